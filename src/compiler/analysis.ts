@@ -1,0 +1,105 @@
+import {
+  bodiesOf,
+  flatten,
+  type Assign,
+  type Block,
+  type If,
+  type Statement,
+  type Value,
+  type Variable,
+} from './ir.ts';
+
+export interface Analysis {
+  /** How often each value is used by code that matters. A dead value is absent. */
+  readonly uses: ReadonlyMap<Value, number>;
+  readonly liveVariables: ReadonlySet<Variable>;
+  /** What can differ between lanes. A block does if lanes may reach its end at different times. */
+  readonly varying: ReadonlySet<Value | Variable | Block>;
+  /** Assignments made while a lane that will read the variable later may be idle. */
+  readonly masked: ReadonlySet<Assign>;
+}
+
+function rootsOf(statement: Statement): readonly Value[] {
+  switch (statement.kind) {
+    case 'store':
+      return [statement.address, ...statement.words.filter((word) => typeof word === 'object')];
+    case 'atomic':
+      return [statement.address, ...statement.args];
+    case 'if':
+      return [statement.condition];
+    default:
+      return [];
+  }
+}
+
+/** Marks everything that a store, an atomic or a branch depends on. */
+function findLive(statements: Statement[]): Pick<Analysis, 'uses' | 'liveVariables'> {
+  const inputs = new Map<Value | Variable, (Value | Variable)[]>();
+  for (const statement of statements) {
+    if (statement.kind === 'define') inputs.set(statement.value, [...statement.value.args]);
+    if (statement.kind === 'get') inputs.set(statement.result, [statement.variable]);
+    if (statement.kind === 'load') statement.words.forEach((word) => inputs.set(word!, [statement.address]));
+    if (statement.kind === 'assign') {
+      inputs.set(statement.variable, [...(inputs.get(statement.variable) ?? []), statement.value]);
+    }
+  }
+  const uses = new Map<Value, number>();
+  const liveVariables = new Set<Variable>();
+  const pending: (Value | Variable)[] = statements.flatMap(rootsOf);
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (!('op' in next ? uses.has(next) : liveVariables.has(next))) pending.push(...(inputs.get(next) ?? []));
+    if ('op' in next) uses.set(next, (uses.get(next) ?? 0) + 1);
+    else liveVariables.add(next);
+  }
+  return { uses, liveVariables };
+}
+
+/** Spreads "differs between lanes" from the invocation index until nothing changes. */
+function findVarying(body: Statement[], invocation: Value | undefined): Pick<Analysis, 'varying' | 'masked'> {
+  const varying = new Set<Value | Variable | Block>(invocation && [invocation]);
+  const masked = new Set<Assign>();
+  const splits = (construct: If | Block): boolean =>
+    varying.has(construct.kind === 'if' ? construct.condition : construct);
+
+  function visit(statement: Statement, around: (If | Block)[]): void {
+    switch (statement.kind) {
+      case 'define':
+        if (statement.value.args.some((arg) => varying.has(arg))) varying.add(statement.value);
+        return;
+      case 'get':
+        if (varying.has(statement.variable)) varying.add(statement.result);
+        return;
+      case 'assign':
+        if (around.slice(statement.variable.depth).some(splits)) masked.add(statement);
+        if (masked.has(statement) || varying.has(statement.value)) varying.add(statement.variable);
+        return;
+      case 'load':
+        if (varying.has(statement.address)) statement.words.forEach((word) => varying.add(word!));
+        return;
+      case 'atomic':
+        varying.add(statement.result);
+        return;
+      case 'exit':
+        if (around.slice(around.indexOf(statement.block)).some(splits)) varying.add(statement.block);
+        return;
+      default: {
+        const inside = statement.kind === 'if' || statement.kind === 'block' ? [...around, statement] : around;
+        for (const inner of bodiesOf(statement).flat()) visit(inner, inside);
+      }
+    }
+  }
+
+  for (let known = -1; known !== varying.size + masked.size;) {
+    known = varying.size + masked.size;
+    for (const statement of body) visit(statement, []);
+  }
+  return { varying, masked };
+}
+
+/** With one lane nothing varies, and the same emitter produces plain scalar code. */
+export function analyse(body: Statement[], lanes: 1 | 4): Analysis {
+  const live = findLive(flatten(body));
+  if (lanes === 1) return { ...live, varying: new Set(), masked: new Set() };
+  const invocation = [...live.uses.keys()].find((value) => value.op === 'invocation');
+  return { ...live, ...findVarying(body, invocation) };
+}

@@ -1,0 +1,113 @@
+import { OP, signed, unsigned, VALUE_TYPES, type Bytes, type ValueType } from './opcodes.ts';
+
+/** A kernel's function is `(begin, end, argument, spare)`; these are its first locals. */
+export const PARAMETERS = { begin: 0, end: 1, argument: 2, spare: 3 } as const;
+const PARAMETER_COUNT = 4;
+
+function bytesOf(array: Float32Array | Int32Array): number[] {
+  return [...new Uint8Array(array.buffer)];
+}
+
+function vector(items: readonly Bytes[]): number[] {
+  return [...unsigned(items.length), ...items.flat()];
+}
+
+function sized(bytes: Bytes): number[] {
+  return [...unsigned(bytes.length), ...bytes];
+}
+
+function text(name: string): number[] {
+  return sized([...new TextEncoder().encode(name)]);
+}
+
+/** Writes the instructions of one function. */
+export class Assembler {
+  private readonly code: number[] = [];
+  private readonly locals: ValueType[] = [];
+  private readonly labels: object[] = [];
+
+  put(instruction: Bytes, ...immediates: number[]): this {
+    this.code.push(...instruction, ...immediates);
+    return this;
+  }
+
+  local(type: ValueType): number {
+    return PARAMETER_COUNT + this.locals.push(type) - 1;
+  }
+
+  get(local: number): this {
+    return this.put(OP.localGet, ...unsigned(local));
+  }
+
+  set(local: number): this {
+    return this.put(OP.localSet, ...unsigned(local));
+  }
+
+  /** Pops the top of the stack into a new local. */
+  keep(type: ValueType): number {
+    const local = this.local(type);
+    this.set(local);
+    return local;
+  }
+
+  i32(number: number): this {
+    return this.put(OP.i32Const, ...signed(number | 0));
+  }
+
+  f32(number: number): this {
+    return this.put(OP.f32Const, ...bytesOf(Float32Array.of(number)));
+  }
+
+  i32x4(...words: number[]): this {
+    return this.put(OP.v128Const, ...bytesOf(Int32Array.from(words)));
+  }
+
+  /** A load, store or atomic, with the alignment of a word. */
+  access(instruction: Bytes, offset: number, ...lane: number[]): this {
+    return this.put(instruction, 2, ...unsigned(offset), ...lane);
+  }
+
+  /** Four words picked from two vectors: 0 to 3 are the first's, 4 to 7 the second's. */
+  shuffle(first: number, second: number, words: readonly number[]): number {
+    const bytes = words.flatMap((word) => [0, 1, 2, 3].map((byte) => 4 * word + byte));
+    return this.get(first)
+      .get(second)
+      .put(OP.shuffle, ...bytes)
+      .keep('v128');
+  }
+
+  /** A block, loop or if, which jumps inside it can name by `label`. */
+  enclose(instruction: Bytes, label: object, fill: () => void): void {
+    this.put(instruction);
+    this.labels.push(label);
+    fill();
+    this.labels.pop();
+    this.put(OP.end);
+  }
+
+  jump(instruction: Bytes, label: object): void {
+    this.put(instruction, ...unsigned(this.labels.length - 1 - this.labels.lastIndexOf(label)));
+  }
+
+  finish(): Bytes {
+    return sized([...vector(this.locals.map((type) => [1, VALUE_TYPES[type]])), ...this.code, ...OP.end]);
+  }
+}
+
+/** A module that exports each function by its name, and imports a shared memory as `env.memory`. */
+export function assembleModule(functions: readonly { name: string; code: Bytes }[]): Uint8Array<ArrayBuffer> {
+  const section = (id: number, bytes: Bytes): Bytes => [id, ...sized(bytes)];
+  const parameters = Array.from({ length: PARAMETER_COUNT }, () => [VALUE_TYPES.i32]);
+  const sharedMemory = [0x02, 0x03, 1, ...unsigned(65536)];
+  const names = vector(functions.map(({ name }, index) => [...unsigned(index), ...text(name)]));
+  const sections = [
+    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    section(1, vector([[0x60, ...vector(parameters), 0]])),
+    section(2, vector([[...text('env'), ...text('memory'), ...sharedMemory]])),
+    section(3, vector(functions.map(() => [0]))),
+    section(7, vector(functions.map(({ name }, index) => [...text(name), 0, ...unsigned(index)]))),
+    section(10, vector(functions.map(({ code }) => code))),
+    section(0, [...text('name'), ...section(1, names)]),
+  ];
+  return Uint8Array.from(sections.flat());
+}

@@ -1,0 +1,137 @@
+import type { Atomic, Load, Store, Value } from '../ir.ts';
+import { PARAMETERS, type Assembler } from './assembler.ts';
+import { ATOMIC_OPS, OP } from './opcodes.ts';
+import { LANES, type Values } from './values.ts';
+
+/** Emits loads, stores and atomics. Idle lanes are pointed at the thread's spare area, so no access needs a branch. */
+export class MemoryAccess {
+  private readonly asm: Assembler;
+  private readonly values: Values;
+  /** The local with the mask of running lanes; `undefined` when compiling for one lane. */
+  private readonly mask: number | undefined;
+  private readonly laneAddresses = new Map<Value, number[]>();
+
+  constructor(asm: Assembler, values: Values, mask: number | undefined) {
+    this.asm = asm;
+    this.values = values;
+    this.mask = mask;
+  }
+
+  /** To be called wherever the mask changes or paths join. */
+  forgetAddresses(): void {
+    this.laneAddresses.clear();
+  }
+
+  load(load: Load): void {
+    const { asm, values } = this;
+    const { address, offset, words } = load;
+    const live = LANES.filter((word) => values.isLive(words[word]));
+    if (live.length === 0) return;
+    const keep = (word: number): unknown => asm.set(values.localOf(words[word]!));
+    if (!values.isWide(address)) {
+      values.push(address, false);
+      const start = asm.keep('i32');
+      for (const word of live) {
+        asm.get(start).access(words[word]!.type === 'f32' ? OP.f32Load : OP.i32Load, offset + 4 * word);
+        keep(word);
+      }
+    } else if (load.adjacent) {
+      asm.get(this.firstAddress(address)).access(OP.v128Load, offset);
+      keep(0);
+    } else if (live.length === 1) {
+      this.gatherWord(this.addressesOf(address), offset + 4 * live[0]);
+      keep(live[0]);
+    } else {
+      const rows = this.addressesOf(address).map((start) => asm.get(start).access(OP.v128Load, offset).keep('v128'));
+      const columns = this.transpose(rows);
+      for (const word of live) {
+        asm.get(columns[word]);
+        keep(word);
+      }
+    }
+  }
+
+  store(store: Store): void {
+    const { asm, values, mask } = this;
+    const { address, offset, words } = store;
+    const given = LANES.flatMap((word) => (typeof words[word] === 'object' ? [{ word, value: words[word] }] : []));
+    if (mask === undefined) {
+      values.push(address, false);
+      const start = asm.keep('i32');
+      for (const { word, value } of given) {
+        asm.get(start);
+        values.push(value, false);
+        asm.access(value.type === 'f32' ? OP.f32Store : OP.i32Store, offset + 4 * word);
+      }
+    } else if (store.adjacent) {
+      const start = this.firstAddress(address);
+      asm.get(start);
+      values.push(given[0].value, true);
+      asm.get(start).access(OP.v128Load, offset).get(mask).put(OP.bitselect).access(OP.v128Store, offset);
+    } else {
+      const starts = this.addressesOf(address);
+      const vectors = new Map(given.map(({ word, value }) => [word, values.wideLocal(value)]));
+      if (given.length > 1 && LANES.every((word) => words[word])) {
+        const rows = this.transpose(LANES.map((word) => vectors.get(word) ?? vectors.get(given[0].word)!));
+        for (const lane of LANES) asm.get(starts[lane]).get(rows[lane]).access(OP.v128Store, offset);
+        return;
+      }
+      for (const [word, vector] of vectors) {
+        for (const lane of LANES)
+          asm
+            .get(starts[lane])
+            .get(vector)
+            .access(OP.store32Lane, offset + 4 * word, lane);
+      }
+    }
+  }
+
+  atomic({ address, offset, op, args, result }: Atomic): void {
+    const { asm, values } = this;
+    if (this.mask === undefined) {
+      for (const value of [address, ...args]) values.push(value, false);
+      asm.access(ATOMIC_OPS[op], offset);
+    } else {
+      const starts = this.addressesOf(address);
+      const vectors = args.map((arg) => values.wideLocal(arg));
+      values.byLane((lane) => {
+        asm.get(starts[lane]);
+        for (const vector of vectors) asm.get(vector).put(OP.i32x4Extract, lane);
+        asm.access(ATOMIC_OPS[op], offset);
+      });
+    }
+    asm.set(values.localOf(result));
+  }
+
+  private firstAddress(address: Value): number {
+    this.values.push(address, true);
+    return this.asm.put(OP.i32x4Extract, 0).keep('i32');
+  }
+
+  private addressesOf(address: Value): number[] {
+    const { asm } = this;
+    let starts = this.laneAddresses.get(address);
+    if (!starts) {
+      this.values.push(address, true);
+      const safe = asm.get(PARAMETERS.spare).put(OP.i32x4Splat).get(this.mask!).put(OP.bitselect).keep('v128');
+      starts = LANES.map((lane) => asm.get(safe).put(OP.i32x4Extract, lane).keep('i32'));
+      this.laneAddresses.set(address, starts);
+    }
+    return starts;
+  }
+
+  private gatherWord([first, ...rest]: number[], offset: number): void {
+    const { asm } = this;
+    for (const start of rest.toReversed()) asm.get(start);
+    asm.get(first).access(OP.load32Splat, offset);
+    rest.forEach((_, at) => asm.access(OP.load32Lane, offset, at + 1));
+  }
+
+  /** Both stages interleave words, which every SIMD instruction set does in one instruction. */
+  private transpose([a, b, c, d]: number[]): number[] {
+    const low = (x: number, y: number): number => this.asm.shuffle(x, y, [0, 4, 1, 5]);
+    const high = (x: number, y: number): number => this.asm.shuffle(x, y, [2, 6, 3, 7]);
+    const [acLow, bdLow, acHigh, bdHigh] = [low(a, c), low(b, d), high(a, c), high(b, d)];
+    return [low(acLow, bdLow), high(acLow, bdLow), low(acHigh, bdHigh), high(acHigh, bdHigh)];
+  }
+}

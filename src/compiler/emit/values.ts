@@ -1,0 +1,86 @@
+import type { Analysis } from '../analysis.ts';
+import type { Operation, Value, Variable } from '../ir.ts';
+import type { Assembler } from './assembler.ts';
+import { ENCODINGS, OP, type Bytes, type ValueType } from './opcodes.ts';
+
+export const LANES = [0, 1, 2, 3] as const;
+
+/** Emits arithmetic. A value that varies is a vector of four lanes, and a varying bool is a mask; the rest are scalars. */
+export class Values {
+  private readonly locals = new Map<Value | Variable, number>();
+  private readonly asm: Assembler;
+  private readonly analysis: Analysis;
+
+  constructor(asm: Assembler, analysis: Analysis) {
+    this.asm = asm;
+    this.analysis = analysis;
+  }
+
+  isWide(item: Value | Variable): boolean {
+    return this.analysis.varying.has(item);
+  }
+
+  isLive(value: Value | undefined): value is Value {
+    return value !== undefined && this.analysis.uses.has(value);
+  }
+
+  localOf(item: Value | Variable): number {
+    const scalar: ValueType = item.type === 'f32' ? 'f32' : 'i32';
+    const local = this.locals.get(item) ?? this.asm.local(this.isWide(item) ? 'v128' : scalar);
+    this.locals.set(item, local);
+    return local;
+  }
+
+  /** Computes a value into its local, unless its only use can compute it on the stack. */
+  define(value: Value): void {
+    if ((this.analysis.uses.get(value) ?? 0) < 2) return;
+    this.compute(value);
+    this.asm.set(this.localOf(value));
+  }
+
+  /** Puts a value on the stack, spread over four lanes if `wide`. */
+  push(value: Value, wide: boolean): void {
+    const { asm } = this;
+    const local = this.locals.get(value);
+    if (local !== undefined) asm.get(local);
+    else if (value.op !== 'constant') this.compute(value);
+    else if (value.type === 'f32') asm.f32(value.immediate);
+    else asm.i32(value.immediate);
+    if (!wide || this.isWide(value)) return;
+    if (value.type === 'bool') asm.i32(-1).put(OP.i32Mul);
+    asm.put(value.type === 'f32' ? OP.f32x4Splat : OP.i32x4Splat);
+  }
+
+  /** A local that holds the value in all four lanes. */
+  wideLocal(value: Value): number {
+    this.push(value, true);
+    return this.asm.keep('v128');
+  }
+
+  /** Builds a vector on the stack from the integer that `pushLane` gives for each lane. */
+  byLane(pushLane: (lane: number) => void): void {
+    for (const lane of LANES) {
+      pushLane(lane);
+      if (lane === 0) this.asm.put(OP.i32x4Splat);
+      else this.asm.put(OP.i32x4Replace, lane);
+    }
+  }
+
+  private compute(value: Value): void {
+    const { op, args } = value;
+    const { single, wide } = ENCODINGS[args[0].type][op as Operation]!;
+    const isShift = op === 'shl' || op === 'shr';
+    const isWide = this.isWide(value);
+    if (isWide && (!wide || (isShift && this.isWide(args[1])))) return this.laneAtATime(single, args);
+    args.forEach((arg, at) => this.push(arg, isWide && !(isShift && at === 1)));
+    this.asm.put(isWide ? wide! : single);
+  }
+
+  private laneAtATime(instruction: Bytes, args: readonly Value[]): void {
+    const vectors = args.map((arg) => this.wideLocal(arg));
+    this.byLane((lane) => {
+      for (const vector of vectors) this.asm.get(vector).put(OP.i32x4Extract, lane);
+      this.asm.put(instruction);
+    });
+  }
+}
