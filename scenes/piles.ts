@@ -1,0 +1,41 @@
+import type { Shape } from '../src/index.ts';
+import { BALL, CUBE, staticBox, type SceneMaker } from './definition.ts';
+import { randomRotation, seededRandom } from './random.ts';
+
+const LAYERS = 10;
+
+/** Ten layers of tumbled shapes, dropped into a bin. `spacing` must keep them apart at any rotation. */
+function pileOf(shapes: readonly Shape[], spacing: number): SceneMaker {
+  return (count, seed) => {
+    const random = seededRandom(seed);
+    const side = Math.ceil(Math.sqrt(count / LAYERS));
+    const half = (side * spacing) / 2 + 0.1;
+    const height = (LAYERS + 2) * spacing;
+    const across = (at: number): number => (at - (side - 1) / 2) * spacing + (random() - 0.5) * 0.06;
+    const bodies = Array.from({ length: count }, (_, index) => ({
+      shape: shapes[Math.floor(random() * shapes.length)],
+      position: [
+        across(index % side),
+        (Math.floor(index / side ** 2) + 0.6) * spacing,
+        across(Math.floor(index / side) % side),
+      ],
+      rotation: randomRotation(random),
+    }));
+    const bin = [
+      staticBox([0, -1, 0], [half + 2, 1, half + 2]),
+      ...[-half - 1, half + 1].flatMap((at) => [
+        staticBox([at, height / 2, 0], [1, height / 2, half + 2]),
+        staticBox([0, height / 2, at], [half + 2, height / 2, 1]),
+      ]),
+    ];
+    const region = { min: [-half, 0, -half], max: [half, height, half] };
+    return { scene: { version: 1, bodies: [...bin, ...bodies] }, settleSteps: 180, region };
+  };
+}
+
+const EGG: Shape = { type: 'ellipsoid', radii: [0.7, 0.35, 0.5] };
+
+export const spherePile = pileOf([BALL], 1.1);
+export const boxPile = pileOf([CUBE], 1.8);
+export const ellipsoidPile = pileOf([EGG], 1.5);
+export const mixedPile = pileOf([CUBE, BALL, EGG], 1.8);

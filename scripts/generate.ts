@@ -1,0 +1,82 @@
+/** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import tgpu, { d } from 'typegpu';
+import { compile } from '../src/compiler/index.ts';
+import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
+import * as kernels from '../src/kernels/index.ts';
+import { Collision, Edit, Params, Probe, Report } from '../src/kernels/schemas.ts';
+
+/** WebGPU's default limit. */
+const MAX_STORAGE_BUFFERS = 8;
+
+const names = Object.keys(buffers.entries) as BufferName[];
+
+function strideOf(name: BufferName): number {
+  const entry = buffers.entries[name];
+  return d.sizeOf('uniform' in entry ? entry.uniform : entry.storage(1));
+}
+
+/** A warning means that TypeGPU guessed a conversion, which in a kernel is a bug. */
+function resolveStrictly(name: string, kernel: (typeof kernels)[keyof typeof kernels]): string {
+  const { warn } = console;
+  console.warn = (...message: unknown[]): never => {
+    throw new Error(message.join(' '));
+  };
+  try {
+    return tgpu.resolve([kernel.fn.$name(name)]).replaceAll(/^ *\/\/.*\n|^ +/gm, '');
+  } finally {
+    console.warn = warn;
+  }
+}
+
+function bindingsOf(name: string, wgsl: string): number[] {
+  const used = Array.from(wgsl.matchAll(/@binding\((\d+)\)/g), (match) => Number(match[1]));
+  const storage = new Set([...used.map((binding) => names[binding]), 'counters']);
+  storage.delete('params');
+  if (storage.size > MAX_STORAGE_BUFFERS) throw new Error(`${name} needs too many buffers: ${[...storage].join(', ')}`);
+  return used;
+}
+
+function wordsOf(schema: d.WgslStruct): Record<string, number> {
+  const offsetOf = (field: string): number => d.memoryLayoutOf(schema, (record) => record[field]).offset / 4;
+  const fields = Object.keys(schema.propTypes).map((field) => [field, offsetOf(field)]);
+  return { ...Object.fromEntries(fields), words: d.sizeOf(schema) / 4 };
+}
+
+function writeModule(name: string, constants: Record<string, unknown>, suffix = ''): void {
+  const lines = Object.entries(constants).map(
+    ([key, value]) => `export const ${key} = ${JSON.stringify(value)}${suffix};`,
+  );
+  writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/generate.ts.\n${lines.join('\n')}\n`);
+}
+
+const sources = Object.entries(kernels).map(([name, kernel]) => ({
+  name,
+  lanes: kernel.lanes,
+  wgsl: resolveStrictly(name, kernel),
+}));
+const { wasm, written } = compile(sources, new Set(interleaved.map((name) => names.indexOf(name))));
+
+mkdirSync('src/generated', { recursive: true });
+writeModule('cpu', { WASM: Buffer.from(wasm).toString('base64') }, ' as string');
+writeModule('gpu', {
+  SHADERS: Object.fromEntries(
+    sources.map(({ name, wgsl }, at) => [name, { wgsl, bindings: bindingsOf(name, wgsl), written: written[at] }]),
+  ),
+});
+writeModule(
+  'layout',
+  {
+    BUFFERS: names.map((name) => ({
+      name,
+      stride: strideOf(name),
+      pool: Object.entries(pools).find(([, members]) => (members as string[]).includes(name))![0],
+      zeroed: zeroed.includes(name),
+    })),
+    KERNELS: sources.map(({ name }) => name),
+    ...Object.fromEntries(
+      Object.entries({ Collision, Edit, Params, Probe, Report }).map(([name, schema]) => [name, wordsOf(schema)]),
+    ),
+  },
+  ' as const',
+);

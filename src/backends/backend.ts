@@ -1,0 +1,111 @@
+/** What the step asks of a back end. Nothing here, or in a back end, knows any physics. */
+
+/** Buffer `n` is at `@binding(n)`. The first is the counters, an array of u32; the second is a uniform. */
+export interface BufferSpec {
+  readonly name: string;
+  readonly stride: number;
+  /** Buffers of a pool hold the same number of elements. */
+  readonly pool: string;
+  /** Whether new elements must be zero. */
+  readonly zeroed: boolean;
+}
+
+/** A command runs only while a counter exceeds `round`. A loop is its body repeated with rising rounds. */
+export interface Guard {
+  readonly counter: number;
+  readonly round: number;
+  /** How many rounds a GPU should always encode. It finds out for itself when more are needed. */
+  readonly usual: number;
+}
+
+/** The indices between two counters, or up to one. They are at most about `share` of a pool's capacity. */
+export interface Range {
+  readonly from?: number;
+  readonly to: number;
+  readonly pool: string;
+  readonly share?: number;
+}
+
+interface Guarded {
+  readonly guard?: Guard;
+}
+
+/** Runs a kernel for each index of a range, or below a number. */
+export interface Dispatch extends Guarded {
+  readonly kind: 'dispatch';
+  readonly kernel: string;
+  readonly over: Range | number;
+  readonly argument: number;
+}
+
+/** Writes the running totals of `sizes` to `starts`, from 0 up to and including the sum, and zeroes `sizes`. */
+export interface Scan extends Guarded {
+  readonly kind: 'scan';
+  readonly over: Range;
+  readonly sizes: string;
+  readonly starts: string;
+}
+
+/**
+ * Lists indices in `order`, grouped by their key; those whose key is not below `buckets` are left out. The counters
+ * from `starts` get where each group begins, and where the last ends. The order within a group is unspecified.
+ */
+export interface Group extends Guarded {
+  readonly kind: 'group';
+  readonly over: Range;
+  readonly keys: string;
+  readonly order: string;
+  readonly buckets: number;
+  readonly starts: number;
+}
+
+/** Grows a pool, keeping its contents, until it holds as many elements as a counter says. */
+export interface Reserve extends Guarded {
+  readonly kind: 'reserve';
+  readonly pool: string;
+  readonly counter: number;
+}
+
+export type Command = Dispatch | Scan | Group | Reserve;
+
+/** Commands, and the data that they need. Kernels never write a buffer that is uploaded to. */
+export interface Job {
+  readonly uploads: Readonly<Record<string, Uint8Array>>;
+  readonly commands: readonly Command[];
+}
+
+export interface Download<T> {
+  readonly buffer: string;
+  /** All that the buffer holds, if not given. */
+  readonly elements?: number;
+  /** The arguments are lent only for the call. */
+  readonly decode: (words: Float32Array, counters: Uint32Array) => T;
+}
+
+export interface Timing {
+  /** Milliseconds in each kernel and primitive. */
+  readonly kernels: Record<string, number>;
+  readonly dispatches: number;
+}
+
+/** A value at once from the CPU, and a promise from the GPU. */
+export type Eventually<T> = T | Promise<T>;
+
+/** Jobs take effect in the order given. A back end copies what it must keep of one. */
+export interface Backend {
+  /** Throws a `RangeError`, and changes nothing, if the pool cannot be that large. */
+  reserve(pool: string, elements: number): void;
+  run(job: Job): void;
+  fetch<T>(job: Job, download: Download<T>): Eventually<T>;
+  time(job: Job): Eventually<Timing>;
+  dispose(): void;
+}
+
+/** The capacity to give a pool that must hold `needed`: half as much again, in whole groups of 64. */
+export function grownCapacity(needed: number): number {
+  return Math.ceil((needed * 1.5) / 64) * 64;
+}
+
+export function labelOf(command: Command): string {
+  return command.kind === 'dispatch' ? command.kernel : command.kind;
+}

@@ -1,0 +1,107 @@
+import {
+  labelOf,
+  type Backend,
+  type BufferSpec,
+  type Command,
+  type Download,
+  type Job,
+  type Timing,
+} from '../backend.ts';
+import { Heap } from './heap.ts';
+import { ThreadPool } from './pool.ts';
+import { group, scan } from './primitives.ts';
+
+/** Runs each job to its end before returning, with the kernels as WebAssembly. */
+export class CpuBackend implements Backend {
+  protected readonly heap: Heap;
+  private readonly pool: ThreadPool;
+
+  constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: number) {
+    this.heap = new Heap(buffers, threads);
+    this.pool = new ThreadPool(module, this.heap.memory, threads);
+  }
+
+  reserve(pool: string, elements: number): void {
+    this.heap.reserve(pool, elements);
+  }
+
+  run(job: Job): void {
+    this.upload(job);
+    for (const command of job.commands) if (this.isDue(command)) this.execute(command);
+  }
+
+  fetch<T>(job: Job, { buffer, elements, decode }: Download<T>): T {
+    this.run(job);
+    const { heap } = this;
+    return decode(heap.view(buffer, elements), heap.words.subarray(heap.startOf('counters')));
+  }
+
+  time(job: Job): Timing {
+    const kernels: Record<string, number> = {};
+    let dispatches = 0;
+    this.upload(job);
+    for (const command of job.commands) {
+      if (!this.isDue(command)) continue;
+      const before = performance.now();
+      this.execute(command);
+      kernels[labelOf(command)] = (kernels[labelOf(command)] ?? 0) + performance.now() - before;
+      dispatches++;
+    }
+    return { kernels, dispatches };
+  }
+
+  dispose(): void {
+    this.pool.dispose();
+  }
+
+  protected dispatch(kernel: string, begin: number, end: number, argument: number): void {
+    if (begin < end) this.pool.run(kernel, begin, end, argument);
+  }
+
+  private upload({ uploads }: Job): void {
+    for (const name in uploads) new Uint8Array(this.heap.words.buffer, 4 * this.heap.startOf(name)).set(uploads[name]);
+  }
+
+  private counter(which: number): number {
+    const { words } = this.heap;
+    return words[words[0] / 4 + which];
+  }
+
+  private isDue({ guard }: Command): boolean {
+    return !guard || this.counter(guard.counter) > guard.round;
+  }
+
+  private integers(buffer: string, from: number, length: number): Int32Array {
+    return new Int32Array(this.heap.words.buffer, 4 * (this.heap.startOf(buffer) + from), length);
+  }
+
+  private execute(command: Command): void {
+    const { heap } = this;
+    switch (command.kind) {
+      case 'dispatch': {
+        const { kernel, over, argument } = command;
+        if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
+        return this.dispatch(
+          kernel,
+          over.from === undefined ? 0 : this.counter(over.from),
+          this.counter(over.to),
+          argument,
+        );
+      }
+      case 'scan':
+        return scan(
+          heap.words,
+          heap.startOf(command.sizes),
+          heap.startOf(command.starts),
+          this.counter(command.over.to),
+        );
+      case 'group': {
+        const count = this.counter(command.over.to);
+        const starts = this.integers('counters', command.starts, command.buckets + 1);
+        return group(this.integers(command.keys, 0, count), this.integers(command.order, 0, count), starts);
+      }
+      case 'reserve':
+        return this.reserve(command.pool, this.counter(command.counter));
+    }
+  }
+}

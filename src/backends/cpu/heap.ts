@@ -1,0 +1,70 @@
+import { grownCapacity, type BufferSpec } from '../backend.ts';
+
+const PAGE = 65536;
+const MAX_PAGES = 65536;
+/** The table of buffer addresses comes first, then each thread's spare area. */
+const TABLE_BYTES = 1024;
+const SPARE_BYTES = 4096;
+
+export function spareAreaOf(thread: number): number {
+  return TABLE_BYTES + thread * SPARE_BYTES;
+}
+
+/** The buffers, end to end in one shared memory. Growing a pool slides the later buffers up, so nothing is wasted. */
+export class Heap {
+  readonly memory = new WebAssembly.Memory({ initial: 16, maximum: MAX_PAGES, shared: true });
+  /** The whole memory. Replaced when it grows. */
+  words = new Uint32Array(this.memory.buffer);
+  private readonly specs: readonly BufferSpec[];
+  private readonly bindings: ReadonlyMap<string, number>;
+  private readonly capacities = new Map<string, number>();
+  private readonly start: number;
+
+  constructor(specs: readonly BufferSpec[], threads: number) {
+    this.specs = specs;
+    this.bindings = new Map(specs.map(({ name }, binding) => [name, binding]));
+    this.start = spareAreaOf(threads);
+    this.words.fill(this.start, 0, specs.length);
+  }
+
+  /** Where a buffer starts, in words. */
+  startOf(name: string): number {
+    return this.words[this.bindings.get(name)!] / 4;
+  }
+
+  /** A buffer's first elements, or all of them. */
+  view(name: string, elements?: number): Float32Array {
+    const { stride, pool } = this.specs[this.bindings.get(name)!];
+    return new Float32Array(
+      this.words.buffer,
+      4 * this.startOf(name),
+      ((elements ?? this.capacityOf(pool)) * stride) / 4,
+    );
+  }
+
+  capacityOf(pool: string): number {
+    return this.capacities.get(pool) ?? 0;
+  }
+
+  reserve(pool: string, elements: number): void {
+    if (elements <= this.capacityOf(pool)) return;
+    const capacity = grownCapacity(elements);
+    const sizes = this.specs.map((spec) => spec.stride * (spec.pool === pool ? capacity : this.capacityOf(spec.pool)));
+    let end = sizes.reduce((sum, size) => sum + size, this.start);
+    // A four-lane load of a record's last word reads three words past it.
+    const pages = Math.ceil((end + 16) / PAGE);
+    if (pages > MAX_PAGES) throw new RangeError(`${elements} ${pool} do not fit the CPU back end's 4 GiB of memory`);
+    this.memory.grow(Math.max(pages - this.memory.buffer.byteLength / PAGE, 0));
+    const words = (this.words = new Uint32Array(this.memory.buffer));
+
+    for (const [binding, spec] of [...this.specs.entries()].toReversed()) {
+      const from = words[binding] / 4;
+      const to = (end - sizes[binding]) / 4;
+      const kept = (spec.stride * this.capacityOf(spec.pool)) / 4;
+      if (to !== from) words.copyWithin(to, from, from + kept);
+      if (spec.zeroed) words.fill(0, to + kept, end / 4);
+      words[binding] = end = 4 * to;
+    }
+    this.capacities.set(pool, capacity);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Timing } from '../backend.ts';
+import { Usage } from './flags.ts';
+import { CALL_BYTES, MAX_CALLS, type Launch } from './planner.ts';
+import { CALL_FIELDS } from './shaders.ts';
+
+const CALL_WORDS = CALL_BYTES / 4;
+const callWords = new Uint32Array(MAX_CALLS * CALL_WORDS);
+const offset = new Uint32Array(1);
+
+export function writeCalls(device: GPUDevice, calls: GPUBuffer, launches: readonly Launch[]): void {
+  for (const [at, { call }] of launches.entries()) {
+    for (const [word, field] of CALL_FIELDS.entries()) callWords[at * CALL_WORDS + word] = call[field] ?? 0;
+  }
+  device.queue.writeBuffer(calls, 0, callWords, 0, launches.length * CALL_WORDS);
+}
+
+function encodeLaunch(pass: GPUComputePassEncoder, launch: Launch, at: number): void {
+  offset[0] = at * CALL_BYTES;
+  pass.setBindGroup(0, launch.bindGroup, offset, 0, 1);
+  pass.dispatchWorkgroups(launch.workgroups);
+}
+
+export function encodeLaunches(encoder: GPUCommandEncoder, launches: readonly Launch[]): void {
+  const pass = encoder.beginComputePass();
+  launches.forEach((launch, at) => {
+    if (launch.pipeline !== launches[at - 1]?.pipeline) pass.setPipeline(launch.pipeline);
+    encodeLaunch(pass, launch, at);
+  });
+  pass.end();
+}
+
+/** Timestamps mark only passes, so each launch gets its own. Returns the buffer that they will be in. */
+export function encodeTimedLaunches(
+  device: GPUDevice,
+  encoder: GPUCommandEncoder,
+  launches: readonly Launch[],
+): { stamps: GPUBuffer; querySet: GPUQuerySet } {
+  const count = 2 * launches.length;
+  const querySet = device.createQuerySet({ type: 'timestamp', count });
+  const stamps = device.createBuffer({ size: 8 * count, usage: Usage.queryResolve | Usage.copySource });
+  launches.forEach((launch, at) => {
+    const timestampWrites = { querySet, beginningOfPassWriteIndex: 2 * at, endOfPassWriteIndex: 2 * at + 1 };
+    const pass = encoder.beginComputePass({ timestampWrites });
+    pass.setPipeline(launch.pipeline);
+    encodeLaunch(pass, launch, at);
+    pass.end();
+  });
+  encoder.resolveQuerySet(querySet, 0, count, stamps, 0);
+  return { stamps, querySet };
+}
+
+export function decodeTiming(launches: readonly Launch[], bytes: Float32Array): Timing {
+  const nanoseconds = new BigInt64Array(bytes.slice().buffer);
+  const kernels: Record<string, number> = {};
+  launches.forEach(({ label }, at) => {
+    kernels[label] = (kernels[label] ?? 0) + Number(nanoseconds[2 * at + 1] - nanoseconds[2 * at]) / 1e6;
+  });
+  return { kernels, dispatches: launches.length };
+}

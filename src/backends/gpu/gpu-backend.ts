@@ -1,0 +1,200 @@
+import type { Backend, BufferSpec, Download, Job, Timing } from '../backend.ts';
+import { Budgets } from './budgets.ts';
+import { decodeTiming, encodeLaunches, encodeTimedLaunches, writeCalls } from './encode.ts';
+import { MAP_READ, Usage } from './flags.ts';
+import { Planner } from './planner.ts';
+import { Halt, type Shader } from './shaders.ts';
+import { Storage } from './storage.ts';
+
+/** How many unconfirmed jobs may be on the device: at first, just after a stop, and at most. */
+const WINDOW = { first: 32, afterStop: 2, most: 256 } as const;
+/** Looks at the counters that may be under way at once, besides those that come with reads. */
+const MAX_LOOKS = 3;
+
+interface Entry extends Job {
+  readonly serial: number;
+  /** The command to start from. */
+  resume: number;
+  readonly wanted?: Download<unknown> | 'timing';
+  readonly promise?: { resolve(value: unknown): void; reject(error: Error): void };
+}
+
+/** Part of a buffer to bring back with the counters, and what to do with it. */
+interface Parcel {
+  readonly source: GPUBuffer;
+  readonly bytes: number;
+  readonly deliver: (words: Float32Array, counters: Uint32Array) => void;
+}
+
+/**
+ * Submits jobs without waiting, and keeps each in a journal until the device is known to have finished it. A device
+ * that runs out of room or rounds stops at that command, and ignores all that follow. When the host sees that, it
+ * makes room and submits the rest again, so nothing is lost and no result depends on a capacity.
+ */
+export class GpuBackend implements Backend {
+  private readonly device: GPUDevice;
+  private readonly storage: Storage;
+  private readonly budgets = new Budgets();
+  private readonly planner: Planner;
+  private readonly journal: Entry[] = [];
+  private readonly unsettled = new Set<Entry>();
+  /** How many of the journal's entries are on the device. */
+  private submitted = 0;
+  private window: number = WINDOW.first;
+  private serial = 0;
+  /** Counts stops, so that a report of one already dealt with is ignored. */
+  private stops = 0;
+  private looks = 0;
+  private failure: Error | undefined;
+
+  constructor(device: GPUDevice, buffers: readonly BufferSpec[], shaders: Readonly<Record<string, Shader>>) {
+    this.device = device;
+    this.storage = new Storage(device, buffers);
+    this.planner = new Planner(device, this.storage, this.budgets, shaders);
+  }
+
+  reserve(pool: string, elements: number): void {
+    this.storage.reserve(pool, elements);
+  }
+
+  run(job: Job): void {
+    this.enqueue(job);
+  }
+
+  fetch<T>(job: Job, download: Download<T>): Promise<T> {
+    return new Promise((resolve, reject) => this.enqueue(job, download, { resolve, reject }));
+  }
+
+  time(job: Job): Promise<Timing> {
+    if (!this.device.features.has('timestamp-query'))
+      throw new Error("Profiling needs a device with the 'timestamp-query' feature");
+    return new Promise((resolve, reject) => this.enqueue(job, 'timing', { resolve, reject }));
+  }
+
+  dispose(): void {
+    this.fail(new Error('The world was disposed before this read finished'));
+    this.storage.dispose();
+    this.planner.dispose();
+  }
+
+  private enqueue({ uploads, commands }: Job, wanted?: Entry['wanted'], promise?: Entry['promise']): void {
+    if (this.failure) throw this.failure;
+    const copies = Object.fromEntries(Object.entries(uploads).map(([name, bytes]) => [name, bytes.slice()]));
+    const entry = { uploads: copies, commands, serial: ++this.serial, resume: 0, wanted, promise };
+    this.journal.push(entry);
+    if (promise) this.unsettled.add(entry);
+    this.pump();
+  }
+
+  private pump(): void {
+    while (this.submitted < Math.min(this.journal.length, this.window)) this.submit(this.journal[this.submitted++]);
+  }
+
+  private submit(entry: Entry): void {
+    const { device, storage, planner } = this;
+    const { wanted } = entry;
+    const launches = planner.plan(entry.commands, entry.resume, entry.serial);
+    for (const [name, bytes] of Object.entries(entry.uploads)) {
+      device.queue.writeBuffer(storage.buffer(name), 0, bytes as Uint8Array<ArrayBuffer>);
+    }
+    writeCalls(device, planner.calls, launches);
+    const encoder = device.createCommandEncoder();
+    const settle = (value: unknown): void => {
+      this.unsettled.delete(entry);
+      entry.promise!.resolve(value);
+    };
+    if (wanted === 'timing') {
+      const { stamps, querySet } = encodeTimedLaunches(device, encoder, launches);
+      this.send(encoder, entry.serial, {
+        source: stamps,
+        bytes: stamps.size,
+        deliver: (words) => settle(decodeTiming(launches, words)),
+      });
+      stamps.destroy();
+      querySet.destroy();
+      return;
+    }
+    encodeLaunches(encoder, launches);
+    if (wanted) {
+      const deliver: Parcel['deliver'] = (words, counters) => settle(wanted.decode(words, counters));
+      this.send(encoder, entry.serial, {
+        source: storage.buffer(wanted.buffer),
+        bytes: storage.bytesOf(wanted.buffer, wanted.elements),
+        deliver,
+      });
+    } else if (this.looks < MAX_LOOKS) {
+      this.send(encoder, entry.serial);
+    } else {
+      device.queue.submit([encoder.finish()]);
+    }
+  }
+
+  /** Submits an encoder, with a copy of the counters and the parcel at its end, and reads those once they arrive. */
+  private send(encoder: GPUCommandEncoder, serial: number, parcel?: Parcel): void {
+    const counters = this.storage.buffer('counters');
+    const { size } = counters;
+    const copy = this.device.createBuffer({
+      size: size + (parcel?.bytes ?? 0),
+      usage: Usage.mapRead | Usage.copyTarget,
+    });
+    encoder.copyBufferToBuffer(counters, 0, copy, 0, size);
+    if (parcel) encoder.copyBufferToBuffer(parcel.source, 0, copy, size, parcel.bytes);
+    this.device.queue.submit([encoder.finish()]);
+    const { stops } = this;
+    this.looks++;
+    Promise.resolve()
+      .then(() => copy.mapAsync(MAP_READ))
+      .then(() => {
+        this.looks--;
+        if (this.failure) return;
+        const bytes = copy.getMappedRange();
+        const seen = new Uint32Array(bytes, 0, size / 4);
+        if (seen[Halt.job] === 0) {
+          parcel?.deliver(new Float32Array(bytes, size), seen);
+          this.confirm(serial, seen);
+        } else if (stops === this.stops) {
+          this.recover(seen);
+        }
+        this.pump();
+        if (this.looks === 0 && this.submitted > 0)
+          this.send(this.device.createCommandEncoder(), this.journal[this.submitted - 1].serial);
+      })
+      .catch((cause: Error) => this.fail(new Error(`The GPU back end has failed: ${cause.message}`, { cause })))
+      .finally(() => copy.destroy());
+  }
+
+  private forgetBefore(serial: number): void {
+    const finished = Math.max(serial - (this.journal[0]?.serial ?? serial), 0);
+    this.journal.splice(0, finished);
+    this.submitted -= finished;
+  }
+
+  private confirm(serial: number, counters: Uint32Array): void {
+    this.forgetBefore(serial + 1);
+    this.budgets.observe(counters);
+    this.window = Math.min(
+      this.journal.length === 0 ? Math.max(this.window, WINDOW.first) : this.window + 1,
+      WINDOW.most,
+    );
+  }
+
+  private recover(counters: Uint32Array): void {
+    this.forgetBefore(counters[Halt.job]);
+    const [entry] = this.journal;
+    entry.resume = counters[Halt.command];
+    const command = entry.commands[entry.resume];
+    if (command.kind === 'reserve') this.storage.reserve(command.pool, counters[Halt.needed]);
+    else this.budgets.raise(command.guard!, counters[Halt.needed]);
+    this.device.queue.writeBuffer(this.storage.buffer('counters'), 4 * Halt.job, new Uint32Array(1));
+    this.stops++;
+    this.submitted = 0;
+    this.window = WINDOW.afterStop;
+  }
+
+  private fail(error: Error): void {
+    this.failure ??= error;
+    for (const { promise } of this.unsettled) promise!.reject(this.failure);
+    this.unsettled.clear();
+    this.journal.length = this.submitted = 0;
+  }
+}

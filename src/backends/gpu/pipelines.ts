@@ -1,0 +1,41 @@
+import { COMPUTE_STAGE } from './flags.ts';
+import { CALL_BINDING, type Shader } from './shaders.ts';
+
+/** The binding of the one uniform buffer that kernels may read. */
+export const UNIFORM_BINDING = 1;
+
+export interface Pipeline {
+  readonly pipeline: GPUComputePipeline;
+  readonly layout: GPUBindGroupLayout;
+  readonly bindings: readonly number[];
+}
+
+const compiled = new WeakMap<GPUDevice, Map<string, Pipeline>>();
+
+function create(device: GPUDevice, label: string, { wgsl, bindings, written }: Shader): Pipeline {
+  const typeOf = (binding: number): GPUBufferBindingType => {
+    if (binding === UNIFORM_BINDING) return 'uniform';
+    return written.includes(binding) ? 'storage' : 'read-only-storage';
+  };
+  const layout = device.createBindGroupLayout({
+    entries: [
+      ...bindings.map((binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type: typeOf(binding) } })),
+      { binding: CALL_BINDING, visibility: COMPUTE_STAGE, buffer: { type: 'uniform', hasDynamicOffset: true } },
+    ],
+  });
+  const pipeline = device.createComputePipeline({
+    label,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ label, code: wgsl }) },
+  });
+  return { pipeline, layout, bindings };
+}
+
+/** A pipeline is compiled when a world first needs it, and then serves every world on its device. */
+export function pipelineFor(device: GPUDevice, name: string, shader: () => Shader): Pipeline {
+  const pipelines = compiled.get(device) ?? new Map<string, Pipeline>();
+  compiled.set(device, pipelines);
+  const pipeline = pipelines.get(name) ?? create(device, name, shader());
+  pipelines.set(name, pipeline);
+  return pipeline;
+}

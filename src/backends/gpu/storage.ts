@@ -1,0 +1,66 @@
+import { grownCapacity, type BufferSpec } from '../backend.ts';
+import { Usage } from './flags.ts';
+import { UNIFORM_BINDING } from './pipelines.ts';
+
+/** A world's buffers on the device. */
+export class Storage {
+  /** Changes whenever a buffer is replaced, which voids bind groups. */
+  version = 0;
+  readonly specs: readonly BufferSpec[];
+  private readonly device: GPUDevice;
+  private readonly buffers = new Map<string, GPUBuffer>();
+  private readonly capacities = new Map<string, number>();
+
+  constructor(device: GPUDevice, specs: readonly BufferSpec[]) {
+    this.device = device;
+    this.specs = specs;
+    for (const pool of new Set(specs.map((spec) => spec.pool))) this.reserve(pool, 1);
+  }
+
+  buffer(name: string): GPUBuffer {
+    return this.buffers.get(name)!;
+  }
+
+  bytesOf(name: string, elements: number | undefined): number {
+    return elements === undefined
+      ? this.buffer(name).size
+      : elements * this.specs.find((spec) => spec.name === name)!.stride;
+  }
+
+  capacityOf(pool: string): number {
+    return this.capacities.get(pool) ?? 0;
+  }
+
+  reserve(pool: string, elements: number): void {
+    if (elements <= this.capacityOf(pool)) return;
+    const { device } = this;
+    const members = this.specs.filter((spec) => spec.pool === pool);
+    const bytes = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);
+    const most = Math.floor(bytes / Math.max(...members.map((spec) => spec.stride)));
+    if (elements > most) {
+      throw new RangeError(
+        `${elements} ${pool} do not fit this GPU device, whose buffers of ${bytes} bytes hold ${most}. ` +
+          'Request the device with a higher maxStorageBufferBindingSize and maxBufferSize.',
+      );
+    }
+    const capacity = Math.min(grownCapacity(elements), most);
+    const encoder = device.createCommandEncoder();
+    const replaced = members.flatMap((spec) => {
+      const kind = spec === this.specs[UNIFORM_BINDING] ? Usage.uniform : Usage.storage;
+      const usage = kind | Usage.copySource | Usage.copyTarget;
+      const old = this.buffers.get(spec.name);
+      const buffer = device.createBuffer({ label: spec.name, size: capacity * spec.stride, usage });
+      if (old) encoder.copyBufferToBuffer(old, 0, buffer, 0, old.size);
+      this.buffers.set(spec.name, buffer);
+      return old ?? [];
+    });
+    if (replaced.length > 0) device.queue.submit([encoder.finish()]);
+    for (const buffer of replaced) buffer.destroy();
+    this.capacities.set(pool, capacity);
+    this.version++;
+  }
+
+  dispose(): void {
+    for (const buffer of this.buffers.values()) buffer.destroy();
+  }
+}

@@ -1,0 +1,56 @@
+import { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { Change, Flag, NONE } from '../constants.ts';
+import { kernel } from '../kernel.ts';
+import { rotate, unrotate } from '../math/quaternion.ts';
+import { Screw } from '../schemas.ts';
+import { hasFlag } from './traits.ts';
+
+function setState(index: number): void {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const body = buffers.$.bodies[edit.slot];
+  const motion = buffers.$.motions[edit.slot];
+  if (hasFlag(edit.changes, Change.position)) body.position = d.vec3f(edit.position);
+  if (hasFlag(edit.changes, Change.rotation)) body.rotation = d.vec4f(edit.rotation);
+  if (hasFlag(edit.changes, Change.velocity)) motion.velocity = d.vec3f(edit.velocity);
+  if (hasFlag(edit.changes, Change.spin)) motion.spin = d.vec3f(edit.spin);
+  if (hasFlag(edit.changes, Change.material)) {
+    body.friction = edit.friction;
+    body.restitution = edit.restitution;
+  }
+  if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
+  if (hasFlag(edit.changes, Change.build)) {
+    body.flags = edit.flags | Flag.renewed;
+    body.size = d.vec3f(edit.size);
+    body.radius = edit.radius;
+    body.inverseInertia = d.vec3f(edit.inverseInertia);
+    body.inverseMass = edit.inverseMass;
+  }
+}
+
+function push(index: number): void {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const body = buffers.$.bodies[edit.slot];
+  let torque = d.vec3f(edit.spin);
+  if (hasFlag(edit.changes, Change.atPoint)) torque += std.cross(edit.position - body.position, edit.velocity);
+  if (hasFlag(edit.changes, Change.force)) {
+    buffers.$.loads[edit.slot].linear += edit.velocity;
+    buffers.$.loads[edit.slot].angular += torque;
+  } else {
+    const motion = buffers.$.motions[edit.slot];
+    motion.velocity += edit.velocity * body.inverseMass;
+    motion.spin += rotate(body.rotation, unrotate(body.rotation, torque) * body.inverseInertia);
+  }
+}
+
+/** A body's first edit in the batch applies all of that body's edits in order, so no two invocations share a body. */
+export const applyEdits = kernel((first) => {
+  'use gpu';
+  if (hasFlag(buffers.$.edits[first].changes, Change.follows)) return;
+  for (let index = d.u32(first); index !== NONE; index = buffers.$.edits[index].next) {
+    if (hasFlag(buffers.$.edits[index].changes, Change.impulse | Change.force)) push(index);
+    else setState(index);
+  }
+});

@@ -1,0 +1,55 @@
+import { d, std } from 'typegpu';
+import { hasFlag } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, LEVELS } from '../constants.ts';
+import { markCounter, raiseCounter } from '../counters.ts';
+import { kernel } from '../kernel.ts';
+import { Volume } from '../schemas.ts';
+import { FINEST_EXPONENT, levelOf, Tag, widthOf } from './volumes.ts';
+
+/** Cell coordinates stop here, well inside an i32. Bodies beyond share the last cell, and still collide. */
+const LAST_CELL = 2 ** 30;
+
+/** Cells a metre. The top level takes volumes of any size, so it is a single cell. */
+export function densityOf(level: number): number {
+  'use gpu';
+  const density = std.bitcast(d.u32, d.f32)((254 - FINEST_EXPONENT - level) << 23);
+  return std.select(density, d.f32(0), level === LEVELS - 1);
+}
+
+export function cellAt(point: d.v3f, density: number): d.v3i {
+  'use gpu';
+  return d.vec3i(std.clamp(std.floor(point * density), d.vec3f(-LAST_CELL), d.vec3f(LAST_CELL)));
+}
+
+/** Rows are scattered over the table, but cells along x stay neighbours, so a query reads each row as one run. */
+export function bucketOf(cell: d.v3i, level: number): number {
+  'use gpu';
+  let row = d.u32(cell.y) * 0x9e3779b1 + d.u32(cell.z) * 0x85ebca6b + level * 0x27d4eb2f;
+  row = (row ^ (row >>> 15)) * 0x2c1b3c6d;
+  return ((row >>> 8) + d.u32(cell.x)) & (buffers.$.params.cellCount - 1);
+}
+
+/** One body: joins the cell of its volume's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
+export const countCells = kernel((slot) => {
+  'use gpu';
+  const proxy = buffers.$.proxies[slot];
+  const tag = proxy.volume.tag;
+  if (!hasFlag(tag, Tag.present)) return;
+  const level = levelOf(tag);
+  const cell = bucketOf(cellAt(proxy.volume.min, densityOf(level)), level);
+  raiseCounter(Counter.levelWidths + level, std.bitcast(d.f32, d.u32)(widthOf(proxy.volume)));
+  markCounter(Counter.levelsUsed, d.u32(1) << level);
+  if (hasFlag(tag, Tag.moved)) markCounter(Counter.levelsMoved, d.u32(1) << level);
+  const rank = std.atomicAdd(buffers.$.cellSizes[cell], 1);
+  proxy.cell = cell;
+  proxy.rankInCell = rank;
+});
+
+/** One body: copies its volume to its own place in the table. */
+export const fillCells = kernel((slot) => {
+  'use gpu';
+  const proxy = buffers.$.proxies[slot];
+  if (!hasFlag(proxy.volume.tag, Tag.present)) return;
+  buffers.$.entries[buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(proxy.volume);
+});

@@ -1,0 +1,83 @@
+import { d, std } from 'typegpu';
+import { hasFlag } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, FAR, NONE } from '../constants.ts';
+import { counter, setCounter } from '../counters.ts';
+import { releaseColour } from '../graph/colouring.ts';
+import { kernel } from '../kernel.ts';
+import { comesFirst } from '../narrowphase/encounter.ts';
+import { Pair } from '../schemas.ts';
+import { searchWith } from './search.ts';
+import { Tag, volumesOverlap } from './volumes.ts';
+
+/** One pair: frees its slot if its volumes have parted. Which slot a pair has never affects a result. */
+export const dropPairs = kernel((index) => {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  if (pair.a === NONE) return;
+  const a = buffers.$.proxies[pair.a].volume;
+  const b = buffers.$.proxies[pair.b].volume;
+  if (!hasFlag(a.tag | b.tag, Tag.moved)) return;
+  if (!hasFlag(a.tag | b.tag, Tag.renewed) && volumesOverlap(a, b)) return;
+  releaseColour(index);
+  pair.a = NONE;
+  pair.state = 0;
+  buffers.$.freePairs[std.atomicAdd(buffers.$.counters[Counter.freePairs], 1)] = index;
+});
+
+const countNew = searchWith((slot, other) => {
+  'use gpu';
+  buffers.$.proxies[slot].partner = other;
+});
+
+/** One body: counts its new pairs and draws that many tickets. */
+export const countPairs = kernel((slot) => {
+  'use gpu';
+  const found = countNew(slot);
+  buffers.$.proxies[slot].found = found;
+  if (found > 0) buffers.$.proxies[slot].ticket = std.atomicAdd(buffers.$.counters[Counter.newPairs], found);
+});
+
+/** Runs once. The first tickets get the free slots, and the rest new ones. */
+export const allotPairs = kernel(() => {
+  'use gpu';
+  const pairs = counter(Counter.pairs);
+  const free = counter(Counter.freePairs);
+  const reused = std.min(free, counter(Counter.newPairs));
+  setCounter(Counter.oldPairs, pairs);
+  setCounter(Counter.oldFreePairs, free);
+  setCounter(Counter.freePairs, free - reused);
+  setCounter(Counter.pairs, pairs + counter(Counter.newPairs) - reused);
+});
+
+function addPair(slot: number, other: number, ordinal: number): void {
+  'use gpu';
+  const ticket = buffers.$.proxies[slot].ticket + ordinal;
+  const free = counter(Counter.oldFreePairs);
+  let index = counter(Counter.oldPairs) + ticket - free;
+  if (ticket < free) index = buffers.$.freePairs[free - 1 - ticket];
+  const low = std.min(slot, other);
+  const high = std.max(slot, other);
+  const lowBody = buffers.$.bodies[low];
+  const highBody = buffers.$.bodies[high];
+  const inOrder = comesFirst(lowBody.flags, lowBody.radius, highBody.flags, highBody.radius);
+  buffers.$.pairs[index] = Pair({
+    a: std.select(high, low, inOrder),
+    b: std.select(low, high, inOrder),
+    colour: NONE,
+    state: 0,
+    offset: d.vec3f(),
+    gap: -FAR,
+    turn: d.vec4f(0, 0, 0, 1),
+  });
+}
+
+const addNew = searchWith(addPair);
+
+/** One body: writes its new pairs to the slots of its own tickets. */
+export const addPairs = kernel((slot) => {
+  'use gpu';
+  const proxy = buffers.$.proxies[slot];
+  if (proxy.found === 1) addPair(slot, proxy.partner, d.u32(0));
+  else if (proxy.found > 1) addNew(slot);
+});

@@ -1,0 +1,121 @@
+import { d, std } from 'typegpu';
+import { hasFlag, marginFor, swingRadius, worldExtents } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, Flag, LEVELS, SLOT_BITS } from '../constants.ts';
+import { raiseCounter } from '../counters.ts';
+import { wideKernel } from '../kernel.ts';
+import { largest, squared, TINY } from '../math/vector.ts';
+import { Volume } from '../schemas.ts';
+import { LOOK_AHEAD_STEPS, POINT_RADIUS, VOLUME_PADDING } from '../tolerances.ts';
+
+export type Volume = d.Infer<typeof Volume>;
+
+const LEVEL_BITS = Math.log2(LEVELS);
+
+/** Parts of `Volume.tag`: the body's slot, its level in the grid, then these flags. */
+export const Tag = {
+  slot: 2 ** SLOT_BITS - 1,
+  level: (LEVELS - 1) << SLOT_BITS,
+  present: 1 << (SLOT_BITS + LEVEL_BITS),
+  dynamic: 2 << (SLOT_BITS + LEVEL_BITS),
+  /** The volume changed in this step. */
+  moved: 4 << (SLOT_BITS + LEVEL_BITS),
+  /** The body's earlier pairs are void. */
+  renewed: 8 << (SLOT_BITS + LEVEL_BITS),
+} as const;
+
+/** The f32 exponent of the cells of level 0, which are 2^-7 m wide. */
+export const FINEST_EXPONENT = 120;
+
+export function levelOf(tag: number): number {
+  'use gpu';
+  return (tag & Tag.level) >>> SLOT_BITS;
+}
+
+export function widthOf(volume: Volume): number {
+  'use gpu';
+  return largest(volume.max - volume.min);
+}
+
+export function boxesOverlap(a: Volume, b: Volume): boolean {
+  'use gpu';
+  return std.all(std.and(std.le(a.min, b.max), std.le(b.min, a.max)));
+}
+
+/** Adding and dropping pairs rely on this giving the same answer for the same volumes, in either order. */
+export function volumesOverlap(a: Volume, b: Volume): boolean {
+  'use gpu';
+  const reach = (a.radius + b.radius) * 2;
+  return boxesOverlap(a, b) && squared(a.min + a.max - (b.min + b.max)) <= reach * reach;
+}
+
+/** Holds a body that travels and turns by these amounts, with `padding` to spare. */
+function sweptVolume(slot: number, travel: d.v3f, angle: number, padding: number): Volume {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const turned =
+    worldExtents(body.flags, body.size, body.rotation) + d.vec3f(angle * swingRadius(body.flags, body.radius));
+  const extents = std.min(turned, d.vec3f(body.radius)) + d.vec3f(padding);
+  return Volume({
+    min: body.position + std.min(travel, d.vec3f()) - extents,
+    max: body.position + std.max(travel, d.vec3f()) + extents,
+    radius: body.radius + padding + std.length(travel) / 2,
+    tag: 0,
+  });
+}
+
+function encloses(outer: Volume, inner: Volume): boolean {
+  'use gpu';
+  const apart = std.length(outer.min + outer.max - (inner.min + inner.max)) / 2;
+  return (
+    std.all(std.and(std.le(outer.min, inner.min), std.le(inner.max, outer.max))) && apart + inner.radius <= outer.radius
+  );
+}
+
+/** The lowest level whose cells are wider than the volume. */
+function levelFor(volume: Volume): number {
+  'use gpu';
+  const exponent = (std.bitcast(d.f32, d.u32)(widthOf(volume)) >>> 23) + 1;
+  return std.min(std.max(exponent, FINEST_EXPONENT) - FINEST_EXPONENT, LEVELS - 1);
+}
+
+/** One body: keeps its volume if that still holds this step's motion and is not far too large, or makes a new one. */
+export const fitVolumes = wideKernel((slot) => {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const motion = buffers.$.motions[slot];
+  const proxy = buffers.$.proxies[slot];
+  const flags = body.flags;
+  const isDynamic = hasFlag(flags, Flag.dynamic);
+  const travel = motion.velocity * buffers.$.params.timeStep;
+  const angle = std.length(motion.spin) * buffers.$.params.timeStep;
+  const margin = std.select(d.f32(0), marginFor(body.radius) / 2 + body.slack, isDynamic);
+  const padding = std.max(margin, POINT_RADIUS - body.radius);
+  const needed = sweptVolume(slot, travel, angle, padding);
+
+  const spare = std.select(
+    d.f32(0),
+    VOLUME_PADDING * body.radius + margin,
+    hasFlag(flags, Flag.dynamic | Flag.kinematic),
+  );
+  const steps = std.min(1 + body.radius / std.max(std.length(travel), TINY), LOOK_AHEAD_STEPS);
+  const fresh = sweptVolume(slot, travel * steps, angle * steps, padding + spare);
+
+  const old = Volume(proxy.volume);
+  const isRenewed = hasFlag(flags, Flag.renewed);
+  const fits = encloses(old, needed) && old.radius <= fresh.radius + 2 * spare;
+  if (!isRenewed && (fits || !hasFlag(flags, Flag.alive))) {
+    if (hasFlag(old.tag, Tag.moved)) proxy.volume.tag = old.tag & ~d.u32(Tag.moved | Tag.renewed);
+    return;
+  }
+  fresh.tag =
+    slot |
+    (levelFor(fresh) << SLOT_BITS) |
+    std.select(d.u32(0), d.u32(Tag.present), hasFlag(flags, Flag.alive)) |
+    std.select(d.u32(0), d.u32(Tag.dynamic), isDynamic) |
+    std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.renewed), isRenewed);
+  proxy.previous = Volume(old);
+  proxy.volume = Volume(fresh);
+  if (isRenewed) body.flags = flags & ~d.u32(Flag.renewed);
+  raiseCounter(Counter.regrid, 1);
+});

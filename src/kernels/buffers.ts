@@ -1,0 +1,69 @@
+import tgpu, { d } from 'typegpu';
+import * as schemas from './schemas.ts';
+
+const list = <T extends d.AnyWgslData>(
+  element: T,
+): { storage: (count: number) => d.WgslArray<T>; access: 'mutable' } => ({
+  storage: d.arrayOf(element) as (count: number) => d.WgslArray<T>,
+  access: 'mutable',
+});
+
+/** Every buffer. A kernel is bound only to those that it uses, and may use seven besides `counters` and `params`. */
+export const buffers = tgpu.bindGroupLayout({
+  counters: list(d.atomic(d.u32)),
+  params: { uniform: schemas.Params },
+
+  bodies: list(schemas.Body),
+  motions: list(schemas.Motion),
+  loads: list(schemas.Screw),
+  kicks: list(schemas.Kick),
+  rebounds: list(schemas.Rebound),
+  proxies: list(schemas.Proxy),
+  entries: list(schemas.Volume),
+  nodes: list(schemas.Node),
+  tallies: list(schemas.Tally),
+
+  cellSizes: list(d.atomic(d.u32)),
+  cellStarts: list(d.u32),
+
+  pairs: list(schemas.Pair),
+  manifolds: list(schemas.Manifold),
+  freePairs: list(d.u32),
+  uncoloured: list(d.u32),
+  keys: list(d.u32),
+  order: list(d.u32),
+
+  contacts: list(schemas.Contact),
+  patches: list(schemas.Patch),
+
+  edits: list(schemas.Edit),
+  readSlots: list(d.u32),
+  readings: list(d.f32),
+  probes: list(schemas.Probe),
+  collisions: list(schemas.Collision),
+  reports: list(schemas.Report),
+});
+
+export type BufferName = keyof typeof buffers.entries;
+
+/** Buffers of a pool have as many elements as each other, and grow together. */
+export const pools = {
+  counters: ['counters'],
+  params: ['params'],
+  bodies: ['bodies', 'motions', 'loads', 'kicks', 'rebounds', 'proxies', 'entries', 'nodes', 'tallies'],
+  cells: ['cellSizes', 'cellStarts'],
+  pairs: ['pairs', 'manifolds', 'freePairs', 'uncoloured', 'keys', 'order'],
+  contacts: ['contacts', 'patches'],
+  edits: ['edits'],
+  readSlots: ['readSlots'],
+  readings: ['readings'],
+  probes: ['probes'],
+  collisions: ['collisions'],
+  reports: ['reports'],
+} satisfies Record<string, BufferName[]>;
+
+/** Kernels use only their own record of these, and the host none, so the CPU stores them field by field. */
+export const interleaved: BufferName[] = ['kicks', 'contacts', 'patches'];
+
+/** Kernels rely on these starting as zeros. The others are written before they are read. */
+export const zeroed: BufferName[] = ['counters', 'bodies', 'proxies', 'nodes', 'tallies', 'cellSizes'];

@@ -1,0 +1,93 @@
+/** Numbers that kernels and the host agree on. This file imports nothing, so the host can use it without TypeGPU. */
+
+export const NONE = 0xffffffff;
+
+/** Stands for infinity, which WGSL lacks. Its square still fits an f32. */
+export const FAR = 1e15;
+
+/** In a pair, the lower kind is body A. */
+export const Kind = { point: 0, sphere: 1, ellipsoid: 2, box: 3 } as const;
+
+/** Bits of `Body.flags`, above the kind. A free slot has none set. */
+export const Flag = {
+  kind: 0xf,
+  alive: 1 << 4,
+  dynamic: 1 << 5,
+  kinematic: 1 << 6,
+  /** One of the six walls of the world's bounds. */
+  wall: 1 << 7,
+  /** Added, removed or changed so that its pairs no longer hold. */
+  renewed: 1 << 8,
+} as const;
+
+/** Bits of `Edit.changes`. */
+export const Change = {
+  position: 1 << 0,
+  rotation: 1 << 1,
+  velocity: 1 << 2,
+  spin: 1 << 3,
+  /** Shape, type and mass together. */
+  build: 1 << 4,
+  material: 1 << 5,
+  clearLoad: 1 << 6,
+  impulse: 1 << 7,
+  force: 1 << 8,
+  /** The impulse or force acts at `Edit.position` rather than at the centre of mass. */
+  atPoint: 1 << 9,
+  /** Another edit of the same body comes earlier in the batch, and leads to this one. */
+  follows: 1 << 10,
+} as const;
+
+/** The routines of the narrow phase. Each has its own kernel. */
+export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3 } as const;
+export const ROUTINES = 4;
+
+/** Body slots are numbered within this many bits. */
+export const SLOT_BITS = 22;
+
+/** Levels of the grid, each with cells twice as wide as the last. */
+export const LEVELS = 32;
+
+/** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
+export const COLOURS = 12;
+export const COLOUR_ROUNDS = 15;
+export const IMPACT_ROUNDS = 64;
+
+/** Within a colour, contacts are grouped by a range of bodies, then by having one point or several. */
+export const REGIONS = 16;
+export const BUCKETS_PER_COLOUR = 2 * REGIONS;
+export const CONTACT_BUCKETS = (COLOURS + 1) * BUCKETS_PER_COLOUR;
+
+const CONTACT_STARTS = 96;
+
+/** Words of the `counters` buffer. The first four belong to the back end. */
+export const Counter = {
+  bodies: 4,
+  cells: 5,
+  /** 1 if a body left its volume in this step. */
+  regrid: 6,
+  /** Bit masks of the levels that hold a body, and that hold one that left its volume. */
+  levelsUsed: 7,
+  levelsMoved: 8,
+  /** Slots of `pairs` in use or on the free list. */
+  pairs: 9,
+  freePairs: 10,
+  newPairs: 11,
+  /** `pairs` and `freePairs` as they were before this step's new pairs were given slots. */
+  oldPairs: 12,
+  oldFreePairs: 13,
+  uncoloured: 14,
+  colourRounds: 15,
+  colours: 16,
+  /** 1 if a contact is in the overflow. */
+  overflow: 17,
+  impactRounds: 18,
+  /** Per level, the bits of the greatest width of a volume in it. */
+  levelWidths: 32,
+  /** Where each routine's pairs start in `order`, then where the last ends. */
+  routineStarts: 64,
+  /** The same for the buckets of contacts. */
+  contactStarts: CONTACT_STARTS,
+  contacts: CONTACT_STARTS + CONTACT_BUCKETS,
+} as const;
+export const COUNTERS = Counter.contacts + 1;

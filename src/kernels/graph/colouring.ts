@@ -1,0 +1,112 @@
+import { d, std } from 'typegpu';
+import { hasFlag } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { BUCKETS_PER_COLOUR, COLOURS, Counter, Flag, NONE, REGIONS } from '../constants.ts';
+import { raiseCounter } from '../counters.ts';
+import { kernel } from '../kernel.ts';
+import { POINT_COUNT } from '../narrowphase/classify.ts';
+import { bidOf } from './bids.ts';
+
+const ALL_COLOURS = 2 ** COLOURS - 1;
+
+/** Regions smaller than this would mix one-point and several-point contacts in too many groups of lanes. */
+const MIN_REGION = 512;
+
+function isDynamic(slot: number): boolean {
+  'use gpu';
+  return hasFlag(buffers.$.bodies[slot].flags, Flag.dynamic);
+}
+
+/** Only dynamic bodies are ever given colours, so clearing the bit at any other changes nothing. */
+export function releaseColour(index: number): void {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  if (pair.colour < COLOURS) {
+    std.atomicAnd(buffers.$.nodes[pair.a].colours, ~(d.u32(1) << pair.colour));
+    std.atomicAnd(buffers.$.nodes[pair.b].colours, ~(d.u32(1) << pair.colour));
+  }
+  pair.colour = NONE;
+}
+
+/** One body: forgets the last step's bids. Its colours stay. */
+export const resetNodes = kernel((slot) => {
+  'use gpu';
+  const node = buffers.$.nodes[slot];
+  std.atomicStore(node.split, 0);
+  std.atomicStore(node.colourBids[0], 0);
+  std.atomicStore(node.colourBids[1], 0);
+  std.atomicStore(node.impactBids[0], 0);
+  std.atomicStore(node.impactBids[1], 0);
+});
+
+/** One pair: gives up its colour if it no longer touches, or joins the list of those that need one. */
+export const admitContacts = kernel((index) => {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  const touches = (pair.state & POINT_COUNT) > 0;
+  if (touches && pair.colour >= COLOURS) {
+    pair.colour = NONE;
+    buffers.$.uncoloured[std.atomicAdd(buffers.$.counters[Counter.uncoloured], 1)] = index;
+    raiseCounter(Counter.colourRounds, 1);
+  } else if (!touches && pair.colour !== NONE) {
+    releaseColour(index);
+  }
+});
+
+function freeColours(a: number, b: number): number {
+  'use gpu';
+  return ~(std.atomicLoad(buffers.$.nodes[a].colours) | std.atomicLoad(buffers.$.nodes[b].colours)) & ALL_COLOURS;
+}
+
+function holds(slot: number, bid: number, round: number): boolean {
+  'use gpu';
+  return !isDynamic(slot) || std.atomicLoad(buffers.$.nodes[slot].colourBids[round & 1]) === bid;
+}
+
+/**
+ * One contact that needs a colour, in one round. If it won the last round's bidding, no other contact is using its
+ * bodies' colours, and it takes the lowest that is free; otherwise it bids again. Rounds bid in alternate words.
+ */
+export const colourContacts = kernel((at, round) => {
+  'use gpu';
+  const pair = buffers.$.pairs[buffers.$.uncoloured[at]];
+  if (pair.colour !== NONE) return;
+  const a = pair.a;
+  const b = pair.b;
+  if (round === 0) {
+    if (freeColours(a, b) === 0) pair.colour = COLOURS;
+  } else if (holds(a, bidOf(a, b, round, round), round) && holds(b, bidOf(a, b, round, round), round)) {
+    const colour = std.min(std.countTrailingZeros(freeColours(a, b)), COLOURS);
+    const bit = (d.u32(1) << colour) & ALL_COLOURS;
+    if (isDynamic(a)) std.atomicOr(buffers.$.nodes[a].colours, bit);
+    if (isDynamic(b)) std.atomicOr(buffers.$.nodes[b].colours, bit);
+    pair.colour = colour;
+  }
+  if (pair.colour !== NONE) return;
+  const next = round + 1;
+  if (isDynamic(a)) std.atomicMax(buffers.$.nodes[a].colourBids[next & 1], bidOf(a, b, next, next));
+  if (isDynamic(b)) std.atomicMax(buffers.$.nodes[b].colourBids[next & 1], bidOf(a, b, next, next));
+  raiseCounter(Counter.colourRounds, next + 1);
+});
+
+/** One pair: names the bucket that its contact is solved in. One that got no colour in time joins the overflow. */
+export const keyContacts = kernel((index) => {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  const points = pair.state & POINT_COUNT;
+  let key = d.u32(NONE);
+  if (points > 0) {
+    const colour = std.min(pair.colour, COLOURS);
+    if (colour < COLOURS) raiseCounter(Counter.colours, colour + 1);
+    else {
+      raiseCounter(Counter.overflow, 1);
+      if (isDynamic(pair.a)) std.atomicAdd(buffers.$.nodes[pair.a].split, 1);
+      if (isDynamic(pair.b)) std.atomicAdd(buffers.$.nodes[pair.b].split, 1);
+    }
+    const region = d.u32(
+      d.f32(std.max(pair.a, pair.b)) * (REGIONS / d.f32(std.max(buffers.$.params.bodyCount, MIN_REGION * REGIONS))),
+    );
+    key = colour * BUCKETS_PER_COLOUR + 2 * std.min(region, REGIONS - 1) + std.min(points - 1, 1);
+  }
+  buffers.$.keys[index] = key;
+});

@@ -1,0 +1,71 @@
+import { d, std } from 'typegpu';
+import { marginFor, swingRadius } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { NONE } from '../constants.ts';
+import { wideKernel } from '../kernel.ts';
+import { compose, conjugate, smallTurn, unrotate } from '../math/quaternion.ts';
+import { REUSE_SHARE } from '../tolerances.ts';
+import { routineFor } from './encounter.ts';
+
+/** Parts of `Pair.state`. */
+export const POINT_COUNT = 7;
+export const REUSABLE = 8;
+
+const Pose = d.struct({ offset: d.vec3f, turn: d.vec4f });
+
+/** Body a's pose in body b's frame. */
+export function relativePose(a: number, b: number): d.Infer<typeof Pose> {
+  'use gpu';
+  const bodyA = buffers.$.bodies[a];
+  const bodyB = buffers.$.bodies[b];
+  return Pose({
+    offset: unrotate(bodyB.rotation, bodyA.position - bodyB.position),
+    turn: compose(conjugate(bodyB.rotation), bodyA.rotation),
+  });
+}
+
+/** The most that two bodies' surfaces can close in this step at their present velocities. */
+export function sweepOf(a: number, b: number): number {
+  'use gpu';
+  const bodyA = buffers.$.bodies[a];
+  const bodyB = buffers.$.bodies[b];
+  const motionA = buffers.$.motions[a];
+  const motionB = buffers.$.motions[b];
+  const leverB = std.min(
+    swingRadius(bodyB.flags, bodyB.radius),
+    std.distance(bodyA.position, bodyB.position) + bodyA.radius,
+  );
+  const swing = std.length(motionA.spin) * swingRadius(bodyA.flags, bodyA.radius) + std.length(motionB.spin) * leverB;
+  return (std.distance(motionA.velocity, motionB.velocity) + swing) * buffers.$.params.timeStep;
+}
+
+export function marginOf(a: number, b: number): number {
+  'use gpu';
+  return marginFor(std.min(buffers.$.bodies[a].radius, buffers.$.bodies[b].radius));
+}
+
+/** The gap within which two bodies need a contact in this step. */
+export function reachOf(a: number, b: number): number {
+  'use gpu';
+  return marginOf(a, b) + std.max(buffers.$.bodies[a].slack, buffers.$.bodies[b].slack) + sweepOf(a, b);
+}
+
+/** One pair: names the routine that must look at it again, unless it is surely apart or has hardly moved. */
+export const classifyPairs = wideKernel((index) => {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  let routine = d.u32(NONE);
+  if (pair.a !== NONE) {
+    const bodyA = buffers.$.bodies[pair.a];
+    const pose = relativePose(pair.a, pair.b);
+    // A chord is at least 2 / pi of its arc.
+    const swing = 1.6 * std.length(smallTurn(pair.turn, pose.turn)) * swingRadius(bodyA.flags, bodyA.radius);
+    const drift = std.distance(pose.offset, pair.offset) + swing;
+    const isStill = drift + sweepOf(pair.a, pair.b) < REUSE_SHARE * marginOf(pair.a, pair.b);
+    const isApart = pair.gap - drift > reachOf(pair.a, pair.b);
+    const isKnown = isApart || (isStill && (pair.state & REUSABLE) !== 0);
+    routine = std.select(routineFor(bodyA.flags, buffers.$.bodies[pair.b].flags), routine, isKnown);
+    if (isApart && pair.state !== 0) pair.state = 0;
+  }
+  buffers.$.keys[index] = routine;
+});

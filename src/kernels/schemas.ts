@@ -1,0 +1,210 @@
+import { d } from 'typegpu';
+
+const atomicU32 = d.atomic(d.u32);
+
+/** The world's settings, as kernels need them. */
+export const Params = d.struct({
+  gravity: d.vec3f,
+  timeStep: d.f32,
+  boundsMin: d.vec3f,
+  substep: d.f32,
+  boundsMax: d.vec3f,
+  bodyCount: d.u32,
+  /** A power of two. */
+  cellCount: d.u32,
+});
+
+export const Body = d.struct({
+  position: d.vec3f,
+  flags: d.u32,
+  rotation: d.vec4f,
+  /** Half extents or radii; zero for a point. */
+  size: d.vec3f,
+  /** Of the sphere about the centre that holds the shape. */
+  radius: d.f32,
+  /** About the body's own axes. Both inverses are zero unless the body is dynamic. */
+  inverseInertia: d.vec3f,
+  inverseMass: d.f32,
+  friction: d.f32,
+  restitution: d.f32,
+  /** Metres that gravity and applied forces can add to this step's travel. */
+  slack: d.f32,
+});
+
+/** What the solver reads and writes of a body: one cache line. */
+export const Motion = d.struct({
+  velocity: d.vec3f,
+  spin: d.vec3f,
+  /** Translation and rotation vector so far in this step. */
+  shift: d.vec3f,
+  turn: d.vec3f,
+});
+
+/** A linear and an angular part: a velocity, an acceleration, or a force and its torque. */
+export const Screw = d.struct({ linear: d.vec3f, angular: d.vec3f });
+
+export const Kick = d.struct({
+  /** Velocity that outside forces add in a substep. */
+  outside: Screw,
+  /** Velocity in the current substep before any contact acted. */
+  unhindered: Screw,
+});
+
+/** The part of this step's impacts that is still to be added to a body's velocity. */
+export const Rebound = d.struct({
+  linear: d.vec3f,
+  /** Seconds into the step of the body's latest impact. */
+  time: d.f32,
+  angular: d.vec3f,
+  /** The round that follows that impact. */
+  round: d.u32,
+});
+
+/** The intersection of a box and the sphere about its centre. `tag` is a body's slot and its `Tag` bits. */
+export const Volume = d.struct({ min: d.vec3f, radius: d.f32, max: d.vec3f, tag: d.u32 });
+
+export const Proxy = d.struct({
+  /** Holds the body for some steps to come. Two bodies form a pair exactly while their volumes overlap. */
+  volume: Volume,
+  /** The volume when pairs were last found. */
+  previous: Volume,
+  cell: d.u32,
+  rankInCell: d.u32,
+  /** New pairs that this body found, the ticket of the first, and the partner in the last. */
+  found: d.u32,
+  ticket: d.u32,
+  partner: d.u32,
+});
+
+/** A body as a node of the contact graph. */
+export const Node = d.struct({
+  /** Bit mask of the colours of its contacts. */
+  colours: atomicU32,
+  /** How many of its contacts are in the overflow. */
+  split: atomicU32,
+  /** The best bid of a contact for this body, in even and odd rounds. */
+  colourBids: d.arrayOf(atomicU32, 2),
+  impactBids: d.arrayOf(atomicU32, 2),
+});
+
+/** Six velocity changes summed in fixed point, each as a coarse and a fine word. */
+export const Tally = d.struct({ words: d.arrayOf(d.atomic(d.i32), 12) });
+
+export const Pair = d.struct({
+  /** `NONE` in a free slot. */
+  a: d.u32,
+  b: d.u32,
+  /** Below `COLOURS`, a colour that the pair holds at its dynamic bodies. */
+  colour: d.u32,
+  /** The number of contact points, and `REUSABLE`. */
+  state: d.u32,
+  /** A's pose in B's frame when the narrow phase last ran, and a lower bound on their distance then. */
+  offset: d.vec3f,
+  gap: d.f32,
+  turn: d.vec4f,
+});
+
+/** A pair's contact points and impulses, kept between steps. Vectors are along B's axes. */
+export const Manifold = d.struct({
+  /** From A to B. */
+  normal: d.vec3f,
+  /** From B's centre to A's at the moment that the points describe. */
+  arm: d.vec3f,
+  /** On A's surface, from its centre, with the separation in w. Unused points are `FAR` apart. */
+  points: d.arrayOf(d.vec4f, 4),
+  /** Impulses of one substep: along the normal at each point, across it, and about it. */
+  impulses: d.vec4f,
+  grip: d.vec3f,
+  twist: d.f32,
+});
+
+/** A manifold made ready for this step's solver, in world space. Everything acts at one centre. */
+export const Contact = d.struct({
+  normal: d.vec3f,
+  a: d.u32,
+  tangent: d.vec3f,
+  b: d.u32,
+  armA: d.vec3f,
+  inverseMassA: d.f32,
+  armB: d.vec3f,
+  inverseMassB: d.f32,
+  /** The bodies' inverse inertias, as symmetric matrices. */
+  diagonalA: d.vec3f,
+  points: d.u32,
+  offDiagonalA: d.vec3f,
+  friction: d.f32,
+  diagonalB: d.vec3f,
+  /** Effective mass along the normal. */
+  mass: d.f32,
+  offDiagonalB: d.vec3f,
+  /** The next three serve a contact of one point; one of several has them in its `Patch`. */
+  separation: d.f32,
+  gap: d.f32,
+  impulse: d.f32,
+  /** Friction impulse along the tangent and the bitangent. */
+  grip: d.vec2f,
+  /** Effective mass across the normal: the 2 by 2 matrix's xx, yy and xy. */
+  gripMass: d.vec3f,
+  restitution: d.f32,
+  /** Seconds into the step at which the bodies will strike; negative if they will not. */
+  impactTime: d.f32,
+  twistRadius: d.f32,
+});
+
+/** The points of a contact that has several, one in each component. */
+export const Patch = d.struct({
+  /** From the contact's centre, along its tangent and bitangent. */
+  u: d.vec4f,
+  v: d.vec4f,
+  masses: d.vec4f,
+  /** At the start of the step, and of the current substep. */
+  separations: d.vec4f,
+  gaps: d.vec4f,
+  impulses: d.vec4f,
+  /** How the normal velocity at the centre, and its slopes along u and v, answer a force and its two moments. */
+  diagonal: d.vec3f,
+  twistMass: d.f32,
+  offDiagonal: d.vec3f,
+  twist: d.f32,
+});
+
+/** One queued write to a body. `changes` says which fields count; a push reuses `velocity` and `spin`. */
+export const Edit = d.struct({
+  position: d.vec3f,
+  slot: d.u32,
+  rotation: d.vec4f,
+  velocity: d.vec3f,
+  changes: d.u32,
+  spin: d.vec3f,
+  /** The next edit of the same body, or `NONE`. */
+  next: d.u32,
+  size: d.vec3f,
+  radius: d.f32,
+  inverseInertia: d.vec3f,
+  inverseMass: d.f32,
+  friction: d.f32,
+  restitution: d.f32,
+  flags: d.u32,
+});
+
+/** One shape of a collision query, placed relative to the query's first shape. */
+export const Probe = d.struct({
+  position: d.vec3f,
+  flags: d.u32,
+  rotation: d.vec4f,
+  size: d.vec3f,
+  radius: d.f32,
+  velocity: d.vec3f,
+});
+
+export const Collision = d.struct({ normal: d.vec3f, depth: d.f32, pointA: d.vec3f, pointB: d.vec3f });
+
+/** A contact of the last step, as users see it. */
+export const Report = d.struct({
+  point: d.vec3f,
+  a: d.u32,
+  normal: d.vec3f,
+  b: d.u32,
+  depth: d.f32,
+  force: d.f32,
+});

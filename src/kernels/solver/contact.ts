@@ -1,0 +1,118 @@
+import tgpu, { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { transform } from '../math/symmetric.ts';
+import { TINY, total } from '../math/vector.ts';
+import { MAX_PUSH_SPEED, PUSH_SHARE, SLOP } from '../tolerances.ts';
+import { Couple, plusScaled, pushed, relative, travelsOf } from './couple.ts';
+import { atPoints, frictionImpulse, gripToStop, loadOf, normalField, normalImpulse, slipOf } from './plane.ts';
+
+/** Sweeps over a patch's points in one visit. They cost little, as they touch no body. */
+const PATCH_SWEEPS = 2;
+
+/** The least speed at which a point must part: negative across a gap, positive to push out an overlap. */
+function partingSpeed(gap: number, pushShare: number): number {
+  'use gpu';
+  const rate = 1 / buffers.$.params.substep;
+  return std.select(std.clamp((-gap - SLOP) * pushShare * rate, 0, MAX_PUSH_SPEED), -gap * rate, gap > 0);
+}
+
+/** Gauss-Seidel over a patch's points: the impulses that make each part at its target speed or faster. */
+export function solvePoints(index: number, start: d.v3f, impulses: d.v4f, targets: d.v4f, sweeps: number): d.v4f {
+  'use gpu';
+  const patch = buffers.$.patches[index];
+  let field = d.vec3f(start);
+  const solved = d.vec4f(impulses);
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    for (const k of tgpu.unroll(std.range(4))) {
+      const row = d.vec3f(1, patch.u[k], patch.v[k]);
+      const impulse = std.max(solved[k] + patch.masses[k] * (targets[k] - std.dot(row, field)), 0);
+      field += transform(patch.diagonal, patch.offDiagonal, row) * (impulse - solved[k]);
+      solved[k] = impulse;
+    }
+  }
+  return solved;
+}
+
+function solveNormal(index: number, couple: Couple, pushShare: number): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const field = normalField(index, relative(index, couple));
+  let change = d.vec3f();
+  if (contact.points > 1) {
+    const patch = buffers.$.patches[index];
+    const targets = d.vec4f();
+    for (const k of tgpu.unroll(std.range(4))) targets[k] = partingSpeed(patch.gaps[k], pushShare);
+    const impulses = solvePoints(index, field, patch.impulses, targets, PATCH_SWEEPS);
+    change = loadOf(index, impulses - patch.impulses);
+    patch.impulses = d.vec4f(impulses);
+    contact.impulse = total(impulses);
+  } else {
+    const impulse = std.max(contact.impulse + contact.mass * (partingSpeed(contact.gap, pushShare) - field.x), 0);
+    change.x = impulse - contact.impulse;
+    contact.impulse = impulse;
+  }
+  return pushed(index, couple, normalImpulse(index, change));
+}
+
+/** Coulomb friction at the contact's centre: a disc of impulses across the normal, and a range about it. */
+function solveFriction(index: number, couple: Couple): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const motion = relative(index, couple);
+  const limit = contact.friction * contact.impulse;
+  const slip = slipOf(index, motion);
+  let grip = contact.grip + gripToStop(index, slip);
+  if (std.length(grip) > limit) {
+    // A sliding contact must resist along its slip, so both directions take the same mass.
+    const mass = contact.gripMass;
+    const even = (mass.x * mass.y - mass.z * mass.z) / std.max(std.max(mass.x, mass.y) + std.abs(mass.z), TINY);
+    const sliding = contact.grip - slip * even;
+    grip = sliding * std.min(limit / std.max(std.length(sliding), TINY), 1);
+  }
+  const gripChange = grip - contact.grip;
+  let twistChange = d.f32(0);
+  if (contact.points > 1) {
+    const patch = buffers.$.patches[index];
+    const most = limit * contact.twistRadius;
+    const twist = std.clamp(patch.twist - patch.twistMass * std.dot(motion.angular, contact.normal), -most, most);
+    twistChange = twist - patch.twist;
+    patch.twist = twist;
+  }
+  const after = pushed(index, couple, frictionImpulse(index, gripChange, twistChange));
+  contact.grip = d.vec2f(grip);
+  return after;
+}
+
+/** Applies the last step's impulses. */
+export function warmStart(index: number, couple: Couple): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  let load = d.vec3f(contact.impulse, 0, 0);
+  let twist = d.f32(0);
+  if (contact.points > 1) {
+    load = loadOf(index, buffers.$.patches[index].impulses);
+    twist = buffers.$.patches[index].twist;
+  }
+  return pushed(
+    index,
+    couple,
+    plusScaled(normalImpulse(index, load), frictionImpulse(index, contact.grip, twist), d.f32(1)),
+  );
+}
+
+/** Before bodies move in a substep: closes gaps no faster than they allow, and pushes overlaps out. */
+export function separate(index: number, couple: Couple): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const opened = normalField(index, relative(index, travelsOf(index)));
+  if (contact.points > 1)
+    buffers.$.patches[index].gaps = buffers.$.patches[index].separations + atPoints(index, opened);
+  else contact.gap = contact.separation + opened.x;
+  return solveNormal(index, couple, d.f32(PUSH_SHARE));
+}
+
+/** After they have moved: takes back the speed that the push gave, so that it adds no energy, and applies friction. */
+export function relax(index: number, couple: Couple): Couple {
+  'use gpu';
+  return solveFriction(index, solveNormal(index, couple, d.f32(0)));
+}

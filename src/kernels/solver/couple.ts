@@ -1,0 +1,74 @@
+import { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { transform } from '../math/symmetric.ts';
+import { Screw } from '../schemas.ts';
+
+export type Screw = d.Infer<typeof Screw>;
+
+/** The velocities of a contact's two bodies, or changes to them. */
+export const Couple = d.struct({ a: Screw, b: Screw });
+export type Couple = d.Infer<typeof Couple>;
+
+export function velocitiesOf(index: number): Couple {
+  'use gpu';
+  const a = buffers.$.motions[buffers.$.contacts[index].a];
+  const b = buffers.$.motions[buffers.$.contacts[index].b];
+  return Couple({
+    a: Screw({ linear: a.velocity, angular: a.spin }),
+    b: Screw({ linear: b.velocity, angular: b.spin }),
+  });
+}
+
+export function travelsOf(index: number): Couple {
+  'use gpu';
+  const a = buffers.$.motions[buffers.$.contacts[index].a];
+  const b = buffers.$.motions[buffers.$.contacts[index].b];
+  return Couple({ a: Screw({ linear: a.shift, angular: a.turn }), b: Screw({ linear: b.shift, angular: b.turn }) });
+}
+
+function setVelocity(slot: number, velocity: Screw): void {
+  'use gpu';
+  buffers.$.motions[slot].velocity = d.vec3f(velocity.linear);
+  buffers.$.motions[slot].spin = d.vec3f(velocity.angular);
+}
+
+/** Writes only dynamic bodies: any number of contacts may be reading a static one. */
+export function setVelocities(index: number, couple: Couple): void {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  if (contact.inverseMassA > 0) setVelocity(contact.a, couple.a);
+  if (contact.inverseMassB > 0) setVelocity(contact.b, couple.b);
+}
+
+/** `x + scale * y`. */
+export function plusScaled(x: Screw, y: Screw, scale: number): Screw {
+  'use gpu';
+  return Screw({ linear: x.linear + y.linear * scale, angular: x.angular + y.angular * scale });
+}
+
+/** B's motion relative to A's, at the contact's centre. */
+export function relative(index: number, couple: Couple): Screw {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const atA = couple.a.linear + std.cross(couple.a.angular, contact.armA);
+  const atB = couple.b.linear + std.cross(couple.b.angular, contact.armB);
+  return Screw({ linear: atB - atA, angular: couple.b.angular - couple.a.angular });
+}
+
+/** The velocities after an impulse at the contact's centre acts on B, and its opposite on A. */
+export function pushed(index: number, couple: Couple, impulse: Screw): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const momentA = std.cross(contact.armA, impulse.linear) + impulse.angular;
+  const momentB = std.cross(contact.armB, impulse.linear) + impulse.angular;
+  return Couple({
+    a: Screw({
+      linear: couple.a.linear - impulse.linear * contact.inverseMassA,
+      angular: couple.a.angular - transform(contact.diagonalA, contact.offDiagonalA, momentA),
+    }),
+    b: Screw({
+      linear: couple.b.linear + impulse.linear * contact.inverseMassB,
+      angular: couple.b.angular + transform(contact.diagonalB, contact.offDiagonalB, momentB),
+    }),
+  });
+}

@@ -1,0 +1,198 @@
+import tgpu, { d, std } from 'typegpu';
+import { hasFlag, marginFor } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { COLOURS, FAR, Flag } from '../constants.ts';
+import { wideKernel } from '../kernel.ts';
+import { axesOf, smallTurn } from '../math/quaternion.ts';
+import { alongAxes, transform, type Symmetric } from '../math/symmetric.ts';
+import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
+import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
+import { Contact, Patch } from '../schemas.ts';
+import { REUSE_SHARE } from '../tolerances.ts';
+import { frictionImpulse } from './plane.ts';
+
+type Contact = d.Infer<typeof Contact>;
+
+/** In the overflow a body is shared out between its contacts, and each gets an equal part of its mass. */
+function splitOf(slot: number, colour: number): number {
+  'use gpu';
+  let split = d.f32(1);
+  if (colour >= COLOURS) split = std.max(d.f32(std.atomicLoad(buffers.$.nodes[slot].split)), 1);
+  return split;
+}
+
+function inverseInertiaOf(slot: number, split: number): Symmetric {
+  'use gpu';
+  return alongAxes(axesOf(buffers.$.bodies[slot].rotation), buffers.$.bodies[slot].inverseInertia * split);
+}
+
+/** The angular part of how one row of a contact answers another, from their moments about each body. */
+function turning(contact: Contact, firstA: d.v3f, firstB: d.v3f, secondA: d.v3f, secondB: d.v3f): number {
+  'use gpu';
+  return (
+    std.dot(firstA, transform(contact.diagonalA, contact.offDiagonalA, secondA)) +
+    std.dot(firstB, transform(contact.diagonalB, contact.offDiagonalB, secondB))
+  );
+}
+
+/** The velocity along `first` that a unit impulse along `second` gives, both at the centre. */
+function response(contact: Contact, first: d.v3f, second: d.v3f): number {
+  'use gpu';
+  const firstA = std.cross(contact.armA, first);
+  const firstB = std.cross(contact.armB, first);
+  return turning(contact, firstA, firstB, std.cross(contact.armA, second), std.cross(contact.armB, second));
+}
+
+/** The points' separations now. A reused manifold is corrected for the little that its bodies have moved. */
+function separationsOf(index: number): d.v4f {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  const manifold = buffers.$.manifolds[index];
+  const pose = relativePose(pair.a, pair.b);
+  const closed = std.dot(pose.offset - pair.offset, manifold.normal);
+  const tilt = std.cross(manifold.normal, smallTurn(pair.turn, pose.turn));
+  const separations = d.vec4f();
+  for (const k of tgpu.unroll(std.range(4))) {
+    separations[k] = manifold.points[k].w - closed - std.dot(tilt, manifold.points[k].xyz);
+  }
+  return separations;
+}
+
+/** Each point's share of the load: as in the last step, or by nearness in a new contact. Friction acts at their mean. */
+function sharesOf(impulses: d.v4f, separations: d.v4f, radius: number): d.v4f {
+  'use gpu';
+  const band = REUSE_SHARE * marginFor(radius);
+  const nearness = std.max(d.vec4f(band) - (separations - d.vec4f(smallestOfFour(separations))), d.vec4f());
+  const weights = std.select(nearness, impulses, total(impulses) > TINY);
+  return weights * (1 / total(weights));
+}
+
+/** `points` are from the contact's centre. Returns the mean radius at which friction resists a twist. */
+function preparePatch(at: number, contact: Contact, points: d.v3f[], separations: d.v4f, shares: d.v4f): number {
+  'use gpu';
+  const manifold = buffers.$.manifolds[buffers.$.order[at]];
+  const bitangent = std.cross(contact.normal, contact.tangent);
+  const u = d.vec4f();
+  const v = d.vec4f();
+  for (const k of tgpu.unroll(std.range(4))) {
+    const isUsed = separations[k] < FAR / 2;
+    u[k] = std.select(0, std.dot(points[k], contact.tangent), isUsed);
+    v[k] = std.select(0, std.dot(points[k], bitangent), isUsed);
+  }
+  const leverA = std.cross(contact.armA, contact.normal);
+  const leverB = std.cross(contact.armB, contact.normal);
+  const aboutU = std.neg(bitangent);
+  const aboutV = contact.tangent;
+  const diagonal = d.vec3f(
+    1 / contact.mass,
+    turning(contact, aboutU, aboutU, aboutU, aboutU),
+    turning(contact, aboutV, aboutV, aboutV, aboutV),
+  );
+  const offDiagonal = d.vec3f(
+    turning(contact, aboutU, aboutU, aboutV, aboutV),
+    turning(contact, leverA, leverB, aboutV, aboutV),
+    turning(contact, leverA, leverB, aboutU, aboutU),
+  );
+  const masses = d.vec4f();
+  for (const k of tgpu.unroll(std.range(4))) {
+    const row = d.vec3f(1, u[k], v[k]);
+    masses[k] = 1 / std.dot(row, transform(diagonal, offDiagonal, row));
+  }
+  const twistMass = 1 / std.max(turning(contact, contact.normal, contact.normal, contact.normal, contact.normal), TINY);
+  buffers.$.patches[at] = Patch({
+    u,
+    v,
+    masses,
+    separations,
+    gaps: separations,
+    impulses: manifold.impulses,
+    diagonal,
+    twistMass,
+    offDiagonal,
+    twist: manifold.twist,
+  });
+  return std.dot(shares, std.sqrt(u * u + v * v));
+}
+
+/** One contact, in solving order: writes its own record. */
+export const prepareContacts = wideKernel((at) => {
+  'use gpu';
+  const index = buffers.$.order[at];
+  const pair = buffers.$.pairs[index];
+  const manifold = buffers.$.manifolds[index];
+  const bodyA = buffers.$.bodies[pair.a];
+  const bodyB = buffers.$.bodies[pair.b];
+  const axes = axesOf(bodyB.rotation);
+  const separations = separationsOf(index);
+  const shares = sharesOf(manifold.impulses, separations, bodyA.radius);
+  let centre = d.vec3f();
+  for (const k of tgpu.unroll(std.range(4))) centre += manifold.points[k].xyz * shares[k];
+
+  const normal = axes * manifold.normal;
+  const tangent = perpendicular(normal);
+  const bitangent = std.cross(normal, tangent);
+  const grip = axes * manifold.grip;
+  const splitA = splitOf(pair.a, pair.colour);
+  const splitB = splitOf(pair.b, pair.colour);
+  const inertiaA = inverseInertiaOf(pair.a, splitA);
+  const inertiaB = inverseInertiaOf(pair.b, splitB);
+  const wallRestitution = std.select(bodyB.restitution, bodyA.restitution, hasFlag(bodyA.flags, Flag.wall));
+  const isWall = hasFlag(bodyA.flags | bodyB.flags, Flag.wall);
+  const contact = Contact({
+    a: pair.a,
+    b: pair.b,
+    normal,
+    tangent,
+    armA: axes * centre,
+    armB: axes * (centre + manifold.arm),
+    inverseMassA: bodyA.inverseMass * splitA,
+    inverseMassB: bodyB.inverseMass * splitB,
+    diagonalA: inertiaA.diagonal,
+    offDiagonalA: inertiaA.offDiagonal,
+    diagonalB: inertiaB.diagonal,
+    offDiagonalB: inertiaB.offDiagonal,
+    points: pair.state & POINT_COUNT,
+    friction: std.sqrt(bodyA.friction * bodyB.friction),
+    restitution: std.select(std.max(bodyA.restitution, bodyB.restitution), wallRestitution, isWall),
+    separation: separations.x,
+    gap: separations.x,
+    impulse: manifold.impulses.x,
+    grip: d.vec2f(std.dot(grip, tangent), std.dot(grip, bitangent)),
+    impactTime: -1,
+    mass: 0,
+    gripMass: d.vec3f(),
+    twistRadius: 0,
+  });
+
+  const inverseMass = contact.inverseMassA + contact.inverseMassB;
+  contact.mass = 1 / (inverseMass + response(contact, normal, normal));
+  // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
+  const uu = (inverseMass + response(contact, tangent, tangent)) * contact.mass;
+  const vv = (inverseMass + response(contact, bitangent, bitangent)) * contact.mass;
+  const uv = response(contact, tangent, bitangent) * contact.mass;
+  contact.gripMass = d.vec3f(vv, uu, -uv) * (contact.mass / (uu * vv - uv * uv));
+
+  if (contact.points > 1) {
+    const points = d.arrayOf(d.vec3f, 4)();
+    for (const k of tgpu.unroll(std.range(4))) points[k] = axes * (manifold.points[k].xyz - centre);
+    contact.twistRadius = preparePatch(at, contact, points, separations, shares);
+  }
+  buffers.$.contacts[at] = Contact(contact);
+});
+
+/** One contact: hands its impulses back to its own manifold, to warm-start the next step. */
+export const storeImpulses = wideKernel((at) => {
+  'use gpu';
+  const contact = buffers.$.contacts[at];
+  let impulses = d.vec4f(contact.impulse, 0, 0, 0);
+  let twist = d.f32(0);
+  if (contact.points > 1) {
+    impulses = d.vec4f(buffers.$.patches[at].impulses);
+    twist = buffers.$.patches[at].twist;
+  }
+  const grip = frictionImpulse(at, contact.grip, twist).linear * axesOf(buffers.$.bodies[contact.b].rotation);
+  const manifold = buffers.$.manifolds[buffers.$.order[at]];
+  manifold.impulses = d.vec4f(impulses);
+  manifold.grip = d.vec3f(grip);
+  manifold.twist = twist;
+});

@@ -1,0 +1,20 @@
+import type { Command, Dispatch, Range } from '../backends/backend.ts';
+import type { KERNELS } from '../generated/layout.ts';
+import { Counter } from '../kernels/constants.ts';
+
+export type KernelName = (typeof KERNELS)[number];
+
+export const BODIES: Range = { to: Counter.bodies, pool: 'bodies' };
+export const PAIRS: Range = { to: Counter.pairs, pool: 'pairs' };
+export const CONTACTS: Range = { to: Counter.contacts, pool: 'contacts' };
+
+export function run(kernel: KernelName, over: Range | number, argument = 0): Dispatch {
+  return { kind: 'dispatch', kernel, over, argument };
+}
+
+/** Runs `body` while the round is below a counter, which the body may raise, and at most `most` times. */
+export function repeat(counter: number, usual: number, most: number, body: (round: number) => Command[]): Command[] {
+  return Array.from({ length: most }, (_, round) =>
+    body(round).map((command): Command => ({ ...command, guard: { counter, round, usual } })),
+  ).flat();
+}

@@ -1,0 +1,26 @@
+import { Kind, Routine } from '../kernels/constants.ts';
+
+export type RoutineName = keyof typeof Routine;
+
+const BALLS = (1 << Kind.point) | (1 << Kind.sphere);
+const ELLIPSOIDS = 1 << Kind.ellipsoid;
+const BOXES = 1 << Kind.box;
+
+/** The routines that shapes of these kinds, given as a bit mask, can need. A GPU compiles no others. */
+export function routinesFor(kinds: number): RoutineName[] {
+  const needs: Record<RoutineName, number[]> = {
+    ballBall: [BALLS],
+    ballBox: [BALLS, BOXES],
+    boxBox: [BOXES],
+    curved: [ELLIPSOIDS],
+  };
+  return (Object.keys(Routine) as RoutineName[]).filter((routine) => needs[routine].every((mask) => kinds & mask));
+}
+
+/** The name of a routine's kernel in a family: `refresh` and `boxBox` give `refreshBoxBox`. */
+export function kernelOf<Family extends string>(
+  family: Family,
+  routine: RoutineName,
+): `${Family}${Capitalize<RoutineName>}` {
+  return `${family}${routine[0].toUpperCase()}${routine.slice(1)}` as `${Family}${Capitalize<RoutineName>}`;
+}

@@ -1,0 +1,117 @@
+/** The order of the kernels in a step. This is the one place that knows it. */
+import type { Command, Range } from '../backends/backend.ts';
+import {
+  BUCKETS_PER_COLOUR,
+  COLOUR_ROUNDS,
+  COLOURS,
+  CONTACT_BUCKETS,
+  Counter,
+  IMPACT_ROUNDS,
+  Routine,
+  ROUTINES,
+} from '../kernels/constants.ts';
+import { BODIES, CONTACTS, PAIRS, repeat, run } from './commands.ts';
+import { kernelOf, routinesFor } from './routines.ts';
+
+export const SUBSTEPS = 4;
+
+/** What a world has in it. A step leaves out the stages that nothing needs. */
+export interface Contents {
+  /** Bit mask of the kinds of shape. */
+  readonly kinds: number;
+  readonly bouncy: boolean;
+  readonly bounded: boolean;
+}
+
+function broadPhase(): Command[] {
+  const ifAnyMoved = (...commands: Command[]): Command[] => repeat(Counter.regrid, 1, 1, () => commands);
+  return [
+    run('fitVolumes', BODIES),
+    ...ifAnyMoved(
+      run('countCells', BODIES),
+      { kind: 'scan', over: { to: Counter.cells, pool: 'cells' }, sizes: 'cellSizes', starts: 'cellStarts' },
+      run('fillCells', BODIES),
+      run('dropPairs', PAIRS),
+      run('countPairs', BODIES),
+      run('allotPairs', 1),
+      { kind: 'reserve', pool: 'pairs', counter: Counter.pairs },
+      run('addPairs', BODIES),
+    ),
+  ];
+}
+
+function groupPairs(buckets: number, starts: number): Command {
+  return { kind: 'group', over: PAIRS, keys: 'keys', order: 'order', buckets, starts };
+}
+
+function narrowPhase(kinds: number): Command[] {
+  return [
+    run('classifyPairs', PAIRS),
+    groupPairs(ROUTINES, Counter.routineStarts),
+    ...routinesFor(kinds).map((routine) => {
+      const from = Counter.routineStarts + Routine[routine];
+      return run(kernelOf('refresh', routine), { from, to: from + 1, pool: 'pairs' });
+    }),
+  ];
+}
+
+function colouring(): Command[] {
+  const uncoloured: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
+  return [
+    run('resetNodes', BODIES),
+    run('admitContacts', PAIRS),
+    ...repeat(Counter.colourRounds, 4, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),
+    run('keyContacts', PAIRS),
+    groupPairs(CONTACT_BUCKETS, Counter.contactStarts),
+    { kind: 'reserve', pool: 'contacts', counter: Counter.contacts },
+  ];
+}
+
+function impacts(): Command[] {
+  return [
+    run('resetRebounds', BODIES),
+    ...repeat(Counter.impactRounds, 3, IMPACT_ROUNDS, (round) => [
+      run('findImpacts', CONTACTS, round),
+      run('applyImpacts', CONTACTS, round),
+    ]),
+  ];
+}
+
+/** Visits every contact once: the overflow, then one colour after another. */
+function sweep(stage: 'warm' | 'separate' | 'relax'): Command[] {
+  const contactsOf = (colour: number): Range => {
+    const from = Counter.contactStarts + colour * BUCKETS_PER_COLOUR;
+    return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
+  };
+  return [
+    ...repeat(Counter.overflow, 0, 1, () => [run(`${stage}Overflow`, contactsOf(COLOURS)), run('joinShares', BODIES)]),
+    ...repeat(Counter.colours, 2, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
+  ];
+}
+
+function substep(index: number): Command[] {
+  return [
+    run('kickBodies', BODIES, index),
+    ...(index === 0 ? sweep('warm') : []),
+    ...sweep('separate'),
+    run('driftBodies', BODIES),
+    ...sweep('relax'),
+  ];
+}
+
+export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
+  return [
+    run('resetCounters', 1),
+    run('beginBodies', BODIES),
+    ...broadPhase(),
+    ...narrowPhase(kinds),
+    ...colouring(),
+    run('prepareContacts', CONTACTS),
+    ...(bouncy ? impacts() : []),
+    ...Array.from({ length: SUBSTEPS }, (_, index) => substep(index)).flat(),
+    run('storeImpulses', CONTACTS),
+    ...(bouncy ? [run('payRebounds', BODIES)] : []),
+    run('finishBodies', BODIES),
+    ...(bounded ? [run('confineBodies', BODIES)] : []),
+  ];
+}

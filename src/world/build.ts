@@ -1,0 +1,85 @@
+import { Kind } from '../kernels/constants.ts';
+import type { PreparedShape } from '../shapes/shape.ts';
+import { valueAt, type Columns } from './columns.ts';
+import { InputError } from './input.ts';
+import type { BodyType } from './options.ts';
+
+/** What a body is made of. The host keeps this, while position and velocity live only in the back end. */
+export interface Build {
+  readonly shape: PreparedShape;
+  readonly type: BodyType;
+  readonly density: number;
+  /** Overrides the density. */
+  readonly mass: number | undefined;
+  readonly friction: number;
+  readonly restitution: number;
+}
+
+const DEFAULTS: Omit<Build, 'shape'> = {
+  type: 'dynamic',
+  density: 1000,
+  mass: undefined,
+  friction: 0.5,
+  restitution: 0,
+};
+
+/** Kilograms, and kg·m², whose inverses an f32 can multiply without overflowing or vanishing. */
+const MIN_MASS = 1e-24;
+const MAX_MASS = 1e30;
+
+export function massOf({ shape, density, mass }: Build): number {
+  return mass ?? (shape.kind === Kind.point ? 1 : density * shape.volume);
+}
+
+function checkMass(where: string, build: Build, suffix: string): void {
+  const mass = massOf(build);
+  const isValid = (value: number): boolean => value >= MIN_MASS && value <= MAX_MASS;
+  const isPoint = build.shape.kind === Kind.point;
+  if (
+    build.type !== 'dynamic' ||
+    (isValid(mass) && (isPoint || build.shape.moments.every((moment) => isValid(mass * moment))))
+  )
+    return;
+  const given = build.mass === undefined ? `density ${build.density}` : `mass ${build.mass}`;
+  throw new InputError(
+    `${where}: ${given}${suffix} must give a dynamic body a positive mass and inertia, from ${MIN_MASS} to ${MAX_MASS}`,
+  );
+}
+
+/** Each body's build after the changes in `columns`. Bodies that are alike share one. */
+export function buildsOf(
+  where: string,
+  columns: Columns,
+  count: number,
+  before: (index: number) => Build | undefined,
+): Build[] {
+  const { shape, type, density, mass, friction, restitution } = columns;
+  const isUniform = !(
+    shape?.stride ||
+    type?.stride ||
+    density?.stride ||
+    mass?.stride ||
+    friction?.stride ||
+    restitution?.stride
+  );
+  const builds: Build[] = [];
+  for (let index = 0; index < count; index++) {
+    const old = before(index);
+    if (index > 0 && isUniform && old === before(index - 1)) {
+      builds.push(builds[index - 1]);
+      continue;
+    }
+    const base = old ?? DEFAULTS;
+    const build: Build = {
+      shape: valueAt(shape, index) ?? old!.shape,
+      type: valueAt(type, index) ?? base.type,
+      density: valueAt(density, index) ?? base.density,
+      mass: valueAt(mass, index) ?? (density ? undefined : base.mass),
+      friction: valueAt(friction, index) ?? base.friction,
+      restitution: valueAt(restitution, index) ?? base.restitution,
+    };
+    checkMass(where, build, count > 1 ? ` of body ${index}` : '');
+    builds.push(build);
+  }
+  return builds;
+}

@@ -1,0 +1,52 @@
+import { ownDevice } from '../backends/gpu/device.ts';
+import { check, InputError } from './input.ts';
+import type { WorldOptions } from './options.ts';
+import { checkScene, isBulk, type Scene } from './scene.ts';
+import { worldOptions } from './validation.ts';
+import { World, type Engine } from './world.ts';
+
+const NO_ADAPTER =
+  "createWorld: backend 'gpu' found no WebGPU adapter. In Node, install the `webgpu` package and a Vulkan, Metal or " +
+  "Direct3D 12 driver; in a browser, enable WebGPU. Backend 'auto' falls back to the CPU.";
+
+/** Each back end is its own chunk, so a page downloads only the one that it uses. */
+async function engineFor({ backend = 'auto', device: given, threads }: WorldOptions): Promise<Engine> {
+  const device = backend === 'cpu' ? undefined : (given ?? (await ownDevice(backend === 'auto')));
+  if (device) return (await import('./gpu-engine.ts')).gpuEngine(device);
+  if (backend === 'gpu') throw new Error(NO_ADAPTER);
+  return (await import('./cpu-engine.ts')).cpuEngine(threads, backend === 'cpu');
+}
+
+/** With `backend: 'cpu'`, the world's reads and queries return their values rather than promises. */
+export function createWorld(options: WorldOptions & { backend: 'cpu' }): Promise<World<true>>;
+export function createWorld(options?: WorldOptions & { backend?: 'auto' | 'gpu' }): Promise<World>;
+export function createWorld(options?: WorldOptions): Promise<World<boolean>>;
+export async function createWorld(options: WorldOptions = {}): Promise<World<boolean>> {
+  check('createWorld', worldOptions, options);
+  return new World(await engineFor(options), options);
+}
+
+/** Makes a world that holds a scene, with bodies in the scene's order. `options` override the scene's own. */
+export function loadScene(scene: Scene, options: WorldOptions & { backend: 'cpu' }): Promise<World<true>>;
+export function loadScene(scene: Scene, options?: WorldOptions): Promise<World<boolean>>;
+export async function loadScene(scene: Scene, options: WorldOptions = {}): Promise<World<boolean>> {
+  checkScene(scene);
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const world = await createWorld({
+    ...scene.world,
+    ...(options.device && { backend: 'gpu' }),
+    ...given,
+  } as WorldOptions);
+  for (const [index, entry] of (scene.bodies ?? []).entries()) {
+    try {
+      if (isBulk(entry)) world.addBodies(entry);
+      else world.addBody(entry);
+    } catch (error) {
+      world.dispose();
+      throw error instanceof InputError
+        ? new InputError(error.message.replace(/^\w+: /, `scene: bodies[${index}].`))
+        : error;
+    }
+  }
+  return world;
+}

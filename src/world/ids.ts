@@ -1,0 +1,80 @@
+import { SLOT_BITS } from '../kernels/constants.ts';
+import { describe, InputError, isList } from './input.ts';
+import { MAX_BODIES } from './validation.ts';
+
+const SLOT_MASK = MAX_BODIES - 1;
+const LAST_GENERATION = 2 ** (32 - SLOT_BITS) - 1;
+
+/** Hands out ids: a slot, under a generation that counts the slot's uses. No id is ever given twice. */
+export class Ids {
+  /** Slots ever used. Kernels visit them all. */
+  slotCount = 0;
+  liveCount = 0;
+  /** The id of each slot's body, or 0. */
+  private bySlot = new Uint32Array(64);
+  /** The next id of each free slot. A slot whose generations have run out is not used again. */
+  private readonly free: number[] = [];
+
+  /** What `slotCount` would be after adding this many bodies. */
+  slotsAfter(count: number): number {
+    return this.slotCount + Math.max(count - this.free.length, 0);
+  }
+
+  take(): number {
+    const id = this.free.pop() ?? MAX_BODIES + this.slotCount++;
+    if (this.slotCount > this.bySlot.length) {
+      const grown = new Uint32Array(2 * this.slotCount);
+      grown.set(this.bySlot);
+      this.bySlot = grown;
+    }
+    this.bySlot[id & SLOT_MASK] = id;
+    this.liveCount++;
+    return id;
+  }
+
+  /** Takes a slot that has no id, for something that callers never see. */
+  takeHidden(): number {
+    return this.slotCount++;
+  }
+
+  release(slot: number): void {
+    const id = this.bySlot[slot];
+    if (id >>> SLOT_BITS < LAST_GENERATION) this.free.push(id + MAX_BODIES);
+    this.bySlot[slot] = 0;
+    this.liveCount--;
+  }
+
+  has(id: unknown): boolean {
+    return typeof id === 'number' && id > 0 && this.bySlot[id & SLOT_MASK] === id;
+  }
+
+  slotOf(where: string, id: number, name = 'id'): number {
+    if (!this.has(id)) throw new InputError(`${where}: ${name} ${describe(id)} is stale, or not a body of this world`);
+    return id & SLOT_MASK;
+  }
+
+  slotsOf(where: string, ids: ArrayLike<number>): Uint32Array {
+    if (!isList(ids)) throw new InputError(`${where}: ids must be a list of body ids, not ${describe(ids)}`);
+    const slots = new Uint32Array(ids.length);
+    for (let at = 0; at < ids.length; at++) {
+      slots[at] = this.has(ids[at]) ? ids[at] & SLOT_MASK : this.slotOf(where, ids[at], `ids[${at}] =`);
+    }
+    return slots;
+  }
+
+  /** Every body's id, in slot order. */
+  all(): Uint32Array {
+    const ids = new Uint32Array(this.liveCount);
+    for (let slot = 0, at = 0; at < ids.length; slot++) if (this.bySlot[slot]) ids[at++] = this.bySlot[slot];
+    return ids;
+  }
+
+  /** A copy of the id in each slot; 0 where there is none. */
+  table(): Uint32Array {
+    return this.bySlot.slice(0, this.slotCount);
+  }
+}
+
+export function slotOfId(id: number): number {
+  return id & SLOT_MASK;
+}

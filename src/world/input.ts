@@ -1,0 +1,93 @@
+import * as v from 'valibot';
+
+/** Input that was refused. Nothing has changed. The message names the field. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+}
+
+/** The range of a number, and how a message says it. */
+export interface Limits {
+  readonly min: number;
+  readonly max: number;
+  readonly words: string;
+}
+
+/** Well inside an f32, so that kernels can square and sum such numbers. */
+const LARGEST = 1e12;
+
+export const ANY: Limits = { min: -LARGEST, max: LARGEST, words: 'a finite number within ±1e12' };
+export const LOAD: Limits = { min: -1e36, max: 1e36, words: 'a finite number within ±1e36' };
+export const LENGTH: Limits = { min: 1e-6, max: 1e9, words: 'a positive length, from 1e-6 to 1e9' };
+export const AMOUNT: Limits = { min: 0, max: 1e30, words: 'a number from 0 to 1e30' };
+export const FRICTION: Limits = { min: 0, max: 1e6, words: 'a number from 0 to 1e6' };
+export const SHARE: Limits = { min: 0, max: 1, words: 'a number from 0 to 1' };
+
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (isList(value)) return `a list of ${value.length}`;
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}
+
+function isWithin(value: unknown, { min, max }: Limits): boolean {
+  return typeof value === 'number' && value >= min && value <= max;
+}
+
+/** What is wrong with a list of numbers, as the end of a sentence that starts with its name. */
+function faultOf(list: unknown, length: number, limits: Limits): string | undefined {
+  if (!isList(list) || list.length !== length) return ` must be a list of ${length} numbers, not ${describe(list)}`;
+  for (let at = 0; at < length; at++) {
+    if (!isWithin(list[at], limits)) return `[${at}] must be ${limits.words}, not ${describe(list[at])}`;
+  }
+  return undefined;
+}
+
+export function checkNumbers(name: string, list: unknown, length: number, limits: Limits): void {
+  const fault = faultOf(list, length, limits);
+  if (fault) throw new InputError(name + fault);
+}
+
+export function mustBe(words: string): (issue: { input: unknown }) => string {
+  return ({ input }) => ` must be ${words}, not ${describe(input)}`;
+}
+
+export function number(limits: Limits): v.GenericSchema<number> {
+  return v.custom<number>((value) => isWithin(value, limits), mustBe(limits.words));
+}
+
+export function whole(min: number, max: number): v.GenericSchema<number> {
+  const isValid = (value: unknown): boolean => Number.isInteger(value) && isWithin(value, { min, max, words: '' });
+  return v.custom<number>(isValid, mustBe(`a whole number from ${min} to ${max}`));
+}
+
+export function numbers(length: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
+  return v.custom<ArrayLike<number>>(
+    (list) => !faultOf(list, length, limits),
+    ({ input }) => faultOf(input, length, limits)!,
+  );
+}
+
+export function oneOf<const Choices extends readonly string[]>(choices: Choices): v.GenericSchema<Choices[number]> {
+  return v.picklist(choices, mustBe(`one of ${choices.join(', ')}`));
+}
+
+/** An object with these fields and no others. */
+export function record<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'Object') return mustBe('an object')(issue);
+    return issue.expected === 'never' ? ` is not known; use ${Object.keys(entries).join(', ')}` : ' is missing';
+  });
+}
+
+/** Throws an `InputError` such as "addBody: shape.radius must be ..." unless the value fits the schema. */
+export function check(where: string, schema: v.GenericSchema, value: unknown): void {
+  const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
+  if (!issue) return;
+  const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+  throw new InputError(`${where}: ${path.join('').replace(/^\./, '') || 'the argument'}${issue.message}`);
+}

@@ -1,0 +1,84 @@
+/** What callers pass in. Everything is plain data, so a scene file uses the same words. */
+import type { Quaternion, Shape, Vector } from '../shapes/shape.ts';
+
+export interface Bounds {
+  readonly min: Vector;
+  readonly max: Vector;
+  /** Of every bounce off a wall, whatever the body's own. Default 1. The walls have no friction. */
+  readonly restitution?: number;
+}
+
+/** The settings that decide how a world behaves. */
+export interface Settings {
+  /** In m/s². Default `[0, -9.81, 0]`. */
+  readonly gravity?: Vector;
+  /** Seconds in one step. Default 1/60. */
+  readonly timeStep?: number;
+  /** Whether bodies at rest may be skipped. Default true. This version skips none. */
+  readonly sleep?: boolean;
+  /** Walls that keep bodies inside a box. Default none. */
+  readonly bounds?: Bounds;
+}
+
+export interface WorldOptions extends Settings {
+  /** Default `'auto'`: a hardware WebGPU adapter if there is one, else the CPU. */
+  readonly backend?: 'auto' | 'gpu' | 'cpu';
+  /** The caller's own device, which implies the GPU. */
+  readonly device?: GPUDevice;
+  /** CPU threads, the caller's included. Default: the cores, up to 8. A page that is not cross-origin isolated gets 1. */
+  readonly threads?: number;
+}
+
+/** A kinematic body moves at the velocity given to it, and nothing pushes it. */
+export type BodyType = 'dynamic' | 'static' | 'kinematic';
+
+export interface BodyChanges {
+  readonly shape?: Shape;
+  /** Default `'dynamic'`. A static body ignores mass and velocity. */
+  readonly type?: BodyType;
+  readonly position?: Vector;
+  readonly rotation?: Quaternion;
+  /** In m/s. */
+  readonly velocity?: Vector;
+  /** In rad/s, about world axes. A point does not spin. */
+  readonly angularVelocity?: Vector;
+  /** In kg/m³. Default 1000. */
+  readonly density?: number;
+  /** In kg; it overrides the density. A point weighs 1 kg unless this is given. */
+  readonly mass?: number;
+  /** Coulomb's coefficient. Default 0.5. A pair takes the geometric mean. */
+  readonly friction?: number;
+  /** From 0 to 1. Default 0. A pair takes the larger. */
+  readonly restitution?: number;
+}
+
+export interface BodyOptions extends BodyChanges {
+  readonly shape: Shape;
+}
+
+/** A singular field applies to every body. A plural one has a value for each, with vectors end to end. */
+export interface BulkChanges extends BodyChanges {
+  readonly shapes?: readonly Shape[];
+  readonly types?: readonly BodyType[];
+  readonly positions?: ArrayLike<number>;
+  readonly rotations?: ArrayLike<number>;
+  readonly velocities?: ArrayLike<number>;
+  readonly angularVelocities?: ArrayLike<number>;
+  readonly densities?: ArrayLike<number>;
+  readonly masses?: ArrayLike<number>;
+  readonly frictions?: ArrayLike<number>;
+  readonly restitutions?: ArrayLike<number>;
+}
+
+export interface BulkOptions extends BulkChanges {
+  readonly count: number;
+}
+
+/** A shape somewhere in space, with no body. */
+export interface PlacedShape {
+  readonly shape: Shape;
+  readonly position?: Vector;
+  readonly rotation?: Quaternion;
+  /** Decides the normal when the centres of two points or spheres coincide. */
+  readonly velocity?: Vector;
+}

@@ -1,0 +1,31 @@
+/** Records of a kernel's schema, written by the host word by word. */
+export class Records {
+  readonly floats: Float32Array;
+  readonly words: Uint32Array;
+
+  constructor(wordCount: number) {
+    this.floats = new Float32Array(wordCount);
+    this.words = new Uint32Array(this.floats.buffer);
+  }
+
+  setVector(at: number, values: ArrayLike<number>, from = 0): void {
+    this.floats[at] = values[from];
+    this.floats[at + 1] = values[from + 1];
+    this.floats[at + 2] = values[from + 2];
+  }
+
+  /** Normalises it on the way. */
+  setRotation(at: number, values: ArrayLike<number>, from = 0): void {
+    const length2 = values[from] ** 2 + values[from + 1] ** 2 + values[from + 2] ** 2 + values[from + 3] ** 2;
+    // One that was read from a world is left as it is, so that saving and loading changes no bit.
+    const scale = Math.abs(length2 - 1) < 1e-6 ? 1 : 1 / Math.sqrt(length2);
+    for (let k = 0; k < 4; k++) this.floats[at + k] = values[from + k] * scale;
+  }
+
+  bytes(wordCount = this.words.length): Uint8Array {
+    return new Uint8Array(this.words.buffer, 0, 4 * wordCount);
+  }
+}
+
+export const ZERO: ArrayLike<number> = [0, 0, 0];
+export const IDENTITY: ArrayLike<number> = [0, 0, 0, 1];

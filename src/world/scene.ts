@@ -1,0 +1,81 @@
+import * as v from 'valibot';
+import type { Build } from './build.ts';
+import { check, InputError, mustBe, record } from './input.ts';
+import type { BodyOptions, BulkOptions, WorldOptions } from './options.ts';
+import type { BodyStates } from './reads.ts';
+import { bodyOptions, bulkOptions, sceneOptions } from './validation.ts';
+
+/** What a scene file holds. An entry of `bodies` with a `count` is a bulk add. */
+export interface Scene {
+  readonly version: 1;
+  readonly world?: Omit<WorldOptions, 'device'>;
+  readonly bodies?: readonly (BodyOptions | BulkOptions)[];
+  readonly joints?: readonly never[];
+  readonly particles?: readonly never[];
+}
+
+const none = v.optional(
+  v.pipe(v.array(v.unknown(), mustBe('a list')), v.empty(' must be empty: this version has none')),
+);
+
+const sceneSchema = record({
+  version: v.literal(1, mustBe('1')),
+  world: v.optional(sceneOptions),
+  bodies: v.optional(
+    v.array(
+      v.lazy((entry) => (isBulk(entry) ? bulkOptions : bodyOptions)),
+      mustBe('a list'),
+    ),
+  ),
+  joints: none,
+  particles: none,
+});
+
+export function isBulk(entry: unknown): entry is BulkOptions {
+  return (entry as BulkOptions | null)?.count !== undefined;
+}
+
+export function checkScene(scene: unknown): asserts scene is Scene {
+  check('scene', sceneSchema, scene);
+}
+
+/** Reads a scene file: JSON, as text or as UTF-8 bytes. */
+export function parseScene(file: string | Uint8Array): Scene {
+  let scene: unknown;
+  try {
+    scene = JSON.parse(new TextDecoder().decode(typeof file === 'string' ? new TextEncoder().encode(file) : file));
+  } catch (cause) {
+    throw new InputError(`scene: the file is not valid JSON: ${(cause as Error).message}`, { cause });
+  }
+  checkScene(scene);
+  return scene;
+}
+
+/** The shortest decimal that gives back the same f32. */
+function short(value: number): number {
+  for (let digits = 6; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return Number(value.toPrecision(9));
+}
+
+export function sceneBody(
+  { shape, type, density, mass, friction, restitution }: Build,
+  states: BodyStates,
+  index: number,
+): BodyOptions {
+  const part = (values: Float32Array, width: number): number[] =>
+    Array.from(values.subarray(width * index, width * (index + 1)), short);
+  return {
+    type,
+    shape: structuredClone(shape.source),
+    position: part(states.positions, 3),
+    rotation: part(states.rotations, 4),
+    velocity: part(states.velocities, 3),
+    angularVelocity: part(states.angularVelocities, 3),
+    ...(mass === undefined ? { density } : { mass }),
+    friction,
+    restitution,
+  };
+}

@@ -1,0 +1,60 @@
+import type { Backend, Job } from '../backends/backend.ts';
+import { Params } from '../generated/layout.ts';
+import { stepCommands, SUBSTEPS } from '../step/step.ts';
+import type { Bodies } from './bodies.ts';
+import type { Bounds, Settings } from './options.ts';
+import { Records } from './records.ts';
+
+/** A world's settings with the defaults filled in, as copies that the caller cannot change. */
+export interface FullSettings extends Required<Omit<Settings, 'bounds'>> {
+  readonly bounds?: Required<Bounds>;
+}
+
+export function fullSettings({
+  gravity = [0, -9.81, 0],
+  timeStep = 1 / 60,
+  sleep = true,
+  bounds,
+}: Settings): FullSettings {
+  const walls = bounds && {
+    min: Array.from(bounds.min),
+    max: Array.from(bounds.max),
+    restitution: bounds.restitution ?? 1,
+  };
+  return { gravity: Array.from(gravity), timeStep, sleep, ...(walls && { bounds: walls }) };
+}
+
+const MIN_CELLS = 64;
+
+/** Keeps the job that makes one step up to date with what the world holds. */
+export class Stepper {
+  readonly params = new Records(Params.words);
+  private readonly backend: Backend;
+  private readonly bounded: boolean;
+  private latest: { job: Job; kinds: number; bouncy: boolean } | undefined;
+
+  constructor(backend: Backend, { gravity, timeStep, bounds }: FullSettings) {
+    const { params } = this;
+    this.backend = backend;
+    this.bounded = bounds !== undefined;
+    params.setVector(Params.gravity, gravity);
+    params.floats[Params.timeStep] = timeStep;
+    params.floats[Params.substep] = timeStep / SUBSTEPS;
+    if (!bounds) return;
+    params.setVector(Params.boundsMin, bounds.min);
+    params.setVector(Params.boundsMax, bounds.max);
+  }
+
+  jobFor({ ids, kinds, bouncy }: Bodies): Job {
+    const { params, bounded } = this;
+    const cellCount = Math.max(2 ** (33 - Math.clz32(ids.slotCount)), MIN_CELLS);
+    this.backend.reserve('cells', cellCount + 1);
+    params.words[Params.bodyCount] = ids.slotCount;
+    params.words[Params.cellCount] = cellCount;
+    if (this.latest?.kinds !== kinds || this.latest.bouncy !== bouncy) {
+      const job = { uploads: { params: params.bytes() }, commands: stepCommands({ kinds, bouncy, bounded }) };
+      this.latest = { job, kinds, bouncy };
+    }
+    return this.latest.job;
+  }
+}

@@ -1,0 +1,231 @@
+import type { Backend, Eventually, Timing } from '../backends/backend.ts';
+import { Change, COUNTERS } from '../kernels/constants.ts';
+import type { Vector } from '../shapes/shape.ts';
+import { Bodies } from './bodies.ts';
+import { collidePairs, type Collision } from './collide.ts';
+import { ANY, check, checkNumbers, LOAD } from './input.ts';
+import type { BodyChanges, BodyOptions, BulkChanges, BulkOptions, PlacedShape, Settings } from './options.ts';
+import { readBodies, readContacts, type BodyStates, type Contacts } from './reads.ts';
+import { sceneBody, type Scene } from './scene.ts';
+import { fullSettings, Stepper, type FullSettings } from './stepper.ts';
+import * as schemas from './validation.ts';
+
+/** What a read or a query gives: the value itself in a world made with `backend: 'cpu'`, and a promise in any other. */
+export type Answer<Direct extends boolean, T> = Direct extends true ? T : Promise<T>;
+
+/** Where a world runs. */
+export interface Engine {
+  readonly backend: Backend;
+  readonly name: 'gpu' | 'cpu';
+  readonly threads: number;
+  /** Whether reads return their values rather than promises. */
+  readonly direct: boolean;
+}
+
+interface Parts {
+  readonly backend: Backend;
+  readonly bodies: Bodies;
+  readonly stepper: Stepper;
+}
+
+/** Bodies, and the rules that move them. Writes and steps never wait, and apply in call order. */
+export class World<Direct extends boolean = false> {
+  readonly backend: 'gpu' | 'cpu';
+  /** CPU threads that a step may use, the caller's included; 0 on the GPU. */
+  readonly threads: number;
+  /** Seconds in one step. */
+  readonly timeStep: number;
+  private readonly settings: FullSettings;
+  private readonly direct: boolean;
+  private parts: Parts | undefined;
+  /** Steps' worth of time that `advance` has been given and not yet used. */
+  private owed = 0;
+
+  /** Use `createWorld`. */
+  constructor({ backend, name, threads, direct }: Engine, settings: Settings) {
+    this.backend = name;
+    this.threads = threads;
+    this.direct = direct;
+    this.settings = fullSettings(settings);
+    this.timeStep = this.settings.timeStep;
+    backend.reserve('counters', COUNTERS);
+    backend.reserve('params', 1);
+    this.parts = {
+      backend,
+      bodies: new Bodies(backend, this.settings.bounds),
+      stepper: new Stepper(backend, this.settings),
+    };
+  }
+
+  get bodyCount(): number {
+    return this.live().bodies.ids.liveCount;
+  }
+
+  /** Whether an id names a body of this world now. */
+  hasBody(id: number): boolean {
+    return this.live().bodies.ids.has(id);
+  }
+
+  addBody(options: BodyOptions): number {
+    check('addBody', schemas.bodyOptions, options);
+    return this.live().bodies.add('addBody', options, 1)[0];
+  }
+
+  addBodies(options: BulkOptions): Uint32Array {
+    check('addBodies', schemas.bulkOptions, options);
+    return this.live().bodies.add('addBodies', options, options.count);
+  }
+
+  /** Changes the fields given and keeps the rest. A new shape keeps the body's density, or its mass if it was given one. */
+  setBody(id: number, changes: BodyChanges): void {
+    check('setBody', schemas.bodyChanges, changes);
+    this.live().bodies.set('setBody', this.slotOf('setBody', id), changes);
+  }
+
+  setBodies(ids: ArrayLike<number>, changes: BulkChanges): void {
+    check('setBodies', schemas.bulkChanges, changes);
+    this.live().bodies.set('setBodies', this.slotsOf('setBodies', ids), changes);
+  }
+
+  removeBody(id: number): void {
+    this.live().bodies.remove('removeBody', this.slotOf('removeBody', id));
+  }
+
+  removeBodies(ids: ArrayLike<number>): void {
+    this.live().bodies.remove('removeBodies', this.slotsOf('removeBodies', ids));
+  }
+
+  /** Changes the body's velocity at once. `impulse` is in N·s, and acts at a world point or the centre of mass. */
+  applyImpulse(id: number, impulse: Vector, point?: Vector): void {
+    this.push('applyImpulse: impulse', this.slotOf('applyImpulse', id), Change.impulse, impulse, point);
+  }
+
+  applyImpulses(ids: ArrayLike<number>, impulses: ArrayLike<number>, points?: ArrayLike<number>): void {
+    this.push('applyImpulses: impulses', this.slotsOf('applyImpulses', ids), Change.impulse, impulses, points);
+  }
+
+  /** Acts throughout the next step only. `force` is in newtons, at a world point or the centre of mass. */
+  applyForce(id: number, force: Vector, point?: Vector): void {
+    this.push('applyForce: force', this.slotOf('applyForce', id), Change.force, force, point);
+  }
+
+  applyForces(ids: ArrayLike<number>, forces: ArrayLike<number>, points?: ArrayLike<number>): void {
+    this.push('applyForces: forces', this.slotsOf('applyForces', ids), Change.force, forces, points);
+  }
+
+  /** Acts throughout the next step only. `torque` is in N·m, about world axes. */
+  applyTorque(id: number, torque: Vector): void {
+    this.twist('applyTorque: torque', this.slotOf('applyTorque', id), torque);
+  }
+
+  applyTorques(ids: ArrayLike<number>, torques: ArrayLike<number>): void {
+    this.twist('applyTorques: torques', this.slotsOf('applyTorques', ids), torques);
+  }
+
+  step(count = 1): void {
+    check('step', schemas.stepCount, { count });
+    const { backend, bodies, stepper } = this.flushed();
+    const job = stepper.jobFor(bodies);
+    for (let done = 0; done < count; done++) backend.run(job);
+  }
+
+  /** Takes as many whole steps as fit, and keeps the rest for next time. Returns that rest as a share of a step. */
+  advance(seconds: number): number {
+    check('advance', schemas.duration, { seconds });
+    const owed = this.owed + seconds / this.timeStep;
+    // Without the allowance, rounding would make six calls of a tenth of a second fall a step short.
+    const steps = Math.floor(owed + 1e-9);
+    this.step(steps);
+    this.owed = owed - steps;
+    return Math.max(this.owed, 0);
+  }
+
+  /** Takes one step, and times each kernel. A caller's GPU device needs the `timestamp-query` feature. */
+  profileStep(): Answer<Direct, Timing> {
+    const { backend, bodies, stepper } = this.flushed();
+    return this.answer(backend.time(stepper.jobFor(bodies)));
+  }
+
+  /** The state of these bodies, or of all, after every write and step called so far. Arrays in `out` are reused. */
+  read(ids?: ArrayLike<number>, out: Partial<BodyStates> = {}): Answer<Direct, BodyStates> {
+    const { backend, bodies } = this.flushed();
+    const wanted = ids === undefined ? bodies.ids.all() : ids;
+    const slots = this.slotsOf('read', wanted);
+    return this.answer(readBodies(backend, new Uint32Array(wanted), slots, out));
+  }
+
+  contacts(): Answer<Direct, Contacts> {
+    const { backend, bodies, stepper } = this.flushed();
+    return this.answer(readContacts(backend, bodies.ids.table(), stepper.params.bytes()));
+  }
+
+  /** How two shapes meet. No body is added. */
+  collide(a: PlacedShape, b: PlacedShape): Answer<Direct, Collision> {
+    check('collide', schemas.namedPair, { a, b });
+    return this.answer(collidePairs(this.live().backend, [[a, b]], ([only]) => only));
+  }
+
+  collidePairs(pairs: readonly (readonly [PlacedShape, PlacedShape])[]): Answer<Direct, Collision[]> {
+    check('collidePairs', schemas.placedPairs, pairs);
+    return this.answer(collidePairs(this.live().backend, pairs, (all) => all));
+  }
+
+  /** The settings and every body as they are now. `JSON.stringify` makes it a scene file. */
+  toScene(): Answer<Direct, Scene> {
+    const { bodies } = this.live();
+    const builds = Array.from(this.slotsOf('toScene', bodies.ids.all()), (slot) => bodies.buildOf(slot));
+    const describe = (states: BodyStates): Scene => ({
+      version: 1,
+      world: structuredClone(this.settings),
+      bodies: builds.map((build, index) => sceneBody(build, states, index)),
+    });
+    const states: Eventually<BodyStates> = this.read();
+    return this.answer(states instanceof Promise ? states.then(describe) : describe(states));
+  }
+
+  /** Frees the world's memory and threads, and rejects reads still under way. A caller's device is left alone. */
+  dispose(): void {
+    this.parts?.backend.dispose();
+    this.parts = undefined;
+  }
+
+  private live(): Parts {
+    if (!this.parts) throw new Error('This world has been disposed');
+    return this.parts;
+  }
+
+  private flushed(): Parts {
+    const parts = this.live();
+    parts.bodies.edits.flush();
+    return parts;
+  }
+
+  private answer<T>(value: Eventually<T>): Answer<Direct, T> {
+    return (this.direct ? value : Promise.resolve(value)) as Answer<Direct, T>;
+  }
+
+  private slotOf(where: string, id: number): number[] {
+    return [this.live().bodies.ids.slotOf(where, id)];
+  }
+
+  private slotsOf(where: string, ids: ArrayLike<number>): Uint32Array {
+    return this.live().bodies.ids.slotsOf(where, ids);
+  }
+
+  private push(
+    name: string,
+    slots: ArrayLike<number>,
+    change: number,
+    amounts: ArrayLike<number>,
+    points?: ArrayLike<number>,
+  ): void {
+    checkNumbers(name, amounts, 3 * slots.length, LOAD);
+    if (points !== undefined) checkNumbers(name.replace(/: \w+?(s?)$/, ': point$1'), points, 3 * slots.length, ANY);
+    this.live().bodies.push(slots, change, amounts, points);
+  }
+
+  private twist(name: string, slots: ArrayLike<number>, torques: ArrayLike<number>): void {
+    checkNumbers(name, torques, 3 * slots.length, LOAD);
+    this.live().bodies.push(slots, Change.force, undefined, undefined, torques);
+  }
+}
