@@ -41,10 +41,13 @@ function overCorner(face: Face, corner: d.v2f): d.v3f {
   return std.select(NOWHERE, d.vec3f(corner, height), std.max(std.abs(at.x), std.abs(at.y)) <= 1);
 }
 
-/** `best` is a point with its score in w. A candidate must beat it, and lie no higher than `ceiling`. */
+/**
+ * `best` is a point with its score in w. A candidate must beat it, and lie no higher than `ceiling`. There is no `&&`
+ * here because it is a branch, and dozens of them inside a loop take SwiftShader minutes to compile.
+ */
 function better(best: d.v4f, candidate: d.v3f, score: number, ceiling: number): d.v4f {
   'use gpu';
-  return std.select(best, d.vec4f(candidate, score), score > best.w && candidate.z <= ceiling);
+  return std.select(best, d.vec4f(candidate, score), std.select(-FAR, score, candidate.z <= ceiling) > best.w);
 }
 
 /** The deepest candidate, then those that span the most area with it. Points nearer than `grain` count as one. */

@@ -1,0 +1,36 @@
+import type { Poses } from '../../scenes/health.ts';
+import type { BodyOptions, Scene, Timing } from '../../src/index.ts';
+import { wallsOf } from '../../src/world/walls.ts';
+
+/** A scene loaded into one engine, with sleeping and damping off. */
+export interface Simulation {
+  /** Returns, or resolves, once the steps have been computed. */
+  step(count: number): void | Promise<void>;
+  /** In the scene's order. */
+  poses(): Poses | Promise<Poses>;
+  profile?(): Promise<Timing & { hostTime?: number }>;
+  dispose(): void;
+}
+
+export type Engine = (scene: Scene) => Promise<Simulation>;
+
+export type PlainBody = Required<Omit<BodyOptions, 'mass'>>;
+
+/** A scene's bodies with Scree's defaults written out, for peers. Its bounds follow as static boxes. */
+export function plainBodies({ bodies = [], world }: Scene): PlainBody[] {
+  const walls = world?.bounds ? wallsOf(world.bounds) : undefined;
+  const wallBodies = (walls?.shapes ?? []).map((shape, at) => ({
+    shape,
+    type: walls!.type,
+    friction: walls!.friction,
+    restitution: walls!.restitution,
+    position: Array.from(walls!.positions!).slice(3 * at, 3 * at + 3),
+  }));
+  const still = { position: [0, 0, 0], rotation: [0, 0, 0, 1], velocity: [0, 0, 0], angularVelocity: [0, 0, 0] };
+  const defaults = { type: 'dynamic', density: 1000, friction: 0.5, restitution: 0, ...still };
+  return [...bodies, ...wallBodies].map((body) => ({ ...defaults, ...body }) as PlainBody);
+}
+
+export function gravityOf({ world }: Scene): number[] {
+  return Array.from(world?.gravity ?? [0, -9.81, 0]);
+}

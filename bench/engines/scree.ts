@@ -1,0 +1,41 @@
+import { loadScene, type WorldOptions } from '../../src/index.ts';
+import { median } from '../statistics.ts';
+import type { Engine } from './engine.ts';
+
+const PROFILED_STEPS = 9;
+
+export function scree(options: WorldOptions): Engine {
+  return async (scene) => {
+    const world = await loadScene(scene, { ...options, sleep: false });
+    const finish = async (): Promise<void> => void (await world.read([]));
+    return {
+      step(count) {
+        world.step(count);
+        return world.backend === 'gpu' ? finish() : undefined;
+      },
+      poses: () => world.read(),
+      async profile() {
+        const timings = [];
+        const hostTimes = [];
+        for (let done = 0; done < PROFILED_STEPS; done++) {
+          timings.push(await world.profileStep());
+          const before = performance.now();
+          world.step();
+          hostTimes.push(performance.now() - before);
+          await finish();
+        }
+        const all = timings;
+        const kernels = Object.keys(all[0].kernels).map((name) => [
+          name,
+          median(all.map((timing) => timing.kernels[name] ?? 0)),
+        ]);
+        return {
+          kernels: Object.fromEntries(kernels),
+          dispatches: median(all.map((timing) => timing.dispatches)),
+          hostTime: world.backend === 'gpu' ? median(hostTimes) : undefined,
+        };
+      },
+      dispose: () => world.dispose(),
+    };
+  };
+}
