@@ -87,8 +87,8 @@ export const Node = d.struct({
   impactBids: d.arrayOf(atomicU32, 2),
 });
 
-/** Six velocity changes summed in fixed point, each as a coarse and a fine word. */
-export const Tally = d.struct({ words: d.arrayOf(d.atomic(d.i32), 12) });
+/** Changes of velocity and of travel: twelve numbers summed in fixed point, each as a coarse and a fine word. */
+export const Tally = d.struct({ words: d.arrayOf(d.atomic(d.i32), 24) });
 
 export const Pair = d.struct({
   /** `NONE` in a free slot. */
@@ -137,10 +137,11 @@ export const Contact = d.struct({
   /** Effective mass along the normal. */
   mass: d.f32,
   offDiagonalB: d.vec3f,
-  /** The next three serve a contact of one point; one of several has them in its `Patch`. */
+  /** At the start of the step, if the contact has one point. */
   separation: d.f32,
-  gap: d.f32,
+  /** Along the normal, in one substep. */
   impulse: d.f32,
+  twistRadius: d.f32,
   /** Friction impulse along the tangent and the bitangent. */
   grip: d.vec2f,
   /** Effective mass across the normal: the 2 by 2 matrix's xx, yy and xy. */
@@ -148,7 +149,6 @@ export const Contact = d.struct({
   restitution: d.f32,
   /** Seconds into the step at which the bodies will strike; negative if they will not. */
   impactTime: d.f32,
-  twistRadius: d.f32,
 });
 
 /** The points of a contact that has several, one in each component. */
@@ -157,9 +157,8 @@ export const Patch = d.struct({
   u: d.vec4f,
   v: d.vec4f,
   masses: d.vec4f,
-  /** At the start of the step, and of the current substep. */
+  /** At the start of the step. */
   separations: d.vec4f,
-  gaps: d.vec4f,
   impulses: d.vec4f,
   /** How the normal velocity at the centre, and its slopes along u and v, answer a force and its two moments. */
   diagonal: d.vec3f,

@@ -28,7 +28,7 @@ export const LOOK_AHEAD_STEPS = 4;
 export const VOLUME_PADDING = 0.04;
 
 /** Share of an overlap that one substep pushes out, and the greatest speed at which it does, in m/s. */
-export const PUSH_SHARE = 0.2;
+export const PUSH_SHARE = 0.25;
 export const MAX_PUSH_SPEED = 3;
 
 /** A rebound slower than this, in m/s, is left to the contact solver. */

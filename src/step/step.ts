@@ -13,7 +13,7 @@ import {
 import { BODIES, CONTACTS, PAIRS, repeat, run } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
-export const SUBSTEPS = 4;
+export const SUBSTEPS = 8;
 
 /** What a world has in it. A step leaves out the stages that nothing needs. */
 export interface Contents {
@@ -78,7 +78,7 @@ function impacts(): Command[] {
 }
 
 /** Visits every contact once: the overflow, then one colour after another. */
-function sweep(stage: 'warm' | 'separate' | 'relax'): Command[] {
+function sweep(stage: 'warm' | 'solve'): Command[] {
   const contactsOf = (colour: number): Range => {
     const from = Counter.contactStarts + colour * BUCKETS_PER_COLOUR;
     return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
@@ -89,14 +89,9 @@ function sweep(stage: 'warm' | 'separate' | 'relax'): Command[] {
   ];
 }
 
-function substep(index: number): Command[] {
-  return [
-    run('kickBodies', BODIES, index),
-    ...(index === 0 ? sweep('warm') : []),
-    ...sweep('separate'),
-    run('driftBodies', BODIES),
-    ...sweep('relax'),
-  ];
+function substeps(): Command[] {
+  const later = Array.from({ length: SUBSTEPS - 1 }, () => [run('advanceBodies', BODIES), ...sweep('solve')]);
+  return [run('kickBodies', BODIES), ...sweep('warm'), ...sweep('solve'), ...later.flat()];
 }
 
 export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
@@ -108,10 +103,9 @@ export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
     ...colouring(),
     run('prepareContacts', CONTACTS),
     ...(bouncy ? impacts() : []),
-    ...Array.from({ length: SUBSTEPS }, (_, index) => substep(index)).flat(),
+    ...substeps(),
     run('storeImpulses', CONTACTS),
-    ...(bouncy ? [run('payRebounds', BODIES)] : []),
-    run('finishBodies', BODIES),
+    run('finishBodies', BODIES, Number(bouncy)),
     ...(bounded ? [run('confineBodies', BODIES)] : []),
   ];
 }

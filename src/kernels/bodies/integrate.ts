@@ -25,58 +25,63 @@ export const beginBodies = wideKernel((slot) => {
   buffers.$.motions[slot].turn = d.vec3f();
 });
 
-/**
- * One body, at the start of a substep. Whatever its contacts added in the last substep is the sum of their impulses,
- * so adding that again warm-starts them all without visiting one.
- */
-export const kickBodies = wideKernel((slot, substep) => {
+/** Starts a substep from the given velocity, adding outside forces and then `warm`. */
+function kick(slot: number, warm: d.Infer<typeof Screw>): void {
   'use gpu';
   const motion = buffers.$.motions[slot];
-  const kick = buffers.$.kicks[slot];
-  const unhindered = Screw({
-    linear: motion.velocity + kick.outside.linear,
-    angular: motion.spin + kick.outside.angular,
-  });
-  let velocity = d.vec3f(unhindered.linear);
-  let spin = d.vec3f(unhindered.angular);
-  if (substep > 0) {
-    velocity += motion.velocity - kick.unhindered.linear;
-    spin += motion.spin - kick.unhindered.angular;
-  }
-  kick.unhindered = Screw(unhindered);
-  motion.velocity = d.vec3f(velocity);
-  motion.spin = d.vec3f(spin);
+  const linear = motion.velocity + buffers.$.kicks[slot].outside.linear;
+  const angular = motion.spin + buffers.$.kicks[slot].outside.angular;
+  buffers.$.kicks[slot].unhindered = Screw({ linear, angular });
+  motion.velocity = linear + warm.linear;
+  motion.spin = angular + warm.angular;
+}
+
+/** One body, at the start of the first substep. */
+export const kickBodies = wideKernel((slot) => {
+  'use gpu';
+  kick(slot, Screw());
 });
 
-/** One body: adds a substep's travel. The pose itself moves once, in `finishBodies`. */
-export const driftBodies = wideKernel((slot) => {
+/**
+ * One body, between substeps: adds the last one's travel, and starts the next. What its contacts added in the last is
+ * the sum of their impulses, so adding that again warm-starts them all without visiting one.
+ */
+export const advanceBodies = wideKernel((slot) => {
   'use gpu';
   const motion = buffers.$.motions[slot];
+  const unhindered = buffers.$.kicks[slot].unhindered;
   const shift = motion.shift + motion.velocity * buffers.$.params.substep;
   const turn = motion.turn + motion.spin * buffers.$.params.substep;
+  kick(slot, Screw({ linear: motion.velocity - unhindered.linear, angular: motion.spin - unhindered.angular }));
   motion.shift = d.vec3f(shift);
   motion.turn = d.vec3f(turn);
 });
 
-/** One body: moves it by the step's travel. */
-export const finishBodies = wideKernel((slot) => {
+/** One body, after the last substep: moves it by the step's travel, and gives it the rest of any impacts. */
+export const finishBodies = wideKernel((slot, hasRebounds) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
   if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic)) return;
+  const params = buffers.$.params;
   const motion = buffers.$.motions[slot];
-  const timeStep = buffers.$.params.timeStep;
-  const position = body.position + motion.shift;
-  let rotation = std.normalize(compose(rotationBy(motion.turn), body.rotation));
+  const position = body.position + (motion.shift + motion.velocity * params.substep);
+  const turn = motion.turn + motion.spin * params.substep;
+  let velocity = d.vec3f(motion.velocity);
+  let end = Spinner({ rotation: std.normalize(compose(rotationBy(turn), body.rotation)), spin: motion.spin });
+  if (hasRebounds !== 0) {
+    velocity += buffers.$.rebounds[slot].linear;
+    end.spin += buffers.$.rebounds[slot].angular;
+  }
   if (largest(body.inverseInertia) > smallest(body.inverseInertia)) {
     // Spin changed during the step, so a steady tumble misses this much. Carrying the spin round with it keeps energy.
-    const missed = rotationBy(motion.turn - motion.spin * timeStep);
-    const start = Spinner({ rotation: compose(missed, body.rotation), spin: rotate(missed, motion.spin) });
-    const end = tumble(start, body.inverseInertia, timeStep);
-    rotation = d.vec4f(end.rotation);
-    motion.spin = d.vec3f(end.spin);
+    const missed = rotationBy(turn - end.spin * params.timeStep);
+    const start = Spinner({ rotation: compose(missed, body.rotation), spin: rotate(missed, end.spin) });
+    end = tumble(start, body.inverseInertia, params.timeStep);
   }
   body.position = d.vec3f(position);
-  body.rotation = d.vec4f(rotation);
+  body.rotation = d.vec4f(end.rotation);
+  motion.velocity = d.vec3f(velocity);
+  motion.spin = d.vec3f(end.spin);
 });
 
 /** One body. The walls' contacts do the reflecting; this catches a body that was put outside, or flung past them. */

@@ -1,20 +1,14 @@
 import tgpu, { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
-import { TINY, total } from '../math/vector.ts';
+import { FAR } from '../constants.ts';
+import { smallestOfFour, TINY, total } from '../math/vector.ts';
 import { MAX_PUSH_SPEED, PUSH_SHARE, SLOP } from '../tolerances.ts';
-import { Couple, plusScaled, pushed, relative, travelsOf } from './couple.ts';
+import { Couple, plusScaled, pushed, relative } from './couple.ts';
 import { atPoints, frictionImpulse, gripToStop, loadOf, normalField, normalImpulse, slipOf } from './plane.ts';
 
 /** Sweeps over a patch's points in one visit. They cost little, as they touch no body. */
 const PATCH_SWEEPS = 2;
-
-/** The least speed at which a point must part: negative across a gap, positive to push out an overlap. */
-function partingSpeed(gap: number, pushShare: number): number {
-  'use gpu';
-  const rate = 1 / buffers.$.params.substep;
-  return std.select(std.clamp((-gap - SLOP) * pushShare * rate, 0, MAX_PUSH_SPEED), -gap * rate, gap > 0);
-}
 
 /** Gauss-Seidel over a patch's points: the impulses that make each part at its target speed or faster. */
 export function solvePoints(index: number, start: d.v3f, impulses: d.v4f, targets: d.v4f, sweeps: number): d.v4f {
@@ -33,21 +27,21 @@ export function solvePoints(index: number, start: d.v3f, impulses: d.v4f, target
   return solved;
 }
 
-function solveNormal(index: number, couple: Couple, pushShare: number): Couple {
+/** Keeps each point from closing by more than its gap in this substep. */
+function solveNormal(index: number, couple: Couple, gaps: d.v4f): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
   const field = normalField(index, relative(index, couple));
+  const targets = std.max(gaps, d.vec4f()) * (-1 / buffers.$.params.substep);
   let change = d.vec3f();
   if (contact.points > 1) {
     const patch = buffers.$.patches[index];
-    const targets = d.vec4f();
-    for (const k of tgpu.unroll(std.range(4))) targets[k] = partingSpeed(patch.gaps[k], pushShare);
     const impulses = solvePoints(index, field, patch.impulses, targets, PATCH_SWEEPS);
     change = loadOf(index, impulses - patch.impulses);
     patch.impulses = d.vec4f(impulses);
     contact.impulse = total(impulses);
   } else {
-    const impulse = std.max(contact.impulse + contact.mass * (partingSpeed(contact.gap, pushShare) - field.x), 0);
+    const impulse = std.max(contact.impulse + contact.mass * (targets.x - field.x), 0);
     change.x = impulse - contact.impulse;
     contact.impulse = impulse;
   }
@@ -100,19 +94,33 @@ export function warmStart(index: number, couple: Couple): Couple {
   );
 }
 
-/** Before bodies move in a substep: closes gaps no faster than they allow, and pushes overlaps out. */
-export function separate(index: number, couple: Couple): Couple {
+/** Each point's separation after the bodies' travel so far. */
+export function gapsOf(index: number, travels: Couple): d.v4f {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  const opened = normalField(index, relative(index, travelsOf(index)));
-  if (contact.points > 1)
-    buffers.$.patches[index].gaps = buffers.$.patches[index].separations + atPoints(index, opened);
-  else contact.gap = contact.separation + opened.x;
-  return solveNormal(index, couple, d.f32(PUSH_SHARE));
+  const opened = normalField(index, relative(index, travels));
+  let gaps = d.vec4f(contact.separation + opened.x, FAR, FAR, FAR);
+  if (contact.points > 1) gaps = buffers.$.patches[index].separations + atPoints(index, opened);
+  return gaps;
 }
 
-/** After they have moved: takes back the speed that the push gave, so that it adds no energy, and applies friction. */
-export function relax(index: number, couple: Couple): Couple {
+export function solveVelocities(index: number, couple: Couple, gaps: d.v4f): Couple {
   'use gpu';
-  return solveFriction(index, solveNormal(index, couple, d.f32(0)));
+  return solveFriction(index, solveNormal(index, couple, gaps));
+}
+
+export function isSunk(gaps: d.v4f): boolean {
+  'use gpu';
+  return smallestOfFour(gaps) < -SLOP;
+}
+
+/** Moves overlapping bodies apart, the lighter one further. Their velocities stay, so this adds no kinetic energy. */
+export function pushOut(index: number, travels: Couple, gaps: d.v4f): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const excess = std.neg(gaps) - d.vec4f(SLOP);
+  const targets = std.min(std.min(excess, excess * PUSH_SHARE), d.vec4f(MAX_PUSH_SPEED * buffers.$.params.substep));
+  let load = d.vec3f(contact.mass * targets.x, 0, 0);
+  if (contact.points > 1) load = loadOf(index, solvePoints(index, d.vec3f(), d.vec4f(), targets, 1));
+  return pushed(index, travels, normalImpulse(index, load));
 }

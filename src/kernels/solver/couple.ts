@@ -40,6 +40,19 @@ export function setVelocities(index: number, couple: Couple): void {
   if (contact.inverseMassB > 0) setVelocity(contact.b, couple.b);
 }
 
+function setTravel(slot: number, travel: Screw): void {
+  'use gpu';
+  buffers.$.motions[slot].shift = d.vec3f(travel.linear);
+  buffers.$.motions[slot].turn = d.vec3f(travel.angular);
+}
+
+export function setTravels(index: number, couple: Couple): void {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  if (contact.inverseMassA > 0) setTravel(contact.a, couple.a);
+  if (contact.inverseMassB > 0) setTravel(contact.b, couple.b);
+}
+
 /** `x + scale * y`. */
 export function plusScaled(x: Screw, y: Screw, scale: number): Screw {
   'use gpu';

@@ -4,7 +4,7 @@ import { Counter, FAR } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { bidOf } from '../graph/bids.ts';
 import { kernel, wideKernel } from '../kernel.ts';
-import { smallestOfFour, TINY, total } from '../math/vector.ts';
+import { smallestOfFour, TINY } from '../math/vector.ts';
 import { Rebound, Screw } from '../schemas.ts';
 import { MIN_REBOUND_SPEED, SLOP } from '../tolerances.ts';
 import { solvePoints } from './contact.ts';
@@ -91,9 +91,7 @@ function nextImpact(index: number): number {
   const arrivals = std.sqrt(std.max(speeds * speeds - gaps * (2 * flight.pull), d.vec4f()));
   const times = d.vec4f(now) + (gaps * 2) / std.max(arrivals - speeds, d.vec4f(1e-12));
 
-  let load = contact.impulse;
-  if (contact.points > 1) load = total(buffers.$.patches[index].impulses);
-  const pressing = std.max(std.abs(flight.pull), load / (contact.mass * params.substep));
+  const pressing = std.max(std.abs(flight.pull), contact.impulse / (contact.mass * params.substep));
   const least = (MIN_REBOUND_SPEED + pressing * params.timeStep) / contact.restitution;
   const closes = std.lt(gapsAt(flight, params.timeStep), d.vec4f());
   const isHard = std.lt(flight.speeds + times * flight.pull, d.vec4f(-least));
@@ -220,15 +218,4 @@ export const applyImpacts = kernel((index, round) => {
   setVelocities(index, Couple({ a: plusScaled(old.a, change.a, share), b: plusScaled(old.b, change.b, share) }));
   if (contact.inverseMassA > 0) owe(contact.a, change.a, time, round);
   if (contact.inverseMassB > 0) owe(contact.b, change.b, time, round);
-});
-
-/** One body, after the last substep: gets the rest of its impacts. */
-export const payRebounds = wideKernel((slot) => {
-  'use gpu';
-  const rebound = buffers.$.rebounds[slot];
-  const motion = buffers.$.motions[slot];
-  const velocity = motion.velocity + rebound.linear;
-  const spin = motion.spin + rebound.angular;
-  motion.velocity = d.vec3f(velocity);
-  motion.spin = d.vec3f(spin);
 });

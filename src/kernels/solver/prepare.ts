@@ -104,7 +104,7 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     v,
     masses,
     separations,
-    gaps: separations,
+
     impulses: manifold.impulses,
     diagonal,
     twistMass,
@@ -155,8 +155,8 @@ export const prepareContacts = wideKernel((at) => {
     friction: std.sqrt(bodyA.friction * bodyB.friction),
     restitution: std.select(std.max(bodyA.restitution, bodyB.restitution), wallRestitution, isWall),
     separation: separations.x,
-    gap: separations.x,
-    impulse: manifold.impulses.x,
+
+    impulse: total(manifold.impulses),
     grip: d.vec2f(std.dot(grip, tangent), std.dot(grip, bitangent)),
     impactTime: -1,
     mass: 0,

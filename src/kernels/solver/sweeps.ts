@@ -1,67 +1,95 @@
 import tgpu, { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { kernel, wideKernel, type Kernel } from '../kernel.ts';
-import { relax, separate, warmStart } from './contact.ts';
-import { plusScaled, setVelocities, velocitiesOf, type Couple, type Screw } from './couple.ts';
-
-type Solve = (index: number, couple: Couple) => Couple;
+import { kernel, wideKernel } from '../kernel.ts';
+import { Screw } from '../schemas.ts';
+import { gapsOf, isSunk, pushOut, solveVelocities, warmStart } from './contact.ts';
+import { plusScaled, setTravels, setVelocities, travelsOf, velocitiesOf, type Couple } from './couple.ts';
 
 /** One contact of one colour. No two contacts of a colour share a dynamic body, so the writes cannot race. */
-function inColour(solve: Solve): Kernel {
-  return wideKernel((index) => {
-    'use gpu';
-    setVelocities(index, solve(index, velocitiesOf(index)));
-  });
-}
+export const warmColour = wideKernel((index) => {
+  'use gpu';
+  setVelocities(index, warmStart(index, velocitiesOf(index)));
+});
 
-/** A tally counts 2^-10 m/s in its coarse word and 2^-26 m/s in its fine one: up to 2,000 km/s in all. */
+/** As `warmColour`. */
+export const solveColour = wideKernel((index) => {
+  'use gpu';
+  const gaps = gapsOf(index, travelsOf(index));
+  if (isSunk(gaps)) setTravels(index, pushOut(index, travelsOf(index), gaps));
+  setVelocities(index, solveVelocities(index, velocitiesOf(index), gaps));
+});
+
+/** A tally counts 2^-10 in its coarse word and 2^-26 in its fine one: up to two million in all. */
 const COARSE = 2 ** 10;
 const FINE = 2 ** 16;
+/** Where a tally's velocity and travel start. */
+const VELOCITY = 0;
+const TRAVEL = 12;
 
-function deposit(slot: number, change: Screw): void {
+function deposit(slot: number, first: number, change: d.Infer<typeof Screw>): void {
   'use gpu';
   const tally = buffers.$.tallies[slot];
   const parts = [change.linear * COARSE, change.angular * COARSE];
   for (const k of tgpu.unroll(std.range(6))) {
     const amount = parts[k < 3 ? 0 : 1][k % 3];
     const whole = std.round(amount);
-    if (whole !== 0) std.atomicAdd(tally.words[2 * k], d.i32(whole));
-    std.atomicAdd(tally.words[2 * k + 1], d.i32(std.round((amount - whole) * FINE)));
+    if (whole !== 0) std.atomicAdd(tally.words[first + 2 * k], d.i32(whole));
+    std.atomicAdd(tally.words[first + 2 * k + 1], d.i32(std.round((amount - whole) * FINE)));
   }
 }
 
-/** One contact of the overflow, acting on its share of each body. Integer sums come out the same in any order. */
-function inOverflow(solve: Solve): Kernel {
-  return kernel((index) => {
-    'use gpu';
-    const contact = buffers.$.contacts[index];
-    const before = velocitiesOf(index);
-    const after = solve(index, before);
-    if (contact.inverseMassA > 0) deposit(contact.a, plusScaled(after.a, before.a, d.f32(-1)));
-    if (contact.inverseMassB > 0) deposit(contact.b, plusScaled(after.b, before.b, d.f32(-1)));
+/** Empties part of a tally, and returns the mean of what was deposited. */
+function withdraw(slot: number, first: number, deposits: number): d.Infer<typeof Screw> {
+  'use gpu';
+  const tally = buffers.$.tallies[slot];
+  const sums = d.arrayOf(d.f32, 6)();
+  for (const k of tgpu.unroll(std.range(6))) {
+    const at = first + 2 * k;
+    sums[k] = d.f32(std.atomicLoad(tally.words[at])) + d.f32(std.atomicLoad(tally.words[at + 1])) / FINE;
+    std.atomicStore(tally.words[at], 0);
+    std.atomicStore(tally.words[at + 1], 0);
+  }
+  const scale = 1 / (COARSE * d.f32(deposits));
+  return Screw({
+    linear: d.vec3f(sums[0], sums[1], sums[2]) * scale,
+    angular: d.vec3f(sums[3], sums[4], sums[5]) * scale,
   });
 }
+
+function depositChange(index: number, first: number, before: Couple, after: Couple): void {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  if (contact.inverseMassA > 0) deposit(contact.a, first, plusScaled(after.a, before.a, d.f32(-1)));
+  if (contact.inverseMassB > 0) deposit(contact.b, first, plusScaled(after.b, before.b, d.f32(-1)));
+}
+
+/** One contact of the overflow, acting on its share of each body. Integer sums come out the same in any order. */
+export const warmOverflow = kernel((index) => {
+  'use gpu';
+  const velocities = velocitiesOf(index);
+  depositChange(index, VELOCITY, velocities, warmStart(index, velocities));
+});
+
+/** As `warmOverflow`. */
+export const solveOverflow = kernel((index) => {
+  'use gpu';
+  const travels = travelsOf(index);
+  const gaps = gapsOf(index, travels);
+  if (isSunk(gaps)) depositChange(index, TRAVEL, travels, pushOut(index, travels, gaps));
+  const velocities = velocitiesOf(index);
+  depositChange(index, VELOCITY, velocities, solveVelocities(index, velocities, gaps));
+});
 
 /** One body: joins its shares again, by taking the mean of their changes. */
 export const joinShares = kernel((slot) => {
   'use gpu';
   const split = std.atomicLoad(buffers.$.nodes[slot].split);
   if (split === 0) return;
-  const tally = buffers.$.tallies[slot];
-  const sums = d.arrayOf(d.f32, 6)();
-  for (const k of tgpu.unroll(std.range(6))) {
-    sums[k] = d.f32(std.atomicLoad(tally.words[2 * k])) + d.f32(std.atomicLoad(tally.words[2 * k + 1])) / FINE;
-    std.atomicStore(tally.words[2 * k], 0);
-    std.atomicStore(tally.words[2 * k + 1], 0);
-  }
-  const scale = 1 / (COARSE * d.f32(split));
-  buffers.$.motions[slot].velocity += d.vec3f(sums[0], sums[1], sums[2]) * scale;
-  buffers.$.motions[slot].spin += d.vec3f(sums[3], sums[4], sums[5]) * scale;
+  const motion = buffers.$.motions[slot];
+  const velocity = withdraw(slot, VELOCITY, split);
+  const travel = withdraw(slot, TRAVEL, split);
+  motion.velocity += velocity.linear;
+  motion.spin += velocity.angular;
+  motion.shift += travel.linear;
+  motion.turn += travel.angular;
 });
-
-export const warmColour = inColour(warmStart);
-export const separateColour = inColour(separate);
-export const relaxColour = inColour(relax);
-export const warmOverflow = inOverflow(warmStart);
-export const separateOverflow = inOverflow(separate);
-export const relaxOverflow = inOverflow(relax);
