@@ -1,4 +1,4 @@
-import { loadScene, type BodyStates } from '../src/index.ts';
+import { loadScene, type BodyStates, type BodyType, type Scene } from '../src/index.ts';
 import type { Trial } from './definition.ts';
 
 /** Whether a scene is still as it should be. A time means little without this. */
@@ -13,34 +13,33 @@ export interface Health {
 
 export type Poses = Pick<BodyStates, 'positions' | 'rotations'>;
 
+function typesOf({ bodies = [] }: Scene): (BodyType | undefined)[] {
+  return bodies.flatMap((entry) =>
+    'count' in entry ? Array.from({ length: entry.count }, (_, at) => entry.types?.[at] ?? entry.type) : entry.type,
+  );
+}
+
 /** Judges poses from any engine alike, by placing the scene's bodies there and looking at how they touch. */
 export async function healthOf({ scene, region, standing }: Trial, { positions, rotations }: Poses): Promise<Health> {
   const world = await loadScene(scene, { backend: 'cpu', gravity: [0, 0, 0] });
-  const start = world.read();
-  const types = world.toScene().bodies!.map(({ type }) => type);
-  const indices = Array.from(start.ids.keys());
-  const at = (values: Float32Array, index: number, width = 3): number[] => [
-    ...values.subarray(width * index, width * (index + 1)),
-  ];
-  const isLost = (index: number): boolean =>
-    ![...at(positions, index), ...at(rotations, index, 4)].every((x) => Math.abs(x) < 1e12);
-  const isOutside = (index: number): boolean =>
-    types[index] === 'dynamic' &&
-    at(positions, index).some((x, axis) => region && (x < region.min[axis] || x > region.max[axis]));
-  const hasMoved = (index: number): boolean =>
-    Math.hypot(...at(positions, index).map((x, axis) => x - start.positions[3 * index + axis])) > 0.5;
-
-  const still = { velocity: [0, 0, 0], angularVelocity: [0, 0, 0] };
-  for (const index of indices) {
-    if (isLost(index)) world.removeBody(start.ids[index]);
-    else
-      world.setBody(start.ids[index], { position: at(positions, index), rotation: at(rotations, index, 4), ...still });
+  const { ids, positions: starts } = world.read();
+  const types = typesOf(scene);
+  let escaped = 0;
+  let fallen = 0;
+  for (const [index, id] of ids.entries()) {
+    const position = positions.subarray(3 * index, 3 * index + 3);
+    const rotation = rotations.subarray(4 * index, 4 * index + 4);
+    const isLost = !(Math.hypot(...position, ...rotation) < 1e12);
+    const isOutside = region && position.some((x, axis) => x < region.min[axis] || x > region.max[axis]);
+    if (isLost || (isOutside && types[index] !== 'static')) escaped++;
+    if (Math.hypot(...position.map((x, axis) => x - starts[3 * index + axis])) > 0.5) fallen++;
+    if (isLost) world.removeBody(id);
+    else world.setBody(id, { position, rotation, velocity: [0, 0, 0], angularVelocity: [0, 0, 0] });
   }
   world.step();
   const deepestOverlap = world.contacts().depths.reduce((deepest, depth) => Math.max(deepest, depth), 0);
   world.dispose();
-  const escaped = indices.filter((index) => isLost(index) || isOutside(index)).length;
-  return { escaped, deepestOverlap, ...(standing && { fallen: indices.filter(hasMoved).length }) };
+  return { escaped, deepestOverlap, ...(standing && { fallen }) };
 }
 
 export function describeHealth({ escaped, deepestOverlap, fallen }: Health): string {

@@ -1,3 +1,4 @@
+/// <reference types="@webgpu/types" preserve="true" />
 export type { Timing } from './backends/backend.ts';
 export type { Quaternion, Shape, Vector } from './shapes/shape.ts';
 export type { Collision } from './world/collide.ts';

@@ -80,8 +80,8 @@ export const Proxy = d.struct({
 export const Node = d.struct({
   /** Bit mask of the colours of its contacts. */
   colours: atomicU32,
-  /** How many of its contacts are in the overflow. */
-  split: atomicU32,
+  /** The sum of the claims on its mass by contacts in the overflow. */
+  claims: atomicU32,
   /** The best bid of a contact for this body, in even and odd rounds. */
   colourBids: d.arrayOf(atomicU32, 2),
   impactBids: d.arrayOf(atomicU32, 2),
@@ -112,7 +112,7 @@ export const Manifold = d.struct({
   arm: d.vec3f,
   /** On A's surface, from its centre, with the separation in w. Unused points are `FAR` apart. */
   points: d.arrayOf(d.vec4f, 4),
-  /** Impulses of one substep: along the normal at each point, across it, and about it. */
+  /** Impulses of one substep: along the normal at each point, across it, and around it. */
   impulses: d.vec4f,
   grip: d.vec3f,
   twist: d.f32,
@@ -139,13 +139,17 @@ export const Contact = d.struct({
   offDiagonalB: d.vec3f,
   /** At the start of the step, if the contact has one point. */
   separation: d.f32,
+  /** Friction impulse along the tangent and the bitangent, and around the normal at `twistRadius`. */
+  grip: d.vec3f,
   /** Along the normal, in one substep. */
   impulse: d.f32,
-  twistRadius: d.f32,
-  /** Friction impulse along the tangent and the bitangent. */
-  grip: d.vec2f,
   /** Effective mass across the normal: the 2 by 2 matrix's xx, yy and xy. */
   gripMass: d.vec3f,
+  /** Effective mass at `twistRadius`, and a bound on the least in any of the three directions of `grip`. */
+  twistMass: d.f32,
+  slidingMass: d.f32,
+  /** The points' mean distance from the centre. */
+  twistRadius: d.f32,
   restitution: d.f32,
   /** Seconds into the step at which the bodies will strike; negative if they will not. */
   impactTime: d.f32,
@@ -162,9 +166,7 @@ export const Patch = d.struct({
   impulses: d.vec4f,
   /** How the normal velocity at the centre, and its slopes along u and v, answer a force and its two moments. */
   diagonal: d.vec3f,
-  twistMass: d.f32,
   offDiagonal: d.vec3f,
-  twist: d.f32,
 });
 
 /** One queued write to a body. `changes` says which fields count; a push reuses `velocity` and `spin`. */

@@ -31,18 +31,22 @@ export function massOf({ shape, density, mass }: Build): number {
   return mass ?? (shape.kind === Kind.point ? 1 : density * shape.volume);
 }
 
-function checkMass(where: string, build: Build, suffix: string): void {
+function hasValidMass(build: Build): boolean {
   const mass = massOf(build);
+  const { kind, moments } = build.shape;
   const isValid = (value: number): boolean => value >= MIN_MASS && value <= MAX_MASS;
-  const isPoint = build.shape.kind === Kind.point;
-  if (
+  return (
     build.type !== 'dynamic' ||
-    (isValid(mass) && (isPoint || build.shape.moments.every((moment) => isValid(mass * moment))))
-  )
-    return;
-  const given = build.mass === undefined ? `density ${build.density}` : `mass ${build.mass}`;
-  throw new InputError(
-    `${where}: ${given}${suffix} must give a dynamic body a positive mass and inertia, from ${MIN_MASS} to ${MAX_MASS}`,
+    (isValid(mass) && (kind === Kind.point || moments.every((moment) => isValid(mass * moment))))
+  );
+}
+
+function massError(where: string, { mass, density }: Build, columns: Columns, index: number): InputError {
+  const [field, plural, value] =
+    mass === undefined ? (['density', 'densities', density] as const) : (['mass', 'masses', mass] as const);
+  const given = columns[field]?.stride ? `${plural}[${index}] = ${value}` : `${field} ${value}`;
+  return new InputError(
+    `${where}: ${given} must give a dynamic body a positive mass and inertia, from ${MIN_MASS} to ${MAX_MASS}`,
   );
 }
 
@@ -78,7 +82,7 @@ export function buildsOf(
       friction: valueAt(friction, index) ?? base.friction,
       restitution: valueAt(restitution, index) ?? base.restitution,
     };
-    checkMass(where, build, count > 1 ? ` of body ${index}` : '');
+    if (!hasValidMass(build)) throw massError(where, build, columns, index);
     builds.push(build);
   }
   return builds;

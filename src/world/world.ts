@@ -13,7 +13,7 @@ import * as schemas from './validation.ts';
 /** What a read or a query gives: the value itself in a world made with `backend: 'cpu'`, and a promise in any other. */
 export type Answer<Direct extends boolean, T> = Direct extends true ? T : Promise<T>;
 
-/** Where a world runs. */
+/** @internal Where a world runs. */
 export interface Engine {
   readonly backend: Backend;
   readonly name: 'gpu' | 'cpu';
@@ -41,7 +41,7 @@ export class World<Direct extends boolean = false> {
   /** Steps' worth of time that `advance` has been given and not yet used. */
   private owed = 0;
 
-  /** Use `createWorld`. */
+  /** @internal */
   constructor({ backend, name, threads, direct }: Engine, settings: Settings) {
     this.backend = name;
     this.threads = threads;

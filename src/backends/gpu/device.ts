@@ -24,8 +24,17 @@ async function openDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   return device;
 }
 
+/** Asking Dawn takes a tenth of a second and prints warnings, which a Linux server with no GPU device is spared. */
+function surelyHasNoGpu(): boolean {
+  const fs = globalThis.process?.getBuiltinModule?.('node:fs');
+  return (
+    fs !== undefined && process.platform === 'linux' && !['/dev/dri', '/dev/nvidiactl', '/dev/dxg'].some(fs.existsSync)
+  );
+}
+
 /** One device serves every world that brings none, so that they share compiled pipelines. */
 export async function ownDevice(needsHardware: boolean): Promise<GPUDevice | undefined> {
+  if (needsHardware && surelyHasNoGpu()) return undefined;
   const adapter = await findAdapter();
   if (!adapter || (needsHardware && adapter.info.isFallbackAdapter)) return undefined;
   return (shared ??= openDevice(adapter));

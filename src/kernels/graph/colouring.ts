@@ -6,6 +6,7 @@ import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { POINT_COUNT } from '../narrowphase/classify.ts';
 import { bidOf } from './bids.ts';
+import { claimShare } from './split.ts';
 
 const ALL_COLOURS = 2 ** COLOURS - 1;
 
@@ -32,7 +33,7 @@ export function releaseColour(index: number): void {
 export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = buffers.$.nodes[slot];
-  std.atomicStore(node.split, 0);
+  std.atomicStore(node.claims, 0);
   std.atomicStore(node.colourBids[0], 0);
   std.atomicStore(node.colourBids[1], 0);
   std.atomicStore(node.impactBids[0], 0);
@@ -100,8 +101,8 @@ export const keyContacts = kernel((index) => {
     if (colour < COLOURS) raiseCounter(Counter.colours, colour + 1);
     else {
       raiseCounter(Counter.overflow, 1);
-      if (isDynamic(pair.a)) std.atomicAdd(buffers.$.nodes[pair.a].split, 1);
-      if (isDynamic(pair.b)) std.atomicAdd(buffers.$.nodes[pair.b].split, 1);
+      claimShare(pair.a, pair.b);
+      claimShare(pair.b, pair.a);
     }
     const region = d.u32(
       d.f32(std.max(pair.a, pair.b)) * (REGIONS / d.f32(std.max(buffers.$.params.bodyCount, MIN_REGION * REGIONS))),

@@ -2,7 +2,7 @@ import tgpu, { d, std } from 'typegpu';
 import { FAR } from '../constants.ts';
 import { axesOf } from '../math/quaternion.ts';
 import { largest, largestAxis, side, sides, smallest, TINY } from '../math/vector.ts';
-import { FLAT_COSINE } from '../tolerances.ts';
+
 import { clipFace, Face } from './clip.ts';
 import { isPoint, meetAt, Meeting, type Encounter } from './encounter.ts';
 
@@ -115,7 +115,7 @@ export function boxBox(encounter: Encounter): Meeting {
 
   const edge = bestEdgeAxis(encounter, axes);
   const gap = std.max(largest(gaps), edge.gap);
-  const isFlat = encounter.faceBias > 0 && std.dot(edge.normal, faceNormal) > FLAT_COSINE;
+  const isFlat = std.dot(edge.normal, faceNormal) > encounter.flatCosine;
   const isFace = edge.gap <= largest(gaps) + encounter.faceBias;
   if (gap <= encounter.reach && (isFace || isFlat)) {
     const meeting = faceMeeting(encounter, axes, isOnA, up, gap);

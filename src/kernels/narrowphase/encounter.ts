@@ -17,6 +17,8 @@ export const Encounter = d.struct({
   reach: d.f32,
   /** How much deeper than the best axis a face may be, and still be chosen. */
   faceBias: d.f32,
+  /** A face is also chosen if the cosine between its normal and the best axis is above this. */
+  flatCosine: d.f32,
 });
 export type Encounter = d.Infer<typeof Encounter>;
 

@@ -6,7 +6,7 @@ import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { smallestOfFour, squared } from '../math/vector.ts';
 import { Manifold } from '../schemas.ts';
-import { FACE_BIAS_SHARE, OVERSHOOT_SHARE, REUSE_SHARE } from '../tolerances.ts';
+import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { ballBall } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
@@ -43,6 +43,7 @@ function encounterOf(a: number, b: number): Encounter {
     approach: courseOf(a, b).linear,
     reach: reachOf(a, b),
     faceBias: FACE_BIAS_SHARE * marginOf(a, b),
+    flatCosine: FLAT_COSINE,
   });
 }
 

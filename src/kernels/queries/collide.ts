@@ -30,7 +30,9 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
         kindB: kindOf(b.flags),
         approach: unrotate(b.rotation, a.velocity - b.velocity),
         reach: FAR / 4,
-        faceBias: 0,
+        // Only enough to settle ties that rounding would.
+        faceBias: 2e-6 * (a.radius + b.radius),
+        flatCosine: 2,
       }),
     );
     const normal = rotate(b.rotation, meeting.normal);

@@ -2,7 +2,7 @@ import tgpu, { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
 import { FAR } from '../constants.ts';
-import { smallestOfFour, TINY, total } from '../math/vector.ts';
+import { smallestOfFour, squared, TINY, total } from '../math/vector.ts';
 import { MAX_PUSH_SPEED, PUSH_SHARE, SLOP } from '../tolerances.ts';
 import { Couple, plusScaled, pushed, relative } from './couple.ts';
 import { atPoints, frictionImpulse, gripToStop, loadOf, normalField, normalImpulse, slipOf } from './plane.ts';
@@ -48,32 +48,26 @@ function solveNormal(index: number, couple: Couple, gaps: d.v4f): Couple {
   return pushed(index, couple, normalImpulse(index, change));
 }
 
-/** Coulomb friction at the contact's centre: a disc of impulses across the normal, and a range about it. */
+/**
+ * Coulomb friction at the contact's centre. Sliding and twisting draw on one limit, as they do at real contact points:
+ * the two tangent impulses, and the twist over the radius at which it acts, lie within a ball.
+ */
 function solveFriction(index: number, couple: Couple): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
   const motion = relative(index, couple);
+  const radius = contact.twistRadius;
+  const slip = d.vec3f(slipOf(index, motion), std.dot(motion.angular, contact.normal) * radius);
+  const old = d.vec3f(contact.grip);
   const limit = contact.friction * contact.impulse;
-  const slip = slipOf(index, motion);
-  let grip = contact.grip + gripToStop(index, slip);
-  if (std.length(grip) > limit) {
-    // A sliding contact must resist along its slip, so both directions take the same mass.
-    const mass = contact.gripMass;
-    const even = (mass.x * mass.y - mass.z * mass.z) / std.max(std.max(mass.x, mass.y) + std.abs(mass.z), TINY);
-    const sliding = contact.grip - slip * even;
+  let grip = old + d.vec3f(gripToStop(index, slip.xy), -contact.twistMass * slip.z);
+  if (squared(grip) > limit * limit) {
+    // A sliding contact must resist along its slip, so every direction takes the same mass.
+    const sliding = old - slip * contact.slidingMass;
     grip = sliding * std.min(limit / std.max(std.length(sliding), TINY), 1);
   }
-  const gripChange = grip - contact.grip;
-  let twistChange = d.f32(0);
-  if (contact.points > 1) {
-    const patch = buffers.$.patches[index];
-    const most = limit * contact.twistRadius;
-    const twist = std.clamp(patch.twist - patch.twistMass * std.dot(motion.angular, contact.normal), -most, most);
-    twistChange = twist - patch.twist;
-    patch.twist = twist;
-  }
-  const after = pushed(index, couple, frictionImpulse(index, gripChange, twistChange));
-  contact.grip = d.vec2f(grip);
+  const after = pushed(index, couple, frictionImpulse(index, grip - old));
+  contact.grip = d.vec3f(grip);
   return after;
 }
 
@@ -82,16 +76,8 @@ export function warmStart(index: number, couple: Couple): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
   let load = d.vec3f(contact.impulse, 0, 0);
-  let twist = d.f32(0);
-  if (contact.points > 1) {
-    load = loadOf(index, buffers.$.patches[index].impulses);
-    twist = buffers.$.patches[index].twist;
-  }
-  return pushed(
-    index,
-    couple,
-    plusScaled(normalImpulse(index, load), frictionImpulse(index, contact.grip, twist), d.f32(1)),
-  );
+  if (contact.points > 1) load = loadOf(index, buffers.$.patches[index].impulses);
+  return pushed(index, couple, plusScaled(normalImpulse(index, load), frictionImpulse(index, contact.grip), d.f32(1)));
 }
 
 /** Each point's separation after the bodies' travel so far. */

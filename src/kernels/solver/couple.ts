@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
+import { TINY } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
 
 export type Screw = d.Infer<typeof Screw>;
@@ -57,6 +58,16 @@ export function setTravels(index: number, couple: Couple): void {
 export function plusScaled(x: Screw, y: Screw, scale: number): Screw {
   'use gpu';
   return Screw({ linear: x.linear + y.linear * scale, angular: x.angular + y.angular * scale });
+}
+
+/** What a change does to the whole bodies, where the contact holds only a share of each. */
+export function forWholeBodies(index: number, change: Couple): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  return Couple({
+    a: plusScaled(Screw(), change.a, buffers.$.bodies[contact.a].inverseMass / std.max(contact.inverseMassA, TINY)),
+    b: plusScaled(Screw(), change.b, buffers.$.bodies[contact.b].inverseMass / std.max(contact.inverseMassB, TINY)),
+  });
 }
 
 /** B's motion relative to A's, at the contact's centre. */

@@ -10,6 +10,7 @@ import { MIN_REBOUND_SPEED, SLOP } from '../tolerances.ts';
 import { solvePoints } from './contact.ts';
 import {
   Couple,
+  forWholeBodies,
   plusScaled,
   pushed,
   relative,
@@ -132,15 +133,9 @@ export const findImpacts = kernel((index, round) => {
   raiseCounter(Counter.impactRounds, round + 2);
 });
 
-/** The change of velocity that an impulse gives the whole bodies, even where the contact holds only a share of each. */
 function effectOf(index: number, impulse: ScrewData): Couple {
   'use gpu';
-  const contact = buffers.$.contacts[index];
-  const effect = pushed(index, Couple(), impulse);
-  return Couple({
-    a: plusScaled(Screw(), effect.a, buffers.$.bodies[contact.a].inverseMass / std.max(contact.inverseMassA, TINY)),
-    b: plusScaled(Screw(), effect.b, buffers.$.bodies[contact.b].inverseMass / std.max(contact.inverseMassB, TINY)),
-  });
+  return forWholeBodies(index, pushed(index, Couple(), impulse));
 }
 
 function power(impulse: ScrewData, motion: ScrewData): number {
@@ -176,7 +171,7 @@ function bounce(index: number): Couple {
   const strength = (1 + contact.restitution) * stoppingScale(index, strike, before);
   const after = plusScaled(before, relative(index, effectOf(index, strike)), strength);
   const grip = gripToStop(index, slipOf(index, after));
-  const rub = frictionImpulse(index, grip, d.f32(0));
+  const rub = frictionImpulse(index, d.vec3f(grip, 0));
   const allowed = (contact.friction * strength * load.x) / std.max(std.length(grip), TINY);
   const impulse = plusScaled(
     plusScaled(Screw(), strike, strength),

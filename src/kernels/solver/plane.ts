@@ -47,11 +47,14 @@ export function normalImpulse(index: number, load: d.v3f): ScrewData {
   return Screw({ linear: contact.normal * load.x, angular: contact.tangent * load.z - bitangentOf(index) * load.y });
 }
 
-/** Friction along the two tangents and about the normal, in world space. */
-export function frictionImpulse(index: number, grip: d.v2f, twist: number): ScrewData {
+/** Friction along the two tangents and around the normal, in world space. */
+export function frictionImpulse(index: number, grip: d.v3f): ScrewData {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  return Screw({ linear: contact.tangent * grip.x + bitangentOf(index) * grip.y, angular: contact.normal * twist });
+  return Screw({
+    linear: contact.tangent * grip.x + bitangentOf(index) * grip.y,
+    angular: contact.normal * (grip.z * contact.twistRadius),
+  });
 }
 
 export function slipOf(index: number, motion: ScrewData): d.v2f {

@@ -2,6 +2,7 @@ import tgpu, { d, std } from 'typegpu';
 import { hasFlag, marginFor } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { COLOURS, FAR, Flag } from '../constants.ts';
+import { splitOf } from '../graph/split.ts';
 import { wideKernel } from '../kernel.ts';
 import { axesOf, smallTurn } from '../math/quaternion.ts';
 import { alongAxes, transform, type Symmetric } from '../math/symmetric.ts';
@@ -12,14 +13,6 @@ import { REUSE_SHARE } from '../tolerances.ts';
 import { frictionImpulse } from './plane.ts';
 
 type Contact = d.Infer<typeof Contact>;
-
-/** In the overflow a body is shared out between its contacts, and each gets an equal part of its mass. */
-function splitOf(slot: number, colour: number): number {
-  'use gpu';
-  let split = d.f32(1);
-  if (colour >= COLOURS) split = std.max(d.f32(std.atomicLoad(buffers.$.nodes[slot].split)), 1);
-  return split;
-}
 
 function inverseInertiaOf(slot: number, split: number): Symmetric {
   'use gpu';
@@ -98,19 +91,7 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     const row = d.vec3f(1, u[k], v[k]);
     masses[k] = 1 / std.dot(row, transform(diagonal, offDiagonal, row));
   }
-  const twistMass = 1 / std.max(turning(contact, contact.normal, contact.normal, contact.normal, contact.normal), TINY);
-  buffers.$.patches[at] = Patch({
-    u,
-    v,
-    masses,
-    separations,
-
-    impulses: manifold.impulses,
-    diagonal,
-    twistMass,
-    offDiagonal,
-    twist: manifold.twist,
-  });
+  buffers.$.patches[at] = Patch({ u, v, masses, separations, impulses: manifold.impulses, diagonal, offDiagonal });
   return std.dot(shares, std.sqrt(u * u + v * v));
 }
 
@@ -132,8 +113,12 @@ export const prepareContacts = wideKernel((at) => {
   const tangent = perpendicular(normal);
   const bitangent = std.cross(normal, tangent);
   const grip = axes * manifold.grip;
-  const splitA = splitOf(pair.a, pair.colour);
-  const splitB = splitOf(pair.b, pair.colour);
+  let splitA = d.f32(1);
+  let splitB = d.f32(1);
+  if (pair.colour >= COLOURS) {
+    splitA = splitOf(pair.a, pair.b);
+    splitB = splitOf(pair.b, pair.a);
+  }
   const inertiaA = inverseInertiaOf(pair.a, splitA);
   const inertiaB = inverseInertiaOf(pair.b, splitB);
   const wallRestitution = std.select(bodyB.restitution, bodyA.restitution, hasFlag(bodyA.flags, Flag.wall));
@@ -157,10 +142,12 @@ export const prepareContacts = wideKernel((at) => {
     separation: separations.x,
 
     impulse: total(manifold.impulses),
-    grip: d.vec2f(std.dot(grip, tangent), std.dot(grip, bitangent)),
+    grip: d.vec3f(std.dot(grip, tangent), std.dot(grip, bitangent), 0),
     impactTime: -1,
     mass: 0,
     gripMass: d.vec3f(),
+    twistMass: 0,
+    slidingMass: 0,
     twistRadius: 0,
   });
 
@@ -172,11 +159,19 @@ export const prepareContacts = wideKernel((at) => {
   const uv = response(contact, tangent, bitangent) * contact.mass;
   contact.gripMass = d.vec3f(vv, uu, -uv) * (contact.mass / (uu * vv - uv * uv));
 
+  let softest = std.max(uu, vv) + std.abs(uv);
+
   if (contact.points > 1) {
     const points = d.arrayOf(d.vec3f, 4)();
     for (const k of tgpu.unroll(std.range(4))) points[k] = axes * (manifold.points[k].xyz - centre);
-    contact.twistRadius = preparePatch(at, contact, points, separations, shares);
+    const radius = preparePatch(at, contact, points, separations, shares);
+    const twistResponse = turning(contact, normal, normal, normal, normal) * radius * radius;
+    contact.twistRadius = radius;
+    contact.twistMass = 1 / std.max(twistResponse, 1e-6 / contact.mass);
+    contact.grip.z = manifold.twist;
+    softest += twistResponse * contact.mass;
   }
+  contact.slidingMass = contact.mass / softest;
   buffers.$.contacts[at] = Contact(contact);
 });
 
@@ -185,14 +180,10 @@ export const storeImpulses = wideKernel((at) => {
   'use gpu';
   const contact = buffers.$.contacts[at];
   let impulses = d.vec4f(contact.impulse, 0, 0, 0);
-  let twist = d.f32(0);
-  if (contact.points > 1) {
-    impulses = d.vec4f(buffers.$.patches[at].impulses);
-    twist = buffers.$.patches[at].twist;
-  }
-  const grip = frictionImpulse(at, contact.grip, twist).linear * axesOf(buffers.$.bodies[contact.b].rotation);
+  if (contact.points > 1) impulses = d.vec4f(buffers.$.patches[at].impulses);
+  const grip = frictionImpulse(at, contact.grip).linear * axesOf(buffers.$.bodies[contact.b].rotation);
   const manifold = buffers.$.manifolds[buffers.$.order[at]];
   manifold.impulses = d.vec4f(impulses);
   manifold.grip = d.vec3f(grip);
-  manifold.twist = twist;
+  manifold.twist = contact.grip.z;
 });

@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { Screw } from '../schemas.ts';
 import { gapsOf, isSunk, pushOut, solveVelocities, warmStart } from './contact.ts';
-import { plusScaled, setTravels, setVelocities, travelsOf, velocitiesOf, type Couple } from './couple.ts';
+import { Couple, forWholeBodies, plusScaled, setTravels, setVelocities, travelsOf, velocitiesOf } from './couple.ts';
 
 /** One contact of one colour. No two contacts of a colour share a dynamic body, so the writes cannot race. */
 export const warmColour = wideKernel((index) => {
@@ -38,8 +38,8 @@ function deposit(slot: number, first: number, change: d.Infer<typeof Screw>): vo
   }
 }
 
-/** Empties part of a tally, and returns the mean of what was deposited. */
-function withdraw(slot: number, first: number, deposits: number): d.Infer<typeof Screw> {
+/** Empties part of a tally, and returns the sum of what was deposited. */
+function withdraw(slot: number, first: number): d.Infer<typeof Screw> {
   'use gpu';
   const tally = buffers.$.tallies[slot];
   const sums = d.arrayOf(d.f32, 6)();
@@ -49,7 +49,7 @@ function withdraw(slot: number, first: number, deposits: number): d.Infer<typeof
     std.atomicStore(tally.words[at], 0);
     std.atomicStore(tally.words[at + 1], 0);
   }
-  const scale = 1 / (COARSE * d.f32(deposits));
+  const scale = 1 / COARSE;
   return Screw({
     linear: d.vec3f(sums[0], sums[1], sums[2]) * scale,
     angular: d.vec3f(sums[3], sums[4], sums[5]) * scale,
@@ -59,8 +59,10 @@ function withdraw(slot: number, first: number, deposits: number): d.Infer<typeof
 function depositChange(index: number, first: number, before: Couple, after: Couple): void {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  if (contact.inverseMassA > 0) deposit(contact.a, first, plusScaled(after.a, before.a, d.f32(-1)));
-  if (contact.inverseMassB > 0) deposit(contact.b, first, plusScaled(after.b, before.b, d.f32(-1)));
+  const ofShares = Couple({ a: plusScaled(after.a, before.a, d.f32(-1)), b: plusScaled(after.b, before.b, d.f32(-1)) });
+  const change = forWholeBodies(index, ofShares);
+  if (contact.inverseMassA > 0) deposit(contact.a, first, change.a);
+  if (contact.inverseMassB > 0) deposit(contact.b, first, change.b);
 }
 
 /** One contact of the overflow, acting on its share of each body. Integer sums come out the same in any order. */
@@ -80,14 +82,13 @@ export const solveOverflow = kernel((index) => {
   depositChange(index, VELOCITY, velocities, solveVelocities(index, velocities, gaps));
 });
 
-/** One body: joins its shares again, by taking the mean of their changes. */
+/** One body: joins its shares again. */
 export const joinShares = kernel((slot) => {
   'use gpu';
-  const split = std.atomicLoad(buffers.$.nodes[slot].split);
-  if (split === 0) return;
+  if (std.atomicLoad(buffers.$.nodes[slot].claims) === 0) return;
   const motion = buffers.$.motions[slot];
-  const velocity = withdraw(slot, VELOCITY, split);
-  const travel = withdraw(slot, TRAVEL, split);
+  const velocity = withdraw(slot, VELOCITY);
+  const travel = withdraw(slot, TRAVEL);
   motion.velocity += velocity.linear;
   motion.spin += velocity.angular;
   motion.shift += travel.linear;

@@ -1,0 +1,15 @@
+const WIDTH = 40;
+
+/** Draws progress on standard error, and returns the function to report it to. A log gets marks, not redraws. */
+export function progressBar(total: number): (done: number) => void {
+  const { stderr } = process;
+  let drawn = 0;
+  if (!stderr.isTTY) stderr.write('[');
+  return (done) => {
+    const filled = Math.floor((WIDTH * done) / total);
+    if (stderr.isTTY) stderr.write(`\r[${'#'.repeat(filled).padEnd(WIDTH, '.')}] ${done}/${total} steps`);
+    else stderr.write('#'.repeat(filled - drawn) + (done === total ? `] ${done}/${total} steps` : ''));
+    drawn = filled;
+    if (done === total) stderr.write('\n');
+  };
+}

@@ -1,0 +1,55 @@
+import { expect, test, vi } from 'vitest';
+import { createWorld } from '../../src/index.ts';
+import { busyScene } from '../support/busy-scene.js';
+import { makeWorld, openDevice, openScene, sphere, testDevice } from '../support/worlds.js';
+
+test('tests run at the default limits', async () => {
+  const { limits } = await testDevice();
+  expect([limits.maxStorageBuffersPerShaderStage, limits.maxStorageBufferBindingSize]).toEqual([8, 128 * 2 ** 20]);
+});
+
+test('a step is one submit of at most 200 dispatches, and returns nothing to wait for', async () => {
+  const world = await openScene('gpu', busyScene(200));
+  world.step(120);
+  await world.read();
+  const submit = vi.spyOn((await testDevice()).queue, 'submit');
+  expect(world.step()).toBeUndefined();
+  expect(submit).toHaveBeenCalledTimes(1);
+  submit.mockRestore();
+  const { dispatches, kernels } = await world.profileStep();
+  expect(dispatches).toBeLessThanOrEqual(200);
+  expect(kernels.solveColour).toBeGreaterThan(0);
+});
+
+test("backend 'gpu' opens a device of its own", async () => {
+  const world = await createWorld({ backend: 'gpu' });
+  const id = world.addBody({ shape: sphere(1), position: [1, 2, 3] });
+  expect(world.backend).toBe('gpu');
+  expect([...(await world.read([id])).positions]).toEqual([1, 2, 3]);
+  world.dispose();
+});
+
+test('more bodies than the device can hold are refused, and the world goes on', async () => {
+  const world = await makeWorld('gpu');
+  expect(() => world.addBodies({ count: 3_000_000, shape: sphere(1) })).toThrow(
+    /3000000 bodies do not fit this GPU device/,
+  );
+  expect(world.bodyCount).toBe(0);
+  world.addBody({ shape: sphere(1) });
+  expect((await world.read()).ids.length).toBe(1);
+});
+
+test('disposing a world rejects its pending reads', async () => {
+  const world = await makeWorld('gpu');
+  const pending = world.read();
+  world.dispose();
+  await expect(pending).rejects.toThrow(/disposed/);
+});
+
+test('a lost device rejects reads rather than hanging', async () => {
+  const device = await openDevice();
+  const world = await createWorld({ device });
+  device.destroy();
+  await expect(world.read()).rejects.toThrow(/GPU back end has failed/);
+  expect(() => world.step()).toThrow(/GPU back end has failed/);
+});

@@ -1,0 +1,197 @@
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../scenes/random.ts';
+import { compile, CompileError } from '../../src/compiler/index.ts';
+import { runCompiled, runOnDawn } from '../support/wgsl.js';
+
+const COUNT = 23;
+/** Neither end is a multiple of four, so both have idle lanes. */
+const RANGE = { begin: 2, end: COUNT - 1, argument: 5 };
+const WORDS = 64;
+
+const random = seededRandom(1);
+const floats = new Uint32Array(new Float32Array(COUNT * WORDS).map(() => 4 * random() - 2).buffer);
+const integers = new Uint32Array(COUNT * WORDS).map(() => (random() < 0.5 ? 7 * random() : 2 ** 32 * random()));
+const untouched = new Uint32Array(COUNT * WORDS).fill(0x42424242);
+
+function program(scalar, body, declarations = '') {
+  return `
+    @group(0) @binding(0) var<storage, read_write> inputs: array<array<vec4<${scalar}>, 16>>;
+    @group(0) @binding(1) var<storage, read_write> outputs: array<array<vec4<${scalar}>, 16>>;
+    ${declarations}
+    fn kernel(i: u32, argument: u32) {
+      let a = inputs[i][0]; let b = inputs[i][1]; let c = inputs[i][2];
+      let out = &outputs[i];
+      ${body}
+    }`;
+}
+
+const each = (...expressions) => expressions.map((expression, at) => `(*out)[${at}] = ${expression};`).join('\n');
+
+const FLOAT_PROGRAMS = {
+  arithmetic: [
+    each(
+      'a + b * c',
+      'a / (abs(b) + 1)',
+      '-a - 2',
+      '3 * a.wzyx',
+      'a % (abs(b) + 1)',
+      'vec4f(a.xy, 1, b.z)',
+      'vec4f(1000000000000) * a',
+    ),
+  ],
+  'element-wise built-ins': [
+    each(
+      'min(a, b)',
+      'max(a, b)',
+      'clamp(a, vec4f(-1), vec4f(0.5))',
+      'floor(a)',
+      'ceil(a)',
+      'round(a)',
+      'trunc(a)',
+      'fract(a)',
+      'sign(a)',
+      'step(a, b)',
+      'mix(a, b, c.x)',
+      'sqrt(abs(a))',
+      'inverseSqrt(abs(a) + 1)',
+      'saturate(a)',
+      'select(a, b, c > a)',
+    ),
+  ],
+  'geometric built-ins': [
+    each(
+      'vec4f(cross(a.xyz, b.xyz), dot(a, b))',
+      'normalize(a)',
+      'vec4f(length(a), distance(a, b), f32(all(a < b)), f32(any(a < b)))',
+    ),
+  ],
+  matrices: [
+    `let m = mat3x3f(a.xyz, b.xyz, c.xyz); let n = mat2x4f(a, b);
+    ${each('vec4f(m * a.yzw, determinant(m))', 'vec4f(a.yzw * m, 0)', 'vec4f((m * transpose(m))[1], 0)', 'vec4f((m + m * 2)[i % 3], 0)', 'n * c.xy', 'vec4f(c * n, 0, 0)')}`,
+  ],
+  conversions: [
+    each(
+      'vec4f(vec4i(a * 100))',
+      'vec4f(vec4u(abs(a) * 100))',
+      'vec4f(a > b)',
+      'bitcast<vec4f>(bitcast<vec4u>(a) ^ vec4u(0x80000000))',
+      'vec4f(f32(i + argument))',
+    ),
+  ],
+  'postfixes of a bracketed expression': [
+    each('(a.wzyx).yyzx', 'vec4f((inputs[i][1]).y, (inputs[i])[2].z, ((*out)[9]).x, -(a.xy).y)'),
+  ],
+  'local arrays indexed at run time': [
+    `var list = array<vec4f, 3>(a, b, c); list[i % 3] += c; list[(i + 1) % 3][i & 3] = 9; var v = a; v[u32(abs(b.x))] = 7;
+    ${each('list[0]', 'list[1]', 'list[2]', 'list[u32(abs(a.x))]', 'v', 'TABLE[i & 1]', 'inputs[i][i % 16]')}`,
+    'const TABLE = array<vec4f, 2>(vec4f(1, 2, 3, 4), vec4f(5, 6, 7, 8));',
+  ],
+  'structs, pointers and early returns': [
+    `var s = S(a.xyz, b.x); let copy = s; grow(&s, c.x); if (a.x > 1) { return; }
+    ${each('vec4f(s.v, s.k)', 'vec4f(copy.v, copy.k)', 'vec4f(first(a), first(b), first(c), 0)')}`,
+    `struct S { v: vec3f, k: f32 }
+    fn grow(s: ptr<function, S>, by: f32) { if (by < 0) { (*s).k = by; return; } (*s).v *= by; }
+    fn first(v: vec4f) -> f32 { for (var k = 0; k < 4; k++) { if (v[k] > 0.5) { return v[k]; } } return -1; }`,
+  ],
+  'a load after a store to the same place': [
+    '(*out)[0] = a; (*out)[0].y += 1; let seen = (*out)[0]; (*out)[0] = b; (*out)[1] = seen;',
+  ],
+};
+
+const INTEGER_PROGRAMS = {
+  'integer arithmetic': [
+    each(
+      'a + b * c - 1',
+      'a / b',
+      'a % b',
+      '(a & b) | (~c ^ a)',
+      'a << vec4u(b)',
+      'a >> vec4u(b)',
+      'a >> vec4u(argument)',
+      'min(a, b)',
+      'max(a, b)',
+      'abs(a)',
+      'select(a, b, a <= c)',
+    ),
+  ],
+  'bit counts': [each('countLeadingZeros(a)', 'countTrailingZeros(a)', 'countOneBits(a)')],
+  'short circuits': [
+    'if (a.x > 5 && note(i, 1)) { (*out)[0] = a; } if (b.x > 5 || note(i, 2)) { (*out)[3] = b; }',
+    'fn note(i: u32, at: u32) -> bool { outputs[i][at].x = 1; return (i & 1) == 0; }',
+  ],
+};
+
+test.each(Object.entries(FLOAT_PROGRAMS))('the compiler agrees with Dawn on %s', async (_, [body, declarations]) => {
+  const wgsl = program('f32', body, declarations);
+  const [, expected] = (await runOnDawn(wgsl, [floats, untouched], RANGE)).map(
+    ({ buffer }) => new Float32Array(buffer),
+  );
+  const [single, wide] = [1, 4].map(
+    (lanes) => new Float32Array(runCompiled(wgsl, [floats, untouched], { ...RANGE, lanes })[1].buffer),
+  );
+  expect(wide).toEqual(single);
+  expect([...single].filter((value, at) => !(Math.abs(value - expected[at]) <= 1e-5 * (1 + Math.abs(value))))).toEqual(
+    [],
+  );
+});
+
+const integerCases = Object.entries(INTEGER_PROGRAMS).flatMap(([name, source]) =>
+  ['u32', 'i32'].map((scalar) => [name, scalar, source]),
+);
+test.each(integerCases)('the compiler agrees with Dawn on %s in %s', async (_, scalar, [body, declarations]) => {
+  const wgsl = program(scalar, body, declarations);
+  const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
+  for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+});
+
+test('atomics agree with Dawn when every invocation meets at the same words', async () => {
+  const wgsl = `
+    @group(0) @binding(0) var<storage, read_write> inputs: array<u32>;
+    @group(0) @binding(1) var<storage, read_write> totals: array<atomic<u32>>;
+    fn kernel(i: u32, argument: u32) {
+      let x = inputs[i];
+      atomicAdd(&totals[i % 3], x); atomicSub(&totals[3], x); atomicMax(&totals[4], x); atomicMin(&totals[5], x);
+      if (x > 6) { atomicOr(&totals[6], x & 0x1111); atomicAnd(&totals[7], x | 0xffff); atomicXor(&totals[8], x); }
+      atomicStore(&totals[700 + i], atomicExchange(&totals[100 + i], x) + atomicLoad(&totals[100 + i]));
+    }`;
+  const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
+  for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+});
+
+const RECORDS = `
+  struct Inner { u: vec2u, k: u32 }
+  struct Record { first: u32, v: vec3u, @align(32) list: array<Inner, 2>, @size(8) last: u32 }
+  @group(0) @binding(0) var<storage, read_write> inputs: array<Record>;
+  @group(0) @binding(1) var<storage, read_write> outputs: array<Record>;
+  fn kernel(i: u32, argument: u32) {
+    let other = inputs[(i * 7) % 12];
+    outputs[i].first = other.v.z + inputs[i].last;
+    if ((i & 1) == 0) { outputs[i].list[other.first & 1].k = inputs[i].list[1].u.y; } else { outputs[i].last = other.list[0].k; }
+  }`;
+
+test('records are laid out as Dawn lays them out, and interleaving only moves their words', async () => {
+  const range = { begin: 1, end: 11 };
+  const stride = 24;
+  const buffers = [integers, untouched].map((words) => words.slice(0, 12 * stride));
+  const expected = await runOnDawn(RECORDS, buffers, range);
+  const sourceOf = (at) =>
+    (4 * Math.floor(at / (4 * stride)) + (at % 4)) * stride + Math.floor((at % (4 * stride)) / 4);
+  const interleave = (words) => words.map((_, at) => words[sourceOf(at)]);
+  for (const lanes of [1, 4]) {
+    expect(runCompiled(RECORDS, buffers, { ...range, lanes })).toEqual(expected);
+    expect(runCompiled(RECORDS, buffers.map(interleave), { ...range, lanes, interleaved: new Set([0, 1]) })).toEqual(
+      expected.map(interleave),
+    );
+  }
+});
+
+test.each([
+  ['fn kernel(i: u32) {\n\n  let x = sinh(1.5); }', /line 3: the function sinh is not supported/],
+  ['\nvar<workgroup> tile: array<u32, 4>;\nfn kernel(i: u32) {}', /line 2: var<workgroup> is not supported/],
+  ['fn kernel(i: u32) {\n  switch (i) { default: {} } }', /line 2: the statement switch is not supported/],
+  ['fn kernel(i: u32) {\n  var x: f16; }', /line 2: the type f16 is not supported/],
+])('what the compiler does not take is refused by name and line: %#', (wgsl, message) => {
+  const attempt = () => compile([{ name: 'kernel', wgsl, lanes: 4 }]);
+  expect(attempt).toThrow(CompileError);
+  expect(attempt).toThrow(message);
+});

@@ -1,0 +1,80 @@
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { basename } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launchBrowser } from '../support/browser.js';
+import { busyScene } from '../support/busy-scene.js';
+import { openScene } from '../support/worlds.js';
+
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+const PAGE = `<link rel="icon" href="data:,"><script type="module">import * as scree from './index.js'; window.scree = scree;</script>`;
+
+let browser;
+let server;
+
+beforeAll(async () => {
+  browser = await launchBrowser();
+  server = createServer(async ({ url }, response) => {
+    const isScript = url.endsWith('.js');
+    response.writeHead(200, {
+      'Content-Type': isScript ? 'text/javascript' : 'text/html',
+      ...(url.startsWith('/isolated/') && ISOLATION),
+    });
+    response.end(isScript ? await readFile(`dist/${basename(url)}`) : PAGE);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+});
+
+afterAll(async () => {
+  await browser?.close();
+  server?.close();
+});
+
+/** Steps a scene in a page that loads the built package as a plain module, with a clean console. */
+async function simulateInPage(folder, scene, options, steps) {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  const complaints = [];
+  page.on('console', (message) => complaints.push(message.text()));
+  page.on('pageerror', (error) => complaints.push(error.message));
+  await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/`);
+  const result = await page.evaluate(
+    async ([given, chosen, count]) => {
+      const world = await window.scree.loadScene(given, chosen);
+      world.step(2);
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      world.step(count - 2);
+      return { backend: world.backend, threads: world.threads, positions: [...(await world.read()).positions] };
+    },
+    [scene, options, steps],
+  );
+  expect(complaints).toEqual([]);
+  return { ...result, workers: page.workers().length };
+}
+
+async function simulateInNode(scene, steps) {
+  const world = await openScene('cpu', scene, { threads: 1 });
+  world.step(steps);
+  return [...world.read().positions];
+}
+
+test.each([
+  ['isolated', 3],
+  ['plain', 1],
+])('a page that is %s gets %d threads, and the same bits as Node', async (folder, threads) => {
+  const scene = busyScene(1500);
+  const result = await simulateInPage(folder, scene, { backend: 'cpu', threads: 3 }, 30);
+  expect(result).toEqual({ backend: 'cpu', threads, workers: threads - 1, positions: await simulateInNode(scene, 30) });
+});
+
+test('a page runs on WebGPU, and agrees with the CPU within 1 mm', async () => {
+  const scene = busyScene(20);
+  const { backend, positions } = await simulateInPage('plain', scene, { backend: 'gpu' }, 10);
+  const expected = await simulateInNode(scene, 10);
+  expect(backend).toBe('gpu');
+  expect(Math.max(...positions.map((value, at) => Math.abs(value - expected[at])))).toBeLessThan(1e-3);
+});
+
+test("'auto' does not take a software adapter for a GPU", async () => {
+  expect((await simulateInPage('plain', busyScene(20), {}, 2)).backend).toBe('cpu');
+});

@@ -1,0 +1,203 @@
+import { expect, test } from 'vitest';
+import { gas } from '../../scenes/gas.ts';
+import { randomRotation, seededRandom } from '../../scenes/random.ts';
+import { about, expectNear, norm, randomVector, range, scale, sub, totalsOf } from '../support/maths.js';
+import {
+  box,
+  ellipsoid,
+  FLOOR,
+  onBothBackends,
+  POINT,
+  record,
+  sphere,
+  stateOf,
+  statesOf,
+  WEIGHTLESS,
+} from '../support/worlds.js';
+
+const ELASTIC = { restitution: 1, friction: 0 };
+
+function peaksOf(heights) {
+  return heights.filter((height, at) => height > heights[at - 1] && height >= heights[at + 1]);
+}
+
+onBothBackends('impacts', (makeWorld) => {
+  test.each([
+    [1, 1, 1, 2],
+    [1, 1, 1, 0.2],
+    [1, 5, 1, 3],
+    [10, 1, 0.5, 3],
+    [2, 3, 0, 3],
+  ])(
+    'masses %d and %d at restitution %d, meeting at %d m/s, follow the two-body formula',
+    async (first, second, restitution, speed) => {
+      const world = await makeWorld(WEIGHTLESS);
+      const positions = [0, 0, 0, 1.05, 0, 0];
+      world.addBodies({
+        count: 2,
+        shape: sphere(0.5),
+        masses: [first, second],
+        restitutions: [0, restitution],
+        positions,
+        velocities: [speed, 0, 0, 0, 0, 0],
+      });
+      world.step(30);
+      const [a, b] = await statesOf(world);
+      expectNear(a.velocity, [(speed * (first - restitution * second)) / (first + second), 0, 0], 1e-4);
+      expectNear(b.velocity, [(speed * first * (1 + restitution)) / (first + second), 0, 0], 1e-4);
+    },
+  );
+
+  test('a glancing ball sends the other along the line of centres at the moment of impact', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBodies({
+      count: 2,
+      shape: sphere(0.03),
+      ...ELASTIC,
+      positions: [0, 0, 0, 0.33, 0, 0.036],
+      velocities: [4, 0, 0, 0, 0, 0],
+    });
+    world.step(10);
+    expectNear((await statesOf(world))[1].velocity, scale([0.8, 0, 0.6], 4 * 0.8), 0.01);
+  });
+
+  test.each([
+    [1, 0],
+    [1, -1e-4],
+    [1, 1e-3],
+    [2, 0],
+  ])("a Newton's cradle sends out as many balls as came in: %d, with gaps of %d m", async (incoming, gap) => {
+    const world = await makeWorld(WEIGHTLESS);
+    for (const at of range(5)) {
+      const isIncoming = at < incoming;
+      world.addBody({
+        shape: sphere(0.5),
+        ...ELASTIC,
+        position: [at * (1 + gap) - (isIncoming ? 0.3 : 0), 0, 0],
+        velocity: [isIncoming ? 2 : 0, 0, 0],
+      });
+    }
+    world.step(30);
+    for (const [at, { velocity }] of (await statesOf(world)).entries())
+      expectNear(velocity, [at >= 5 - incoming ? 2 : 0, 0, 0], 0.01);
+  });
+
+  test.each([
+    [0.8, 1],
+    [0.8, 2],
+    [0.8, 5],
+    [0.3, 2],
+    [0.95, 2],
+  ])('at restitution %d a ball dropped %d m returns to e² of that, within a hundredth', async (restitution, height) => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const id = world.addBody({ shape: sphere(0.5), restitution, position: [0, 0.5 + height, 0] });
+    const [peak] = peaksOf((await record(world, [id], 125)).map(([{ position }]) => position[1] - 0.5));
+    expectNear(peak / height, restitution ** 2, 0.01 * restitution ** 2);
+  });
+
+  test('a ball at restitution 1 keeps its height over 20 bounces', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const id = world.addBody({ shape: sphere(0.1), restitution: 1, position: [0, 0.4, 0] });
+    const peaks = peaksOf((await record(world, [id], 610)).map(([{ position }]) => position[1] - 0.1));
+    expect(peaks.length).toBe(20);
+    for (const peak of peaks) expectNear(peak, 0.3, 0.003);
+  });
+
+  test('a cube dropped flat rebounds flat', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const id = world.addBody({
+      shape: box(0.5),
+      restitution: 0.8,
+      position: [0, 1.5, 0],
+      rotation: about([0, 1, 0], 0.5),
+    });
+    const history = await record(world, [id], 60);
+    expectNear(peaksOf(history.map(([{ position }]) => position[1] - 0.5))[0], 0.64, 0.0064);
+    expect(norm(history.at(-1)[0].spin)).toBeLessThan(1e-3);
+  });
+
+  test('a bouncy ball comes to rest', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const id = world.addBody({ shape: sphere(0.5), restitution: 0.7, position: [0, 1.5, 0] });
+    world.step(180);
+    const { position, velocity } = await stateOf(world, id);
+    expectNear(position[1], 0.5, 1e-3);
+    expect(norm(velocity)).toBeLessThan(1e-4);
+  });
+
+  test('a ball that bounces at a slant picks up spin from friction', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ ...FLOOR, friction: 1 });
+    const id = world.addBody({
+      shape: sphere(0.5),
+      restitution: 1,
+      friction: 1,
+      position: [0, 1, 0],
+      velocity: [3.5, -5, 0],
+    });
+    world.step(20);
+    const { velocity, spin } = await stateOf(world, id);
+    expectNear(velocity, [2.5, 5, 0], 1e-3);
+    expectNear(spin, [0, 0, -5], 1e-3);
+  });
+
+  test('an elastic gas of 500 spheres and cubes keeps its energy within 0.3% for 10 s', async () => {
+    const { scene } = gas(500, 3);
+    const bodies = scene.bodies.map((body) => ({ ...body, mass: body.shape.type === 'box' ? 1000 : 524 }));
+    const world = await makeWorld(scene.world);
+    for (const body of bodies) world.addBody(body);
+    const { energy } = totalsOf(bodies, await statesOf(world));
+    world.step(600);
+    expectNear(totalsOf(bodies, await statesOf(world)).energy, energy, 0.003 * energy);
+  });
+
+  test.each([0, 0.6])(
+    'a crowd of every shape conserves momentum at restitution %d, and gains no energy',
+    async (restitution) => {
+      const random = seededRandom(5);
+      const shapes = [sphere(0.5), box(0.5, 0.3, 0.4), ellipsoid(0.6, 0.3, 0.4), POINT];
+      const bodies = range(64).map((at) => {
+        const position = [at & 3, (at >> 2) & 3, at >> 4].map((cell) => 1.6 * (cell - 1.5));
+        const velocity = sub(randomVector(random), position);
+        return {
+          shape: shapes[Math.floor(4 * random())],
+          mass: 1 + 9 * random(),
+          position,
+          rotation: randomRotation(random),
+          velocity,
+          restitution,
+        };
+      });
+      const world = await makeWorld(WEIGHTLESS);
+      for (const body of bodies) world.addBody(body);
+      const start = totalsOf(bodies, await statesOf(world));
+      world.step(90);
+      const end = totalsOf(bodies, await statesOf(world));
+      expectNear(end.momentum, start.momentum, 0.01);
+      expect(end.energy).toBeLessThan(0.9 * start.energy);
+    },
+  );
+
+  test('a 5 cm ball at 200 m/s does not pass through a 2 cm wall', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ type: 'static', shape: box(0.01, 5, 5) });
+    const ids = range(10).map((at) =>
+      world.addBody({ shape: sphere(0.025), position: [-5 - 0.37 * at, 0.5 * at - 2, 0], velocity: [200, 0, 0] }),
+    );
+    world.step(10);
+    for (const { position } of await statesOf(world, ids)) expect(position[0]).toBeLessThan(-0.03);
+  });
+
+  test('a fast ball that narrowly misses is not deflected', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ type: 'static', shape: sphere(0.5) });
+    world.addBody({ type: 'static', shape: box(0.5), position: [7, 0, 0] });
+    const id = world.addBody({ shape: sphere(0.1), position: [-4, 0.61, 0], velocity: [100, 0, 0] });
+    world.step(10);
+    expectNear((await stateOf(world, id)).velocity, [100, 0, 0], 1e-3);
+  });
+});

@@ -1,0 +1,54 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { chromium } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const USUAL_PLACES = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+];
+
+function findBrowser() {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  return [process.env.CHROME_PATH, ...onPath, ...USUAL_PLACES, chromium.executablePath()].find(
+    (path) => path && existsSync(path),
+  );
+}
+
+/** The Chrome or Chromium that is here, after installing one if there is none. */
+export function ensureBrowser() {
+  if (findBrowser()) return findBrowser();
+  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    execFileSync('apt-get', ['update', '-qq'], options);
+    execFileSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
+  } else {
+    execFileSync(process.execPath, ['node_modules/playwright-core/cli.js', 'install', 'chromium'], options);
+  }
+  return findBrowser();
+}
+
+/** The folder with the browser's software Vulkan driver. Debian starts Chromium from a script that lives elsewhere. */
+export function swiftShaderFolder(browser) {
+  const folders = [
+    dirname(realpathSync(browser)),
+    '/usr/lib/chromium',
+    '/usr/lib64/chromium-browser',
+    '/opt/google/chrome',
+  ];
+  return folders.find((folder) => existsSync(join(folder, 'vk_swiftshader_icd.json')));
+}
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: ensureBrowser(),
+    args: [
+      '--enable-unsafe-webgpu',
+      '--enable-features=Vulkan',
+      '--use-vulkan=swiftshader',
+      '--use-webgpu-adapter=swiftshader',
+      '--use-angle=swiftshader',
+    ],
+  });
+}

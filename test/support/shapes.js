@@ -1,0 +1,38 @@
+import { randomRotation } from '../../scenes/random.ts';
+import { about, add, AXES, randomVector, range, scale, unit } from './maths.js';
+import { overlapAlong } from './oracle.js';
+import { box, ellipsoid, POINT, sphere } from './worlds.js';
+
+export const TYPES = ['point', 'sphere', 'box', 'ellipsoid'];
+
+/** A shape of about this size, up to thirty times as long as it is thin. */
+export function randomShape(random, type, size) {
+  const lengths = range(3).map(() => size * 30 ** -(random() ** 2));
+  const makers = {
+    point: () => POINT,
+    sphere: () => sphere(lengths[0]),
+    box: () => box(...lengths),
+    ellipsoid: () => ellipsoid(...lengths),
+  };
+  return makers[type]();
+}
+
+const pick = (random, choices) => choices[Math.floor(random() * choices.length)];
+
+/** Two placed shapes from 1 cm to 100 m: aligned, nearly aligned or tumbled; apart, touching, buried or concentric. */
+export function randomPair(random, typeA, typeB) {
+  const size = 0.01 * 10_000 ** random();
+  const quarterTurn = () => about(pick(random, AXES), (Math.floor(4 * random()) * Math.PI) / 2);
+  const nudge = () => about(randomVector(random), 10 ** (-1 - 4 * random()));
+  const turn = pick(random, [quarterTurn, nudge, () => randomRotation(random), () => randomRotation(random)]);
+  const a = { shape: randomShape(random, typeA, size), position: randomVector(random, 3 * size), rotation: turn() };
+  const b = {
+    shape: randomShape(random, typeB, size * pick(random, [1, 1, 0.1, 0.02])),
+    position: a.position,
+    rotation: turn(),
+  };
+  const direction = pick(random, [pick(random, AXES), unit(randomVector(random)), unit(randomVector(random))]);
+  const share = pick(random, [0, 1, 0.1 * random(), random(), random(), 0.8 + 0.2 * random(), 1 + 2 * random()]);
+  b.position = add(a.position, scale(direction, share * (overlapAlong(a, b, direction) || size)));
+  return random() < 0.5 ? [a, b] : [b, a];
+}

@@ -1,0 +1,57 @@
+/** Runs the same WGSL through Dawn and through our compiler. */
+import { compile } from '../../src/compiler/index.ts';
+import { testDevice } from './worlds.js';
+
+const SPARE = 1024;
+const FIRST_BUFFER = 8192;
+
+/** `buffers` are Uint32Arrays, by binding. Runs `kernel` for the indices in a range, and returns their new contents. */
+export function runCompiled(wgsl, buffers, { begin = 0, end, argument = 0, lanes, interleaved }) {
+  const { wasm } = compile([{ name: 'kernel', wgsl, lanes }], interleaved);
+  const memory = new WebAssembly.Memory({ initial: 32, maximum: 65536, shared: true });
+  const words = new Uint32Array(memory.buffer);
+  let next = FIRST_BUFFER;
+  buffers.forEach((buffer, binding) => {
+    words[binding] = next;
+    words.set(buffer, next / 4);
+    next += buffer.byteLength;
+  });
+  new WebAssembly.Instance(new WebAssembly.Module(wasm), { env: { memory } }).exports.kernel(
+    begin,
+    end,
+    argument,
+    SPARE,
+  );
+  return buffers.map(({ length }, binding) =>
+    Uint32Array.from(words.subarray(words[binding] / 4, words[binding] / 4 + length)),
+  );
+}
+
+export async function runOnDawn(wgsl, buffers, { begin = 0, end, argument = 0 }) {
+  const device = await testDevice();
+  const code = `${wgsl}
+    @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { kernel(id.x + ${begin}, ${argument}); }`;
+  const layout = device.createBindGroupLayout({
+    entries: buffers.map((_, binding) => ({ binding, visibility: 4, buffer: { type: 'storage' } })),
+  });
+  const pipeline = await device.createComputePipelineAsync({
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    compute: { module: device.createShaderModule({ code }) },
+  });
+  const stored = buffers.map((buffer) => device.createBuffer({ size: buffer.byteLength, usage: 0x8c }));
+  const copies = buffers.map((buffer) => device.createBuffer({ size: buffer.byteLength, usage: 0x9 }));
+  buffers.forEach((buffer, at) => device.queue.writeBuffer(stored[at], 0, buffer));
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(
+    0,
+    device.createBindGroup({ layout, entries: stored.map((buffer, binding) => ({ binding, resource: { buffer } })) }),
+  );
+  pass.dispatchWorkgroups(end - begin);
+  pass.end();
+  stored.forEach((buffer, at) => encoder.copyBufferToBuffer(buffer, 0, copies[at], 0, buffer.size));
+  device.queue.submit([encoder.finish()]);
+  await Promise.all(copies.map((copy) => copy.mapAsync(1)));
+  return copies.map((copy) => new Uint32Array(copy.getMappedRange().slice(0)));
+}
