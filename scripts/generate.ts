@@ -1,6 +1,6 @@
 /** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
 import { mkdirSync, writeFileSync } from 'node:fs';
-import tgpu, { d } from 'typegpu';
+import { tgpu, d } from 'typegpu';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
 import * as kernels from '../src/kernels/index.ts';

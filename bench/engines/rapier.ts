@@ -1,4 +1,4 @@
-import RAPIER from '@dimforge/rapier3d-simd-compat';
+import * as RAPIER from '@dimforge/rapier3d-simd-compat';
 import type { Scene, Shape } from '../../src/index.ts';
 import { gravityOf, plainBodies, type Simulation } from './engine.ts';
 

@@ -1,4 +1,4 @@
-import tgpu, { d } from 'typegpu';
+import { tgpu, d } from 'typegpu';
 import * as schemas from './schemas.ts';
 
 const list = <T extends d.AnyWgslData>(

@@ -1,4 +1,4 @@
-import tgpu, { d, type TgpuFn } from 'typegpu';
+import { tgpu, d, type TgpuFn } from 'typegpu';
 
 /** Work to do for each index of a range. The argument is a number that the step chooses for the whole range. */
 export interface Kernel {

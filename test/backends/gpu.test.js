@@ -8,10 +8,12 @@ test('tests run at the default limits', async () => {
   expect([limits.maxStorageBuffersPerShaderStage, limits.maxStorageBufferBindingSize]).toEqual([8, 128 * 2 ** 20]);
 });
 
-test('a step is one submit of at most 200 dispatches, and returns nothing to wait for', async () => {
+test('once a bouncy pile has landed, a step is one submit of at most 200 dispatches, and returns nothing to wait for', async () => {
   const world = await openScene('gpu', busyScene(200));
-  world.step(120);
-  await world.read();
+  for (let frame = 0; frame < 200; frame++) {
+    world.step();
+    await world.read([]);
+  }
   const submit = vi.spyOn((await testDevice()).queue, 'submit');
   expect(world.step()).toBeUndefined();
   expect(submit).toHaveBeenCalledTimes(1);

@@ -40,10 +40,10 @@ async function simulateInPage(folder, scene, options, steps) {
   await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/`);
   const result = await page.evaluate(
     async ([given, chosen, count]) => {
-      const world = await window.scree.loadScene(given, chosen);
-      world.step(2);
+      const world = (window.world = await window.scree.loadScene(given, chosen));
+      world.step(count / 2);
       await new Promise((resolve) => setTimeout(resolve, 500));
-      world.step(count - 2);
+      world.step(count / 2);
       return { backend: world.backend, threads: world.threads, positions: [...(await world.read()).positions] };
     },
     [scene, options, steps],

@@ -33,18 +33,18 @@ function construct(context: Context, node: wgsl.CreateExpr): Data {
 }
 
 /** Whether evaluating an expression that WGSL would skip could be noticed, by a side effect or a wild address. */
-function mustNotRunEarly(context: Context, node: wgsl.Expression | null | undefined): boolean {
+function mustNotRunEarly(node: wgsl.Expression | null | undefined): boolean {
   if (!node) return false;
   const { name, args, left, right, value } = node as wgsl.CallExpr & wgsl.BinaryOperator & wgsl.BitcastExpr;
   if ('index' in node || (node.astNodeType === 'callExpr' && !BUILTINS.has(name))) return true;
   const inner = node.astNodeType === 'bitcastExpr' ? [value] : [left, right, ...(args ?? [])];
-  return [node.postfix, ...inner].some((each) => mustNotRunEarly(context, each));
+  return [node.postfix, ...inner].some((each) => mustNotRunEarly(each));
 }
 
 function binaryExpression(context: Context, { operator, left, right }: wgsl.BinaryOperator): Data {
   const { ir } = context;
   const first = evaluate(context, left);
-  if ((operator !== '&&' && operator !== '||') || !mustNotRunEarly(context, right)) {
+  if ((operator !== '&&' && operator !== '||') || !mustNotRunEarly(right)) {
     return binary(ir, operator, first, evaluate(context, right));
   }
   const [decided] = first.parts;

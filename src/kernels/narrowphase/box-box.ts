@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../constants.ts';
 import { axesOf } from '../math/quaternion.ts';
 import { largest, largestAxis, side, sides, smallest, TINY } from '../math/vector.ts';

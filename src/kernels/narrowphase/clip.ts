@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../constants.ts';
 import { side } from '../math/vector.ts';
 

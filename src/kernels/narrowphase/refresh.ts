@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { FAR, Kind } from '../constants.ts';

@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
 import { FAR } from '../constants.ts';

@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { hasFlag, marginFor } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { COLOURS, FAR, Flag } from '../constants.ts';

@@ -1,4 +1,4 @@
-import tgpu, { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { Screw } from '../schemas.ts';
