@@ -4,7 +4,7 @@ import { tgpu, d } from 'typegpu';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
 import * as kernels from '../src/kernels/index.ts';
-import { Collision, Edit, Params, Probe, Report } from '../src/kernels/schemas.ts';
+import { Body, Collision, Edit, Frame, Params, Query, Report } from '../src/kernels/schemas.ts';
 
 /** WebGPU's default limit. */
 const MAX_STORAGE_BUFFERS = 8;
@@ -75,7 +75,10 @@ writeModule(
     })),
     KERNELS: sources.map(({ name }) => name),
     ...Object.fromEntries(
-      Object.entries({ Collision, Edit, Params, Probe, Report }).map(([name, schema]) => [name, wordsOf(schema)]),
+      Object.entries({ Body, Collision, Edit, Frame, Params, Query, Report }).map(([name, schema]) => [
+        name,
+        wordsOf(schema),
+      ]),
     ),
   },
   ' as const',

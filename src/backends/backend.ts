@@ -68,10 +68,21 @@ export interface Reserve extends Guarded {
 
 export type Command = Dispatch | Scan | Group | Reserve;
 
+/** Between the start of a caller's own GPU buffer and part of one of ours. */
+export interface Copy {
+  readonly outside: GPUBuffer;
+  readonly buffer: string;
+  readonly offset: number;
+  readonly bytes: number;
+}
+
 /** Commands, and the data that they need. Kernels never write a buffer that is uploaded to. */
 export interface Job {
   readonly uploads: Readonly<Record<string, Uint8Array>>;
   readonly commands: readonly Command[];
+  /** Before and after the commands; only on the GPU. */
+  readonly copiesIn?: readonly Copy[];
+  readonly copiesOut?: readonly Copy[];
 }
 
 export interface Download<T> {

@@ -5,19 +5,37 @@ export const NONE = 0xffffffff;
 /** Stands for infinity, which WGSL lacks. Its square still fits an f32. */
 export const FAR = 1e15;
 
-/** In a pair, the lower kind is body A. */
-export const Kind = { point: 0, sphere: 1, ellipsoid: 2, box: 3 } as const;
+/** The order matters: kinds from `box` to `triangle` are polytopes. A triangle is part of a mesh, never a body. */
+export const Kind = {
+  point: 0,
+  sphere: 1,
+  ellipsoid: 2,
+  capsule: 3,
+  cylinder: 4,
+  box: 5,
+  hull: 6,
+  triangle: 7,
+  mesh: 8,
+  compound: 9,
+} as const;
+
+/** Rows of the `geometry` buffer in a node of a mesh's tree, and in a triangle. */
+export const NODE_ROWS = 2;
+export const TRIANGLE_ROWS = 4;
 
 /** Bits of `Body.flags`, above the kind. A free slot has none set. */
 export const Flag = {
   kind: 0xf,
-  alive: 1 << 4,
+  static: 1 << 4,
   dynamic: 1 << 5,
   kinematic: 1 << 6,
+  anyType: 7 << 4,
   /** One of the six walls of the world's bounds. */
   wall: 1 << 7,
   /** Added, removed or changed so that its pairs no longer hold. */
   renewed: 1 << 8,
+  /** A convex part of a compound. It collides on behalf of its owner, and has its type. */
+  part: 1 << 9,
 } as const;
 
 /** Bits of `Edit.changes`. */
@@ -39,8 +57,8 @@ export const Change = {
 } as const;
 
 /** The routines of the narrow phase. Each has its own kernel. */
-export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3 } as const;
-export const ROUTINES = 4;
+export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
+export const ROUTINES = 5;
 
 /** Body slots are numbered within this many bits. */
 export const SLOT_BITS = 22;
@@ -58,7 +76,8 @@ export const REGIONS = 16;
 export const BUCKETS_PER_COLOUR = 2 * REGIONS;
 export const CONTACT_BUCKETS = (COLOURS + 1) * BUCKETS_PER_COLOUR;
 
-const CONTACT_STARTS = 96;
+const LEVEL_BOUNDS = 96;
+const CONTACT_STARTS = LEVEL_BOUNDS + 6 * LEVELS;
 
 /** Words of the `counters` buffer. The first four belong to the back end. */
 export const Counter = {
@@ -82,11 +101,14 @@ export const Counter = {
   /** 1 if a contact is in the overflow. */
   overflow: 17,
   impactRounds: 18,
+  candidates: 19,
   /** Per level, the bits of the greatest width of a volume in it. */
   levelWidths: 32,
   /** Where each routine's pairs start in `order`, then where the last ends. */
   routineStarts: 64,
-  /** The same for the buckets of contacts. */
+  /** Per level, the box around its bodies in the queries' grid. */
+  levelBounds: LEVEL_BOUNDS,
+  /** Where each bucket of contacts starts in `order`, then where the last ends. */
   contactStarts: CONTACT_STARTS,
   contacts: CONTACT_STARTS + CONTACT_BUCKETS,
 } as const;

@@ -24,19 +24,23 @@ export function markCounter(which: number, bit: number): void {
   if ((counter(which) & bit) === 0) std.atomicOr(buffers.$.counters[which], bit);
 }
 
-/** Runs once, before anything else in a step. */
-export const resetCounters = kernel(() => {
+export function resetGrid(): void {
   'use gpu';
   setCounter(Counter.bodies, buffers.$.params.bodyCount);
   setCounter(Counter.cells, buffers.$.params.cellCount);
-  setCounter(Counter.regrid, 0);
   setCounter(Counter.levelsUsed, 0);
   setCounter(Counter.levelsMoved, 0);
-  setCounter(Counter.newPairs, 0);
+  for (let level = 0; level < LEVELS; level++) setCounter(Counter.levelWidths + level, 0);
+}
+
+/** Runs once, before anything else in a step. */
+export const resetCounters = kernel(() => {
+  'use gpu';
+  resetGrid();
+  setCounter(Counter.regrid, 0);
   setCounter(Counter.uncoloured, 0);
   setCounter(Counter.colourRounds, 0);
   setCounter(Counter.colours, 0);
   setCounter(Counter.overflow, 0);
   setCounter(Counter.impactRounds, 1);
-  for (let level = 0; level < LEVELS; level++) setCounter(Counter.levelWidths + level, 0);
 });

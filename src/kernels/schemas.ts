@@ -2,6 +2,21 @@ import { d } from 'typegpu';
 
 const atomicU32 = d.atomic(d.u32);
 
+/** What a query asks, besides its rays or probes. */
+export const Query = d.struct({
+  direction: d.vec3f,
+  maxDistance: d.f32,
+  /** A body's id, or 0. */
+  ignored: d.u32,
+  /** A body is hit only if it has one of these groups, and one of these type flags. */
+  mask: d.u32,
+  types: d.u32,
+  /** Whether any hit will do. */
+  any: d.u32,
+  /** Whether `readSlots` has an id to ignore for each ray. */
+  ignoresEach: d.u32,
+});
+
 /** The world's settings, as kernels need them. */
 export const Params = d.struct({
   gravity: d.vec3f,
@@ -12,13 +27,15 @@ export const Params = d.struct({
   bodyCount: d.u32,
   /** A power of two. */
   cellCount: d.u32,
+  query: Query,
 });
 
+/** A body or a compound's part, at its centre of mass and along its principal axes. */
 export const Body = d.struct({
   position: d.vec3f,
   flags: d.u32,
   rotation: d.vec4f,
-  /** Half extents or radii; zero for a point. */
+  /** As `PreparedShape.size`. */
   size: d.vec3f,
   /** Of the sphere about the centre that holds the shape. */
   radius: d.f32,
@@ -29,7 +46,18 @@ export const Body = d.struct({
   restitution: d.f32,
   /** Metres that gravity and applied forces can add to this step's travel. */
   slack: d.f32,
+  /** The slot of the body that this moves with: its own, unless it is a part. */
+  owner: d.u32,
+  /** A hull's or mesh's first row in `geometry`. */
+  data: d.u32,
+  /** A part's number in its compound. */
+  child: d.u32,
+  id: d.u32,
+  group: d.u32,
 });
+
+/** For a body, where its shape's origin lies in its frame; for a part, where it lies in its owner's. */
+export const Frame = d.struct({ position: d.vec3f, rotation: d.vec4f });
 
 /** What the solver reads and writes of a body: one cache line. */
 export const Motion = d.struct({
@@ -68,6 +96,8 @@ export const Proxy = d.struct({
   volume: Volume,
   /** The volume when pairs were last found. */
   previous: Volume,
+  /** The body's tight bounds, for queries. */
+  bounds: Volume,
   cell: d.u32,
   rankInCell: d.u32,
   /** New pairs that this body found, the ticket of the first, and the partner in the last. */
@@ -82,9 +112,8 @@ export const Node = d.struct({
   colours: atomicU32,
   /** The sum of the claims on its mass by contacts in the overflow. */
   claims: atomicU32,
-  /** The best bid of a contact for this body, in even and odd rounds. */
-  colourBids: d.arrayOf(atomicU32, 2),
-  impactBids: d.arrayOf(atomicU32, 2),
+  /** The best bids of contacts for this body. */
+  bids: d.arrayOf(atomicU32, 4),
 });
 
 /** Changes of velocity and of travel: twelve numbers summed in fixed point, each as a coarse and a fine word. */
@@ -96,12 +125,18 @@ export const Pair = d.struct({
   b: d.u32,
   /** Below `COLOURS`, a colour that the pair holds at its dynamic bodies. */
   colour: d.u32,
-  /** The number of contact points, and `REUSABLE`. */
+  /** The number of contact points, and the flags of `classify.ts`. */
   state: d.u32,
   /** A's pose in B's frame when the narrow phase last ran, and a lower bound on their distance then. */
   offset: d.vec3f,
   gap: d.f32,
   turn: d.vec4f,
+  ownerA: d.u32,
+  ownerB: d.u32,
+  /** The triangle's row within mesh B, or `NONE`. */
+  triangle: d.u32,
+  /** For a pair with a triangle, its gate. For a gate, its first ticket. */
+  link: d.u32,
 });
 
 /** A pair's contact points and impulses, kept between steps. Vectors are along B's axes. */
@@ -153,6 +188,7 @@ export const Contact = d.struct({
   restitution: d.f32,
   /** Seconds into the step at which the bodies will strike; negative if they will not. */
   impactTime: d.f32,
+  lot: d.u32,
 });
 
 /** The points of a contact that has several, one in each component. */
@@ -179,26 +215,26 @@ export const Edit = d.struct({
   spin: d.vec3f,
   /** The next edit of the same body, or `NONE`. */
   next: d.u32,
-  size: d.vec3f,
-  radius: d.f32,
-  inverseInertia: d.vec3f,
-  inverseMass: d.f32,
-  friction: d.f32,
-  restitution: d.f32,
-  flags: d.u32,
+  /** Its pose and slack are unused. */
+  body: Body,
+  frame: Frame,
 });
 
-/** One shape of a collision query, placed relative to the query's first shape. */
-export const Probe = d.struct({
-  position: d.vec3f,
-  flags: d.u32,
-  rotation: d.vec4f,
-  size: d.vec3f,
-  radius: d.f32,
-  velocity: d.vec3f,
-});
+/** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */
+export const Candidate = d.struct({ probe: d.u32, other: d.u32, triangle: d.u32 });
 
-export const Collision = d.struct({ normal: d.vec3f, depth: d.f32, pointA: d.vec3f, pointB: d.vec3f });
+/** A candidate's answer. A is the probe. */
+export const Collision = d.struct({
+  normal: d.vec3f,
+  depth: d.f32,
+  pointA: d.vec3f,
+  probe: d.u32,
+  pointB: d.vec3f,
+  /** How far the probe went before it touched. */
+  distance: d.f32,
+  body: d.u32,
+  child: d.u32,
+});
 
 /** A contact of the last step, as users see it. */
 export const Report = d.struct({
@@ -206,6 +242,8 @@ export const Report = d.struct({
   a: d.u32,
   normal: d.vec3f,
   b: d.u32,
+  childA: d.u32,
+  childB: d.u32,
   depth: d.f32,
   force: d.f32,
 });

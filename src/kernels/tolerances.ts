@@ -23,6 +23,9 @@ export const OVERSHOOT_SHARE = 0.25;
 /** Two points touch within 1 cm. */
 export const POINT_RADIUS = 10 * SLOP;
 
+/** A triangle has no inside, so a point is held this far off it. */
+export const POINT_CLEARANCE = 2 * SLOP;
+
 /** A body's broad-phase volume covers this many steps of its motion, and this share of its radius besides. */
 export const LOOK_AHEAD_STEPS = 4;
 export const VOLUME_PADDING = 0.04;

@@ -1,67 +1,54 @@
-import { Kind } from '../kernels/constants.ts';
-
 /** `[x, y, z]`, as an array or a typed array. */
 export type Vector = ArrayLike<number>;
 /** `[x, y, z, w]`, as an array or a typed array. It need not have unit length. */
 export type Quaternion = ArrayLike<number>;
 
-/** Lengths are in metres, along the shape's own axes. */
+export interface CompoundChild {
+  /** Convex, or another compound. */
+  readonly shape: Shape;
+  readonly position?: Vector;
+  readonly rotation?: Quaternion;
+}
+
+export interface MeshShape {
+  readonly type: 'mesh';
+  readonly vertices: ArrayLike<number>;
+  /** Three for each triangle, anticlockwise from the front. Without them, every three vertices are a triangle. */
+  readonly indices?: ArrayLike<number>;
+  /** Lets things through from behind. Default false. */
+  readonly backfaceCulling?: boolean;
+}
+
+/** A rectangle that faces +y. */
+export interface QuadShape {
+  readonly type: 'quad';
+  /** Along x and z. */
+  readonly halfExtents: ArrayLike<number>;
+  /** Metres added to each edge. Default 0. */
+  readonly range?: number;
+  readonly backfaceCulling?: boolean;
+}
+
+/** A grid of heights, centred on the origin. */
+export interface HeightfieldShape {
+  readonly type: 'heightfield';
+  /** Row after row. A row runs along x, and rows follow each other along z. */
+  readonly heights: ArrayLike<number>;
+  readonly rows: number;
+  readonly columns: number;
+  /** The whole width along x, the factor on heights, and the whole length along z. */
+  readonly scale: Vector;
+}
+
+/** Lengths are in metres, along the shape's own axes. `halfHeight` is of the straight part, along y. */
 export type Shape =
   | { readonly type: 'point' }
   | { readonly type: 'sphere'; readonly radius: number }
   | { readonly type: 'box'; readonly halfExtents: Vector }
-  | { readonly type: 'ellipsoid'; readonly radii: Vector };
-
-type Triple = readonly [number, number, number];
-
-/** A shape as kernels take it. */
-export interface PreparedShape {
-  /** A copy that the caller cannot change. */
-  readonly source: Shape;
-  readonly kind: number;
-  readonly size: Triple;
-  /** Of the sphere about the centre that holds the shape. */
-  readonly radius: number;
-  readonly volume: number;
-  /** Moments of inertia of one kilogram, about the shape's axes. */
-  readonly moments: Triple;
-}
-
-function momentsOf([x, y, z]: Triple, divisor: number): Triple {
-  return [(y * y + z * z) / divisor, (z * z + x * x) / divisor, (x * x + y * y) / divisor];
-}
-
-function rounded(source: Shape, size: Triple): PreparedShape {
-  const volume = (4 / 3) * Math.PI * size[0] * size[1] * size[2];
-  return { source, kind: Kind[source.type], size, radius: Math.max(...size), volume, moments: momentsOf(size, 5) };
-}
-
-function tripleOf(vector: Vector): Triple {
-  return [vector[0], vector[1], vector[2]];
-}
-
-export function prepareShape(shape: Shape): PreparedShape {
-  switch (shape.type) {
-    case 'point':
-      return rounded({ type: 'point' }, [0, 0, 0]);
-    case 'sphere':
-      return rounded({ type: 'sphere', radius: shape.radius }, [shape.radius, shape.radius, shape.radius]);
-    case 'ellipsoid': {
-      const radii = tripleOf(shape.radii);
-      return rounded({ type: 'ellipsoid', radii }, radii);
-    }
-    case 'box': {
-      const size = tripleOf(shape.halfExtents);
-      const [x, y, z] = size;
-      const source: Shape = { type: 'box', halfExtents: size };
-      return {
-        source,
-        kind: Kind.box,
-        size,
-        radius: Math.sqrt(x * x + y * y + z * z),
-        volume: 8 * x * y * z,
-        moments: momentsOf(size, 3),
-      };
-    }
-  }
-}
+  | { readonly type: 'ellipsoid'; readonly radii: Vector }
+  | { readonly type: 'capsule' | 'cylinder'; readonly radius: number; readonly halfHeight: number }
+  | { readonly type: 'hull'; readonly points: ArrayLike<number> | readonly Vector[] }
+  | { readonly type: 'compound'; readonly children: readonly CompoundChild[] }
+  | MeshShape
+  | QuadShape
+  | HeightfieldShape;

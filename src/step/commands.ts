@@ -1,6 +1,6 @@
 import type { Command, Dispatch, Range } from '../backends/backend.ts';
 import type { KERNELS } from '../generated/layout.ts';
-import { Counter } from '../kernels/constants.ts';
+import { Counter, Kind } from '../kernels/constants.ts';
 
 export type KernelName = (typeof KERNELS)[number];
 
@@ -17,4 +17,18 @@ export function repeat(counter: number, usual: number, most: number, body: (roun
   return Array.from({ length: most }, (_, round) =>
     body(round).map((command): Command => ({ ...command, guard: { counter, round, usual } })),
   ).flat();
+}
+
+export function placeParts(kinds: number): Command[] {
+  return kinds & (1 << Kind.compound) ? [run('placeParts', BODIES)] : [];
+}
+
+/** Sorts bodies into the grid's cells, by the volumes of the step or the bounds of queries. */
+export function fillGrid(purpose: 'step' | 'queries'): Command[] {
+  const isForQueries = Number(purpose === 'queries');
+  return [
+    run('countCells', BODIES, isForQueries),
+    { kind: 'scan', over: { to: Counter.cells, pool: 'cells' }, sizes: 'cellSizes', starts: 'cellStarts' },
+    run('fillCells', BODIES, isForQueries),
+  ];
 }

@@ -5,6 +5,7 @@ export type RoutineName = keyof typeof Routine;
 const BALLS = (1 << Kind.point) | (1 << Kind.sphere);
 const ELLIPSOIDS = 1 << Kind.ellipsoid;
 const BOXES = 1 << Kind.box;
+const OTHERS = (1 << Kind.capsule) | (1 << Kind.cylinder) | (1 << Kind.hull) | (1 << Kind.mesh);
 
 /** The routines that shapes of these kinds, given as a bit mask, can need. A GPU compiles no others. */
 export function routinesFor(kinds: number): RoutineName[] {
@@ -13,6 +14,7 @@ export function routinesFor(kinds: number): RoutineName[] {
     ballBox: [BALLS, BOXES],
     boxBox: [BOXES],
     curved: [ELLIPSOIDS],
+    convex: [OTHERS],
   };
   return (Object.keys(Routine) as RoutineName[]).filter((routine) => needs[routine].every((mask) => kinds & mask));
 }

@@ -7,10 +7,11 @@ import {
   CONTACT_BUCKETS,
   Counter,
   IMPACT_ROUNDS,
+  Kind,
   Routine,
   ROUTINES,
 } from '../kernels/constants.ts';
-import { BODIES, CONTACTS, PAIRS, repeat, run } from './commands.ts';
+import { BODIES, CONTACTS, fillGrid, PAIRS, placeParts, repeat, run } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
 export const SUBSTEPS = 8;
@@ -23,20 +24,30 @@ export interface Contents {
   readonly bounded: boolean;
 }
 
+/** Gives slots to the new pairs that have been counted. */
+function allotPairs(): Command[] {
+  return [run('allotPairs', 1), { kind: 'reserve', pool: 'pairs', counter: Counter.pairs }];
+}
+
 function broadPhase(): Command[] {
-  const ifAnyMoved = (...commands: Command[]): Command[] => repeat(Counter.regrid, 1, 1, () => commands);
   return [
     run('fitVolumes', BODIES),
-    ...ifAnyMoved(
-      run('countCells', BODIES),
-      { kind: 'scan', over: { to: Counter.cells, pool: 'cells' }, sizes: 'cellSizes', starts: 'cellStarts' },
-      run('fillCells', BODIES),
+    ...repeat(Counter.regrid, 1, 1, () => [
+      ...fillGrid('step'),
       run('dropPairs', PAIRS),
       run('countPairs', BODIES),
-      run('allotPairs', 1),
-      { kind: 'reserve', pool: 'pairs', counter: Counter.pairs },
+      ...allotPairs(),
       run('addPairs', BODIES),
-    ),
+    ]),
+  ];
+}
+
+function trianglePairs(): Command[] {
+  return [
+    run('moveWindows', PAIRS),
+    run('dropTriangles', PAIRS),
+    ...allotPairs(),
+    run('addTriangles', { to: Counter.oldPairs, pool: 'pairs' }),
   ];
 }
 
@@ -98,7 +109,9 @@ export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
   return [
     run('resetCounters', 1),
     run('beginBodies', BODIES),
+    ...placeParts(kinds),
     ...broadPhase(),
+    ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
     ...narrowPhase(kinds),
     ...colouring(),
     run('prepareContacts', CONTACTS),

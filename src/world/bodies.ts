@@ -1,17 +1,23 @@
 import type { Backend } from '../backends/backend.ts';
-import { Edit } from '../generated/layout.ts';
+import { Body, Edit } from '../generated/layout.ts';
+import { InputError } from '../input-error.ts';
 import { Change, Flag, Kind } from '../kernels/constants.ts';
+import { IDENTITY, ZERO, type Pose } from '../shapes/algebra.ts';
+import type { PreparedShape } from '../shapes/prepared.ts';
+import { writeFrame, writeMass, writeShape } from './body-record.ts';
 import { buildsOf, massOf, type Build } from './build.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { EditQueue } from './edit-queue.ts';
+import { Geometry } from './geometry.ts';
 import { Ids, slotOfId } from './ids.ts';
-import { InputError } from './input.ts';
 import type { Bounds, BulkChanges } from './options.ts';
-import { IDENTITY, ZERO } from './records.ts';
 import { MAX_BODIES } from './validation.ts';
 import { WALLS, wallsOf } from './walls.ts';
 
-const TYPE_FLAGS = { dynamic: Flag.dynamic, kinematic: Flag.kinematic, static: 0 } as const;
+function needsRebuilding(old: Build | undefined, build: Build): boolean {
+  return !old || old.shape !== build.shape || old.type !== build.type || massOf(old) !== massOf(build);
+}
+
 const AT_REST: Column = { values: ZERO, stride: 0 };
 const UNTURNED: Column = { values: IDENTITY, stride: 0 };
 
@@ -19,35 +25,36 @@ const UNTURNED: Column = { values: IDENTITY, stride: 0 };
 export class Bodies {
   readonly ids = new Ids();
   readonly edits: EditQueue;
+  readonly geometry: Geometry;
   /** Bit mask of the kinds of shape, and whether any body bounces, among all that the world has ever held. */
   kinds = 0;
   bouncy = false;
   private readonly backend: Backend;
   private readonly builds: (Build | undefined)[] = [];
+  /** Per compound's slot, the hidden ids of its parts. */
+  private readonly parts = new Map<number, number[]>();
 
   constructor(backend: Backend, bounds: Bounds | undefined) {
     this.backend = backend;
     this.edits = new EditQueue(backend);
+    this.geometry = new Geometry(backend);
     if (!bounds) return;
-    const columns = columnsOf('bounds', wallsOf(bounds), WALLS);
-    backend.reserve('bodies', WALLS);
-    buildsOf('bounds', columns, WALLS, () => undefined).forEach((build, index) =>
-      this.write(this.ids.takeHidden(), build, columns, index, Flag.wall),
-    );
+    const [columns, builds] = this.plan('bounds', wallsOf(bounds), WALLS);
+    builds.forEach((build, index) => this.write(slotOfId(this.ids.takeHidden()), build, columns, index, Flag.wall));
   }
 
   buildOf(slot: number): Build {
     return this.builds[slot]!;
   }
 
+  /** The slots of a compound's parts. */
+  partsOf(slot: number): number[] | undefined {
+    return this.parts.get(slot)?.map(slotOfId);
+  }
+
   add(where: string, options: BulkChanges, count: number): Uint32Array {
     if (!options.shape && !options.shapes) throw new InputError(`${where}: shape is missing`);
-    const slots = this.ids.slotsAfter(count);
-    if (slots > MAX_BODIES)
-      throw new InputError(`${where}: count ${count} would take the world past ${MAX_BODIES} bodies`);
-    const columns = columnsOf(where, options, count);
-    const builds = buildsOf(where, columns, count, () => undefined);
-    this.backend.reserve('bodies', slots);
+    const [columns, builds] = this.plan(where, options, count);
     const ids = new Uint32Array(count);
     for (let index = 0; index < count; index++) {
       ids[index] = this.ids.take();
@@ -57,8 +64,7 @@ export class Bodies {
   }
 
   set(where: string, slots: ArrayLike<number>, changes: BulkChanges): void {
-    const columns = columnsOf(where, changes, slots.length);
-    const builds = buildsOf(where, columns, slots.length, (index) => this.builds[slots[index]]);
+    const [columns, builds] = this.plan(where, changes, slots.length, slots);
     for (let index = 0; index < slots.length; index++) this.write(slots[index], builds[index], columns, index);
   }
 
@@ -68,14 +74,12 @@ export class Bodies {
       const repeat = Array.from(slots).findIndex((slot) => seen.size === seen.add(slot).size);
       if (repeat >= 0) throw new InputError(`${where}: ids[${repeat}] is listed twice`);
     }
-    const { records } = this.edits;
     for (let index = 0; index < slots.length; index++) {
-      const at = this.edits.add(slots[index], Change.build | Change.velocity | Change.spin);
-      records.setVector(at + Edit.velocity, ZERO);
-      records.setVector(at + Edit.spin, ZERO);
-      records.words.fill(0, at + Edit.size, at + Edit.words);
-      this.builds[slots[index]] = undefined;
-      this.ids.release(slots[index]);
+      const slot = slots[index];
+      this.dismantle(slot);
+      this.vacate(slot);
+      this.builds[slot] = undefined;
+      this.ids.release(slot);
     }
   }
 
@@ -96,9 +100,28 @@ export class Bodies {
     }
   }
 
+  /** Does all that can fail, for new bodies or for changes to those in `slots`. */
+  private plan(where: string, options: BulkChanges, count: number, slots?: ArrayLike<number>): [Columns, Build[]] {
+    const before = (index: number): Build | undefined => slots && this.builds[slots[index]];
+    const columns = columnsOf(where, this.geometry.catalogue, options, count);
+    const builds = buildsOf(where, columns, count, before);
+    let added = slots ? 0 : count;
+    builds.forEach(
+      (build, index) =>
+        (added += build.shape.parts && needsRebuilding(before(index), build) ? build.shape.parts.length : 0),
+    );
+    const needed = this.ids.slotsAfter(added);
+    if (needed > MAX_BODIES)
+      throw new InputError(`${where}: this would take the world past ${MAX_BODIES} bodies and parts`);
+    this.backend.reserve('bodies', needed);
+    if (columns.shape) this.geometry.store(columns.shape.values as PreparedShape[]);
+    return [columns, builds];
+  }
+
   private write(slot: number, build: Build, columns: Columns, index: number, flags = 0): void {
     const old = this.builds[slot];
-    const isRebuilt = !old || old.shape !== build.shape || old.type !== build.type || massOf(old) !== massOf(build);
+    const isRebuilt = needsRebuilding(old, build);
+    if (old && isRebuilt) this.dismantle(slot);
     const isStatic = build.type === 'static';
     const position = columns.position ?? (old ? undefined : AT_REST);
     const rotation = columns.rotation ?? (old ? undefined : UNTURNED);
@@ -119,23 +142,69 @@ export class Bodies {
     if (rotation) records.setRotation(at + Edit.rotation, rotation.values, index * rotation.stride);
     if (velocity) records.setVector(at + Edit.velocity, velocity.values, index * velocity.stride);
     if (spin) records.setVector(at + Edit.spin, spin.values, index * spin.stride);
-    records.floats[at + Edit.friction] = build.friction;
-    records.floats[at + Edit.restitution] = build.restitution;
-    if (isRebuilt) this.writeBuild(at, build, flags);
+    records.floats[at + Edit.body + Body.friction] = build.friction;
+    records.floats[at + Edit.body + Body.restitution] = build.restitution;
+    records.words[at + Edit.body + Body.group] = build.group;
+    if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
-    this.kinds |= 1 << build.shape.kind;
     this.bouncy ||= build.restitution > 0;
   }
 
-  private writeBuild(at: number, build: Build, flags: number): void {
+  /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
+  private assemble(slot: number, at: number, build: Build, flags: number): void {
+    const { shape } = build;
+    this.describe(at, slot, shape, shape.origin, flags, 0, build.type === 'dynamic' ? 1 / massOf(build) : 0);
+    this.geometry.use(shape, 1);
+    if (!shape.parts) return;
+    const ids = shape.parts.map((part, child) => {
+      const id = this.ids.takeHidden();
+      this.describe(
+        this.edits.add(slotOfId(id), Change.build | Change.clearLoad),
+        slot,
+        part.shape,
+        part.pose,
+        flags | Flag.part,
+        child,
+        0,
+      );
+      return id;
+    });
+    this.parts.set(slot, ids);
+  }
+
+  private describe(
+    at: number,
+    owner: number,
+    shape: PreparedShape,
+    frame: Pose,
+    flags: number,
+    child: number,
+    inverseMass: number,
+  ): void {
     const { records } = this.edits;
-    const { kind, size, radius, moments } = build.shape;
-    const inverseMass = build.type === 'dynamic' ? 1 / massOf(build) : 0;
-    records.words[at + Edit.flags] = kind | Flag.alive | TYPE_FLAGS[build.type] | flags;
-    records.setVector(at + Edit.size, size);
-    records.floats[at + Edit.radius] = radius;
-    records.floats[at + Edit.inverseMass] = inverseMass;
-    for (let axis = 0; axis < 3; axis++)
-      records.floats[at + Edit.inverseInertia + axis] = moments[axis] && inverseMass / moments[axis];
+    writeShape(records, at + Edit.body, shape, this.geometry.rowOf(shape), flags, child);
+    writeMass(records, at + Edit.body, shape, inverseMass);
+    writeFrame(records, at + Edit.frame, frame);
+    records.words[at + Edit.body + Body.owner] = owner;
+    records.words[at + Edit.body + Body.id] = this.ids.idOf(owner);
+    this.kinds |= 1 << shape.kind;
+  }
+
+  /** Undoes `assemble`. */
+  private dismantle(slot: number): void {
+    this.geometry.use(this.builds[slot]!.shape, -1);
+    for (const id of this.parts.get(slot) ?? []) {
+      this.vacate(slotOfId(id));
+      this.ids.releaseHidden(id);
+    }
+    this.parts.delete(slot);
+  }
+
+  private vacate(slot: number): void {
+    const { records } = this.edits;
+    const at = this.edits.add(slot, Change.build | Change.velocity | Change.spin);
+    records.setVector(at + Edit.velocity, ZERO);
+    records.setVector(at + Edit.spin, ZERO);
+    records.words.fill(0, at + Edit.body, at + Edit.words);
   }
 }

@@ -1,7 +1,7 @@
 import { Kind } from '../kernels/constants.ts';
-import type { PreparedShape } from '../shapes/shape.ts';
+import type { PreparedShape } from '../shapes/prepared.ts';
 import { valueAt, type Columns } from './columns.ts';
-import { InputError } from './input.ts';
+import { InputError } from '../input-error.ts';
 import type { BodyType } from './options.ts';
 
 /** What a body is made of. The host keeps this, while position and velocity live only in the back end. */
@@ -13,6 +13,7 @@ export interface Build {
   readonly mass: number | undefined;
   readonly friction: number;
   readonly restitution: number;
+  readonly group: number;
 }
 
 const DEFAULTS: Omit<Build, 'shape'> = {
@@ -21,6 +22,7 @@ const DEFAULTS: Omit<Build, 'shape'> = {
   mass: undefined,
   friction: 0.5,
   restitution: 0,
+  group: 1,
 };
 
 /** Kilograms, and kg·m², whose inverses an f32 can multiply without overflowing or vanishing. */
@@ -57,14 +59,15 @@ export function buildsOf(
   count: number,
   before: (index: number) => Build | undefined,
 ): Build[] {
-  const { shape, type, density, mass, friction, restitution } = columns;
+  const { shape, type, density, mass, friction, restitution, group } = columns;
   const isUniform = !(
     shape?.stride ||
     type?.stride ||
     density?.stride ||
     mass?.stride ||
     friction?.stride ||
-    restitution?.stride
+    restitution?.stride ||
+    group?.stride
   );
   const builds: Build[] = [];
   for (let index = 0; index < count; index++) {
@@ -81,7 +84,14 @@ export function buildsOf(
       mass: valueAt(mass, index) ?? (density ? undefined : base.mass),
       friction: valueAt(friction, index) ?? base.friction,
       restitution: valueAt(restitution, index) ?? base.restitution,
+      group: valueAt(group, index) ?? base.group,
     };
+    if (build.type === 'dynamic' && build.shape.kind === Kind.mesh) {
+      const name = shape?.stride ? `shapes[${index}]` : 'shape';
+      throw new InputError(
+        `${where}: ${name} is a ${build.shape.source.type}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
+      );
+    }
     if (!hasValidMass(build)) throw massError(where, build, columns, index);
     builds.push(build);
   }

@@ -1,5 +1,8 @@
-import { prepareShape, type PreparedShape, type Shape } from '../shapes/shape.ts';
-import { AMOUNT, ANY, checkNumbers, FRICTION, InputError, SHARE, type Limits } from './input.ts';
+import type { Catalogue } from '../shapes/catalogue.ts';
+import type { PreparedShape } from '../shapes/prepared.ts';
+import type { Shape } from '../shapes/shape.ts';
+import { InputError } from '../input-error.ts';
+import { AMOUNT, ANY, BITS, checkNumbers, FRICTION, SHARE, type Limits } from './input.ts';
 import type { BodyType, BulkChanges } from './options.ts';
 
 /** One field of several bodies. Body i's value starts at `i * stride`, so a stride of 0 gives all the same. */
@@ -20,15 +23,19 @@ export interface Columns {
   readonly mass?: Column;
   readonly friction?: Column;
   readonly restitution?: Column;
+  readonly group?: Column;
 }
 
 export function valueAt<T>(column: Column<T> | undefined, index: number): T | undefined {
   return column?.values[index * column.stride];
 }
 
-function prepareShapes(shapes: ArrayLike<Shape>): PreparedShape[] {
+function prepareShapes(where: string, catalogue: Catalogue, shapes: readonly Shape[]): PreparedShape[] {
   const prepared = new Map<Shape, PreparedShape>();
-  return Array.from(shapes, (shape) => prepared.get(shape) ?? prepared.set(shape, prepareShape(shape)).get(shape)!);
+  return shapes.map((shape, at) => {
+    if (!prepared.has(shape)) prepared.set(shape, catalogue.prepare(`${where}: shapes[${at}]`, shape));
+    return prepared.get(shape)!;
+  });
 }
 
 function checkRotations(where: string, rotations: ArrayLike<number>): void {
@@ -39,7 +46,7 @@ function checkRotations(where: string, rotations: ArrayLike<number>): void {
 }
 
 /** Checks the plural fields against the count. The rest have passed their schema. */
-export function columnsOf(where: string, options: BulkChanges, count: number): Columns {
+export function columnsOf(where: string, catalogue: Catalogue, options: BulkChanges, count: number): Columns {
   function column<T>(
     one: T | ArrayLike<T> | undefined,
     many: ArrayLike<T> | undefined,
@@ -56,8 +63,8 @@ export function columnsOf(where: string, options: BulkChanges, count: number): C
   }
   const columns = {
     shape: column(
-      options.shape && prepareShape(options.shape),
-      options.shapes && prepareShapes(options.shapes),
+      options.shape && catalogue.prepare(`${where}: shape`, options.shape),
+      options.shapes && prepareShapes(where, catalogue, options.shapes),
       'shapes',
       1,
     ),
@@ -70,6 +77,7 @@ export function columnsOf(where: string, options: BulkChanges, count: number): C
     mass: column(options.mass, options.masses, 'masses', 1, AMOUNT),
     friction: column(options.friction, options.frictions, 'frictions', 1, FRICTION),
     restitution: column(options.restitution, options.restitutions, 'restitutions', 1, SHARE),
+    group: column(options.group, options.groups, 'groups', 1, BITS),
   };
   if (options.rotations) checkRotations(where, options.rotations);
   return columns;

@@ -1,5 +1,6 @@
 import { ownDevice } from '../backends/gpu/device.ts';
-import { check, InputError } from './input.ts';
+import { InputError } from '../input-error.ts';
+import { check } from './input.ts';
 import type { WorldOptions } from './options.ts';
 import { checkScene, isBulk, type Scene } from './scene.ts';
 import { worldOptions } from './validation.ts';

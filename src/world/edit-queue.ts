@@ -10,6 +10,8 @@ const CAPACITY = 4096;
 /** Writes to bodies, waiting to be applied by one kernel. Edits of the same body are chained in call order. */
 export class EditQueue {
   readonly records = new Records(CAPACITY * Edit.words);
+  /** How many edits have been sent. */
+  sent = 0;
   private readonly backend: Backend;
   private count = 0;
   /** Per slot, the last edit that was queued for it. Believed only if that edit is still queued and names the slot. */
@@ -43,6 +45,7 @@ export class EditQueue {
     const { count, backend } = this;
     if (count === 0) return;
     this.count = 0;
+    this.sent += count;
     backend.reserve('edits', count);
     backend.run({ uploads: { edits: this.records.bytes(count * Edit.words) }, commands: [run('applyEdits', count)] });
   }

@@ -1,5 +1,6 @@
 import { SLOT_BITS } from '../kernels/constants.ts';
-import { describe, InputError, isList } from './input.ts';
+import { InputError } from '../input-error.ts';
+import { describe, isList } from './input.ts';
 import { MAX_BODIES } from './validation.ts';
 
 const SLOT_MASK = MAX_BODIES - 1;
@@ -21,20 +22,25 @@ export class Ids {
   }
 
   take(): number {
+    const id = this.takeHidden();
+    this.bySlot[id & SLOT_MASK] = id;
+    this.liveCount++;
+    return id;
+  }
+
+  /** Takes a slot for something that callers never see. Its id stays unused, and names no body. */
+  takeHidden(): number {
     const id = this.free.pop() ?? MAX_BODIES + this.slotCount++;
     if (this.slotCount > this.bySlot.length) {
       const grown = new Uint32Array(2 * this.slotCount);
       grown.set(this.bySlot);
       this.bySlot = grown;
     }
-    this.bySlot[id & SLOT_MASK] = id;
-    this.liveCount++;
     return id;
   }
 
-  /** Takes a slot that has no id, for something that callers never see. */
-  takeHidden(): number {
-    return this.slotCount++;
+  releaseHidden(id: number): void {
+    this.free.push(id);
   }
 
   release(slot: number): void {
@@ -69,9 +75,9 @@ export class Ids {
     return ids;
   }
 
-  /** A copy of the id in each slot; 0 where there is none. */
-  table(): Uint32Array {
-    return this.bySlot.slice(0, this.slotCount);
+  /** 0 if the slot has no body that callers can see. */
+  idOf(slot: number): number {
+    return this.bySlot[slot];
   }
 }
 

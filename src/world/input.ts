@@ -1,9 +1,5 @@
 import * as v from 'valibot';
-
-/** Input that was refused. Nothing has changed. The message names the field. */
-export class InputError extends Error {
-  override readonly name = 'InputError';
-}
+import { InputError } from '../input-error.ts';
 
 /** The range of a number, and how a message says it. */
 export interface Limits {
@@ -20,6 +16,7 @@ export const LOAD: Limits = { min: -1e36, max: 1e36, words: 'a finite number wit
 export const LENGTH: Limits = { min: 1e-6, max: 1e9, words: 'a positive length, from 1e-6 to 1e9' };
 export const AMOUNT: Limits = { min: 0, max: 1e30, words: 'a number from 0 to 1e30' };
 export const FRICTION: Limits = { min: 0, max: 1e6, words: 'a number from 0 to 1e6' };
+export const BITS: Limits = { min: 0, max: 2 ** 32 - 1, words: 'a bit set, from 0 to 2^32 - 1' };
 export const SHARE: Limits = { min: 0, max: 1, words: 'a number from 0 to 1' };
 
 export function describe(value: unknown): string {
@@ -67,6 +64,18 @@ export function numbers(length: number, limits: Limits): v.GenericSchema<ArrayLi
   return v.custom<ArrayLike<number>>(
     (list) => !faultOf(list, length, limits),
     ({ input }) => faultOf(input, length, limits)!,
+  );
+}
+
+/** Any whole number of groups of `width` numbers. */
+export function numberList(width: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
+  const fault = (list: unknown): string | undefined =>
+    isList(list) && list.length % width === 0
+      ? faultOf(list, list.length, limits)
+      : ` must be a flat list of numbers${width > 1 ? `, ${width} at a time` : ''}, not ${describe(list)}`;
+  return v.custom<ArrayLike<number>>(
+    (list) => !fault(list),
+    ({ input }) => fault(input)!,
   );
 }
 

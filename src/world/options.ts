@@ -36,9 +36,10 @@ export interface BodyChanges {
   readonly shape?: Shape;
   /** Default `'dynamic'`. A static body ignores mass and velocity. */
   readonly type?: BodyType;
+  /** Of the shape's origin, which need not be its centre of mass. */
   readonly position?: Vector;
   readonly rotation?: Quaternion;
-  /** In m/s. */
+  /** Of the centre of mass, in m/s. */
   readonly velocity?: Vector;
   /** In rad/s, about world axes. A point does not spin. */
   readonly angularVelocity?: Vector;
@@ -50,6 +51,8 @@ export interface BodyChanges {
   readonly friction?: number;
   /** From 0 to 1. Default 0. A pair takes the larger. */
   readonly restitution?: number;
+  /** A set of 32 bits, which a query's `mask` picks from. Default 1. */
+  readonly group?: number;
 }
 
 export interface BodyOptions extends BodyChanges {
@@ -68,6 +71,7 @@ export interface BulkChanges extends BodyChanges {
   readonly masses?: ArrayLike<number>;
   readonly frictions?: ArrayLike<number>;
   readonly restitutions?: ArrayLike<number>;
+  readonly groups?: ArrayLike<number>;
 }
 
 export interface BulkOptions extends BulkChanges {
@@ -82,3 +86,50 @@ export interface PlacedShape {
   /** Decides the normal when the centres of two points or spheres coincide. */
   readonly velocity?: Vector;
 }
+
+/** Which bodies a query may find. By default, all. */
+export interface Filter {
+  readonly ignore?: number;
+  readonly types?: readonly BodyType[];
+  /** Only bodies whose `group` shares a bit with this. */
+  readonly mask?: number;
+}
+
+export interface RayOptions extends Filter {
+  /** In metres. Default: no limit. */
+  readonly maxDistance?: number;
+  /** Stops at the first hit found rather than the nearest, which is enough for a line of sight. */
+  readonly anyHit?: boolean;
+}
+
+export interface Ray extends RayOptions {
+  readonly origin: Vector;
+  /** Of any length but zero. */
+  readonly direction: Vector;
+}
+
+export interface Rays extends RayOptions {
+  readonly origins: ArrayLike<number>;
+  readonly directions: ArrayLike<number>;
+  /** A body for each ray to ignore, or 0, in place of `ignore`. */
+  readonly ignores?: ArrayLike<number>;
+}
+
+/** Rays in buffers of the world's device that have `COPY_SRC` usage: three f32s for each, with no padding. */
+export interface DeviceRays extends Omit<Rays, 'origins' | 'directions'> {
+  readonly count: number;
+  readonly origins: GPUBuffer;
+  readonly directions: GPUBuffer;
+}
+
+export interface ShapeCast extends Omit<PlacedShape, 'velocity'>, Filter {
+  readonly direction: Vector;
+  readonly maxDistance?: number;
+}
+
+export type OverlapQuery = Filter &
+  (
+    | { readonly point: Vector }
+    | { readonly box: { readonly min: Vector; readonly max: Vector } }
+    | Omit<PlacedShape, 'velocity'>
+  );

@@ -2,7 +2,8 @@ import type { Backend, Eventually } from '../backends/backend.ts';
 import { Report } from '../generated/layout.ts';
 import { Counter, NONE } from '../kernels/constants.ts';
 import { CONTACTS, run } from '../step/commands.ts';
-import { describe, InputError } from './input.ts';
+import { InputError } from '../input-error.ts';
+import { describe } from './input.ts';
 
 /** Bodies' states, with vectors and quaternions end to end. */
 export interface BodyStates {
@@ -17,6 +18,8 @@ export interface BodyStates {
 export interface Contacts {
   /** Two ids for each contact; 0 stands for a wall of the bounds. */
   bodies: Uint32Array;
+  /** For each of those, which part of a compound or triangle of a mesh; otherwise 0. */
+  children: Uint32Array;
   /** The centre of pressure. */
   points: Float32Array;
   /** From the first body to the second. */
@@ -31,16 +34,26 @@ export interface Contacts {
 const WIDTHS = { positions: 3, rotations: 4, velocities: 3, angularVelocities: 3 } as const;
 const FLOATS_A_BODY = 13;
 
-function checkOut(out: Partial<BodyStates>, count: number): void {
+type Fields = Readonly<
+  Record<string, { readonly Type: Float32ArrayConstructor | Uint32ArrayConstructor; readonly width: number }>
+>;
+
+const STATE_FIELDS: Fields = {
+  ids: { Type: Uint32Array, width: 1 },
+  ...Object.fromEntries(Object.entries(WIDTHS).map(([field, width]) => [field, { Type: Float32Array, width }])),
+};
+
+/** Checks the arrays that a caller wants `count` results written to. */
+export function checkOut(where: string, out: unknown, fields: Fields, count: number): void {
   if (typeof out !== 'object' || out === null)
-    throw new InputError(`read: out must be an object, not ${describe(out)}`);
+    throw new InputError(`${where}: out must be an object, not ${describe(out)}`);
   for (const [field, array] of Object.entries(out)) {
-    const width: number | undefined = field === 'ids' ? 1 : WIDTHS[field as keyof typeof WIDTHS];
-    if (!width) throw new InputError(`read: out.${field} is not known; use ids, ${Object.keys(WIDTHS).join(', ')}`);
-    const Type = field === 'ids' ? Uint32Array : Float32Array;
+    if (!Object.hasOwn(fields, field))
+      throw new InputError(`${where}: out.${field} is not known; use ${Object.keys(fields).join(', ')}`);
+    const { Type, width } = fields[field];
     if (array === undefined || (array instanceof Type && array.length >= width * count)) continue;
     throw new InputError(
-      `read: out.${field} must be a ${Type.name} of at least ${width * count}, not ${describe(array)}`,
+      `${where}: out.${field} must be a ${Type.name} of at least ${width * count}, not ${describe(array)}`,
     );
   }
 }
@@ -53,7 +66,7 @@ export function readBodies(
   out: Partial<BodyStates>,
 ): Eventually<BodyStates> {
   const count = slots.length;
-  checkOut(out, count);
+  checkOut('read', out, STATE_FIELDS, count);
   backend.reserve('readSlots', count);
   backend.reserve('readings', FLOATS_A_BODY * count);
   const job = {
@@ -72,32 +85,35 @@ export function readBodies(
   return backend.fetch(job, { buffer: 'readings', elements: FLOATS_A_BODY * count, decode });
 }
 
-function decodeContacts(floats: Float32Array, count: number, idOfSlot: Uint32Array): Contacts {
+function decodeContacts(floats: Float32Array, count: number): Contacts {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
+  const by = (field: number, p: number, q: number): number => words[p + field] - words[q + field];
+  // Walls share the id 0, so their normals tell them apart.
+  const keys = [Report.a, Report.b, Report.childA, Report.childB, Report.normal, Report.normal + 1, Report.normal + 2];
   const starts = Array.from({ length: count }, (_, index) => index * Report.words)
-    .filter((at) => words[at + Report.a] !== NONE)
-    .toSorted((p, q) => words[p + Report.a] - words[q + Report.a] || words[p + Report.b] - words[q + Report.b]);
-  const column = (field: number, width: number): Float32Array =>
-    new Float32Array(width * starts.length).map(
-      (_, at) => floats[starts[Math.floor(at / width)] + field + (at % width)],
+    .filter((at) => words[at + Report.childA] !== NONE)
+    .toSorted((p, q) => by(keys.find((field) => by(field, p, q) !== 0) ?? 0, p, q));
+  const column = (...fields: number[]): Uint32Array<ArrayBuffer> =>
+    new Uint32Array(fields.length * starts.length).map(
+      (_, at) => words[starts[Math.floor(at / fields.length)] + fields[at % fields.length]],
     );
+  const vectors = (field: number): Float32Array => new Float32Array(column(field, field + 1, field + 2).buffer);
   return {
-    bodies: new Uint32Array(2 * starts.length).map(
-      (_, at) => idOfSlot[words[starts[at >> 1] + (at & 1 ? Report.b : Report.a)]],
-    ),
-    points: column(Report.point, 3),
-    normals: column(Report.normal, 3),
-    depths: column(Report.depth, 1),
-    forces: column(Report.force, 1),
+    bodies: column(Report.a, Report.b),
+    children: column(Report.childA, Report.childB),
+    points: vectors(Report.point),
+    normals: vectors(Report.normal),
+    depths: new Float32Array(column(Report.depth).buffer),
+    forces: new Float32Array(column(Report.force).buffer),
   };
 }
 
-export function readContacts(backend: Backend, idOfSlot: Uint32Array, params: Uint8Array): Eventually<Contacts> {
+export function readContacts(backend: Backend, params: Uint8Array): Eventually<Contacts> {
   return backend.fetch(
     {
       uploads: { params },
       commands: [{ kind: 'reserve', pool: 'reports', counter: Counter.contacts }, run('reportContacts', CONTACTS)],
     },
-    { buffer: 'reports', decode: (floats, counters) => decodeContacts(floats, counters[Counter.contacts], idOfSlot) },
+    { buffer: 'reports', decode: (floats, counters) => decodeContacts(floats, counters[Counter.contacts]) },
   );
 }

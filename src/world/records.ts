@@ -26,6 +26,3 @@ export class Records {
     return new Uint8Array(this.words.buffer, 0, 4 * wordCount);
   }
 }
-
-export const ZERO: ArrayLike<number> = [0, 0, 0];
-export const IDENTITY: ArrayLike<number> = [0, 0, 0, 1];

@@ -1,6 +1,8 @@
 import * as v from 'valibot';
+import type { Shape } from '../shapes/shape.ts';
 import type { Build } from './build.ts';
-import { check, InputError, mustBe, record } from './input.ts';
+import { InputError } from '../input-error.ts';
+import { check, mustBe, record } from './input.ts';
 import type { BodyOptions, BulkOptions, WorldOptions } from './options.ts';
 import type { BodyStates } from './reads.ts';
 import { bodyOptions, bulkOptions, sceneOptions } from './validation.ts';
@@ -60,8 +62,17 @@ function short(value: number): number {
   return Number(value.toPrecision(9));
 }
 
+/** A copy with arrays in place of typed arrays, which JSON cannot hold. */
+function plainShape(shape: Shape): Shape {
+  const plain = (_: string, value: unknown): unknown =>
+    ArrayBuffer.isView(value)
+      ? Array.from(value as Float32Array, value instanceof Float32Array ? short : Number)
+      : value;
+  return JSON.parse(JSON.stringify(shape, plain));
+}
+
 export function sceneBody(
-  { shape, type, density, mass, friction, restitution }: Build,
+  { shape, type, density, mass, friction, restitution, group }: Build,
   states: BodyStates,
   index: number,
 ): BodyOptions {
@@ -69,7 +80,7 @@ export function sceneBody(
     Array.from(values.subarray(width * index, width * (index + 1)), short);
   return {
     type,
-    shape: structuredClone(shape.source),
+    shape: plainShape(shape.source),
     position: part(states.positions, 3),
     rotation: part(states.rotations, 4),
     velocity: part(states.velocities, 3),
@@ -77,5 +88,6 @@ export function sceneBody(
     ...(mass === undefined ? { density } : { mass }),
     friction,
     restitution,
+    group,
   };
 }

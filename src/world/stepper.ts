@@ -28,7 +28,9 @@ const MIN_CELLS = 64;
 
 /** Keeps the job that makes one step up to date with what the world holds. */
 export class Stepper {
-  readonly params = new Records(Params.words);
+  /** How many times a step's job has been asked for. */
+  jobsGiven = 0;
+  private readonly params = new Records(Params.words);
   private readonly backend: Backend;
   private readonly bounded: boolean;
   private latest: { job: Job; kinds: number; bouncy: boolean } | undefined;
@@ -45,12 +47,20 @@ export class Stepper {
     params.setVector(Params.boundsMax, bounds.max);
   }
 
-  jobFor({ ids, kinds, bouncy }: Bodies): Job {
-    const { params, bounded } = this;
+  paramsFor({ ids }: Bodies): Records {
+    const { params } = this;
     const cellCount = Math.max(2 ** (33 - Math.clz32(ids.slotCount)), MIN_CELLS);
     this.backend.reserve('cells', cellCount + 1);
     params.words[Params.bodyCount] = ids.slotCount;
     params.words[Params.cellCount] = cellCount;
+    return params;
+  }
+
+  jobFor(bodies: Bodies): Job {
+    const { kinds, bouncy } = bodies;
+    const { bounded } = this;
+    const params = this.paramsFor(bodies);
+    this.jobsGiven++;
     if (this.latest?.kinds !== kinds || this.latest.bouncy !== bouncy) {
       const job = { uploads: { params: params.bytes() }, commands: stepCommands({ kinds, bouncy, bounded }) };
       this.latest = { job, kinds, bouncy };

@@ -3,39 +3,22 @@ import { SLOT_BITS } from '../kernels/constants.ts';
 import {
   AMOUNT,
   ANY,
+  BITS,
   FRICTION,
   isList,
-  LENGTH,
   mustBe,
   number,
-  numbers,
+  numberList,
   oneOf,
   record,
   SHARE,
   whole,
 } from './input.ts';
 import type { Bounds } from './options.ts';
+import { rotation, shape, vector } from './shape-schema.ts';
 
 export const MAX_BODIES = 2 ** SLOT_BITS;
 const MAX_THREADS = 64;
-
-export const vector = numbers(3, ANY);
-
-const rotation = v.pipe(
-  numbers(4, ANY),
-  v.check((q) => q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] > 0, ' must not be the zero quaternion'),
-);
-
-const shape = v.variant(
-  'type',
-  [
-    record({ type: v.literal('box'), halfExtents: numbers(3, LENGTH) }),
-    record({ type: v.literal('sphere'), radius: number(LENGTH) }),
-    record({ type: v.literal('ellipsoid'), radii: numbers(3, LENGTH) }),
-    record({ type: v.literal('point') }),
-  ],
-  (issue) => mustBe(issue.expected === 'Object' ? 'an object' : 'one of point, sphere, box, ellipsoid')(issue),
-);
 
 const bodyType = oneOf(['dynamic', 'static', 'kinematic']);
 
@@ -50,6 +33,7 @@ const singular = {
   mass: v.optional(number(AMOUNT)),
   friction: v.optional(number(FRICTION)),
   restitution: v.optional(number(SHARE)),
+  group: v.optional(number(BITS)),
 };
 
 /** Its length and numbers are checked where the count is known. */
@@ -66,6 +50,7 @@ const plural = {
   masses: flat,
   frictions: flat,
   restitutions: flat,
+  groups: flat,
 };
 
 export const bodyChanges = record(singular);
@@ -85,12 +70,47 @@ export const placedPairs = v.array(
   mustBe('a list'),
 );
 
+const isOrdered = ({ min, max }: Bounds): boolean => [0, 1, 2].every((axis) => min[axis] < max[axis]);
+const flag = v.optional(v.boolean(mustBe('true or false')));
+const id = whole(1, 2 ** 32 - 1);
+
+const direction = v.pipe(
+  vector,
+  v.check((along) => along[0] !== 0 || along[1] !== 0 || along[2] !== 0, ' must not be zero'),
+);
+const maxDistance = v.optional(number({ min: 0, max: Infinity, words: 'a distance of 0 or more' }));
+const filter = { ignore: v.optional(id), types: plural.types, mask: singular.group };
+const rayOptions = { maxDistance, anyHit: flag, ...filter };
+const pose = { position: singular.position, rotation: singular.rotation };
+const box = v.pipe(
+  record({ min: vector, max: vector }),
+  v.check((corners: Bounds) => isOrdered(corners), '.min must be below box.max on every axis'),
+);
+
+export const ray = record({ origin: vector, direction, ...rayOptions });
+export const rays = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: flat, ...rayOptions });
+export const deviceRays = record({
+  count: whole(0, 2 ** 28),
+  origins: v.unknown(),
+  directions: v.unknown(),
+  ignores: flat,
+  ...rayOptions,
+});
+export const shapeCast = record({ shape, ...pose, direction, maxDistance, ...filter });
+export const namedDirection = record({ direction });
+
+const overlaps = {
+  point: record({ point: vector, ...filter }),
+  box: record({ box, ...filter }),
+  shape: record({ shape, ...pose, ...filter }),
+};
+export const overlap = v.lazy(
+  (query) => overlaps[(['point', 'box'] as const).find((key) => key in Object(query)) ?? 'shape'],
+);
+
 const bounds = v.pipe(
   record({ min: vector, max: vector, restitution: v.optional(number(SHARE)) }),
-  v.check(
-    ({ min, max }: Bounds) => [0, 1, 2].every((axis) => min[axis] < max[axis]),
-    '.min must be below bounds.max on every axis',
-  ),
+  v.check((corners: Bounds) => isOrdered(corners), '.min must be below bounds.max on every axis'),
 );
 
 export const sceneOptions = record({
@@ -98,7 +118,7 @@ export const sceneOptions = record({
   threads: v.optional(whole(1, MAX_THREADS)),
   gravity: v.optional(vector),
   timeStep: v.optional(number({ min: 1e-6, max: 1e6, words: 'a positive time, from 1e-6 to 1e6 seconds' })),
-  sleep: v.optional(v.boolean(mustBe('true or false'))),
+  sleep: flag,
   bounds: v.optional(bounds),
 });
 

@@ -1,10 +1,35 @@
 import type { Backend, Eventually, Timing } from '../backends/backend.ts';
+import { InputError } from '../input-error.ts';
 import { Change, COUNTERS } from '../kernels/constants.ts';
 import type { Vector } from '../shapes/shape.ts';
 import { Bodies } from './bodies.ts';
-import { collidePairs, type Collision } from './collide.ts';
+
 import { ANY, check, checkNumbers, LOAD } from './input.ts';
-import type { BodyChanges, BodyOptions, BulkChanges, BulkOptions, PlacedShape, Settings } from './options.ts';
+import type {
+  BodyChanges,
+  BodyOptions,
+  BulkChanges,
+  BulkOptions,
+  DeviceRays,
+  OverlapQuery,
+  PlacedShape,
+  Ray,
+  Rays,
+  Settings,
+  ShapeCast,
+} from './options.ts';
+import { collidePairs, type Collision } from './queries/collide.ts';
+import { QueryContext } from './queries/context.ts';
+import {
+  castRay,
+  castRays,
+  castRaysOnDevice,
+  surfaceDistance,
+  type DeviceHits,
+  type Hit,
+  type Hits,
+} from './queries/rays.ts';
+import { castShape, overlap } from './queries/shape-queries.ts';
 import { readBodies, readContacts, type BodyStates, type Contacts } from './reads.ts';
 import { sceneBody, type Scene } from './scene.ts';
 import { fullSettings, Stepper, type FullSettings } from './stepper.ts';
@@ -26,6 +51,7 @@ interface Parts {
   readonly backend: Backend;
   readonly bodies: Bodies;
   readonly stepper: Stepper;
+  readonly queries: QueryContext;
 }
 
 /** Bodies, and the rules that move them. Writes and steps never wait, and apply in call order. */
@@ -50,11 +76,9 @@ export class World<Direct extends boolean = false> {
     this.timeStep = this.settings.timeStep;
     backend.reserve('counters', COUNTERS);
     backend.reserve('params', 1);
-    this.parts = {
-      backend,
-      bodies: new Bodies(backend, this.settings.bounds),
-      stepper: new Stepper(backend, this.settings),
-    };
+    const bodies = new Bodies(backend, this.settings.bounds);
+    const stepper = new Stepper(backend, this.settings);
+    this.parts = { backend, bodies, stepper, queries: new QueryContext(backend, bodies, stepper) };
   }
 
   get bodyCount(): number {
@@ -156,18 +180,70 @@ export class World<Direct extends boolean = false> {
 
   contacts(): Answer<Direct, Contacts> {
     const { backend, bodies, stepper } = this.flushed();
-    return this.answer(readContacts(backend, bodies.ids.table(), stepper.params.bytes()));
+    return this.answer(readContacts(backend, stepper.paramsFor(bodies).bytes()));
   }
 
   /** How two shapes meet. No body is added. */
   collide(a: PlacedShape, b: PlacedShape): Answer<Direct, Collision> {
     check('collide', schemas.namedPair, { a, b });
-    return this.answer(collidePairs(this.live().backend, [[a, b]], ([only]) => only));
+    return this.answer(
+      collidePairs(
+        this.live().queries,
+        [[a, b]],
+        (_, side) => `collide: ${'ab'[side]}`,
+        ([only]) => only,
+      ),
+    );
   }
 
   collidePairs(pairs: readonly (readonly [PlacedShape, PlacedShape])[]): Answer<Direct, Collision[]> {
     check('collidePairs', schemas.placedPairs, pairs);
-    return this.answer(collidePairs(this.live().backend, pairs, (all) => all));
+    return this.answer(
+      collidePairs(
+        this.live().queries,
+        pairs,
+        (pair, side) => `collidePairs: [${pair}][${side}]`,
+        (all) => all,
+      ),
+    );
+  }
+
+  /** The nearest hit, or `null`. A ray that starts inside a solid body hits it at once. */
+  castRay(ray: Ray): Answer<Direct, Hit | null> {
+    check('castRay', schemas.ray, ray);
+    return this.answer(castRay(this.flushed().queries, ray));
+  }
+
+  /** Arrays in `out` are reused. */
+  castRays(rays: Rays, out?: Partial<Hits>): Answer<Direct, Hits>;
+  /** From GPU buffers to GPU buffers. The results are sure to be there once the promise resolves. */
+  castRays(rays: DeviceRays, out: DeviceHits): Promise<void>;
+  castRays(rays: Rays | DeviceRays, out: Partial<Hits> | DeviceHits = {}): Eventually<Hits | void> {
+    const isOnDevice = typeof rays?.origins === 'object' && 'usage' in Object(rays.origins);
+    check('castRays', isOnDevice ? schemas.deviceRays : schemas.rays, rays);
+    const { queries } = this.flushed();
+    if (!isOnDevice) return this.answer(castRays(queries, rays as Rays, out as Partial<Hits>));
+    if (this.backend !== 'gpu')
+      throw new InputError('castRays: origins is a GPUBuffer, but this world runs on the CPU');
+    return castRaysOnDevice(queries, rays as DeviceRays, out as DeviceHits);
+  }
+
+  /** What a shape first touches as it moves, without turning, along a direction; or `null`. */
+  castShape(cast: ShapeCast): Answer<Direct, Hit | null> {
+    check('castShape', schemas.shapeCast, cast);
+    return this.answer(castShape(this.flushed().queries, cast));
+  }
+
+  /** The ids, in rising order, of the bodies that touch a point, a world-aligned box or a shape. */
+  overlap(query: OverlapQuery): Answer<Direct, Uint32Array> {
+    check('overlap', schemas.overlap, query);
+    return this.answer(overlap(this.flushed().queries, query));
+  }
+
+  /** Metres from the body's position to its outermost surface along a world direction; 0 if it has none that way. */
+  surfaceDistance(id: number, direction: Vector): Answer<Direct, number> {
+    check('surfaceDistance', schemas.namedDirection, { direction });
+    return this.answer(surfaceDistance(this.flushed().queries, this.slotOf('surfaceDistance', id)[0], direction));
   }
 
   /** The settings and every body as they are now. `JSON.stringify` makes it a scene file. */

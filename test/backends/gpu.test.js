@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { createWorld } from '../../src/index.ts';
 import { busyScene } from '../support/busy-scene.js';
-import { makeWorld, openDevice, openScene, sphere, testDevice } from '../support/worlds.js';
+import { sphere } from '../support/bodies.js';
+import { makeWorld, openDevice, openScene, testDevice } from '../support/worlds.js';
 
 test('tests run at the default limits', async () => {
   const { limits } = await testDevice();

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { range, sum } from '../support/maths.js';
-import { box, G, onBothBackends } from '../support/worlds.js';
+import { box, G } from '../support/bodies.js';
+import { onBothBackends } from '../support/worlds.js';
 
 onBothBackends('100,000 bodies', (makeWorld) => {
   test('land in stacks of four, and rest on a floor that bears their whole weight', async () => {

@@ -4,7 +4,8 @@ import { Counter } from '../../src/kernels/constants.ts';
 import { engineOf, wordsOf, worldOn } from '../support/engines.js';
 import { add, norm, randomVector, range, sub } from '../support/maths.js';
 import { randomShape, TYPES } from '../support/shapes.js';
-import { box, makeWorld, sphere, statesOf, WEIGHTLESS } from '../support/worlds.js';
+import { box, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { makeWorld, statesOf } from '../support/worlds.js';
 
 const anyShape = (random, size) => randomShape(random, TYPES[Math.floor(random() * TYPES.length)], size);
 
@@ -30,7 +31,10 @@ const LAYOUTS = {
 };
 
 const keyOf = (a, b) => `${Math.min(a, b)} ${Math.max(a, b)}`;
-const radiusOf = (shape) => norm(shape.halfExtents ?? shape.radii ?? [shape.radius ?? 0.005]);
+const radiusOf = (shape) =>
+  shape.points
+    ? Math.max(...shape.points.map(norm))
+    : norm(shape.halfExtents ?? shape.radii ?? [(shape.radius ?? 0.005) + (shape.halfHeight ?? 0)]);
 
 describe.each(['cpu', 'gpu'])('the broad phase (%s)', (backend) => {
   test.each(Object.keys(LAYOUTS))(

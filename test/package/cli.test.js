@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { SCENES } from '../../scenes/index.ts';
-import { sphere } from '../support/worlds.js';
+import { sphere } from '../support/bodies.js';
 
 let folder;
 beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'scree-'))));

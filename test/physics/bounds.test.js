@@ -1,17 +1,8 @@
 import { expect, test } from 'vitest';
 import { about, AXES, expectNear, norm, scale } from '../support/maths.js';
 import { support } from '../support/oracle.js';
-import {
-  box,
-  ellipsoid,
-  onBothBackends,
-  POINT,
-  record,
-  sphere,
-  stateOf,
-  statesOf,
-  WEIGHTLESS,
-} from '../support/worlds.js';
+import { box, ellipsoid, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
 
 const ROOM = { min: [-2, -2, -2], max: [2, 2, 2] };
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { about, expectNear, norm, range, rotate, scale, sub } from '../support/maths.js';
-import { box, ellipsoid, FLOOR, G, onBothBackends, sphere, stateOf, statesOf } from '../support/worlds.js';
+import { box, ellipsoid, FLOOR, G, sphere } from '../support/bodies.js';
+import { onBothBackends, stateOf, statesOf } from '../support/worlds.js';
 
 /** A cube at rest on a ramp that falls along its own x. */
 async function onRamp(makeWorld, angle, friction, yaw = 0) {

@@ -2,18 +2,8 @@ import { expect, test } from 'vitest';
 import { gas } from '../../scenes/gas.ts';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { about, expectNear, norm, randomVector, range, scale, sub, totalsOf } from '../support/maths.js';
-import {
-  box,
-  ellipsoid,
-  FLOOR,
-  onBothBackends,
-  POINT,
-  record,
-  sphere,
-  stateOf,
-  statesOf,
-  WEIGHTLESS,
-} from '../support/worlds.js';
+import { box, ellipsoid, FLOOR, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
 
 const ELASTIC = { restitution: 1, friction: 0 };
 

@@ -1,17 +1,7 @@
 import { test, expect } from 'vitest';
 import { about, cross, expectNear, momentsOf, norm, rotate, scale, totalsOf, unrotate } from '../support/maths.js';
-import {
-  box,
-  ellipsoid,
-  G,
-  onBothBackends,
-  POINT,
-  record,
-  sphere,
-  stateOf,
-  statesOf,
-  WEIGHTLESS,
-} from '../support/worlds.js';
+import { box, ellipsoid, G, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
 
 const SOLIDS = [
   [sphere(0.5), (4 / 3) * Math.PI * 0.125],

@@ -3,19 +3,8 @@ import { healthOf } from '../../scenes/health.ts';
 import { SCENES } from '../../scenes/index.ts';
 import { about, add, expectNear, norm, range, rotate, sub, sum } from '../support/maths.js';
 import { oracleDepth } from '../support/oracle.js';
-import {
-  box,
-  ellipsoid,
-  FLOOR,
-  G,
-  onBothBackends,
-  openScene,
-  POINT,
-  sphere,
-  stateOf,
-  statesOf,
-  WEIGHTLESS,
-} from '../support/worlds.js';
+import { box, ellipsoid, FLOOR, G, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { onBothBackends, openScene, stateOf, statesOf } from '../support/worlds.js';
 
 const fastest = (states) => Math.max(...states.map(({ velocity }) => norm(velocity)));
 

@@ -1,5 +1,5 @@
 import { SCENES } from '../../scenes/index.ts';
-import { box, POINT } from './worlds.js';
+import { box, POINT } from './bodies.js';
 
 /** Reaches every kernel: all shapes, bounces, bounds, and a lid with more contacts than there are colours. */
 export function busyScene(count) {

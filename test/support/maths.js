@@ -1,5 +1,5 @@
 /** Double-precision maths for oracles. It shares nothing with the engine. */
-import { expect } from 'vitest';
+import assert from 'node:assert';
 
 export const add = (a, b) => a.map((x, k) => x + b[k]);
 export const sub = (a, b) => a.map((x, k) => x - b[k]);
@@ -54,5 +54,5 @@ export function totalsOf(bodies, states) {
 /** For numbers or vectors. NaN is near nothing. */
 export function expectNear(actual, expected, tolerance, what = '') {
   const error = norm(sub([actual].flat(), [expected].flat()));
-  expect(error, `${what} ${actual} should be ${expected}`).toBeLessThanOrEqual(tolerance);
+  assert(error <= tolerance, `${what} ${actual} should be within ${tolerance} of ${expected}`);
 }

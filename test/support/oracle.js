@@ -14,6 +14,12 @@ function localSupport(shape, n) {
       return dot(shape.halfExtents, n.map(Math.abs));
     case 'ellipsoid':
       return norm(times(shape.radii, n));
+    case 'capsule':
+      return shape.radius + shape.halfHeight * Math.abs(n[1]);
+    case 'cylinder':
+      return shape.radius * Math.hypot(n[0], n[2]) + shape.halfHeight * Math.abs(n[1]);
+    case 'hull':
+      return shape.points.reduce((most, [x, y, z]) => Math.max(most, x * n[0] + y * n[1] + z * n[2]), -Infinity);
     default:
       throw new Error(`The oracle has no ${shape.type}`);
   }
@@ -25,7 +31,8 @@ export function support({ shape, position = ORIGIN, rotation = UNTURNED }, n) {
 }
 
 export const overlapAlong = (a, b, n) => support(a, n) + support(b, scale(n, -1));
-export const sizeOf = ({ shape }) => 2 * Math.max(...AXES.map((axis) => localSupport(shape, axis)));
+export const sizeOf = ({ shape }) =>
+  Math.max(...AXES.map((axis) => localSupport(shape, axis) + localSupport(shape, scale(axis, -1))));
 
 const SPIRAL = range(400).map((k) => {
   const y = 1 - (2 * k + 1) / 400;
@@ -37,7 +44,7 @@ const SPIRAL = range(400).map((k) => {
 function polish(a, b, start, edges) {
   let n = start;
   let overlap = overlapAlong(a, b, n);
-  for (let stride = 0.2, moves = 0; stride > 1e-9 && moves < 2000; moves++) {
+  for (let stride = 0.2, moves = 0; stride > 1e-7 && moves < 300; moves++) {
     const creases = edges.map((edge) => cross(edge, n)).filter((along) => norm(along) > 1e-6);
     const onCreases = edges
       .filter((edge) => Math.abs(dot(edge, n)) < stride)
@@ -55,14 +62,22 @@ function polish(a, b, start, edges) {
   return overlap;
 }
 
+/** Every direction that an edge of the shape may have. */
+function edgesOf({ shape: { points }, rotation = UNTURNED }) {
+  const local = points ? points.flatMap((p, at) => points.slice(0, at).map((q) => unit(sub(p, q)))) : AXES;
+  return local.map((edge) => rotate(rotation, edge));
+}
+
+/** Being a search, it can come out a little too deep, but never too shallow. */
 export function oracleDepth(a, b) {
-  const [axesA, axesB] = [a, b].map(({ rotation = UNTURNED }) => AXES.map((axis) => rotate(rotation, axis)));
-  const edges = [...axesA, ...axesB];
-  const special = [...edges, ...axesA.flatMap((p) => axesB.map((q) => cross(p, q)))]
+  const edges = [...edgesOf(a), ...edgesOf(b)];
+  const special = edges
+    .flatMap((p, at) => edges.slice(0, at).map((q) => cross(p, q)))
     .filter((n) => norm(n) > 1e-9)
     .map(unit);
   const starts = [...SPIRAL, ...special, ...special.map((n) => scale(n, -1))]
     .map((n) => ({ n, overlap: overlapAlong(a, b, n) }))
     .toSorted((p, q) => p.overlap - q.overlap);
-  return Math.min(...starts.slice(0, 5).map(({ n }) => polish(a, b, n, edges)));
+  const creasesNear = (n) => edges.toSorted((p, q) => Math.abs(dot(p, n)) - Math.abs(dot(q, n))).slice(0, 6);
+  return Math.min(...starts.slice(0, 5).map(({ n }) => polish(a, b, n, creasesNear(n))));
 }

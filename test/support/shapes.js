@@ -1,9 +1,9 @@
 import { randomRotation } from '../../scenes/random.ts';
-import { about, add, AXES, randomVector, range, scale, unit } from './maths.js';
+import { about, add, AXES, randomVector, range, scale, times, unit } from './maths.js';
 import { overlapAlong } from './oracle.js';
-import { box, ellipsoid, POINT, sphere } from './worlds.js';
+import { box, capsule, cylinder, ellipsoid, hull, POINT, sphere } from './bodies.js';
 
-export const TYPES = ['point', 'sphere', 'box', 'ellipsoid'];
+export const TYPES = ['point', 'sphere', 'box', 'ellipsoid', 'capsule', 'cylinder', 'hull'];
 
 /** A shape of about this size, up to thirty times as long as it is thin. */
 export function randomShape(random, type, size) {
@@ -13,6 +13,9 @@ export function randomShape(random, type, size) {
     sphere: () => sphere(lengths[0]),
     box: () => box(...lengths),
     ellipsoid: () => ellipsoid(...lengths),
+    capsule: () => capsule(lengths[0], lengths[1]),
+    cylinder: () => cylinder(lengths[0], lengths[1]),
+    hull: () => hull(range(5 + Math.floor(4 * random())).map(() => times(randomVector(random), lengths))),
   };
   return makers[type]();
 }

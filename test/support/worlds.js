@@ -71,11 +71,3 @@ export function record(world, ids, steps) {
     }),
   );
 }
-
-export const G = 9.81;
-export const WEIGHTLESS = { gravity: [0, 0, 0] };
-export const POINT = { type: 'point' };
-export const sphere = (radius) => ({ type: 'sphere', radius });
-export const box = (x, y = x, z = x) => ({ type: 'box', halfExtents: [x, y, z] });
-export const ellipsoid = (...radii) => ({ type: 'ellipsoid', radii });
-export const FLOOR = { type: 'static', shape: box(100, 1, 100), position: [0, -1, 0] };

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { createWorld, InputError } from '../../src/index.ts';
 import { hashOf } from '../support/engines.js';
-import { box, makeWorld, sphere } from '../support/worlds.js';
+import { box, sphere } from '../support/bodies.js';
+import { makeWorld } from '../support/worlds.js';
 
 const shape = sphere(1);
 

@@ -1,16 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectNear, range } from '../support/maths.js';
-import {
-  box,
-  FLOOR,
-  makeWorld as makeWorldOn,
-  onBothBackends,
-  sphere,
-  stateOf,
-  statesOf,
-  WEIGHTLESS,
-} from '../support/worlds.js';
+import { box, FLOOR, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { makeWorld as makeWorldOn, onBothBackends, stateOf, statesOf } from '../support/worlds.js';
 
 onBothBackends('bodies', (makeWorld) => {
   test('a read sees every write and step called before it, and none after', async () => {

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { loadScene, parseScene } from '../../src/index.ts';
 import { busyScene } from '../support/busy-scene.js';
 import { hashOf } from '../support/engines.js';
-import { onBothBackends, openScene, sphere } from '../support/worlds.js';
+import { sphere } from '../support/bodies.js';
+import { onBothBackends, openScene } from '../support/worlds.js';
 
 const SCENE = {
   version: 1,

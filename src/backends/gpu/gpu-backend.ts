@@ -1,4 +1,4 @@
-import type { Backend, BufferSpec, Download, Job, Timing } from '../backend.ts';
+import type { Backend, BufferSpec, Copy, Download, Job, Timing } from '../backend.ts';
 import { Budgets } from './budgets.ts';
 import { decodeTiming, encodeLaunches, encodeTimedLaunches, writeCalls } from './encode.ts';
 import { MAP_READ, Usage } from './flags.ts';
@@ -77,13 +77,30 @@ export class GpuBackend implements Backend {
     this.planner.dispose();
   }
 
-  private enqueue({ uploads, commands }: Job, wanted?: Entry['wanted'], promise?: Entry['promise']): void {
+  private enqueue(
+    { uploads, commands, copiesIn, copiesOut }: Job,
+    wanted?: Entry['wanted'],
+    promise?: Entry['promise'],
+  ): void {
     if (this.failure) throw this.failure;
     const copies = Object.fromEntries(Object.entries(uploads).map(([name, bytes]) => [name, bytes.slice()]));
-    const entry = { uploads: copies, commands, serial: ++this.serial, resume: 0, wanted, promise };
+    const kept = { uploads: copies, commands, copiesIn: copiesIn && this.snapshot(copiesIn), copiesOut };
+    const entry = { ...kept, serial: ++this.serial, resume: 0, wanted, promise };
     this.journal.push(entry);
     if (promise) this.unsettled.add(entry);
     this.pump();
+  }
+
+  /** A job may run later, or again, by when the caller's buffers may hold something else. */
+  private snapshot(copies: readonly Copy[]): Copy[] {
+    const encoder = this.device.createCommandEncoder();
+    const snapshots = copies.map((copy) => {
+      const outside = this.device.createBuffer({ size: copy.bytes, usage: Usage.copySource | Usage.copyTarget });
+      encoder.copyBufferToBuffer(copy.outside, 0, outside, 0, copy.bytes);
+      return { ...copy, outside };
+    });
+    this.device.queue.submit([encoder.finish()]);
+    return snapshots;
   }
 
   private pump(): void {
@@ -114,7 +131,11 @@ export class GpuBackend implements Backend {
       querySet.destroy();
       return;
     }
+    for (const { outside, buffer, offset, bytes } of entry.copiesIn ?? [])
+      encoder.copyBufferToBuffer(outside, 0, storage.buffer(buffer), offset, bytes);
     encodeLaunches(encoder, launches);
+    for (const { outside, buffer, offset, bytes } of entry.copiesOut ?? [])
+      encoder.copyBufferToBuffer(storage.buffer(buffer), offset, outside, 0, bytes);
     if (wanted) {
       const deliver: Parcel['deliver'] = (words, counters) => settle(wanted.decode(words, counters));
       this.send(encoder, entry.serial, {
@@ -165,7 +186,8 @@ export class GpuBackend implements Backend {
 
   private forgetBefore(serial: number): void {
     const finished = Math.max(serial - (this.journal[0]?.serial ?? serial), 0);
-    this.journal.splice(0, finished);
+    for (const { copiesIn = [] } of this.journal.splice(0, finished))
+      for (const { outside } of copiesIn) outside.destroy();
     this.submitted -= finished;
   }
 

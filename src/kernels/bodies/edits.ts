@@ -3,29 +3,45 @@ import { buffers } from '../buffers.ts';
 import { Change, Flag, NONE } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { rotate, unrotate } from '../math/quaternion.ts';
-import { Screw } from '../schemas.ts';
+import { Frame, Screw } from '../schemas.ts';
+import { poseOf, setPose } from './frames.ts';
 import { hasFlag } from './traits.ts';
+
+function rebuild(index: number): void {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const body = buffers.$.bodies[edit.slot];
+  buffers.$.frames[edit.slot] = Frame(edit.frame);
+  body.flags = edit.body.flags | Flag.renewed;
+  body.size = d.vec3f(edit.body.size);
+  body.radius = edit.body.radius;
+  body.inverseInertia = d.vec3f(edit.body.inverseInertia);
+  body.inverseMass = edit.body.inverseMass;
+  body.owner = edit.body.owner;
+  body.data = edit.body.data;
+  body.child = edit.body.child;
+  body.id = edit.body.id;
+}
 
 function setState(index: number): void {
   'use gpu';
   const edit = buffers.$.edits[index];
   const body = buffers.$.bodies[edit.slot];
   const motion = buffers.$.motions[edit.slot];
-  if (hasFlag(edit.changes, Change.position)) body.position = d.vec3f(edit.position);
-  if (hasFlag(edit.changes, Change.rotation)) body.rotation = d.vec4f(edit.rotation);
+  if (hasFlag(edit.changes, Change.position | Change.rotation | Change.build)) {
+    const pose = poseOf(edit.slot);
+    if (hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(edit.position);
+    if (hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(edit.rotation);
+    if (hasFlag(edit.changes, Change.build)) rebuild(index);
+    setPose(edit.slot, pose);
+  }
   if (hasFlag(edit.changes, Change.velocity)) motion.velocity = d.vec3f(edit.velocity);
   if (hasFlag(edit.changes, Change.spin)) motion.spin = d.vec3f(edit.spin);
-  if (hasFlag(edit.changes, Change.material)) {
-    body.friction = edit.friction;
-    body.restitution = edit.restitution;
-  }
   if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
-  if (hasFlag(edit.changes, Change.build)) {
-    body.flags = edit.flags | Flag.renewed;
-    body.size = d.vec3f(edit.size);
-    body.radius = edit.radius;
-    body.inverseInertia = d.vec3f(edit.inverseInertia);
-    body.inverseMass = edit.inverseMass;
+  if (hasFlag(edit.changes, Change.material)) {
+    body.friction = edit.body.friction;
+    body.restitution = edit.body.restitution;
+    body.group = edit.body.group;
   }
 }
 

@@ -1,12 +1,12 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { Flag } from '../constants.ts';
+import { Flag, Kind } from '../constants.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
 import { Spinner, tumble } from './free-rotation.ts';
-import { hasFlag, marginFor, worldExtents } from './traits.ts';
+import { hasFlag, kindOf, marginFor, worldExtents } from './traits.ts';
 
 /** One body: turns gravity and its applied load into the kick of each substep. */
 export const beginBodies = wideKernel((slot) => {
@@ -61,7 +61,7 @@ export const advanceBodies = wideKernel((slot) => {
 export const finishBodies = wideKernel((slot, hasRebounds) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
-  if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic)) return;
+  if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic) || hasFlag(body.flags, Flag.part)) return;
   const params = buffers.$.params;
   const motion = buffers.$.motions[slot];
   const position = body.position + (motion.shift + motion.velocity * params.substep);
@@ -89,10 +89,13 @@ export const confineBodies = wideKernel((slot) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
   if (!hasFlag(body.flags, Flag.dynamic)) return;
-  const extents = std.max(
-    worldExtents(body.flags, body.size, body.rotation) - d.vec3f(marginFor(body.radius)),
+  // A hull's extents are only a bound, so like a compound it is held by its centre.
+  const exact = std.select(
+    worldExtents(body.flags, body.size, body.rotation),
     d.vec3f(),
+    kindOf(body.flags) >= Kind.hull,
   );
+  const extents = std.max(exact - d.vec3f(marginFor(body.radius)), d.vec3f());
   const centre = (buffers.$.params.boundsMin + buffers.$.params.boundsMax) * 0.5;
   const low = std.min(buffers.$.params.boundsMin + extents, centre);
   const high = std.max(buffers.$.params.boundsMax - extents, centre);

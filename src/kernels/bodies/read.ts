@@ -1,6 +1,7 @@
 import type { d } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { kernel } from '../kernel.ts';
+import { poseOf } from './frames.ts';
 
 function put(at: number, v: d.v3f): void {
   'use gpu';
@@ -13,11 +14,11 @@ function put(at: number, v: d.v3f): void {
 export const readBodies = kernel((index, count) => {
   'use gpu';
   const slot = buffers.$.readSlots[index];
-  const body = buffers.$.bodies[slot];
+  const pose = poseOf(slot);
   const motion = buffers.$.motions[slot];
-  put(3 * index, body.position);
-  put(3 * count + 4 * index, body.rotation.xyz);
-  buffers.$.readings[3 * count + 4 * index + 3] = body.rotation.w;
+  put(3 * index, pose.position);
+  put(3 * count + 4 * index, pose.rotation.xyz);
+  buffers.$.readings[3 * count + 4 * index + 3] = pose.rotation.w;
   put(7 * count + 3 * index, motion.velocity);
   put(10 * count + 3 * index, motion.spin);
 });

@@ -13,6 +13,12 @@ export function hasFlag(flags: number, flag: number): boolean {
   return (flags & d.u32(flag)) !== 0;
 }
 
+/** Whether a slot has a shape of its own in the grid. A compound has only its parts. */
+export function collides(flags: number): boolean {
+  'use gpu';
+  return hasFlag(flags, Flag.anyType) && kindOf(flags) !== Kind.compound;
+}
+
 /** A point or a sphere. */
 export function isBall(flags: number): boolean {
   'use gpu';
@@ -30,12 +36,19 @@ export function marginFor(radius: number): number {
   return std.min(MIN_MARGIN + MARGIN_PER_RADIUS * radius, MAX_MARGIN);
 }
 
-/** Half extents of the tightest world-aligned box around a shape. */
+/** Half extents of a world-aligned box around a shape: the tightest, except for a hull or a mesh. */
 export function worldExtents(flags: number, size: d.v3f, rotation: d.v4f): d.v3f {
   'use gpu';
+  const kind = kindOf(flags);
   const axes = axesOf(rotation);
   const x = axes.columns[0] * size.x;
   const y = axes.columns[1] * size.y;
   const z = axes.columns[2] * size.z;
-  return std.select(std.sqrt(x * x + y * y + z * z), std.abs(x) + std.abs(y) + std.abs(z), kindOf(flags) === Kind.box);
+  const round = std.sqrt(x * x + z * z + std.select(d.vec3f(), y * y, kind <= Kind.ellipsoid));
+  const barrel = std.abs(y) + std.select(round, d.vec3f(size.x), kind === Kind.capsule);
+  return std.select(
+    std.select(barrel, round, kind <= Kind.ellipsoid),
+    std.abs(x) + std.abs(y) + std.abs(z),
+    kind >= Kind.box,
+  );
 }

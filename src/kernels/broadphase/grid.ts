@@ -30,26 +30,32 @@ export function bucketOf(cell: d.v3i, level: number): number {
   return ((row >>> 8) + d.u32(cell.x)) & (buffers.$.params.cellCount - 1);
 }
 
-/** One body: joins the cell of its volume's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
-export const countCells = kernel((slot) => {
+function volumeOf(slot: number, isForQueries: number): d.Infer<typeof Volume> {
   'use gpu';
-  const proxy = buffers.$.proxies[slot];
-  const tag = proxy.volume.tag;
-  if (!hasFlag(tag, Tag.present)) return;
-  const level = levelOf(tag);
-  const cell = bucketOf(cellAt(proxy.volume.min, densityOf(level)), level);
-  raiseCounter(Counter.levelWidths + level, std.bitcast(d.f32, d.u32)(widthOf(proxy.volume)));
+  if (isForQueries !== 0) return Volume(buffers.$.proxies[slot].bounds);
+  return Volume(buffers.$.proxies[slot].volume);
+}
+
+/** One body: joins the cell of its volume's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
+export const countCells = kernel((slot, isForQueries) => {
+  'use gpu';
+  const volume = volumeOf(slot, isForQueries);
+  if (!hasFlag(volume.tag, Tag.present)) return;
+  const level = levelOf(volume.tag);
+  const cell = bucketOf(cellAt(volume.min, densityOf(level)), level);
+  raiseCounter(Counter.levelWidths + level, std.bitcast(d.f32, d.u32)(widthOf(volume)));
   markCounter(Counter.levelsUsed, d.u32(1) << level);
-  if (hasFlag(tag, Tag.moved)) markCounter(Counter.levelsMoved, d.u32(1) << level);
+  if (hasFlag(volume.tag, Tag.moved)) markCounter(Counter.levelsMoved, d.u32(1) << level);
   const rank = std.atomicAdd(buffers.$.cellSizes[cell], 1);
-  proxy.cell = cell;
-  proxy.rankInCell = rank;
+  buffers.$.proxies[slot].cell = cell;
+  buffers.$.proxies[slot].rankInCell = rank;
 });
 
 /** One body: copies its volume to its own place in the table. */
-export const fillCells = kernel((slot) => {
+export const fillCells = kernel((slot, isForQueries) => {
   'use gpu';
   const proxy = buffers.$.proxies[slot];
-  if (!hasFlag(proxy.volume.tag, Tag.present)) return;
-  buffers.$.entries[buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(proxy.volume);
+  const volume = volumeOf(slot, isForQueries);
+  if (hasFlag(volume.tag, Tag.present))
+    buffers.$.entries[buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(volume);
 });

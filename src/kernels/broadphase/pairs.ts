@@ -10,6 +10,14 @@ import { Pair } from '../schemas.ts';
 import { searchWith } from './search.ts';
 import { Tag, volumesOverlap } from './volumes.ts';
 
+export function dropPair(index: number): void {
+  'use gpu';
+  releaseColour(index);
+  buffers.$.pairs[index].a = NONE;
+  buffers.$.pairs[index].state = 0;
+  buffers.$.freePairs[std.atomicAdd(buffers.$.counters[Counter.freePairs], 1)] = index;
+}
+
 /** One pair: frees its slot if its volumes have parted. Which slot a pair has never affects a result. */
 export const dropPairs = kernel((index) => {
   'use gpu';
@@ -18,11 +26,7 @@ export const dropPairs = kernel((index) => {
   const a = buffers.$.proxies[pair.a].volume;
   const b = buffers.$.proxies[pair.b].volume;
   if (!hasFlag(a.tag | b.tag, Tag.moved)) return;
-  if (!hasFlag(a.tag | b.tag, Tag.renewed) && volumesOverlap(a, b)) return;
-  releaseColour(index);
-  pair.a = NONE;
-  pair.state = 0;
-  buffers.$.freePairs[std.atomicAdd(buffers.$.counters[Counter.freePairs], 1)] = index;
+  if (hasFlag(a.tag | b.tag, Tag.renewed) || !volumesOverlap(a, b)) dropPair(index);
 });
 
 const countNew = searchWith((slot, other) => {
@@ -48,28 +52,42 @@ export const allotPairs = kernel(() => {
   setCounter(Counter.oldFreePairs, free);
   setCounter(Counter.freePairs, free - reused);
   setCounter(Counter.pairs, pairs + counter(Counter.newPairs) - reused);
+  setCounter(Counter.newPairs, 0);
 });
 
-function addPair(slot: number, other: number, ordinal: number): void {
+export function slotOfTicket(ticket: number): number {
   'use gpu';
-  const ticket = buffers.$.proxies[slot].ticket + ordinal;
   const free = counter(Counter.oldFreePairs);
-  let index = counter(Counter.oldPairs) + ticket - free;
-  if (ticket < free) index = buffers.$.freePairs[free - 1 - ticket];
-  const low = std.min(slot, other);
-  const high = std.max(slot, other);
-  const lowBody = buffers.$.bodies[low];
-  const highBody = buffers.$.bodies[high];
-  const inOrder = comesFirst(lowBody.flags, lowBody.radius, highBody.flags, highBody.radius);
-  buffers.$.pairs[index] = Pair({
-    a: std.select(high, low, inOrder),
-    b: std.select(low, high, inOrder),
+  if (ticket < free) return buffers.$.freePairs[free - 1 - ticket];
+  return counter(Counter.oldPairs) + ticket - free;
+}
+
+export function newPair(a: number, b: number): d.Infer<typeof Pair> {
+  'use gpu';
+  return Pair({
+    a,
+    b,
     colour: NONE,
     state: 0,
     offset: d.vec3f(),
     gap: -FAR,
     turn: d.vec4f(0, 0, 0, 1),
+    ownerA: buffers.$.bodies[a].owner,
+    ownerB: buffers.$.bodies[b].owner,
+    triangle: NONE,
+    link: NONE,
   });
+}
+
+function addPair(slot: number, other: number, ordinal: number): void {
+  'use gpu';
+  const low = std.min(slot, other);
+  const high = std.max(slot, other);
+  const lowBody = buffers.$.bodies[low];
+  const highBody = buffers.$.bodies[high];
+  const inOrder = comesFirst(lowBody.flags, lowBody.radius, highBody.flags, highBody.radius);
+  const index = slotOfTicket(buffers.$.proxies[slot].ticket + ordinal);
+  buffers.$.pairs[index] = newPair(std.select(high, low, inOrder), std.select(low, high, inOrder));
 }
 
 const addNew = searchWith(addPair);

@@ -28,7 +28,8 @@ function earlierVolume(volume: VolumeData): VolumeData {
 function isNewPair(a: VolumeData, b: VolumeData): boolean {
   'use gpu';
   if (!isInCharge(a.tag, b.tag) || !volumesOverlap(a, b)) return false;
-  return hasFlag(a.tag | b.tag, Tag.renewed) || !volumesOverlap(earlierVolume(a), earlierVolume(b));
+  if (!hasFlag(a.tag | b.tag, Tag.renewed) && volumesOverlap(earlierVolume(a), earlierVolume(b))) return false;
+  return buffers.$.bodies[a.tag & Tag.slot].owner !== buffers.$.bodies[b.tag & Tag.slot].owner;
 }
 
 /** The levels in which a body can have a new pair that it is in charge of, as a bit mask. */

@@ -1,10 +1,10 @@
 import { d, std } from 'typegpu';
-import { hasFlag, marginFor, swingRadius, worldExtents } from '../bodies/traits.ts';
+import { collides, hasFlag, marginFor, swingRadius, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, Flag, LEVELS, SLOT_BITS } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { wideKernel } from '../kernel.ts';
-import { largest, squared, TINY } from '../math/vector.ts';
+import { largest, TINY } from '../math/vector.ts';
 import { Volume } from '../schemas.ts';
 import { LOOK_AHEAD_STEPS, POINT_RADIUS, VOLUME_PADDING } from '../tolerances.ts';
 
@@ -42,11 +42,19 @@ export function boxesOverlap(a: Volume, b: Volume): boolean {
   return std.all(std.and(std.le(a.min, b.max), std.le(b.min, a.max)));
 }
 
-/** Adding and dropping pairs rely on this giving the same answer for the same volumes, in either order. */
+/**
+ * Adding and dropping pairs rely on this giving the same answer in every kernel, and in either order. A GPU may fuse
+ * or reorder float arithmetic differently in each, so the spheres are compared in integers, at 12 bits of their reach.
+ */
 export function volumesOverlap(a: Volume, b: Volume): boolean {
   'use gpu';
-  const reach = (a.radius + b.radius) * 2;
-  return boxesOverlap(a, b) && squared(a.min + a.max - (b.min + b.max)) <= reach * reach;
+  const reach = a.radius + b.radius;
+  const scale = std.bitcast(d.u32, d.f32)((265 - (std.bitcast(d.f32, d.u32)(reach) >>> 23)) << 23);
+  const lows = d.vec3i(std.clamp((a.min - b.min) * scale, d.vec3f(-16384), d.vec3f(16384)));
+  const highs = d.vec3i(std.clamp((a.max - b.max) * scale, d.vec3f(-16384), d.vec3f(16384)));
+  const apart = d.vec3u(std.abs(lows + highs));
+  const limit = 2 * d.u32(reach * scale) + 6;
+  return boxesOverlap(a, b) && std.dot(apart, apart) <= limit * limit;
 }
 
 /** Holds a body that travels and turns by these amounts, with `padding` to spare. */
@@ -73,7 +81,7 @@ function encloses(outer: Volume, inner: Volume): boolean {
 }
 
 /** The lowest level whose cells are wider than the volume. */
-function levelFor(volume: Volume): number {
+export function levelFor(volume: Volume): number {
   'use gpu';
   const exponent = (std.bitcast(d.f32, d.u32)(widthOf(volume)) >>> 23) + 1;
   return std.min(std.max(exponent, FINEST_EXPONENT) - FINEST_EXPONENT, LEVELS - 1);
@@ -104,14 +112,14 @@ export const fitVolumes = wideKernel((slot) => {
   const old = Volume(proxy.volume);
   const isRenewed = hasFlag(flags, Flag.renewed);
   const fits = encloses(old, needed) && old.radius <= fresh.radius + 2 * spare;
-  if (!isRenewed && (fits || !hasFlag(flags, Flag.alive))) {
+  if (!isRenewed && (fits || !collides(flags))) {
     if (hasFlag(old.tag, Tag.moved)) proxy.volume.tag = old.tag & ~d.u32(Tag.moved | Tag.renewed);
     return;
   }
   fresh.tag =
     slot |
     (levelFor(fresh) << SLOT_BITS) |
-    std.select(d.u32(0), d.u32(Tag.present), hasFlag(flags, Flag.alive)) |
+    std.select(d.u32(0), d.u32(Tag.present), collides(flags)) |
     std.select(d.u32(0), d.u32(Tag.dynamic), isDynamic) |
     std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.renewed), isRenewed);
   proxy.previous = Volume(old);

@@ -1,14 +1,48 @@
-import { SLOT_BITS } from '../constants.ts';
+import { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
 
-const SLOT_MASK = 2 ** SLOT_BITS - 1;
-
-/**
+/*
  * Contacts that want a body bid for it, and one that has the highest bid at both of its bodies has them to itself.
- * The low bits shuffle `a ^ b` one to one, so bids for a body never tie, and do not depend on where pairs are stored.
+ * Bids are even. Two that tie make the word odd, so neither wins, whichever came first; the next round draws again.
  */
-export function bidOf(a: number, b: number, priority: number, round: number): number {
+
+/** Bits of a bid that are drawn by lot, below its priority. */
+const LOT_BITS = 22;
+
+/** Which of a body's words a kind of bidding starts at. Even and odd rounds use alternate words. */
+export const Bidding = { colours: 0, impacts: 2 } as const;
+
+function mix(value: number): number {
   'use gpu';
-  let mixed = (((a ^ b) + round * 0x3779b1) * 0x2c1b3d) & SLOT_MASK;
-  mixed = ((mixed ^ (mixed >>> 11)) * 0x1ebca7) & SLOT_MASK;
-  return (priority << SLOT_BITS) | (mixed ^ (mixed >>> 9));
+  const mixed = (value ^ (value >>> 16)) * 0x21f0aaad;
+  return (mixed ^ (mixed >>> 15)) * 0x735a2d97;
+}
+
+/** A number for a pair that does not depend on where pairs or shapes are stored. */
+export function lotOf(index: number): number {
+  'use gpu';
+  const pair = buffers.$.pairs[index];
+  return pair.a * 0x9e3779b1 + pair.b * 0x85ebca6b + pair.triangle * 0x27d4eb2f;
+}
+
+export function bidOf(lot: number, priority: number, round: number): number {
+  'use gpu';
+  return (priority << LOT_BITS) | ((mix(lot + round * 0x3779b1) >>> (33 - LOT_BITS)) << 1);
+}
+
+export function placeBid(slot: number, bidding: number, round: number, bid: number): void {
+  'use gpu';
+  const word = d.u32(bidding) + (round & 1);
+  if (std.atomicMax(buffers.$.nodes[slot].bids[word], bid) === bid)
+    std.atomicMax(buffers.$.nodes[slot].bids[word], bid + 1);
+}
+
+export function hasWon(slot: number, bidding: number, round: number, bid: number): boolean {
+  'use gpu';
+  return std.atomicLoad(buffers.$.nodes[slot].bids[d.u32(bidding) + (round & 1)]) === bid;
+}
+
+export function clearBids(slot: number, bidding: number, round: number): void {
+  'use gpu';
+  std.atomicStore(buffers.$.nodes[slot].bids[d.u32(bidding) + (d.u32(round) & 1)], 0);
 }

@@ -1,11 +1,11 @@
-import { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { BUCKETS_PER_COLOUR, COLOURS, Counter, Flag, NONE, REGIONS } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { POINT_COUNT } from '../narrowphase/classify.ts';
-import { bidOf } from './bids.ts';
+import { Bidding, bidOf, hasWon, lotOf, placeBid } from './bids.ts';
 import { claimShare } from './split.ts';
 
 const ALL_COLOURS = 2 ** COLOURS - 1;
@@ -23,8 +23,8 @@ export function releaseColour(index: number): void {
   'use gpu';
   const pair = buffers.$.pairs[index];
   if (pair.colour < COLOURS) {
-    std.atomicAnd(buffers.$.nodes[pair.a].colours, ~(d.u32(1) << pair.colour));
-    std.atomicAnd(buffers.$.nodes[pair.b].colours, ~(d.u32(1) << pair.colour));
+    std.atomicAnd(buffers.$.nodes[pair.ownerA].colours, ~(d.u32(1) << pair.colour));
+    std.atomicAnd(buffers.$.nodes[pair.ownerB].colours, ~(d.u32(1) << pair.colour));
   }
   pair.colour = NONE;
 }
@@ -34,10 +34,7 @@ export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = buffers.$.nodes[slot];
   std.atomicStore(node.claims, 0);
-  std.atomicStore(node.colourBids[0], 0);
-  std.atomicStore(node.colourBids[1], 0);
-  std.atomicStore(node.impactBids[0], 0);
-  std.atomicStore(node.impactBids[1], 0);
+  for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
 });
 
 /** One pair: gives up its colour if it no longer touches, or joins the list of those that need one. */
@@ -61,7 +58,7 @@ function freeColours(a: number, b: number): number {
 
 function holds(slot: number, bid: number, round: number): boolean {
   'use gpu';
-  return !isDynamic(slot) || std.atomicLoad(buffers.$.nodes[slot].colourBids[round & 1]) === bid;
+  return !isDynamic(slot) || hasWon(slot, Bidding.colours, round, bid);
 }
 
 /**
@@ -72,11 +69,12 @@ export const colourContacts = kernel((at, round) => {
   'use gpu';
   const pair = buffers.$.pairs[buffers.$.uncoloured[at]];
   if (pair.colour !== NONE) return;
-  const a = pair.a;
-  const b = pair.b;
+  const a = pair.ownerA;
+  const b = pair.ownerB;
+  const lot = lotOf(buffers.$.uncoloured[at]);
   if (round === 0) {
     if (freeColours(a, b) === 0) pair.colour = COLOURS;
-  } else if (holds(a, bidOf(a, b, round, round), round) && holds(b, bidOf(a, b, round, round), round)) {
+  } else if (holds(a, bidOf(lot, round, round), round) && holds(b, bidOf(lot, round, round), round)) {
     const colour = std.min(std.countTrailingZeros(freeColours(a, b)), COLOURS);
     const bit = (d.u32(1) << colour) & ALL_COLOURS;
     if (isDynamic(a)) std.atomicOr(buffers.$.nodes[a].colours, bit);
@@ -85,8 +83,8 @@ export const colourContacts = kernel((at, round) => {
   }
   if (pair.colour !== NONE) return;
   const next = round + 1;
-  if (isDynamic(a)) std.atomicMax(buffers.$.nodes[a].colourBids[next & 1], bidOf(a, b, next, next));
-  if (isDynamic(b)) std.atomicMax(buffers.$.nodes[b].colourBids[next & 1], bidOf(a, b, next, next));
+  if (isDynamic(a)) placeBid(a, Bidding.colours, next, bidOf(lot, next, next));
+  if (isDynamic(b)) placeBid(b, Bidding.colours, next, bidOf(lot, next, next));
   raiseCounter(Counter.colourRounds, next + 1);
 });
 
@@ -101,11 +99,12 @@ export const keyContacts = kernel((index) => {
     if (colour < COLOURS) raiseCounter(Counter.colours, colour + 1);
     else {
       raiseCounter(Counter.overflow, 1);
-      claimShare(pair.a, pair.b);
-      claimShare(pair.b, pair.a);
+      claimShare(pair.ownerA, pair.ownerB);
+      claimShare(pair.ownerB, pair.ownerA);
     }
     const region = d.u32(
-      d.f32(std.max(pair.a, pair.b)) * (REGIONS / d.f32(std.max(buffers.$.params.bodyCount, MIN_REGION * REGIONS))),
+      d.f32(std.max(pair.ownerA, pair.ownerB)) *
+        (REGIONS / d.f32(std.max(buffers.$.params.bodyCount, MIN_REGION * REGIONS))),
     );
     key = colour * BUCKETS_PER_COLOUR + 2 * std.min(region, REGIONS - 1) + std.min(points - 1, 1);
   }

@@ -11,6 +11,6 @@ export function lineOfCentres(encounter: Encounter): d.v3f {
 export function ballBall(encounter: Encounter): Meeting {
   'use gpu';
   const normal = lineOfCentres(encounter);
-  const radius = encounter.sizeA.x;
-  return meetAt(normal, normal * radius, std.length(encounter.offset) - radius - encounter.sizeB.x);
+  const radius = encounter.a.size.x;
+  return meetAt(normal, normal * radius, std.length(encounter.offset) - radius - encounter.b.size.x);
 }

@@ -18,7 +18,7 @@ export function distanceToBox(point: d.v3f, halfExtents: d.v3f): number {
 
 export function ballBox(encounter: Encounter): Meeting {
   'use gpu';
-  const normal = towardBox(encounter.offset, encounter.sizeB);
-  const radius = encounter.sizeA.x;
-  return meetAt(normal, normal * radius, distanceToBox(encounter.offset, encounter.sizeB) - radius);
+  const normal = towardBox(encounter.offset, encounter.b.size);
+  const radius = encounter.a.size.x;
+  return meetAt(normal, normal * radius, distanceToBox(encounter.offset, encounter.b.size) - radius);
 }

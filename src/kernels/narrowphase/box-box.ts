@@ -22,7 +22,7 @@ function absolute(m: d.m3x3f): d.m3x3f {
 function acrossEdge(best: Axis, encounter: Encounter, edgeA: d.v3f, along: d.v3f, width: d.v3f): Axis {
   'use gpu';
   const spread = std.abs(along);
-  const widthB = encounter.sizeB.yzx * spread.zxy + encounter.sizeB.zxy * spread.yzx;
+  const widthB = encounter.b.size.yzx * spread.zxy + encounter.b.size.zxy * spread.yzx;
   const sines2 = along.yzx * along.yzx + along.zxy * along.zxy;
   const scales = std.inverseSqrt(std.max(sines2, d.vec3f(PARALLEL)));
   const apart = std.cross(along, encounter.offset);
@@ -38,7 +38,7 @@ function bestEdgeAxis(encounter: Encounter, axes: d.m3x3f): Axis {
   const x = std.abs(axes.columns[0]);
   const y = std.abs(axes.columns[1]);
   const z = std.abs(axes.columns[2]);
-  const size = encounter.sizeA;
+  const size = encounter.a.size;
   let best = Axis({ normal: d.vec3f(), gap: -FAR, edgeA: d.vec3f(1, 0, 0), edgeB: d.vec3f(0, 1, 0) });
   best = acrossEdge(best, encounter, d.vec3f(1, 0, 0), axes.columns[0], z * size.y + y * size.z);
   best = acrossEdge(best, encounter, d.vec3f(0, 1, 0), axes.columns[1], x * size.z + z * size.x);
@@ -49,12 +49,12 @@ function bestEdgeAxis(encounter: Encounter, axes: d.m3x3f): Axis {
 function edgeMeeting(encounter: Encounter, axes: d.m3x3f, axis: Axis): Meeting {
   'use gpu';
   const along = axes * axis.edgeA;
-  const middleA = axes * (sides(axis.normal * axes) * encounter.sizeA * (d.vec3f(1) - axis.edgeA));
-  const middleB = sides(std.neg(axis.normal)) * encounter.sizeB * (d.vec3f(1) - axis.edgeB);
+  const middleA = axes * (sides(axis.normal * axes) * encounter.a.size * (d.vec3f(1) - axis.edgeA));
+  const middleB = sides(std.neg(axis.normal)) * encounter.b.size * (d.vec3f(1) - axis.edgeB);
   const between = middleB - encounter.offset - middleA;
   const across = along - axis.edgeB * std.dot(along, axis.edgeB);
-  const halfA = std.dot(encounter.sizeA, axis.edgeA);
-  const halfB = std.dot(encounter.sizeB, axis.edgeB);
+  const halfA = std.dot(encounter.a.size, axis.edgeA);
+  const halfB = std.dot(encounter.b.size, axis.edgeB);
   const onLine = std.clamp(std.dot(between, across) / std.max(std.dot(across, across), TINY), -halfA, halfA);
   const onB = std.clamp(std.dot(along * onLine - between, axis.edgeB), -halfB, halfB);
   const onA = std.clamp(std.dot(between + axis.edgeB * onB, along), -halfA, halfA);
@@ -73,8 +73,8 @@ function pickAxes(whenFalse: d.m3x3f, whenTrue: d.m3x3f, condition: boolean): d.
 /** Clips the other box's most opposed face to the reference box's face along `up`, an axis of the reference box. */
 function faceMeeting(encounter: Encounter, axes: d.m3x3f, isOnA: boolean, up: d.v3f, gap: number): Meeting {
   'use gpu';
-  const size = std.select(encounter.sizeB, encounter.sizeA, isOnA);
-  const otherSize = std.select(encounter.sizeA, encounter.sizeB, isOnA);
+  const size = std.select(encounter.b.size, encounter.a.size, isOnA);
+  const otherSize = std.select(encounter.a.size, encounter.b.size, isOnA);
   const otherCentre = std.select(encounter.offset, std.neg(encounter.offset * axes), isOnA);
   const otherAxes = pickAxes(axes, std.transpose(axes), isOnA);
   const frame = d.mat3x3f(std.abs(up.zxy), std.abs(up.yzx), up);
@@ -106,8 +106,8 @@ export function boxBox(encounter: Encounter): Meeting {
   const axes = axesOf(encounter.turn);
   const spread = absolute(axes);
   const seenFromA = std.neg(encounter.offset * axes);
-  const gapsB = std.abs(encounter.offset) - encounter.sizeB - spread * encounter.sizeA;
-  const gapsA = std.abs(seenFromA) - encounter.sizeA - encounter.sizeB * spread;
+  const gapsB = std.abs(encounter.offset) - encounter.b.size - spread * encounter.a.size;
+  const gapsA = std.abs(seenFromA) - encounter.a.size - encounter.b.size * spread;
   const isOnA = largest(gapsA) > largest(gapsB) + encounter.faceBias;
   const gaps = std.select(gapsB, gapsA, isOnA);
   const up = largestAxis(gaps) * sides(std.select(encounter.offset, seenFromA, isOnA));

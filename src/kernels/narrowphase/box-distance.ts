@@ -43,14 +43,14 @@ export function boxBoxExact(encounter: Encounter): Meeting {
   const meeting = boxBox(encounter);
   if (meeting.gap <= 0) return meeting;
   const axes = axesOf(encounter.turn);
-  const onA = nearestOnEdges(encounter.offset, axes, encounter.sizeA, encounter.sizeB);
-  const onB = nearestOnEdges(std.neg(encounter.offset * axes), std.transpose(axes), encounter.sizeB, encounter.sizeA);
+  const onA = nearestOnEdges(encounter.offset, axes, encounter.a.size, encounter.b.size);
+  const onB = nearestOnEdges(std.neg(encounter.offset * axes), std.transpose(axes), encounter.b.size, encounter.a.size);
   const isOnA = squared(onA.away) <= squared(onB.away);
   const toB = std.select(axes * onB.away, std.neg(onA.away), isOnA);
   const point = std.select(axes * (onB.point - onB.away), onA.point - encounter.offset, isOnA);
   const distance = std.length(toB);
   // Across a hair's breadth the direction between two points is mostly rounding, and the axis is the better normal.
-  const isAlongAxis = distance - meeting.gap <= 1e-6 * (largest(encounter.sizeA) + largest(encounter.sizeB));
+  const isAlongAxis = distance - meeting.gap <= 1e-6 * (largest(encounter.a.size) + largest(encounter.b.size));
   return meetAt(
     std.select(toB / distance, meeting.normal, isAlongAxis),
     point,

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
-import { marginFor, swingRadius } from '../bodies/traits.ts';
+import { kindOf, marginFor, swingRadius } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { NONE } from '../constants.ts';
+import { Kind, NONE } from '../constants.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, conjugate, smallTurn, unrotate } from '../math/quaternion.ts';
 import { REUSE_SHARE } from '../tolerances.ts';
@@ -10,6 +10,19 @@ import { routineFor } from './encounter.ts';
 /** Parts of `Pair.state`. */
 export const POINT_COUNT = 7;
 export const REUSABLE = 8;
+/** The manifold holds a normal, even if it has no points. */
+export const HAS_NORMAL = 16;
+/** Of a gate: it has a window, and that moved in this step. */
+export const WINDOW_OPEN = 32;
+export const WINDOW_MOVED = 64;
+
+/** Whether a pair is with a whole mesh, and so only stands for those with its triangles. */
+export function isGate(index: number): boolean {
+  'use gpu';
+  return (
+    buffers.$.pairs[index].triangle === NONE && kindOf(buffers.$.bodies[buffers.$.pairs[index].b].flags) === Kind.mesh
+  );
+}
 
 const Pose = d.struct({ offset: d.vec3f, turn: d.vec4f });
 
@@ -55,7 +68,7 @@ export const classifyPairs = wideKernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
   let routine = d.u32(NONE);
-  if (pair.a !== NONE) {
+  if (pair.a !== NONE && (pair.state & WINDOW_OPEN) === 0) {
     const bodyA = buffers.$.bodies[pair.a];
     const pose = relativePose(pair.a, pair.b);
     // A chord is at least 2 / pi of its arc.
@@ -65,7 +78,7 @@ export const classifyPairs = wideKernel((index) => {
     const isApart = pair.gap - drift > reachOf(pair.a, pair.b);
     const isKnown = isApart || (isStill && (pair.state & REUSABLE) !== 0);
     routine = std.select(routineFor(bodyA.flags, buffers.$.bodies[pair.b].flags), routine, isKnown);
-    if (isApart && pair.state !== 0) pair.state = 0;
+    if (isApart && (pair.state & ~d.u32(HAS_NORMAL)) !== 0) pair.state &= HAS_NORMAL;
   }
   buffers.$.keys[index] = routine;
 });

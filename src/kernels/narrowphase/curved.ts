@@ -127,16 +127,16 @@ function leastCurvature(radii: d.v3f): number {
 export function curved(encounter: Encounter): Meeting {
   'use gpu';
   const axes = axesOf(encounter.turn);
-  const size = encounter.sizeA;
-  const isBox = encounter.kindB === Kind.box;
+  const size = encounter.a.size;
+  const isBox = encounter.b.kind === Kind.box;
   const shapes = Shapes({
     axes: d.mat3x3f(axes.columns[0] * size.x, axes.columns[1] * size.y, axes.columns[2] * size.z),
     offset: encounter.offset,
-    radii: std.select(encounter.sizeB, d.vec3f(), isBox),
-    halfExtents: std.select(d.vec3f(), encounter.sizeB, isBox),
+    radii: std.select(encounter.b.size, d.vec3f(), isBox),
+    halfExtents: std.select(d.vec3f(), encounter.b.size, isBox),
   });
   const shallow = leastCurvature(size) + leastCurvature(shapes.radii);
-  const guess = std.select(lineOfCentres(encounter), towardBox(encounter.offset, encounter.sizeB), isBox);
+  const guess = std.select(lineOfCentres(encounter), towardBox(encounter.offset, encounter.b.size), isBox);
   let best = d.vec4f(guess, overlapAlong(shapes, guess));
   for (let start = d.u32(0); start < STARTS; start++) {
     const direction = std.select(startAlong(axes, start), guess, start === 0);

@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { isBall, kindOf } from '../bodies/traits.ts';
-import { FAR, Kind, Routine } from '../constants.ts';
+import { FAR, Kind, NONE, Routine } from '../constants.ts';
+import { Convex } from '../geometry/convex.ts';
 import { POINT_RADIUS } from '../tolerances.ts';
 
 /** Two shapes, seen from B's frame. All geometry starts here, so it is as exact far from the origin as near it. */
@@ -8,9 +9,8 @@ export const Encounter = d.struct({
   /** A's centre and rotation. */
   offset: d.vec3f,
   turn: d.vec4f,
-  sizeA: d.vec3f,
-  sizeB: d.vec3f,
-  kindB: d.u32,
+  a: Convex,
+  b: Convex,
   /** A's velocity relative to B. It gives the normal when the centres coincide. */
   approach: d.vec3f,
   /** Points further apart than this are not wanted. */
@@ -19,6 +19,12 @@ export const Encounter = d.struct({
   faceBias: d.f32,
   /** A face is also chosen if the cosine between its normal and the best axis is above this. */
   flatCosine: d.f32,
+  /** Where a search for the normal starts, and the overlap up to which what it finds near there is believed. */
+  guess: d.vec3f,
+  shallow: d.f32,
+  /** If B is a triangle: its mesh's first row, and 1 or -1 for the side of it that A is on. */
+  mesh: d.u32,
+  side: d.f32,
 });
 export type Encounter = d.Infer<typeof Encounter>;
 
@@ -49,21 +55,41 @@ export function meetAt(normal: d.v3f, point: d.v3f, gap: number): Meeting {
   });
 }
 
-/** A is the simpler shape, or the smaller of two alike. Its points then stay small numbers even on a huge floor. */
-export function comesFirst(flags: number, radius: number, otherFlags: number, otherRadius: number): boolean {
+/** Points, spheres and ellipsoids, then every shape with a flat or straight part, then meshes. */
+function rankOf(flags: number): number {
   'use gpu';
-  return std.select(kindOf(flags) < kindOf(otherFlags), radius <= otherRadius, kindOf(flags) === kindOf(otherFlags));
+  return std.min(kindOf(flags), Kind.capsule) + d.u32(kindOf(flags) === Kind.mesh);
 }
 
-/** A point has no size, except against another point. */
-export function sizeAgainst(size: d.v3f, flagsB: number): d.v3f {
+/** A is the shape of lower rank, or the smaller. Its points then stay small numbers even on a huge floor. */
+export function comesFirst(flags: number, radius: number, otherFlags: number, otherRadius: number): boolean {
   'use gpu';
-  return std.select(size, d.vec3f(POINT_RADIUS), kindOf(flagsB) === Kind.point);
+  return std.select(rankOf(flags) < rankOf(otherFlags), radius <= otherRadius, rankOf(flags) === rankOf(otherFlags));
+}
+
+/** A body's shape, or one triangle of it. A point has no size, except against another point. */
+export function convexOf(flags: number, size: d.v3f, data: number, triangle: number, arePoints: boolean): Convex {
+  'use gpu';
+  return Convex({
+    size: std.select(size, d.vec3f(POINT_RADIUS), arePoints),
+    kind: std.select(d.u32(Kind.triangle), kindOf(flags), triangle === NONE),
+    data: std.select(triangle, data, triangle === NONE),
+  });
 }
 
 export function routineFor(flagsA: number, flagsB: number): number {
   'use gpu';
-  if (isBall(flagsB)) return d.u32(Routine.ballBall);
-  if (kindOf(flagsA) === Kind.box) return d.u32(Routine.boxBox);
-  return std.select(d.u32(Routine.curved), d.u32(Routine.ballBox), isBall(flagsA) && kindOf(flagsB) === Kind.box);
+  const a = kindOf(flagsA);
+  const againstBox = std.select(
+    std.select(
+      std.select(d.u32(Routine.convex), d.u32(Routine.boxBox), a === Kind.box),
+      d.u32(Routine.curved),
+      a === Kind.ellipsoid,
+    ),
+    d.u32(Routine.ballBox),
+    isBall(flagsA),
+  );
+  const againstRound = std.select(d.u32(Routine.curved), d.u32(Routine.ballBall), isBall(flagsB));
+  const other = std.select(d.u32(Routine.convex), againstBox, kindOf(flagsB) === Kind.box);
+  return std.select(other, againstRound, kindOf(flagsB) <= Kind.ellipsoid);
 }

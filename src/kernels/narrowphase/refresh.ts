@@ -1,20 +1,24 @@
 import { tgpu, d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { FAR, Kind } from '../constants.ts';
+import { FAR, Kind, NONE } from '../constants.ts';
+import { isPolytope } from '../geometry/convex.ts';
+import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
-import { smallestOfFour, squared } from '../math/vector.ts';
+import { side, smallestOfFour, squared } from '../math/vector.ts';
 import { Manifold } from '../schemas.ts';
-import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, REUSE_SHARE } from '../tolerances.ts';
-import { ballBall } from './ball-ball.ts';
+import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE, REUSE_SHARE } from '../tolerances.ts';
+import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
-import { marginOf, POINT_COUNT, reachOf, relativePose, REUSABLE, sweepOf } from './classify.ts';
+import { HAS_NORMAL, marginOf, POINT_COUNT, reachOf, relativePose, REUSABLE, sweepOf } from './classify.ts';
 import { curved } from './curved.ts';
-import { Encounter, isPoint, Meeting, NO_POINT, sizeAgainst } from './encounter.ts';
+import { convexWith } from './convex.ts';
+import { convexOf, Encounter, isPoint, Meeting, NO_POINT } from './encounter.ts';
+import { widenConvex } from './manifold.ts';
 
-const MAX_LOOKS = 4;
+const MAX_LOOKS = 6;
 
 /** The two bodies' velocities along B's axes at the start of the step; `linear` is A's relative to B's. */
 const Course = d.struct({ linear: d.vec3f, spinA: d.vec3f, spinB: d.vec3f });
@@ -30,21 +34,49 @@ function courseOf(a: number, b: number): Course {
   });
 }
 
-function encounterOf(a: number, b: number): Encounter {
+function encounterOf(index: number): Encounter {
   'use gpu';
-  const pose = relativePose(a, b);
-  const flagsB = buffers.$.bodies[b].flags;
+  const pair = buffers.$.pairs[index];
+  const a = buffers.$.bodies[pair.a];
+  const b = buffers.$.bodies[pair.b];
+  const pose = relativePose(pair.a, pair.b);
+  const arePoints = kindOf(b.flags) === Kind.point;
+  const triangle = std.select(b.data + pair.triangle, d.u32(NONE), pair.triangle === NONE);
   return Encounter({
     offset: pose.offset,
     turn: pose.turn,
-    sizeA: sizeAgainst(buffers.$.bodies[a].size, flagsB),
-    sizeB: sizeAgainst(buffers.$.bodies[b].size, flagsB),
-    kindB: kindOf(flagsB),
-    approach: courseOf(a, b).linear,
-    reach: reachOf(a, b),
-    faceBias: FACE_BIAS_SHARE * marginOf(a, b),
+    a: convexOf(a.flags, a.size, a.data, d.u32(NONE), arePoints),
+    b: convexOf(b.flags, b.size, b.data, triangle, arePoints),
+    approach: courseOf(pair.a, pair.b).linear,
+    reach: reachOf(pair.a, pair.b),
+    faceBias: FACE_BIAS_SHARE * marginOf(pair.a, pair.b),
     flatCosine: FLAT_COSINE,
+    guess: d.vec3f(),
+    shallow: marginOf(pair.a, pair.b),
+    mesh: b.data,
+    side: 1,
   });
+}
+
+/** Adds what a search needs: last step's normal to start from, and the side of a triangle that A is on. */
+function searchEncounterOf(index: number): Encounter {
+  'use gpu';
+  const encounter = encounterOf(index);
+  const state = buffers.$.pairs[index].state;
+  encounter.guess = lineOfCentres(encounter);
+  if (encounter.b.kind === Kind.triangle) {
+    const up = normalOf(encounter.b.data);
+    const pressed = -std.dot(buffers.$.manifolds[index].normal, up);
+    // A tiny body can be pressed through the plane, and must come back out on the side that it went in by.
+    const wasOnFace = (state & POINT_COUNT) > 0 && std.abs(pressed) > 0.99;
+    encounter.side = side(
+      std.select(std.dot(encounter.offset - cornerOf(encounter.b.data, 0), up), pressed, wasOnFace),
+    );
+    encounter.guess = up * -encounter.side;
+    if (encounter.a.kind === Kind.point) encounter.a.size = d.vec3f(POINT_CLEARANCE);
+  }
+  if ((state & HAS_NORMAL) !== 0) encounter.guess = std.normalize(buffers.$.manifolds[index].normal);
+  return encounter;
 }
 
 /** How fast the bodies close at a point, given from A's centre. `arm` leads from B's centre to A's. */
@@ -84,62 +116,73 @@ function keepManifold(index: number, meeting: Meeting, arm: d.v3f, hadPoints: bo
   buffers.$.manifolds[index] = Manifold(fresh);
 }
 
+/** How one kind of pair is looked at. `meet` need give only the nearest points, if `widen` makes a manifold of them. */
+interface Method {
+  readonly begin: (index: number) => Encounter;
+  readonly meet: (encounter: Encounter) => Meeting;
+  readonly widen?: (encounter: Encounter, nearest: Meeting) => Meeting;
+  readonly maxPoints: 1 | 4;
+}
+
 /**
  * Makes the kernel body for one routine. A pair that will strike within the step is advanced to that moment and looked
  * at again, so that its normal is the impact's, and a near miss is no contact. Separations are then traced back.
  */
-function refreshWith(meet: (encounter: Encounter) => Meeting, maxPoints: 1 | 4): (at: number) => void {
+function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) => void {
+  const isSearch = widen !== undefined;
+  const pointsMet = isSearch ? 1 : maxPoints;
   return (at) => {
     'use gpu';
     const index = buffers.$.order[at];
     const pair = buffers.$.pairs[index];
-    const start = encounterOf(pair.a, pair.b);
+    const start = begin(index);
     const course = courseOf(pair.a, pair.b);
     const margin = marginOf(pair.a, pair.b);
-    const isPolyhedron = kindOf(buffers.$.bodies[pair.a].flags) === Kind.box;
-    const overshoot = std.select(d.f32(0), OVERSHOOT_SHARE * margin, isPolyhedron);
+    const sweep = sweepOf(pair.a, pair.b);
+    const overshoot = std.select(d.f32(0), OVERSHOOT_SHARE * margin, start.a.kind >= Kind.cylinder);
 
     const encounter = Encounter(start);
     let meeting = Meeting();
     let arm = d.vec3f(start.offset);
     let turnB = d.vec4f(0, 0, 0, 1);
-    let speeds = d.vec4f();
     let time = d.f32(0);
     let gap = d.f32(0);
     for (let look = 1; look <= MAX_LOOKS; look++) {
       meeting = meet(encounter);
-      if (look === 1) gap = meeting.gap;
-      meeting.normal = rotate(turnB, meeting.normal);
+      gap = std.select(gap, meeting.gap, look === 1);
       let wait = d.f32(FAR);
-      for (const k of tgpu.unroll(std.range(maxPoints))) {
-        const point = d.vec4f(rotate(turnB, meeting.points[k].xyz), meeting.points[k].w);
-        meeting.points[k] = d.vec4f(point);
-        speeds[k] = closingSpeed(course, meeting.normal, arm, point.xyz);
-        if (speeds[k] > 0 && isPoint(point)) wait = std.min(wait, (point.w + overshoot) / speeds[k]);
+      for (const k of tgpu.unroll(std.range(pointsMet))) {
+        const speed = closingSpeed(course, rotate(turnB, meeting.normal), arm, rotate(turnB, meeting.points[k].xyz));
+        wait = std.min(wait, (meeting.points[k].w + overshoot) / std.max(speed, 1e-9));
       }
-      const isSlow = wait * sweepOf(pair.a, pair.b) < FACE_BIAS_SHARE * margin * buffers.$.params.timeStep;
+      const isSlow = wait * sweep < FACE_BIAS_SHARE * margin * buffers.$.params.timeStep;
       if (look === MAX_LOOKS || isSlow || time + wait > buffers.$.params.timeStep) break;
       time += wait;
       arm = start.offset + course.linear * time;
       turnB = rotationBy(course.spinB * time);
       encounter.offset = unrotate(turnB, arm);
       encounter.turn = compose(conjugate(turnB), compose(rotationBy(course.spinA * time), start.turn));
+      encounter.guess = d.vec3f(meeting.normal);
     }
+    if (isSearch) meeting = widen(encounter, meeting);
 
+    meeting.normal = rotate(turnB, meeting.normal);
     let count = d.u32(0);
-    for (const k of tgpu.unroll(std.range(4))) {
-      if (k < maxPoints && isPoint(meeting.points[k])) {
-        const separation = meeting.points[k].w;
-        meeting.points[k].w = std.max(separation + speeds[k] * time, std.min(separation, gap));
-        count++;
-      } else {
-        meeting.points[k] = d.vec4f(NO_POINT);
-      }
+    for (const k of tgpu.unroll(std.range(maxPoints))) {
+      const point = rotate(turnB, meeting.points[k].xyz);
+      const separation = meeting.points[k].w;
+      const before = std.max(
+        separation + closingSpeed(course, meeting.normal, arm, point) * time,
+        std.min(separation, gap),
+      );
+      count += d.u32(isPoint(meeting.points[k]));
+      meeting.points[k] = std.select(NO_POINT, d.vec4f(point, before), isPoint(meeting.points[k]));
     }
     if (meeting.points[0].w > start.reach && time === 0) count = 0;
-    const isReusable = isPolyhedron && sweepOf(pair.a, pair.b) < REUSE_SHARE * margin;
     if (count > 0) keepManifold(index, meeting, arm, (pair.state & POINT_COUNT) > 0, maxPoints);
-    pair.state = count | std.select(d.u32(0), d.u32(REUSABLE), isReusable);
+    else if (isSearch) buffers.$.manifolds[index].normal = d.vec3f(meeting.normal);
+    const isReusable = isPolytope(start.a.kind) && sweep < REUSE_SHARE * margin;
+    pair.state = count | std.select(d.u32(0), d.u32(REUSABLE), isReusable) | (isSearch ? HAS_NORMAL : 0);
     pair.offset = d.vec3f(start.offset);
     pair.gap = gap;
     pair.turn = d.vec4f(start.turn);
@@ -147,7 +190,10 @@ function refreshWith(meet: (encounter: Encounter) => Meeting, maxPoints: 1 | 4):
 }
 
 /** Each takes one pair of its routine's part of `order`, and writes only that pair and its manifold. */
-export const refreshBallBall = wideKernel(refreshWith(ballBall, 1));
-export const refreshBallBox = wideKernel(refreshWith(ballBox, 1));
-export const refreshBoxBox = wideKernel(refreshWith(boxBox, 4));
-export const refreshCurved = kernel(refreshWith(curved, 1));
+export const refreshBallBall = wideKernel(refreshWith({ begin: encounterOf, meet: ballBall, maxPoints: 1 }));
+export const refreshBallBox = wideKernel(refreshWith({ begin: encounterOf, meet: ballBox, maxPoints: 1 }));
+export const refreshBoxBox = wideKernel(refreshWith({ begin: encounterOf, meet: boxBox, maxPoints: 4 }));
+export const refreshCurved = kernel(refreshWith({ begin: encounterOf, meet: curved, maxPoints: 1 }));
+export const refreshConvex = kernel(
+  refreshWith({ begin: searchEncounterOf, meet: convexWith(false), widen: widenConvex, maxPoints: 4 }),
+);

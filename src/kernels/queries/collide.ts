@@ -1,48 +1,111 @@
 import { d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { FAR, Routine } from '../constants.ts';
+import { FAR, Kind, NONE, Routine } from '../constants.ts';
+import { isCulled, normalOf, numberOf } from '../geometry/meshes.ts';
 import { kernel, type Kernel } from '../kernel.ts';
 import { compose, conjugate, rotate, unrotate } from '../math/quaternion.ts';
-import { ballBall } from '../narrowphase/ball-ball.ts';
+import { ballBall, lineOfCentres } from '../narrowphase/ball-ball.ts';
 import { ballBox } from '../narrowphase/ball-box.ts';
 import { boxBoxExact } from '../narrowphase/box-distance.ts';
+import { convexWith } from '../narrowphase/convex.ts';
 import { curved } from '../narrowphase/curved.ts';
-import { comesFirst, Encounter, routineFor, sizeAgainst, type Meeting } from '../narrowphase/encounter.ts';
-import { Collision } from '../schemas.ts';
+import { comesFirst, convexOf, Encounter, Meeting, routineFor } from '../narrowphase/encounter.ts';
+import { Body, Collision } from '../schemas.ts';
 
-/** One query, whose shapes are two neighbouring probes. Only the kernel of its routine writes its answer. */
+type Body = d.Infer<typeof Body>;
+
+const MAX_ADVANCES = 48;
+/** A cast has arrived within this share of the smaller shape's size, and of the distance from the larger's centre. */
+const ARRIVED = 1e-4;
+const ARRIVED_FAR = 1e-6;
+
+function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encounter {
+  'use gpu';
+  const encounter = Encounter({
+    offset: unrotate(b.rotation, a.position - b.position),
+    turn: compose(conjugate(b.rotation), a.rotation),
+    a: convexOf(a.flags, a.size, a.data, d.u32(NONE), kindOf(b.flags) === Kind.point),
+    b: convexOf(b.flags, b.size, b.data, triangle, kindOf(b.flags) === Kind.point),
+    approach: unrotate(b.rotation, approach),
+    guess: d.vec3f(),
+    reach: FAR / 4,
+    // Only enough to settle ties that rounding would.
+    faceBias: 2e-6 * (a.radius + b.radius),
+    flatCosine: 2,
+    shallow: 1e-5 * a.radius,
+    mesh: b.data,
+    side: 1,
+  });
+  encounter.guess = lineOfCentres(encounter);
+  return encounter;
+}
+
+/**
+ * One candidate; only the kernel of its routine writes its answer. The probe is advanced along the query's direction
+ * by as much as its gap allows until it touches, so with no distance to go, this measures the two where they are.
+ */
 function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): Kernel {
-  return kernel((index) => {
+  return kernel((index, isInWorld) => {
     'use gpu';
-    const first = buffers.$.probes[2 * index];
-    const second = buffers.$.probes[2 * index + 1];
-    const inOrder = comesFirst(first.flags, first.radius, second.flags, second.radius);
-    const a = buffers.$.probes[2 * index + d.u32(!inOrder)];
-    const b = buffers.$.probes[2 * index + d.u32(inOrder)];
+    const candidate = buffers.$.candidates[index];
+    const query = buffers.$.params.query;
+    const probe = Body(buffers.$.probes[candidate.probe]);
+    let other = Body(probe);
+    if (isInWorld !== 0) other = Body(buffers.$.bodies[candidate.other]);
+    else other = Body(buffers.$.probes[candidate.other]);
+    const inOrder = comesFirst(probe.flags, probe.radius, other.flags, other.radius);
+    let a = Body(probe);
+    let b = Body(other);
+    if (!inOrder) {
+      a = Body(other);
+      b = Body(probe);
+    }
     if (routineFor(a.flags, b.flags) !== routine) return;
-    const meeting = meet(
-      Encounter({
-        offset: unrotate(b.rotation, a.position - b.position),
-        turn: compose(conjugate(b.rotation), a.rotation),
-        sizeA: sizeAgainst(a.size, b.flags),
-        sizeB: sizeAgainst(b.size, b.flags),
-        kindB: kindOf(b.flags),
-        approach: unrotate(b.rotation, a.velocity - b.velocity),
-        reach: FAR / 4,
-        // Only enough to settle ties that rounding would.
-        faceBias: 2e-6 * (a.radius + b.radius),
-        flatCosine: 2,
-      }),
-    );
+
+    const sign = std.select(d.f32(-1), d.f32(1), inOrder);
+    const encounter = encounterOf(a, b, candidate.triangle, buffers.$.probeVelocities[candidate.probe] * sign);
+    const start = d.vec3f(encounter.offset);
+    const heading = unrotate(b.rotation, query.direction) * sign;
+    let meeting = Meeting();
+    let distance = d.f32(0);
+    for (let advance = 0; advance < MAX_ADVANCES; advance++) {
+      meeting = meet(encounter);
+      if (query.maxDistance === 0) break;
+      const arrived = ARRIVED * a.radius + ARRIVED_FAR * (std.length(encounter.offset) + distance);
+      const speed = std.dot(heading, meeting.normal);
+      if (meeting.gap <= std.select(-arrived, arrived, speed > 1e-5)) {
+        distance = std.max(distance + std.select(0, meeting.gap / std.max(speed, 0.1), advance > 0), 0);
+        break;
+      }
+      distance += std.select(d.f32(FAR), meeting.gap / std.max(speed, 1e-5), speed > 1e-5);
+      if (distance > query.maxDistance) break;
+      encounter.offset = start + heading * distance;
+      encounter.guess = d.vec3f(meeting.normal);
+    }
+
+    let child = d.u32(other.child);
+    if (candidate.triangle !== NONE) {
+      child = numberOf(candidate.triangle);
+      if (isCulled(b.data) && std.dot(heading, normalOf(candidate.triangle)) > 0) distance = FAR;
+    }
     const normal = rotate(b.rotation, meeting.normal);
-    const onA = a.position + rotate(b.rotation, meeting.points[0].xyz);
+    const onA =
+      a.position +
+      rotate(b.rotation, meeting.points[0].xyz) +
+      query.direction * std.select(0, std.min(distance, query.maxDistance), inOrder);
     const onB = onA + normal * meeting.gap;
+    let body = d.u32(0);
+    if (isInWorld !== 0) body = buffers.$.bodies[other.owner].id;
     buffers.$.collisions[index] = Collision({
-      normal: std.select(std.neg(normal), normal, inOrder),
+      normal: normal * sign,
       depth: -meeting.gap,
       pointA: std.select(onB, onA, inOrder),
       pointB: std.select(onA, onB, inOrder),
+      probe: candidate.probe,
+      distance,
+      body,
+      child,
     });
   });
 }
@@ -51,3 +114,4 @@ export const collideBallBall = collideWith(ballBall, Routine.ballBall);
 export const collideBallBox = collideWith(ballBox, Routine.ballBox);
 export const collideBoxBox = collideWith(boxBoxExact, Routine.boxBox);
 export const collideCurved = collideWith(curved, Routine.curved);
+export const collideConvex = collideWith(convexWith(true), Routine.convex);

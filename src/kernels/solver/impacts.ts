@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Counter, FAR } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
-import { bidOf } from '../graph/bids.ts';
+import { Bidding, bidOf, clearBids, hasWon, placeBid } from '../graph/bids.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { smallestOfFour, TINY } from '../math/vector.ts';
 import { Rebound, Screw } from '../schemas.ts';
@@ -104,7 +104,7 @@ function impactBid(index: number, round: number): number {
   'use gpu';
   const contact = buffers.$.contacts[index];
   const moment = d.u32((contact.impactTime / buffers.$.params.timeStep) * MOMENTS);
-  return bidOf(contact.a, contact.b, MOMENTS + 1 - moment, round);
+  return bidOf(contact.lot, MOMENTS + 1 - moment, round);
 }
 
 /** One body. */
@@ -118,18 +118,17 @@ export const findImpacts = kernel((index, round) => {
   'use gpu';
   const contact = buffers.$.contacts[index];
   if (contact.restitution === 0) return;
-  const nodeA = buffers.$.nodes[contact.a];
-  const nodeB = buffers.$.nodes[contact.b];
+
   if (contact.impactTime >= 0) {
-    std.atomicStore(nodeA.impactBids[(round + 1) & 1], 0);
-    std.atomicStore(nodeB.impactBids[(round + 1) & 1], 0);
+    clearBids(contact.a, Bidding.impacts, round + 1);
+    clearBids(contact.b, Bidding.impacts, round + 1);
   }
   if (buffers.$.rebounds[contact.a].round === round || buffers.$.rebounds[contact.b].round === round) {
     contact.impactTime = nextImpact(index);
   }
   if (contact.impactTime < 0) return;
-  if (contact.inverseMassA > 0) std.atomicMax(nodeA.impactBids[round & 1], impactBid(index, round));
-  if (contact.inverseMassB > 0) std.atomicMax(nodeB.impactBids[round & 1], impactBid(index, round));
+  if (contact.inverseMassA > 0) placeBid(contact.a, Bidding.impacts, round, impactBid(index, round));
+  if (contact.inverseMassB > 0) placeBid(contact.b, Bidding.impacts, round, impactBid(index, round));
   raiseCounter(Counter.impactRounds, round + 2);
 });
 
@@ -195,7 +194,7 @@ function owe(slot: number, change: ScrewData, time: number, round: number): void
 
 function holds(slot: number, inverseMass: number, bid: number, round: number): boolean {
   'use gpu';
-  return inverseMass === 0 || std.atomicLoad(buffers.$.nodes[slot].impactBids[round & 1]) === bid;
+  return inverseMass === 0 || hasWon(slot, Bidding.impacts, round, bid);
 }
 
 /** One contact, in one round. It bounces only if it won both of its bodies, so no other invocation touches them. */

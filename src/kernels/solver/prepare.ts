@@ -2,6 +2,7 @@ import { tgpu, d, std } from 'typegpu';
 import { hasFlag, marginFor } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { COLOURS, FAR, Flag } from '../constants.ts';
+import { lotOf } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { wideKernel } from '../kernel.ts';
 import { axesOf, smallTurn } from '../math/quaternion.ts';
@@ -101,11 +102,13 @@ export const prepareContacts = wideKernel((at) => {
   const index = buffers.$.order[at];
   const pair = buffers.$.pairs[index];
   const manifold = buffers.$.manifolds[index];
-  const bodyA = buffers.$.bodies[pair.a];
-  const bodyB = buffers.$.bodies[pair.b];
-  const axes = axesOf(bodyB.rotation);
+  const partA = buffers.$.bodies[pair.a];
+  const partB = buffers.$.bodies[pair.b];
+  const bodyA = buffers.$.bodies[pair.ownerA];
+  const bodyB = buffers.$.bodies[pair.ownerB];
+  const axes = axesOf(partB.rotation);
   const separations = separationsOf(index);
-  const shares = sharesOf(manifold.impulses, separations, bodyA.radius);
+  const shares = sharesOf(manifold.impulses, separations, partA.radius);
   let centre = d.vec3f();
   for (const k of tgpu.unroll(std.range(4))) centre += manifold.points[k].xyz * shares[k];
 
@@ -116,20 +119,21 @@ export const prepareContacts = wideKernel((at) => {
   let splitA = d.f32(1);
   let splitB = d.f32(1);
   if (pair.colour >= COLOURS) {
-    splitA = splitOf(pair.a, pair.b);
-    splitB = splitOf(pair.b, pair.a);
+    splitA = splitOf(pair.ownerA, pair.ownerB);
+    splitB = splitOf(pair.ownerB, pair.ownerA);
   }
-  const inertiaA = inverseInertiaOf(pair.a, splitA);
-  const inertiaB = inverseInertiaOf(pair.b, splitB);
+  const inertiaA = inverseInertiaOf(pair.ownerA, splitA);
+  const inertiaB = inverseInertiaOf(pair.ownerB, splitB);
   const wallRestitution = std.select(bodyB.restitution, bodyA.restitution, hasFlag(bodyA.flags, Flag.wall));
   const isWall = hasFlag(bodyA.flags | bodyB.flags, Flag.wall);
   const contact = Contact({
-    a: pair.a,
-    b: pair.b,
+    a: pair.ownerA,
+    b: pair.ownerB,
+    lot: lotOf(index),
     normal,
     tangent,
-    armA: axes * centre,
-    armB: axes * (centre + manifold.arm),
+    armA: axes * centre + (partA.position - bodyA.position),
+    armB: axes * (centre + manifold.arm) + (partB.position - bodyB.position),
     inverseMassA: bodyA.inverseMass * splitA,
     inverseMassB: bodyB.inverseMass * splitB,
     diagonalA: inertiaA.diagonal,
@@ -181,7 +185,9 @@ export const storeImpulses = wideKernel((at) => {
   const contact = buffers.$.contacts[at];
   let impulses = d.vec4f(contact.impulse, 0, 0, 0);
   if (contact.points > 1) impulses = d.vec4f(buffers.$.patches[at].impulses);
-  const grip = frictionImpulse(at, contact.grip).linear * axesOf(buffers.$.bodies[contact.b].rotation);
+  const grip =
+    frictionImpulse(at, contact.grip).linear *
+    axesOf(buffers.$.bodies[buffers.$.pairs[buffers.$.order[at]].b].rotation);
   const manifold = buffers.$.manifolds[buffers.$.order[at]];
   manifold.impulses = d.vec4f(impulses);
   manifold.grip = d.vec3f(grip);

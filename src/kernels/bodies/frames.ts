@@ -1,0 +1,47 @@
+import { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { Flag } from '../constants.ts';
+import { kernel } from '../kernel.ts';
+import { compose, conjugate, rotate } from '../math/quaternion.ts';
+import { Frame } from '../schemas.ts';
+import { hasFlag } from './traits.ts';
+
+type Frame = d.Infer<typeof Frame>;
+
+/** Where a frame that is fixed in a body lies in the world. */
+export function inWorld(slot: number, frame: Frame): Frame {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  return Frame({
+    position: body.position + rotate(body.rotation, frame.position),
+    rotation: compose(body.rotation, frame.rotation),
+  });
+}
+
+/** The pose that users see: that of the shape's origin, rather than of its centre of mass and principal axes. */
+export function poseOf(slot: number): Frame {
+  'use gpu';
+  return inWorld(slot, buffers.$.frames[slot]);
+}
+
+export function setPose(slot: number, pose: Frame): void {
+  'use gpu';
+  const frame = buffers.$.frames[slot];
+  const rotation = compose(pose.rotation, conjugate(frame.rotation));
+  buffers.$.bodies[slot].position = pose.position - rotate(rotation, frame.position);
+  buffers.$.bodies[slot].rotation = d.vec4f(rotation);
+}
+
+/** One slot: a compound's part takes its pose and velocity from its owner, which is never a part itself. */
+export const placeParts = kernel((slot) => {
+  'use gpu';
+  const part = buffers.$.bodies[slot];
+  if (!hasFlag(part.flags, Flag.part)) return;
+  const pose = inWorld(part.owner, buffers.$.frames[slot]);
+  const owner = buffers.$.motions[part.owner];
+  const lever = pose.position - buffers.$.bodies[part.owner].position;
+  buffers.$.motions[slot].velocity = owner.velocity + std.cross(owner.spin, lever);
+  buffers.$.motions[slot].spin = d.vec3f(owner.spin);
+  part.position = d.vec3f(pose.position);
+  part.rotation = d.vec4f(pose.rotation);
+});

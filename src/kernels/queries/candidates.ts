@@ -1,0 +1,133 @@
+import { d, std } from 'typegpu';
+import { kindOf, worldExtents } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, FAR, Kind, NONE } from '../constants.ts';
+import { setCounter } from '../counters.ts';
+import { boundsOfTriangle, cornerOf, walkTreeWith } from '../geometry/meshes.ts';
+import { kernel } from '../kernel.ts';
+import { compose, conjugate, unrotate } from '../math/quaternion.ts';
+import { Body, Candidate } from '../schemas.ts';
+import { POINT_RADIUS } from '../tolerances.ts';
+import { passesFilter } from './filter.ts';
+import { walkGridWith } from './index-grid.ts';
+import { reaches, Sweep, sweepOf } from './sweep.ts';
+
+/*
+ * A shape query first lists its candidates: pairs of one convex probe with one convex shape or triangle. The listing
+ * runs twice, to count them and then, with room made, to write them. Their order is arbitrary.
+ */
+
+type Body = d.Infer<typeof Body>;
+
+const Listing = d.struct({ sweep: Sweep, probe: d.u32, other: d.u32, writes: d.u32 });
+type Listing = d.Infer<typeof Listing>;
+
+/** Runs once before each listing. */
+export const resetCandidates = kernel(() => {
+  'use gpu';
+  setCounter(Counter.candidates, 0);
+});
+
+function list(listing: Listing, triangle: number): void {
+  'use gpu';
+  const index = std.atomicAdd(buffers.$.counters[Counter.candidates], 1);
+  if (listing.writes !== 0)
+    buffers.$.candidates[index] = Candidate({ probe: listing.probe, other: listing.other, triangle });
+}
+
+const listTriangles = walkTreeWith<Listing>(
+  (listing, bounds) => {
+    'use gpu';
+    return reaches(listing.$.sweep, bounds);
+  },
+  (listing, triangle) => {
+    'use gpu';
+    if (reaches(listing.$.sweep, boundsOfTriangle(triangle))) list(listing.$, triangle);
+  },
+);
+
+/** A probe's sweep in a mesh's frame. */
+function sweepIn(mesh: Body, probe: Body, direction: d.v3f, limit: number): Sweep {
+  'use gpu';
+  const extents = worldExtents(probe.flags, probe.size, compose(conjugate(mesh.rotation), probe.rotation));
+  return sweepOf(
+    unrotate(mesh.rotation, probe.position - mesh.position),
+    unrotate(mesh.rotation, direction),
+    extents,
+    limit,
+  );
+}
+
+const listBodies = walkGridWith<Listing>((listing, slot) => {
+  'use gpu';
+  if (!passesFilter(slot, buffers.$.params.query.ignored)) return;
+  listing.$.other = slot;
+  const body = buffers.$.bodies[slot];
+  if (kindOf(body.flags) === Kind.mesh) {
+    const inMesh = d.ref(Listing(listing.$));
+    inMesh.$.sweep = sweepIn(body, buffers.$.probes[listing.$.probe], listing.$.sweep.direction, listing.$.sweep.limit);
+    listTriangles(inMesh, body.data, d.vec3f());
+  } else {
+    list(listing.$, d.u32(NONE));
+  }
+});
+
+/** One probe: lists what it may touch in the world, along the query's direction. */
+export const listInWorld = kernel((index, writes) => {
+  'use gpu';
+  const probe = buffers.$.probes[index];
+  const query = buffers.$.params.query;
+  const extents =
+    worldExtents(probe.flags, probe.size, probe.rotation) + d.vec3f(std.max(2 * POINT_RADIUS - probe.radius, 0));
+  const listing = d.ref(
+    Listing({
+      sweep: sweepOf(probe.position, query.direction, extents, query.maxDistance),
+      probe: index,
+      other: 0,
+      writes,
+    }),
+  );
+  listBodies(listing);
+});
+
+/** Shrinks a box about its centre to reach just the nearest corner of a mesh. */
+const findNearestCorner = walkTreeWith<Listing>(
+  (listing, bounds) => {
+    'use gpu';
+    const beyond = std.max(
+      std.max(bounds.min - listing.$.sweep.origin, listing.$.sweep.origin - bounds.max),
+      d.vec3f(),
+    );
+    return std.length(beyond) <= listing.$.sweep.extents.x;
+  },
+  (listing, triangle) => {
+    'use gpu';
+    listing.$.sweep.extents = std.min(
+      listing.$.sweep.extents,
+      d.vec3f(std.distance(cornerOf(triangle, 0), listing.$.sweep.origin)),
+    );
+  },
+);
+
+/** One pair of neighbouring probes, of which only the second may be a mesh: lists it, or the triangles that can be nearest. */
+export const listPairs = kernel((index, writes) => {
+  'use gpu';
+  const probe = buffers.$.probes[2 * index];
+  const other = buffers.$.probes[2 * index + 1];
+  const listing = d.ref(
+    Listing({
+      sweep: sweepIn(other, probe, d.vec3f(0, 1, 0), d.f32(0)),
+      probe: 2 * index,
+      other: 2 * index + 1,
+      writes,
+    }),
+  );
+  if (kindOf(other.flags) === Kind.mesh) {
+    listing.$.sweep.extents = d.vec3f(FAR);
+    findNearestCorner(listing, other.data, std.neg(listing.$.sweep.origin));
+    listing.$.sweep.extents += d.vec3f(probe.radius);
+    listTriangles(listing, other.data, d.vec3f());
+  } else {
+    list(listing.$, d.u32(NONE));
+  }
+});

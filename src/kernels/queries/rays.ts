@@ -1,0 +1,118 @@
+import { d, std } from 'typegpu';
+import { poseOf } from '../bodies/frames.ts';
+import { kindOf } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Kind, NONE } from '../constants.ts';
+import { Convex } from '../geometry/convex.ts';
+import { isCulled, numberOf, walkTreeWith } from '../geometry/meshes.ts';
+import { kernel } from '../kernel.ts';
+import { rotate, unrotate } from '../math/quaternion.ts';
+import { directionOr, largest, squared } from '../math/vector.ts';
+import { passesFilter } from './filter.ts';
+import { walkGridWith } from './index-grid.ts';
+import { rayConvex, rayTriangle } from './ray-shapes.ts';
+import { reaches, Sweep, sweepOf } from './sweep.ts';
+
+/** A ray and its nearest hit so far, whose distance is the sweep's limit. Ties go to the lower slot, then child. */
+const Ray = d.struct({ sweep: Sweep, normal: d.vec3f, slot: d.u32, child: d.u32, ignored: d.u32, culls: d.u32 });
+type Ray = d.Infer<typeof Ray>;
+
+function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
+  'use gpu';
+  return Ray({
+    sweep: sweepOf(origin, direction, d.vec3f(), limit),
+    normal: d.vec3f(),
+    slot: NONE,
+    child: NONE,
+    ignored: 0,
+    culls: 0,
+  });
+}
+
+const walkTriangles = walkTreeWith<Ray>(
+  (ray, bounds) => {
+    'use gpu';
+    return reaches(ray.$.sweep, bounds);
+  },
+  (ray, triangle) => {
+    'use gpu';
+    const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.culls !== 0);
+    if (hit.w > ray.$.sweep.limit || (hit.w === ray.$.sweep.limit && numberOf(triangle) > ray.$.child)) return;
+    ray.$.sweep.limit = hit.w;
+    ray.$.normal = hit.xyz;
+    ray.$.child = numberOf(triangle);
+  },
+);
+
+/** A ray against one slot, in that slot's frame. Its `child` is `NONE` if it missed. */
+function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: number, heedsCulling: boolean): Ray {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const ray = d.ref(rayOf(unrotate(body.rotation, origin - body.position), unrotate(body.rotation, direction), limit));
+  if (kindOf(body.flags) === Kind.mesh) {
+    ray.$.culls = d.u32(heedsCulling && isCulled(body.data));
+    walkTriangles(ray, body.data, d.vec3f(ray.$.sweep.direction));
+  } else {
+    const hit = rayConvex(
+      Convex({ size: body.size, kind: kindOf(body.flags), data: body.data }),
+      ray.$.sweep.origin,
+      ray.$.sweep.direction,
+    );
+    ray.$.child = std.select(d.u32(NONE), body.child, hit.w <= limit);
+    ray.$.sweep.limit = hit.w;
+    ray.$.normal = hit.xyz;
+  }
+  return Ray(ray.$);
+}
+
+const walkBodies = walkGridWith<Ray>((ray, slot) => {
+  'use gpu';
+  if (slot === ray.$.slot || !passesFilter(slot, ray.$.ignored)) return;
+  const hit = castAt(slot, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, true);
+  if (hit.child === NONE || (hit.sweep.limit === ray.$.sweep.limit && slot > ray.$.slot)) return;
+  ray.$.slot = slot;
+  ray.$.child = hit.child;
+  ray.$.normal = rotate(buffers.$.bodies[slot].rotation, hit.normal);
+  // A negative limit ends the walk.
+  ray.$.sweep.limit = std.select(hit.sweep.limit, -1 - hit.sweep.limit, buffers.$.params.query.any !== 0);
+});
+
+function vectorAt(at: number): d.v3f {
+  'use gpu';
+  return std.bitcast(d.vec3u, d.vec3f)(d.vec3u(buffers.$.rays[at], buffers.$.rays[at + 1], buffers.$.rays[at + 2]));
+}
+
+const INFINITY = 0x7f800000;
+
+/** One of `count` rays. `rays` has all origins, then directions; `hits` gets ids, children, distances and normals. */
+export const castRays = kernel((index, count) => {
+  'use gpu';
+  const given = vectorAt(3 * count + 3 * index);
+  const direction = directionOr(given / std.max(largest(std.abs(given)), 1e-37), d.vec3f());
+  const ray = d.ref(rayOf(vectorAt(3 * index), direction, buffers.$.params.query.maxDistance));
+  ray.$.ignored = buffers.$.params.query.ignored;
+  if (buffers.$.params.query.ignoresEach !== 0) ray.$.ignored = buffers.$.readSlots[index];
+  if (squared(direction) > 0) walkBodies(ray);
+  const isHit = ray.$.slot !== NONE;
+  const distance = std.select(ray.$.sweep.limit, -1 - ray.$.sweep.limit, ray.$.sweep.limit < 0);
+  let id = d.u32(0);
+  if (isHit) id = buffers.$.bodies[buffers.$.bodies[ray.$.slot].owner].id;
+  const normal = std.bitcast(d.vec3f, d.vec3u)(ray.$.normal);
+  buffers.$.hits[index] = id;
+  buffers.$.hits[count + index] = std.select(d.u32(0), ray.$.child, isHit);
+  buffers.$.hits[2 * count + index] = std.select(d.u32(INFINITY), std.bitcast(d.f32, d.u32)(distance), isHit);
+  buffers.$.hits[3 * count + 3 * index] = normal.x;
+  buffers.$.hits[3 * count + 3 * index + 1] = normal.y;
+  buffers.$.hits[3 * count + 3 * index + 2] = normal.z;
+});
+
+/** One slot of a body: how far out its surface is along the query's direction, found by a ray back toward the body. */
+export const measureSurface = kernel((index) => {
+  'use gpu';
+  const slot = buffers.$.readSlots[index];
+  const direction = buffers.$.params.query.direction;
+  const origin = poseOf(buffers.$.bodies[slot].owner).position;
+  const start = 1.01 * (std.distance(origin, buffers.$.bodies[slot].position) + buffers.$.bodies[slot].radius);
+  const hit = castAt(slot, origin + direction * start, std.neg(direction), start, false);
+  buffers.$.readings[index] = std.select(start - hit.sweep.limit, 0, hit.child === NONE);
+});

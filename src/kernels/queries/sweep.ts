@@ -1,0 +1,36 @@
+import { d, std } from 'typegpu';
+import { FAR } from '../constants.ts';
+import type { Box } from '../geometry/meshes.ts';
+import { largest, sides, smallest } from '../math/vector.ts';
+
+/** A box moving along a unit direction for up to `limit` metres. A ray is one with no extent; an overlap has no limit. */
+export const Sweep = d.struct({ origin: d.vec3f, limit: d.f32, direction: d.vec3f, pace: d.vec3f, extents: d.vec3f });
+export type Sweep = d.Infer<typeof Sweep>;
+
+/** Metres of travel for each metre along an axis. */
+export function paceOf(direction: d.v3f): d.v3f {
+  'use gpu';
+  return sides(direction) / std.max(std.abs(direction), d.vec3f(1 / FAR));
+}
+
+export function sweepOf(origin: d.v3f, direction: d.v3f, extents: d.v3f, limit: number): Sweep {
+  'use gpu';
+  return Sweep({ origin, direction, pace: paceOf(direction), extents, limit });
+}
+
+/** The distances at which a sweep enters and leaves a box, with a little to spare for rounding. It misses if y is below x. */
+export function spanIn(sweep: Sweep, box: Box): d.v2f {
+  'use gpu';
+  const low = box.min - sweep.origin;
+  const high = box.max - sweep.origin;
+  const spare = sweep.extents + (std.abs(low) + std.abs(high) + d.vec3f(1e-3)) * 1e-6;
+  const first = (low - spare) * sweep.pace;
+  const second = (high + spare) * sweep.pace;
+  return d.vec2f(std.max(largest(std.min(first, second)), 0), std.min(smallest(std.max(first, second)), sweep.limit));
+}
+
+export function reaches(sweep: Sweep, box: Box): boolean {
+  'use gpu';
+  const span = spanIn(sweep, box);
+  return span.x <= span.y;
+}

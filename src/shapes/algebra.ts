@@ -1,0 +1,73 @@
+/** Double-precision vectors and poses, for preparing shapes. */
+
+export type Triple = readonly [number, number, number];
+export type Rotation = readonly [number, number, number, number];
+
+export interface Pose {
+  readonly position: Triple;
+  readonly rotation: Rotation;
+}
+
+export const ZERO: Triple = [0, 0, 0];
+export const IDENTITY: Rotation = [0, 0, 0, 1];
+export const UNMOVED: Pose = { position: ZERO, rotation: IDENTITY };
+export const AXES: readonly Triple[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+
+export const tripleAt = (values: ArrayLike<number>, at = 0): Triple => [values[at], values[at + 1], values[at + 2]];
+export const byAxis = (part: (axis: number) => number): Triple => [part(0), part(1), part(2)];
+export const add = (a: Triple, b: Triple): Triple => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+export const subtract = (a: Triple, b: Triple): Triple => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const scale = (a: Triple, by: number): Triple => [a[0] * by, a[1] * by, a[2] * by];
+export const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/** Not `Math.hypot`, whose last bit differs between JavaScript engines. */
+export const length = (a: Triple): number => Math.sqrt(dot(a, a));
+export const unit = (a: Triple): Triple => scale(a, 1 / length(a));
+export const cross = (a: Triple, b: Triple): Triple => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+export function rotationOf(q: ArrayLike<number>): Rotation {
+  const norm = Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+  return [q[0] / norm, q[1] / norm, q[2] / norm, q[3] / norm];
+}
+
+export function rotate(q: Rotation, v: Triple): Triple {
+  const swing = scale(cross(tripleAt(q), v), 2);
+  return add(add(v, scale(swing, q[3])), cross(tripleAt(q), swing));
+}
+
+/** The rotation `first`, then `second`. */
+export function composeRotations(second: Rotation, first: Rotation): Rotation {
+  const [u, v] = [tripleAt(second), tripleAt(first)];
+  return [...add(add(scale(v, second[3]), scale(u, first[3])), cross(u, v)), second[3] * first[3] - dot(u, v)];
+}
+
+export function place({ position, rotation }: Pose, point: Triple): Triple {
+  return add(position, rotate(rotation, point));
+}
+
+/** `inner`, which is given in the frame of `outer`, in the frame that `outer` is given in. */
+export function compose(outer: Pose, inner: Pose): Pose {
+  return { position: place(outer, inner.position), rotation: composeRotations(outer.rotation, inner.rotation) };
+}
+
+export function invert({ position, rotation: [x, y, z, w] }: Pose): Pose {
+  const rotation: Rotation = [-x, -y, -z, w];
+  return { position: rotate(rotation, scale(position, -1)), rotation };
+}
+
+/** The item that scores highest; the first of equals. */
+export function best<T>(items: readonly T[], score: (item: T) => number): T {
+  let [winner, top] = [items[0], -Infinity];
+  for (const item of items) {
+    const value = score(item);
+    if (value > top) [winner, top] = [item, value];
+  }
+  return winner;
+}

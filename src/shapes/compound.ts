@@ -1,0 +1,40 @@
+import { InputError } from '../input-error.ts';
+import { Kind } from '../kernels/constants.ts';
+import { compose, invert, length, UNMOVED, ZERO, type Pose } from './algebra.ts';
+import { lumpAt, massOfLumps } from './mass.ts';
+import type { Part, PreparedShape } from './prepared.ts';
+
+export const MAX_PARTS = 65_536;
+
+/** `pose` is where the caller put the child's origin. */
+export interface Child {
+  readonly shape: PreparedShape;
+  readonly pose: Pose;
+}
+
+/** Children have one density, and where they overlap, both count. */
+export function prepareCompound(path: string, children: readonly Child[]): PreparedShape {
+  if (children.reduce((sum, { shape }) => sum + (shape.parts?.length ?? 1), 0) > MAX_PARTS) {
+    throw new InputError(`${path}.children have more than ${MAX_PARTS} convex parts in all`);
+  }
+  const placed = children.flatMap(({ shape, pose }): Part[] => {
+    const frame = compose(pose, invert(shape.origin));
+    return (shape.parts ?? [{ shape, pose: UNMOVED }]).map((part) => ({ ...part, pose: compose(frame, part.pose) }));
+  });
+  if (placed.every(({ shape }) => shape.volume === 0)) throw new InputError(`${path}.children have no volume`);
+  const { volume, frame, moments } = massOfLumps(
+    placed.map(({ shape, pose }) => lumpAt(pose, shape.volume, shape.moments)),
+  );
+  const origin = invert(frame);
+  const parts = placed.map(({ shape, pose }) => ({ shape, pose: compose(origin, pose) }));
+  return {
+    source: { type: 'compound', children: children.map(({ shape, pose }) => ({ shape: shape.source, ...pose })) },
+    kind: Kind.compound,
+    origin,
+    size: ZERO,
+    radius: parts.reduce((most, { shape, pose }) => Math.max(most, length(pose.position) + shape.radius), 0),
+    volume,
+    moments,
+    parts,
+  };
+}

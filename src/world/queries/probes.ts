@@ -1,0 +1,110 @@
+import type { Eventually } from '../../backends/backend.ts';
+import { Body, Collision } from '../../generated/layout.ts';
+import { Counter } from '../../kernels/constants.ts';
+import {
+  compose,
+  IDENTITY,
+  invert,
+  rotationOf,
+  subtract,
+  tripleAt,
+  UNMOVED,
+  ZERO,
+  type Pose,
+  type Triple,
+} from '../../shapes/algebra.ts';
+import type { PreparedShape } from '../../shapes/prepared.ts';
+import { probeCommands } from '../../step/queries.ts';
+import { writeShape } from '../body-record.ts';
+import type { PlacedShape } from '../options.ts';
+import { Records } from '../records.ts';
+import type { QueryContext, Question } from './context.ts';
+
+/** A convex shape or a mesh, placed for a query. */
+export interface Probe {
+  readonly shape: PreparedShape;
+  readonly pose: Pose;
+  readonly child: number;
+  readonly velocity: Triple;
+}
+
+/** A placed shape as probes, one for each part. Positions are taken from `origin` in double precision. */
+export function probesOf(
+  shape: PreparedShape,
+  { position = ZERO, rotation = IDENTITY }: PlacedShape,
+  origin: Triple,
+  velocity = ZERO,
+): Probe[] {
+  const frame = compose(
+    { position: subtract(tripleAt(position), origin), rotation: rotationOf(rotation) },
+    invert(shape.origin),
+  );
+  return (shape.parts ?? [{ shape, pose: UNMOVED }]).map((part, child) => ({
+    shape: part.shape,
+    pose: compose(frame, part.pose),
+    child,
+    velocity,
+  }));
+}
+
+/** One candidate's answer, as the `Collision` schema has it. */
+export interface Answer {
+  readonly probe: number;
+  readonly body: number;
+  readonly child: number;
+  readonly depth: number;
+  readonly distance: number;
+  readonly normal: Triple;
+  readonly pointA: Triple;
+  readonly pointB: Triple;
+}
+
+function answersOf(floats: Float32Array, count: number): Answer[] {
+  const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
+  return Array.from({ length: count }, (_, index) => {
+    const at = index * Collision.words;
+    return {
+      probe: words[at + Collision.probe],
+      body: words[at + Collision.body],
+      child: words[at + Collision.child],
+      depth: floats[at + Collision.depth],
+      distance: floats[at + Collision.distance],
+      normal: tripleAt(floats, at + Collision.normal),
+      pointA: tripleAt(floats, at + Collision.pointA),
+      pointB: tripleAt(floats, at + Collision.pointB),
+    };
+  });
+}
+
+/** Sets probes against the world's bodies, or each against its neighbour. The answers come in no particular order. */
+export function askProbes<T>(
+  context: QueryContext,
+  where: string,
+  question: Question,
+  probes: readonly Probe[],
+  against: 'world' | 'neighbour',
+  conclude: (answers: Answer[]) => T,
+): Eventually<T> {
+  const { backend, bodies } = context;
+  bodies.geometry.store(probes.map(({ shape }) => shape));
+  backend.reserve('probes', probes.length);
+  const records = new Records(probes.length * Body.words);
+  const velocities = new Records(probes.length * 4);
+  let kinds = against === 'world' ? bodies.kinds : 0;
+  probes.forEach(({ shape, pose, child, velocity }, index) => {
+    const at = index * Body.words;
+    writeShape(records, at, shape, bodies.geometry.rowOf(shape), 0, child);
+    records.setVector(at + Body.position, pose.position);
+    records.setRotation(at + Body.rotation, pose.rotation);
+    velocities.setVector(4 * index, velocity);
+    kinds |= 1 << shape.kind;
+  });
+  const job = context.job(where, question, against === 'world', {
+    uploads: { probes: records.bytes(), probeVelocities: velocities.bytes() },
+    commands: probeCommands(against, probes.length, kinds),
+  });
+  return backend.fetch(job, {
+    buffer: 'collisions',
+    decode: (floats, counters) => conclude(answersOf(floats, counters[Counter.candidates])),
+  });
+}

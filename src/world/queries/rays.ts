@@ -1,0 +1,166 @@
+import type { Copy, Eventually, Job } from '../../backends/backend.ts';
+import { InputError } from '../../input-error.ts';
+import { add, scale, tripleAt, ZERO } from '../../shapes/algebra.ts';
+import type { Vector } from '../../shapes/shape.ts';
+import { run } from '../../step/commands.ts';
+import { ANY, checkNumbers, describe } from '../input.ts';
+import type { DeviceRays, Ray, RayOptions, Rays } from '../options.ts';
+import { checkOut } from '../reads.ts';
+import { directionOf, type QueryContext } from './context.ts';
+
+export interface Hit {
+  body: number;
+  /** Which part of a compound or triangle of a mesh; otherwise 0. */
+  child: number;
+  /** In metres; 0 for a start that is inside the body. */
+  distance: number;
+  point: [number, number, number];
+  /** Of the surface that was hit, on the side that it was hit from. */
+  normal: [number, number, number];
+}
+
+/** A miss has the distance `Infinity`, and zeros elsewhere. */
+export interface Hits {
+  bodies: Uint32Array;
+  children: Uint32Array;
+  distances: Float32Array;
+  normals: Float32Array;
+}
+
+/** Buffers with `COPY_DST` usage, which get what the arrays of `Hits` would. */
+export type DeviceHits = { readonly [Field in keyof Hits]?: GPUBuffer };
+
+/** In the order that the kernel writes them. */
+const FIELDS = {
+  bodies: { Type: Uint32Array, width: 1, start: 0 },
+  children: { Type: Uint32Array, width: 1, start: 1 },
+  distances: { Type: Float32Array, width: 1, start: 2 },
+  normals: { Type: Float32Array, width: 3, start: 3 },
+} as const;
+const WORDS_A_RAY = 6;
+const COPY_SOURCE = 0x4;
+const COPY_TARGET = 0x8;
+
+function rayJob(
+  context: QueryContext,
+  where: string,
+  options: RayOptions & Pick<Rays, 'ignores'>,
+  count: number,
+  rays?: Float32Array,
+): Job {
+  const { backend, bodies } = context;
+  const { ignores } = options;
+  const uploads: Record<string, Uint8Array> = rays ? { rays: new Uint8Array(rays.buffer) } : {};
+  if (ignores) {
+    if (ignores.length !== count)
+      throw new InputError(`${where}: ignores must be a list of ${count} ids, not of ${ignores.length}`);
+    for (let at = 0; at < count; at++)
+      if (ignores[at] !== 0 && !bodies.ids.has(ignores[at])) bodies.ids.slotOf(where, ignores[at], `ignores[${at}] =`);
+    backend.reserve('readSlots', count);
+    uploads.readSlots = new Uint8Array(new Uint32Array(ignores).buffer);
+  }
+  backend.reserve('rays', WORDS_A_RAY * count);
+  backend.reserve('hits', WORDS_A_RAY * count);
+  const commands = count > 0 ? [run('castRays', count, count)] : [];
+  return context.job(where, { ...options, ignoresEach: ignores !== undefined }, true, { uploads, commands });
+}
+
+function castFromHost<T>(
+  context: QueryContext,
+  where: string,
+  options: Rays,
+  out: Partial<Hits>,
+  conclude: (hits: Hits) => T,
+): Eventually<T> {
+  const count = options.origins.length / 3;
+  const rays = new Float32Array(WORDS_A_RAY * count);
+  rays.set(options.origins);
+  rays.set(options.directions, 3 * count);
+  const decode = ({ buffer, byteOffset }: Float32Array): T => {
+    for (const [field, { Type, width, start }] of Object.entries(FIELDS)) {
+      const array = ((out as Record<string, Uint32Array | Float32Array>)[field] ??= new Type(width * count));
+      array.set(new Type(buffer as ArrayBuffer, byteOffset + 4 * start * count, width * count));
+    }
+    return conclude(out as Hits);
+  };
+  return context.backend.fetch(rayJob(context, where, options, count, rays), {
+    buffer: 'hits',
+    elements: WORDS_A_RAY * count,
+    decode,
+  });
+}
+
+export function castRays(context: QueryContext, options: Rays, out: Partial<Hits>): Eventually<Hits> {
+  const { origins, directions } = options;
+  checkNumbers('castRays: directions', directions, origins.length, ANY);
+  for (let at = 0; at < directions.length; at += 3) {
+    if (Math.abs(directions[at]) + Math.abs(directions[at + 1]) + Math.abs(directions[at + 2]) > 1e-30) continue;
+    throw new InputError(`castRays: directions[${at}], the direction of ray ${at / 3}, must not be zero`);
+  }
+  checkOut('castRays', out, FIELDS, origins.length / 3);
+  return castFromHost(context, 'castRays', options, out, (hits) => hits);
+}
+
+export function castRay(
+  context: QueryContext,
+  { origin: from, direction: towards, ...options }: Ray,
+): Eventually<Hit | null> {
+  const [origin, direction] = [tripleAt(from), directionOf(towards)];
+  return castFromHost(
+    context,
+    'castRay',
+    { ...options, origins: origin, directions: direction },
+    {},
+    ({ bodies, children, distances: [distance], normals }) => {
+      if (distance === Infinity) return null;
+      return {
+        body: bodies[0],
+        child: children[0],
+        distance,
+        point: [...add(origin, scale(direction, distance))],
+        normal: [...add(tripleAt(normals), ZERO)],
+      };
+    },
+  );
+}
+
+function copyOf(name: string, outside: GPUBuffer, usage: number, buffer: string, start: number, words: number): Copy {
+  if (!(outside?.usage & usage) || outside.size < 4 * words) {
+    const needed = usage === COPY_SOURCE ? 'COPY_SRC' : 'COPY_DST';
+    throw new InputError(
+      `castRays: ${name} must be a GPUBuffer of at least ${4 * words} bytes with ${needed} usage, not ${describe(outside)}`,
+    );
+  }
+  return { outside, buffer, offset: 4 * start, bytes: 4 * words };
+}
+
+export function castRaysOnDevice(context: QueryContext, options: DeviceRays, out: DeviceHits): Eventually<void> {
+  const { count } = options;
+  const copiesIn = (['origins', 'directions'] as const).map((name, at) =>
+    copyOf(name, options[name], COPY_SOURCE, 'rays', 3 * at * count, 3 * count),
+  );
+  const copiesOut = Object.entries(out).map(([name, outside]) => {
+    if (!Object.hasOwn(FIELDS, name))
+      throw new InputError(`castRays: out.${name} is not known; use ${Object.keys(FIELDS).join(', ')}`);
+    const { start, width } = FIELDS[name as keyof Hits];
+    return copyOf(`out.${name}`, outside, COPY_TARGET, 'hits', start * count, width * count);
+  });
+  return context.backend.fetch(
+    { ...rayJob(context, 'castRays', options, count), copiesIn, copiesOut },
+    { buffer: 'hits', elements: 0, decode: () => {} },
+  );
+}
+
+export function surfaceDistance(context: QueryContext, slot: number, direction: Vector): Eventually<number> {
+  const { backend, bodies } = context;
+  const slots = Uint32Array.from(bodies.partsOf(slot) ?? [slot]);
+  backend.reserve('readSlots', slots.length);
+  backend.reserve('readings', slots.length);
+  const job = { uploads: { readSlots: new Uint8Array(slots.buffer) }, commands: [run('measureSurface', slots.length)] };
+  const decode = (distances: Float32Array): number => distances.reduce((most, distance) => Math.max(most, distance), 0);
+  return backend.fetch(context.job('surfaceDistance', { direction }, slots[0] !== slot, job), {
+    buffer: 'readings',
+    elements: slots.length,
+    decode,
+  });
+}
