@@ -4,7 +4,9 @@ import { SCENES } from '../scenes/index.ts';
 import { ownDevice } from '../src/backends/gpu/device.ts';
 import { scree } from './engines/scree.ts';
 import { checkGpu } from './gpu-checks.ts';
-import { compareStepping, type Contestant } from './stepping.ts';
+import { compareRays } from './rays.ts';
+import type { Contestant } from './scoreboard.ts';
+import { compareStepping } from './stepping.ts';
 
 /** Peers are loaded only when asked for, so the GPU bundle runs without them. */
 const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
@@ -24,6 +26,7 @@ const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
 function pick<T>(what: string, table: ReadonlyMap<string, T>, names: unknown): [string, T][] {
   return String(names)
     .split(',')
+    .filter((name) => name !== 'none')
     .map((name) => {
       const found = table.get(name);
       if (!found) throw new Error(`There is no ${what} ${name}; use ${[...table.keys()].join(', ')}`);
@@ -32,7 +35,11 @@ function pick<T>(what: string, table: ReadonlyMap<string, T>, names: unknown): [
 }
 
 const { options } = cac('npm run bench --')
-  .option('--scenes <names>', 'Scenes, with commas between', { default: 'gas,sphere-pile,box-pile,pyramids' })
+  .option('--scenes <names>', 'Scenes to step, with commas between, or none', {
+    default: 'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,terrain',
+  })
+  .option('--ray-scenes <names>', 'Scenes to cast rays into', { default: 'gas,terrain' })
+  .option('--rays <count>', 'Rays in a batch', { default: 10_000 })
   .option('--sizes <counts>', 'Numbers of bodies', { default: '1000,10000' })
   .option('--engines <names>', `Of ${Object.keys(CONTESTANTS).join(', ')}; peers first`, {
     default: 'havok,rapier,cpu1,cpu',
@@ -52,5 +59,14 @@ if (!options.help) {
   for (const size of String(options.sizes).split(',').map(Number)) {
     for (const [name, make] of scenes)
       await compareStepping(`${name}, ${size} bodies`, make(size, options.seed), contestants);
+    for (const [name, make] of pick('scene', SCENES, options.rayScenes)) {
+      await compareRays(
+        `${options.rays} rays into ${name}, ${size} bodies`,
+        make(size, options.seed),
+        options.rays,
+        options.seed,
+        contestants,
+      );
+    }
   }
 }

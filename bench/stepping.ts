@@ -1,20 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Trial } from '../scenes/definition.ts';
 import { describeHealth, healthOf } from '../scenes/health.ts';
-import type { Engine, Simulation } from './engines/engine.ts';
-import { median } from './statistics.ts';
+import type { Simulation } from './engines/engine.ts';
+import { IDLE_MS, Scoreboard, type Contestant } from './scoreboard.ts';
 
 const TIMED_STEPS = 60;
-/** Lets V8's background compiler finish, which can otherwise make an engine look three times slower. */
-const IDLE_MS = 1000;
-
-export interface Contestant {
-  readonly name: string;
-  readonly engine: Engine;
-  readonly isPeer?: boolean;
-  /** Steps timed together. A GPU is timed over several, so that the wait for its answer is not counted in each. */
-  readonly batch?: number;
-}
 
 async function timeSteps(simulation: Simulation, batch: number): Promise<number[]> {
   const times = [];
@@ -38,24 +28,14 @@ async function describeProfile(simulation: Simulation): Promise<string[]> {
 
 /** Runs one scene in each engine in turn, and prints ms a step beside the scene's health. */
 export async function compareStepping(title: string, trial: Trial, contestants: readonly Contestant[]): Promise<void> {
-  console.log(`\n${title}`);
-  let fastestPeer = Infinity;
-  for (const { name, engine, isPeer, batch = 1 } of contestants) {
-    const simulation = await engine(trial.scene);
+  const scoreboard = new Scoreboard(title);
+  for (const contestant of contestants) {
+    const simulation = await contestant.engine(trial.scene);
     await simulation.step(trial.settleSteps);
     await sleep(IDLE_MS);
-    const times = await timeSteps(simulation, batch);
-    const health = describeHealth(await healthOf(trial, await simulation.poses()));
-    const time = median(times);
-    if (isPeer) fastestPeer = Math.min(fastestPeer, time);
-    const ratio = isPeer || fastestPeer === Infinity ? '' : `${(fastestPeer / time).toFixed(2)}x`;
-    const figures = `${time.toFixed(3).padStart(9)} ms (slowest ${Math.max(...times).toFixed(2)})`;
-    console.log(
-      [
-        `  ${name.padEnd(18)}${figures.padEnd(32)}${ratio.padEnd(8)}${health}`,
-        ...(await describeProfile(simulation)),
-      ].join('\n'),
-    );
+    const times = await timeSteps(simulation, contestant.batch ?? 1);
+    scoreboard.add(contestant, times, describeHealth(await healthOf(trial, await simulation.poses())));
+    for (const line of await describeProfile(simulation)) console.log(line);
     simulation.dispose();
   }
 }

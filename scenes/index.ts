@@ -1,8 +1,9 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { SceneMaker } from './definition.ts';
 import { gas } from './gas.ts';
-import { boxPile, ellipsoidPile, mixedPile, spherePile } from './piles.ts';
+import { barrelPile, boxPile, compoundPile, ellipsoidPile, hullPile, mixedPile, spherePile } from './piles.ts';
 import { pyramids } from './pyramids.ts';
+import { terrain } from './terrain.ts';
 
 export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['pile', mixedPile],
@@ -10,5 +11,9 @@ export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['sphere-pile', spherePile],
   ['box-pile', boxPile],
   ['ellipsoid-pile', ellipsoidPile],
+  ['barrel-pile', barrelPile],
+  ['hull-pile', hullPile],
+  ['compound-pile', compoundPile],
   ['pyramids', pyramids],
+  ['terrain', terrain],
 ]);

@@ -1,13 +1,15 @@
 import type { Shape } from '../src/index.ts';
 import { BALL, CUBE, staticBox, type SceneMaker } from './definition.ts';
 import { randomRotation, seededRandom } from './random.ts';
+import { rocks } from './rocks.ts';
 
 const LAYERS = 10;
 
 /** Ten layers of tumbled shapes, dropped into a bin. `spacing` must keep them apart at any rotation. */
-function pileOf(shapes: readonly Shape[], spacing: number): SceneMaker {
+function pileOf(makeShapes: (random: () => number) => Shape[], spacing: number): SceneMaker {
   return (count, seed) => {
     const random = seededRandom(seed);
+    const shapes = makeShapes(random);
     const side = Math.ceil(Math.sqrt(count / LAYERS));
     const half = (side * spacing) / 2 + 0.1;
     const height = (LAYERS + 2) * spacing;
@@ -28,14 +30,39 @@ function pileOf(shapes: readonly Shape[], spacing: number): SceneMaker {
         staticBox([0, height / 2, at], [half + 2, height / 2, 1]),
       ]),
     ];
-    const region = { min: [-half, 0, -half], max: [half, height, half] };
+    // A hull's origin can lie outside it, so the region reaches into the walls.
+    const region = { min: [-half - 1, -1, -half - 1], max: [half + 1, height, half + 1] };
     return { scene: { version: 1, bodies: [...bin, ...bodies] }, settleSteps: 180, region };
   };
 }
 
 const EGG: Shape = { type: 'ellipsoid', radii: [0.7, 0.35, 0.5] };
+const BARRELS: Shape[] = [
+  { type: 'capsule', radius: 0.3, halfHeight: 0.4 },
+  { type: 'cylinder', radius: 0.45, halfHeight: 0.5 },
+];
 
-export const spherePile = pileOf([BALL], 1.1);
-export const boxPile = pileOf([CUBE], 1.8);
-export const ellipsoidPile = pileOf([EGG], 1.5);
-export const mixedPile = pileOf([CUBE, BALL, EGG], 1.8);
+/** A cross of three bars, and a dumbbell. */
+const COMPOUNDS: Shape[] = [
+  {
+    type: 'compound',
+    children: [0, 1, 2].map((long) => ({
+      shape: { type: 'box', halfExtents: [0, 1, 2].map((axis) => (axis === long ? 0.7 : 0.2)) },
+    })),
+  },
+  {
+    type: 'compound',
+    children: [
+      { shape: { type: 'box', halfExtents: [0.4, 0.12, 0.12] } },
+      ...[-0.45, 0.45].map((x) => ({ shape: { type: 'sphere', radius: 0.3 } as const, position: [x, 0, 0] })),
+    ],
+  },
+];
+
+export const spherePile = pileOf(() => [BALL], 1.1);
+export const boxPile = pileOf(() => [CUBE], 1.8);
+export const ellipsoidPile = pileOf(() => [EGG], 1.5);
+export const barrelPile = pileOf(() => BARRELS, 1.5);
+export const hullPile = pileOf(rocks, 1.4);
+export const compoundPile = pileOf(() => COMPOUNDS, 1.6);
+export const mixedPile = pileOf(() => [CUBE, BALL, EGG], 1.8);

@@ -8,13 +8,15 @@ export interface Simulation {
   step(count: number): void | Promise<void>;
   /** In the scene's order. */
   poses(): Poses | Promise<Poses>;
+  /** Casts each ray for its nearest hit, through the engine's quickest interface, and counts the hits. */
+  castRays(origins: Float32Array, directions: Float32Array, maxDistance: number): number | Promise<number>;
   profile?(): Promise<Timing & { hostTime?: number }>;
   dispose(): void;
 }
 
 export type Engine = (scene: Scene) => Promise<Simulation>;
 
-export type PlainBody = Required<Omit<BodyOptions, 'mass'>>;
+export type PlainBody = Required<Omit<BodyOptions, 'mass' | 'group'>>;
 
 /** A scene's bodies with Scree's defaults written out, for peers. Its bounds follow as static boxes. */
 export function plainBodies({ bodies = [], world }: Scene): PlainBody[] {

@@ -4,11 +4,35 @@ import { gravityOf, plainBodies, type Simulation } from './engine.ts';
 
 const vector = (v: ArrayLike<number>): RAPIER.Vector => ({ x: v[0], y: v[1], z: v[2] });
 
-function colliderOf(shape: Shape): RAPIER.ColliderDesc {
-  if (shape.type === 'sphere') return RAPIER.ColliderDesc.ball(shape.radius);
-  if (shape.type === 'box')
-    return RAPIER.ColliderDesc.cuboid(shape.halfExtents[0], shape.halfExtents[1], shape.halfExtents[2]);
-  throw new Error(`Rapier has no ${shape.type}`);
+const quaternion = (q: ArrayLike<number>): RAPIER.Rotation => ({ ...vector(q), w: q[3] });
+
+function collidersOf(shape: Shape): RAPIER.ColliderDesc[] {
+  const { ColliderDesc } = RAPIER;
+  switch (shape.type) {
+    case 'sphere':
+      return [ColliderDesc.ball(shape.radius)];
+    case 'box':
+      return [ColliderDesc.cuboid(shape.halfExtents[0], shape.halfExtents[1], shape.halfExtents[2])];
+    case 'capsule':
+    case 'cylinder':
+      return [ColliderDesc[shape.type](shape.halfHeight, shape.radius)];
+    case 'hull':
+      return [ColliderDesc.convexHull(new Float32Array(shape.points as number[]))!];
+    case 'mesh':
+      return [
+        ColliderDesc.trimesh(
+          new Float32Array(shape.vertices),
+          new Uint32Array(shape.indices!),
+          RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES,
+        ),
+      ];
+    case 'compound':
+      return shape.children.map(({ shape: child, position = [0, 0, 0], rotation = [0, 0, 0, 1] }) =>
+        collidersOf(child)[0].setTranslation(position[0], position[1], position[2]).setRotation(quaternion(rotation)),
+      );
+    default:
+      throw new Error(`The Rapier adapter has no ${shape.type}`);
+  }
 }
 
 let loading: Promise<void> | undefined;
@@ -17,15 +41,18 @@ export async function rapier(scene: Scene): Promise<Simulation> {
   await (loading ??= RAPIER.init());
   const world = new RAPIER.World(vector(gravityOf(scene)));
   const bodies = plainBodies(scene).map(
-    ({ type, shape, position, rotation, velocity, density, friction, restitution }) => {
+    ({ type, shape, position, rotation, velocity, angularVelocity, density, friction, restitution }) => {
       const description = (type === 'dynamic' ? RAPIER.RigidBodyDesc.dynamic() : RAPIER.RigidBodyDesc.fixed())
         .setTranslation(position[0], position[1], position[2])
-        .setRotation({ ...vector(rotation), w: rotation[3] })
+        .setRotation(quaternion(rotation))
+        .setAngvel(vector(angularVelocity))
         .setLinvel(velocity[0], velocity[1], velocity[2])
         .setCanSleep(false);
       const body = world.createRigidBody(description);
-      const collider = colliderOf(shape).setDensity(density).setFriction(friction).setRestitution(restitution);
-      world.createCollider(collider.setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max), body);
+      for (const collider of collidersOf(shape)) {
+        collider.setDensity(density).setFriction(friction).setRestitution(restitution);
+        world.createCollider(collider.setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max), body);
+      }
       return body;
     },
   );
@@ -37,6 +64,17 @@ export async function rapier(scene: Scene): Promise<Simulation> {
       positions: Float32Array.from(bodies.map((body) => body.translation()).flatMap(({ x, y, z }) => [x, y, z])),
       rotations: Float32Array.from(bodies.map((body) => body.rotation()).flatMap(({ x, y, z, w }) => [x, y, z, w])),
     }),
+    castRays(origins, directions, maxDistance) {
+      let hits = 0;
+      for (let at = 0; at < origins.length; at += 3) {
+        const ray = new RAPIER.Ray(
+          { x: origins[at], y: origins[at + 1], z: origins[at + 2] },
+          { x: directions[at], y: directions[at + 1], z: directions[at + 2] },
+        );
+        if (world.castRayAndGetNormal(ray, maxDistance, true)) hits++;
+      }
+      return hits;
+    },
     dispose: () => world.free(),
   };
 }

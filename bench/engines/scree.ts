@@ -14,6 +14,10 @@ export function scree(options: WorldOptions): Engine {
         return world.backend === 'gpu' ? finish() : undefined;
       },
       poses: () => world.read(),
+      async castRays(origins, directions, maxDistance) {
+        const { distances } = await world.castRays({ origins, directions, maxDistance });
+        return distances.reduce((hits, distance) => hits + Number(distance < Infinity), 0);
+      },
       async profile() {
         const timings = [];
         const hostTimes = [];

@@ -1,6 +1,7 @@
 import {
   bodiesOf,
   flatten,
+  resultsOf,
   type Assign,
   type Block,
   type If,
@@ -38,7 +39,7 @@ function findLive(statements: Statement[]): Pick<Analysis, 'uses' | 'liveVariabl
   for (const statement of statements) {
     if (statement.kind === 'define') inputs.set(statement.value, [...statement.value.args]);
     if (statement.kind === 'get') inputs.set(statement.result, [statement.variable]);
-    if (statement.kind === 'load') statement.words.forEach((word) => inputs.set(word!, [statement.address]));
+    if (statement.kind === 'load') resultsOf(statement).forEach((word) => inputs.set(word, [statement.address]));
     if (statement.kind === 'assign') {
       inputs.set(statement.variable, [...(inputs.get(statement.variable) ?? []), statement.value]);
     }
@@ -74,7 +75,7 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
         if (masked.has(statement) || varying.has(statement.value)) varying.add(statement.variable);
         return;
       case 'load':
-        if (varying.has(statement.address)) statement.words.forEach((word) => varying.add(word!));
+        if (varying.has(statement.address)) resultsOf(statement).forEach((word) => varying.add(word));
         return;
       case 'atomic':
         varying.add(statement.result);

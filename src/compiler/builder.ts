@@ -34,6 +34,7 @@ export class Builder {
   private readonly leaves = new Map<string, Value>();
   /** Per buffer, a number that changes whenever its contents may have. */
   private readonly versions = new Map<number, number>();
+  private readonly origins = new Map<Value, { load: Load; word: number }>();
   private loopsEntered = 0;
   private nextId = 0;
 
@@ -92,7 +93,9 @@ export class Builder {
       this.scope.loads.set(key, load);
       this.scope.body.push(load);
     }
-    return (load.words[word] ??= this.create('result', type));
+    const value = (load.words[word] ??= this.create('result', type));
+    this.origins.set(value, { load, word });
+    return value;
   }
 
   store(buffer: number, row: Row, word: number, value: Value | 'padding'): void {
@@ -185,6 +188,8 @@ export class Builder {
     if ((op === 'mul' || op === 'div') && isConstant(b, 1)) return a;
     if (op === 'add' && isConstant(a, 0)) return b;
     if ((op === 'add' || op === 'sub') && isConstant(b, 0)) return a;
+    const origin = op === 'floatOfBits' && this.origins.get(a);
+    if (origin) return ((origin.load.asFloats ??= [])[origin.word] ??= this.create('result', 'f32'));
     if (a.op !== 'constant') return undefined;
     if (op === 'retype' || op === 'toF32') return this.constant(type, a.immediate);
     if (op === 'neg') return this.constant(type, -a.immediate);

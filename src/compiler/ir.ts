@@ -60,6 +60,8 @@ export interface Assign {
 export interface Load extends Row {
   readonly kind: 'load';
   readonly words: (Value | undefined)[];
+  /** The same words, for integers that are wanted as floats. Loading them so spares a move between register files. */
+  asFloats?: (Value | undefined)[];
 }
 
 export interface Store extends Row {
@@ -99,6 +101,10 @@ export interface Exit {
 }
 
 export type Statement = Define | Get | Assign | Load | Store | Atomic | If | Block | Loop | Exit;
+
+export function resultsOf({ words, asFloats = [] }: Load): Value[] {
+  return [...words, ...asFloats].filter((word) => word !== undefined);
+}
 
 /** The statement lists directly inside a statement. */
 export function bodiesOf(statement: Statement): readonly Statement[][] {

@@ -110,8 +110,8 @@ export const Proxy = d.struct({
 export const Node = d.struct({
   /** Bit mask of the colours of its contacts. */
   colours: atomicU32,
-  /** The sum of the claims on its mass by contacts in the overflow. */
-  claims: atomicU32,
+  /** Sums of the claims on its mass by contacts in the overflow. */
+  claims: d.arrayOf(atomicU32, 2),
   /** The best bids of contacts for this body. */
   bids: d.arrayOf(atomicU32, 4),
 });

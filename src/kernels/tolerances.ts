@@ -10,6 +10,8 @@ export const MARGIN_PER_RADIUS = 0.02;
 
 /** A manifold is reused until its bodies have moved by this share of the margin. */
 export const REUSE_SHARE = 0.25;
+/** The same for a curved shape, whose contact points move as it rolls. */
+export const CURVED_REUSE_SHARE = 0.02;
 
 /** A face is preferred to a better axis by this share of the margin, which keeps manifolds steady. */
 export const FACE_BIAS_SHARE = 0.02;

@@ -15,7 +15,7 @@ export function busyScene(count) {
       ...(at % 11 === 0 && { shape: POINT }),
     };
   });
-  const lid = { shape: box(region.max[0] - 0.1, 0.1, region.max[2] - 0.1), position: [0, 0.1, 0] };
+  const lid = { shape: box(region.max[0] - 1.1, 0.1, region.max[2] - 1.1), position: [0, 0.1, 0] };
   return { version: 1, world: { bounds: { min: [-99, -9, -99], max: [99, 13, 99] } }, bodies: [...bodies, lid] };
 }
 

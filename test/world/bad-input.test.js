@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { createWorld, InputError } from '../../src/index.ts';
 import { hashOf } from '../support/engines.js';
-import { box, sphere } from '../support/bodies.js';
+import { box, compound, hull, sphere } from '../support/bodies.js';
+import { range } from '../support/maths.js';
+import { gridMesh } from '../support/meshes.js';
 import { makeWorld } from '../support/worlds.js';
 
 const shape = sphere(1);
@@ -34,6 +36,65 @@ test.each([
   [(world) => world.addBody({ shape, density: Infinity }), /density/],
   [(world) => world.addBody({ shape, restitution: 1.5 }), /restitution must be a number from 0 to 1/],
   [(world) => world.addBody({ shape, colour: 'red' }), /colour is not known/],
+  [(world) => world.addBody({ shape: hull([0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0]) }), /shape\.points have no volume/],
+  [
+    (world) => world.addBody({ shape: hull([0, 0, 0, 1]) }),
+    /shape\.points must be a flat list of numbers, 3 at a time/,
+  ],
+  [
+    (world) =>
+      world.addBody({
+        shape: hull([
+          [0, 0, 0],
+          [1, NaN, 0],
+        ]),
+      }),
+    /shape\.points\[1\]\[1\]/,
+  ],
+  [(world) => world.addBody({ shape: gridMesh(1, 1) }), /only static or kinematic.*hull or a compound/],
+  [(world, id) => world.setBody(id, { shape: { type: 'quad', halfExtents: [1, 1] } }), /only static or kinematic/],
+  [
+    (world) => world.addBody({ type: 'static', shape: { ...gridMesh(1, 1), indices: [0, 1, 4] } }),
+    /shape\.indices\[2\] must be a whole number below the 4 vertices/,
+  ],
+  [
+    (world) => world.addBody({ type: 'static', shape: { ...gridMesh(1, 1), indices: [0, 1, 1] } }),
+    /no triangle with any area/,
+  ],
+  [
+    (world) =>
+      world.addBody({
+        type: 'static',
+        shape: { type: 'heightfield', heights: [0], rows: 2, columns: 2, scale: [1, 1, 1] },
+      }),
+    /shape\.heights must be a list of rows/,
+  ],
+  [(world) => world.addBody({ shape: compound() }), /shape\.children must not be empty/],
+  [
+    (world) => world.addBody({ shape: compound({ shape }, { shape: sphere(0) }) }),
+    /shape\.children\[1\]\.shape\.radius/,
+  ],
+  [
+    (world) => world.addBody({ shape: compound({ shape: gridMesh(1, 1) }) }),
+    /children\[0\]\.shape must be convex or a compound/,
+  ],
+  [
+    (world) => world.addBody({ shape: range(17).reduce((inner) => compound({ shape: inner }), shape) }),
+    /more than 16 deep/,
+  ],
+  [(world) => world.castRay({ origin: [0, 0, 0], direction: [0, 0, 0] }), /castRay: direction must not be zero/],
+  [
+    (world, id, stale) => world.castRay({ origin: [0, 0, 0], direction: [0, 1, 0], ignore: stale }),
+    /ignore \d+ is stale/,
+  ],
+  [(world) => world.castRays({ origins: [0, 0, 0], directions: [0, 0, 0] }), /direction of ray 0, must not be zero/],
+  [(world) => world.castRays({ origins: [0, 0, 0], directions: [] }), /directions must be a list of 3/],
+  [(world) => world.castShape({ shape: gridMesh(1, 1), direction: [0, 1, 0] }), /castShape: shape must be convex/],
+  [(world) => world.overlap({ box: { min: [0, 0, 0], max: [1, -1, 1] } }), /box\.min must be below box\.max/],
+  [
+    (world) => world.collide({ shape: gridMesh(1, 1) }, { shape: gridMesh(1, 1) }),
+    /b\.shape must be convex or a compound/,
+  ],
   [(world) => world.addBodies({ shape }), /count is missing/],
   [(world) => world.addBodies({ count: 1 }), /shape is missing/],
   [(world) => world.addBodies({ count: 1e9, shape }), /count must be a whole number from 0 to 4194304/],

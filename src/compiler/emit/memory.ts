@@ -23,8 +23,13 @@ export class MemoryAccess {
   }
 
   load(load: Load): void {
+    this.loadWords(load, load.words);
+    if (load.asFloats) this.loadWords(load, load.asFloats);
+  }
+
+  private loadWords(load: Load, words: Load['words']): void {
     const { asm, values } = this;
-    const { address, offset, words } = load;
+    const { address, offset } = load;
     const live = LANES.filter((word) => values.isLive(words[word]));
     if (live.length === 0) return;
     const keep = (word: number): unknown => asm.set(values.localOf(words[word]!));

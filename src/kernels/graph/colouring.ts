@@ -33,7 +33,7 @@ export function releaseColour(index: number): void {
 export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = buffers.$.nodes[slot];
-  std.atomicStore(node.claims, 0);
+  for (const word of tgpu.unroll(std.range(2))) std.atomicStore(node.claims[word], 0);
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
 });
 

@@ -2,9 +2,10 @@ import { d, std } from 'typegpu';
 import { kindOf, marginFor, swingRadius } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Kind, NONE } from '../constants.ts';
+import { isPolytope } from '../geometry/convex.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, conjugate, smallTurn, unrotate } from '../math/quaternion.ts';
-import { REUSE_SHARE } from '../tolerances.ts';
+import { CURVED_REUSE_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { routineFor } from './encounter.ts';
 
 /** Parts of `Pair.state`. */
@@ -57,6 +58,12 @@ export function marginOf(a: number, b: number): number {
   return marginFor(std.min(buffers.$.bodies[a].radius, buffers.$.bodies[b].radius));
 }
 
+/** How far two bodies may move before their manifold is out of date. */
+export function reuseLimitOf(a: number, b: number): number {
+  'use gpu';
+  return marginOf(a, b) * std.select(CURVED_REUSE_SHARE, REUSE_SHARE, isPolytope(kindOf(buffers.$.bodies[a].flags)));
+}
+
 /** The gap within which two bodies need a contact in this step. */
 export function reachOf(a: number, b: number): number {
   'use gpu';
@@ -74,7 +81,7 @@ export const classifyPairs = wideKernel((index) => {
     // A chord is at least 2 / pi of its arc.
     const swing = 1.6 * std.length(smallTurn(pair.turn, pose.turn)) * swingRadius(bodyA.flags, bodyA.radius);
     const drift = std.distance(pose.offset, pair.offset) + swing;
-    const isStill = drift + sweepOf(pair.a, pair.b) < REUSE_SHARE * marginOf(pair.a, pair.b);
+    const isStill = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
     const isApart = pair.gap - drift > reachOf(pair.a, pair.b);
     const isKnown = isApart || (isStill && (pair.state & REUSABLE) !== 0);
     routine = std.select(routineFor(bodyA.flags, buffers.$.bodies[pair.b].flags), routine, isKnown);

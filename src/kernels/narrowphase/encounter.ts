@@ -25,6 +25,8 @@ export const Encounter = d.struct({
   /** If B is a triangle: its mesh's first row, and 1 or -1 for the side of it that A is on. */
   mesh: d.u32,
   side: d.f32,
+  /** Whether A moves along the triangle's normal, and was not touching it. */
+  passing: d.u32,
 });
 export type Encounter = d.Infer<typeof Encounter>;
 

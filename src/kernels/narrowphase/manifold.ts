@@ -3,6 +3,7 @@ import { Kind } from '../constants.ts';
 import { Convex, roundingOf } from '../geometry/convex.ts';
 import { cornerOf, isCulled, normalOf } from '../geometry/meshes.ts';
 import { directionOr, side } from '../math/vector.ts';
+import { SLOP } from '../tolerances.ts';
 import { differenceOf, overlapAlong, supportOfA, type Difference } from './difference.ts';
 import { meetAt, Meeting, NO_POINT, type Encounter } from './encounter.ts';
 import { cornerAt, Feature, featureOf, nextCorner } from './features.ts';
@@ -129,8 +130,9 @@ export function widenConvex(encounter: Encounter, nearest: Meeting): Meeting {
     const up = normalOf(encounter.b.data) * encounter.side;
     const onTriangle = encounter.offset + witness.xyz + nearest.normal * witness.w;
     isFaceOnly = !isTrueNormal(encounter.mesh, encounter.b.data, onTriangle, std.neg(nearest.normal), grain);
-    if (isCulled(encounter.mesh) && std.min(encounter.side, -std.dot(up, nearest.normal) + 1e-3) < 0)
-      return Meeting(meeting.$);
+    const isBehind = std.min(encounter.side, 1e-3 - std.dot(up, nearest.normal)) < 0;
+    const isPassing = nearest.gap * d.f32(encounter.passing) < -SLOP;
+    if (isCulled(encounter.mesh) && (isBehind || isPassing)) return Meeting(meeting.$);
     if (isFaceOnly) {
       meeting.$.normal = std.neg(up);
       const lowest = supportOfA(difference, std.neg(up)) - up * roundingOf(encounter.a);

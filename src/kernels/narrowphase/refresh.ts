@@ -2,17 +2,26 @@ import { tgpu, d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { FAR, Kind, NONE } from '../constants.ts';
-import { isPolytope } from '../geometry/convex.ts';
+
 import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { side, smallestOfFour, squared } from '../math/vector.ts';
 import { Manifold } from '../schemas.ts';
-import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE, REUSE_SHARE } from '../tolerances.ts';
+import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE } from '../tolerances.ts';
 import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
-import { HAS_NORMAL, marginOf, POINT_COUNT, reachOf, relativePose, REUSABLE, sweepOf } from './classify.ts';
+import {
+  HAS_NORMAL,
+  marginOf,
+  POINT_COUNT,
+  reachOf,
+  relativePose,
+  REUSABLE,
+  reuseLimitOf,
+  sweepOf,
+} from './classify.ts';
 import { curved } from './curved.ts';
 import { convexWith } from './convex.ts';
 import { convexOf, Encounter, isPoint, Meeting, NO_POINT } from './encounter.ts';
@@ -55,6 +64,7 @@ function encounterOf(index: number): Encounter {
     shallow: marginOf(pair.a, pair.b),
     mesh: b.data,
     side: 1,
+    passing: 0,
   });
 }
 
@@ -72,6 +82,7 @@ function searchEncounterOf(index: number): Encounter {
     encounter.side = side(
       std.select(std.dot(encounter.offset - cornerOf(encounter.b.data, 0), up), pressed, wasOnFace),
     );
+    encounter.passing = d.u32((state & POINT_COUNT) === 0 && std.dot(encounter.approach, up) > 0);
     encounter.guess = up * -encounter.side;
     if (encounter.a.kind === Kind.point) encounter.a.size = d.vec3f(POINT_CLEARANCE);
   }
@@ -181,7 +192,7 @@ function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) =>
     if (meeting.points[0].w > start.reach && time === 0) count = 0;
     if (count > 0) keepManifold(index, meeting, arm, (pair.state & POINT_COUNT) > 0, maxPoints);
     else if (isSearch) buffers.$.manifolds[index].normal = d.vec3f(meeting.normal);
-    const isReusable = isPolytope(start.a.kind) && sweep < REUSE_SHARE * margin;
+    const isReusable = sweep < reuseLimitOf(pair.a, pair.b);
     pair.state = count | std.select(d.u32(0), d.u32(REUSABLE), isReusable) | (isSearch ? HAS_NORMAL : 0);
     pair.offset = d.vec3f(start.offset);
     pair.gap = gap;

@@ -16,9 +16,9 @@ import { Body, Collision } from '../schemas.ts';
 type Body = d.Infer<typeof Body>;
 
 const MAX_ADVANCES = 48;
-/** A cast has arrived within this share of the smaller shape's size, and of the distance from the larger's centre. */
-const ARRIVED = 1e-4;
-const ARRIVED_FAR = 1e-6;
+/** Shares of the smaller shape's size, and of the distances involved. */
+const OVERSHOOT = 1e-4;
+const OVERSHOOT_FAR = 1e-6;
 
 function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encounter {
   'use gpu';
@@ -36,6 +36,7 @@ function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encou
     shallow: 1e-5 * a.radius,
     mesh: b.data,
     side: 1,
+    passing: 0,
   });
   encounter.guess = lineOfCentres(encounter);
   return encounter;
@@ -72,14 +73,20 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
     for (let advance = 0; advance < MAX_ADVANCES; advance++) {
       meeting = meet(encounter);
       if (query.maxDistance === 0) break;
-      const arrived = ARRIVED * a.radius + ARRIVED_FAR * (std.length(encounter.offset) + distance);
+      // Aiming just past touching lets a probe graze a surface, or cross a seam in it, without hitting it.
+      const overshoot = OVERSHOOT * a.radius + OVERSHOOT_FAR * (std.length(encounter.offset) + distance);
       const speed = std.dot(heading, meeting.normal);
-      if (meeting.gap <= std.select(-arrived, arrived, speed > 1e-5)) {
-        distance = std.max(distance + std.select(0, meeting.gap / std.max(speed, 0.1), advance > 0), 0);
+      if (meeting.gap <= -overshoot / 2) {
+        if (advance > 0) {
+          distance = std.max(distance + meeting.gap / std.max(speed, 0.01), 0);
+          meeting.gap = 0;
+        }
         break;
       }
-      distance += std.select(d.f32(FAR), meeting.gap / std.max(speed, 1e-5), speed > 1e-5);
-      if (distance > query.maxDistance) break;
+      const isMiss =
+        speed < 1e-5 || meeting.gap > (query.maxDistance - distance) * speed || advance === MAX_ADVANCES - 1;
+      distance += std.select((meeting.gap + overshoot) / std.max(speed, 1e-5), FAR, isMiss);
+      if (isMiss) break;
       encounter.offset = start + heading * distance;
       encounter.guess = d.vec3f(meeting.normal);
     }

@@ -1,5 +1,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
+import { claimsOn } from '../graph/split.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { Screw } from '../schemas.ts';
 import { gapsOf, isSunk, pushOut, solveVelocities, warmStart } from './contact.ts';
@@ -85,7 +86,7 @@ export const solveOverflow = kernel((index) => {
 /** One body: joins its shares again. */
 export const joinShares = kernel((slot) => {
   'use gpu';
-  if (std.atomicLoad(buffers.$.nodes[slot].claims) === 0) return;
+  if (std.allEq(claimsOn(slot), d.vec2f())) return;
   const motion = buffers.$.motions[slot];
   const velocity = withdraw(slot, VELOCITY);
   const travel = withdraw(slot, TRAVEL);

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { randomRotation, seededRandom } from '../../scenes/random.ts';
+import { Catalogue } from '../../src/shapes/catalogue.ts';
+import { box, compound, corners, hull, sphere } from '../support/bodies.js';
+import { engineOf, worldOn } from '../support/engines.js';
+import { add, expectNear, randomVector, range, rotate, scale, times, unit } from '../support/maths.js';
+import { gridMesh } from '../support/meshes.js';
+
+const prepare = (shape) => new Catalogue().prepare('shape', shape);
+/** Vertices, faces and edges. */
+const countsOf = (points) => [...prepare(hull(points)).geometry.subarray(0, 3)];
+
+test.each(range(20))('a box given as a dirty cloud has eight vertices and six faces (%d)', (seed) => {
+  const random = seededRandom(seed);
+  const [half, rotation, centre] = [[1, 2, 0.5], randomRotation(random), randomVector(random, 10)];
+  const onFaces = range(60).map((at) => times(randomVector(random).with(at % 3, at % 2 ? 1 : -1), half));
+  const onEdges = range(20).map(() => [1, 2, random() - 0.5]);
+  const inside = range(40).map(() => times(randomVector(random), half));
+  const cloud = [...onFaces, ...corners(half), ...onEdges, ...inside, ...corners(half)].map((point) =>
+    add(centre, rotate(rotation, point)).map(Math.fround),
+  );
+  expect(countsOf(cloud)).toEqual([8, 6, 12]);
+  expectNear(prepare(hull(cloud)).volume, 8, 1e-4);
+});
+
+test.each(range(10))(
+  "a nearly flat or nearly coplanar cloud still gives a closed hull, by Euler's formula (%d)",
+  (seed) => {
+    const random = seededRandom(seed);
+    const noise = 10 ** -(2 + seed / 2);
+    const lumpy = range(150).map((at) => randomVector(random).with(at % 3, (at % 2 ? 1 : -1) * (1 + noise * random())));
+    const thin = range(60).map(() => times(randomVector(random), [1, Math.max(noise, 1e-5), 1]));
+    for (const [vertices, faces, edges] of [lumpy, thin].map(countsOf)) expect(vertices + faces - edges).toBe(2);
+  },
+);
+
+test('a hull of 256 vertices is kept whole, and a larger one is reduced to that, losing under 5% of a ball', () => {
+  const random = seededRandom(1);
+  const ball = (count) => range(count).map(() => unit(randomVector(random)));
+  expect(countsOf(ball(256))[0]).toBe(256);
+  const { geometry, volume } = prepare(hull(ball(5000)));
+  expect(geometry[0]).toBe(256);
+  expect(volume / ((4 / 3) * Math.PI)).toBeGreaterThan(0.95);
+});
+
+test("a tetrahedron has the textbook's volume, centre and moments", () => {
+  const { volume, moments, origin } = prepare(hull([0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]));
+  expectNear(volume, 1 / 6, 1e-12);
+  expectNear(moments.toSorted(), [1 / 16, 1 / 16, 1 / 10], 1e-12);
+  expectNear(add(origin.position, rotate(origin.rotation, [0.25, 0.25, 0.25])), [0, 0, 0], 1e-12);
+});
+
+test('equal shapes are prepared once, and a shape changed in place is a new one', () => {
+  const catalogue = new Catalogue();
+  const points = corners([1, 1, 1]);
+  const first = catalogue.prepare('shape', hull(points));
+  expect(catalogue.prepare('shape', hull(new Float32Array(points.flat())))).toBe(first);
+  points[0] = scale(points[0], 2);
+  expect(catalogue.prepare('shape', hull(points)).volume).toBeGreaterThan(first.volume);
+  const [one, two] = range(2).map(() =>
+    catalogue.prepare('shape', compound({ shape: box(1) }, { shape: sphere(1), position: [3, 0, 0] })),
+  );
+  expect(one).toBe(two);
+  expect(catalogue.prepare('shape', gridMesh(1, 2))).toBe(catalogue.prepare('shape', gridMesh(1, 2)));
+});
+
+test('the room of shapes that no body has any more is used again, and that of others is not', async () => {
+  const engine = await engineOf('cpu');
+  const world = worldOn(engine, { bodies: [{ shape: compound({ shape: hull(corners([1, 2, 3])) }) }] });
+  const churn = (from) =>
+    range(100).forEach((at) => world.removeBody(world.addBody({ shape: hull(corners([1, 1, from + at])) })));
+  churn(1);
+  const capacity = engine.backend.heap.capacityOf('geometry');
+  for (const from of [200, 400, 600]) churn(from);
+  expect(engine.backend.heap.capacityOf('geometry')).toBe(capacity);
+  expectNear(world.castRay({ origin: [0, 0, 10], direction: [0, 0, -1] }).distance, 7, 1e-5);
+});

@@ -1,0 +1,44 @@
+import { range } from './maths.js';
+
+/** An indexed square of `cells` by `cells`, facing up, with the height that a function gives. */
+export function gridMesh(half, cells, heightAt = () => 0) {
+  const side = cells + 1;
+  const vertices = range(side * side).flatMap((at) => {
+    const [x, z] = [at % side, Math.floor(at / side)].map((step) => (2 * half * step) / cells - half);
+    return [x, heightAt(x, z), z];
+  });
+  const indices = range(cells * cells).flatMap((cell) => {
+    const at = cell + Math.floor(cell / cells);
+    return [at, at + side, at + 1, at + 1, at + side, at + side + 1];
+  });
+  return { type: 'mesh', vertices, indices };
+}
+
+export function trianglesOf({ vertices, indices }) {
+  return range(indices.length / 3).map((at) =>
+    indices.slice(3 * at, 3 * at + 3).map((index) => vertices.slice(3 * index, 3 * index + 3)),
+  );
+}
+
+/** As an exporter might write it: unindexed, with jittered copies of vertices, mixed winding, and triangles of no area. */
+export function asExported(mesh) {
+  const vertices = trianglesOf(mesh).flatMap(([a, b, c], at) => {
+    const jittered = a.map((part) => part * (1 + 1e-7));
+    return [at % 3 ? [jittered, b, c] : [a, c, b], at % 5 ? [] : [a, b, b], at % 7 ? [] : [a, a, a]].flat(2);
+  });
+  return { type: 'mesh', vertices };
+}
+
+/** A closed box of twelve triangles, facing out. */
+export function boxMesh(half) {
+  const vertices = range(8).flatMap((corner) => [1, 2, 4].map((bit) => (corner & bit ? half : -half)));
+  const quads = [
+    [1, 3, 7, 5],
+    [0, 4, 6, 2],
+    [2, 6, 7, 3],
+    [0, 1, 5, 4],
+    [4, 5, 7, 6],
+    [0, 2, 3, 1],
+  ];
+  return { type: 'mesh', vertices, indices: quads.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]) };
+}
