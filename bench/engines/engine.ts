@@ -16,7 +16,7 @@ export interface Simulation {
 
 export type Engine = (scene: Scene) => Promise<Simulation>;
 
-export type PlainBody = Required<Omit<BodyOptions, 'mass' | 'group'>>;
+export type PlainBody = Required<Omit<BodyOptions, 'mass' | 'group' | 'rollingResistance' | 'spinningResistance'>>;
 
 /** A scene's bodies with Scree's defaults written out, for peers. Its bounds follow as static boxes. */
 export function plainBodies({ bodies = [], world }: Scene): PlainBody[] {

@@ -22,7 +22,9 @@ export const buffers = tgpu.bindGroupLayout({
   proxies: list(schemas.Proxy),
   entries: list(schemas.Volume),
   nodes: list(schemas.Node),
-  tallies: list(schemas.Tally),
+  velocityTallies: list(schemas.Tally),
+  travelTallies: list(schemas.Tally),
+  passingTallies: list(schemas.Tally),
 
   cellSizes: list(d.atomic(d.u32)),
   cellStarts: list(d.u32),
@@ -53,11 +55,13 @@ export const buffers = tgpu.bindGroupLayout({
 
 export type BufferName = keyof typeof buffers.entries;
 
+const TALLIES = ['velocityTallies', 'travelTallies', 'passingTallies'] as const;
+
 /** Buffers of a pool have as many elements as each other, and grow together. */
 export const pools = {
   counters: ['counters'],
   params: ['params'],
-  bodies: ['bodies', 'frames', 'motions', 'loads', 'kicks', 'rebounds', 'proxies', 'entries', 'nodes', 'tallies'],
+  bodies: ['bodies', 'frames', 'motions', 'loads', 'kicks', 'rebounds', 'proxies', 'entries', 'nodes', ...TALLIES],
   cells: ['cellSizes', 'cellStarts'],
   pairs: ['pairs', 'manifolds', 'freePairs', 'uncoloured', 'keys', 'order'],
   contacts: ['contacts', 'patches'],
@@ -73,8 +77,8 @@ export const pools = {
   reports: ['reports'],
 } satisfies Record<string, BufferName[]>;
 
-/** Kernels use only their own record of these, and the host none, so the CPU stores them field by field. */
+/** Kernels mostly use their own record of these, and the host none, so the CPU stores them field by field. */
 export const interleaved: BufferName[] = ['kicks', 'contacts', 'patches'];
 
 /** Kernels rely on these starting as zeros. The others are written before they are read. */
-export const zeroed: BufferName[] = ['counters', 'bodies', 'proxies', 'nodes', 'tallies', 'cellSizes'];
+export const zeroed: BufferName[] = ['counters', 'bodies', 'proxies', 'nodes', ...TALLIES, 'cellSizes'];

@@ -69,7 +69,9 @@ export const LEVELS = 32;
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;
 export const COLOUR_ROUNDS = 15;
-export const IMPACT_ROUNDS = 64;
+export const SEEDING_ROUNDS = 256;
+export const BRACING_ROUNDS = 16;
+export const IMPACT_ROUNDS = 256;
 
 /** Within a colour, contacts are grouped by a range of bodies, then by having one point or several. */
 export const REGIONS = 16;
@@ -102,6 +104,10 @@ export const Counter = {
   overflow: 17,
   impactRounds: 18,
   candidates: 19,
+  bracingRounds: 20,
+  seedingRounds: 22,
+  /** 1 if a body has gone far off its course in this step. */
+  swerves: 21,
   /** Per level, the bits of the greatest width of a volume in it. */
   levelWidths: 32,
   /** Where each routine's pairs start in `order`, then where the last ends. */

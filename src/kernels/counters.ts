@@ -43,4 +43,7 @@ export const resetCounters = kernel(() => {
   setCounter(Counter.colours, 0);
   setCounter(Counter.overflow, 0);
   setCounter(Counter.impactRounds, 1);
+  setCounter(Counter.bracingRounds, 1);
+  setCounter(Counter.swerves, 0);
+  setCounter(Counter.seedingRounds, 0);
 });

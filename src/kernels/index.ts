@@ -20,3 +20,6 @@ export { storeGeometry } from './geometry/store.ts';
 export { listInWorld, listPairs, resetCandidates } from './queries/candidates.ts';
 export { boundBodies, resetIndex } from './queries/index-grid.ts';
 export { castRays, measureSurface } from './queries/rays.ts';
+export { catchSwerves, findSwerves } from './bodies/swerves.ts';
+export { braceBodies, foreseeBlows } from './solver/bracing.ts';
+export { seedBodies, seedContacts } from './solver/seeding.ts';

@@ -27,6 +27,8 @@ export const Params = d.struct({
   bodyCount: d.u32,
   /** A power of two. */
   cellCount: d.u32,
+  /** Against gravity, as a unit vector; zero if there is none. */
+  up: d.vec3f,
   query: Query,
 });
 
@@ -54,6 +56,10 @@ export const Body = d.struct({
   child: d.u32,
   id: d.u32,
   group: d.u32,
+  /** The travel that its velocity at the start of this step would give. */
+  course: d.vec3f,
+  /** Metres: the greatest torque against rolling and against spinning, over the normal force. */
+  resistance: d.vec2f,
 });
 
 /** For a body, where its shape's origin lies in its frame; for a part, where it lies in its owner's. */
@@ -114,10 +120,22 @@ export const Node = d.struct({
   claims: d.arrayOf(atomicU32, 2),
   /** The best bids of contacts for this body. */
   bids: d.arrayOf(atomicU32, 4),
+  /** The bits of the share of this step's travel that it must forgo, so as not to pass through scenery. */
+  forgone: atomicU32,
+  /** The bits of the factors that contacts ask it to be braced by: across gravity, along it, in turning, for a blow. */
+  asked: d.arrayOf(atomicU32, 4),
+  /** While a new stack is weighed: its supports and its burden, as gathered in this round and as of the last. */
+  gathered: d.arrayOf(atomicU32, 2),
+  supports: d.u32,
+  burden: d.u32,
+  /** Its bracing, as factors on its inverse mass across and along gravity, and on its inverse inertia. */
+  ease: d.vec3f,
+  /** The factor on its mass that a blow asked for. */
+  blow: d.f32,
 });
 
-/** Changes of velocity and of travel: twelve numbers summed in fixed point, each as a coarse and a fine word. */
-export const Tally = d.struct({ words: d.arrayOf(d.atomic(d.i32), 24) });
+/** A screw's six numbers summed in fixed point, each as a coarse and a fine word. */
+export const Tally = d.struct({ words: d.arrayOf(d.atomic(d.i32), 12) });
 
 export const Pair = d.struct({
   /** `NONE` in a free slot. */
@@ -143,8 +161,11 @@ export const Pair = d.struct({
 export const Manifold = d.struct({
   /** From A to B. */
   normal: d.vec3f,
+  /** With `brakeV`, the angular impulse against rolling, about the contact's tangents. */
+  brakeU: d.f32,
   /** From B's centre to A's at the moment that the points describe. */
   arm: d.vec3f,
+  brakeV: d.f32,
   /** On A's surface, from its centre, with the separation in w. Unused points are `FAR` apart. */
   points: d.arrayOf(d.vec4f, 4),
   /** Impulses of one substep: along the normal at each point, across it, and around it. */
@@ -189,6 +210,15 @@ export const Contact = d.struct({
   /** Seconds into the step at which the bodies will strike; negative if they will not. */
   impactTime: d.f32,
   lot: d.u32,
+  /** The slot whose axes the manifold uses. */
+  frame: d.u32,
+  /** Rolling resistance in metres, the inertia that it acts on, and its impulse about the tangent and bitangent. */
+  rolling: d.f32,
+  brakeMass: d.f32,
+  /** For A and B: how much less the inverse mass is along gravity, and the share of the body that the contact holds. */
+  bracing: d.vec2f,
+  shares: d.vec2f,
+  brake: d.vec2f,
 });
 
 /** The points of a contact that has several, one in each component. */
@@ -202,6 +232,8 @@ export const Patch = d.struct({
   impulses: d.vec4f,
   /** How the normal velocity at the centre, and its slopes along u and v, answer a force and its two moments. */
   diagonal: d.vec3f,
+  /** Whether a body is much braced against turning. */
+  isStiff: d.u32,
   offDiagonal: d.vec3f,
 });
 

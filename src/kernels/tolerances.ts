@@ -19,6 +19,12 @@ export const FACE_BIAS_SHARE = 0.02;
 /** Crossing edges make a face contact when their normal is this close to the face's, as a cosine. */
 export const FLAT_COSINE = 0.995;
 
+/** Down to this cosine, a fast pair that meets at crossing edges also gets its faces' corners as contact points. */
+export const TILTED_COSINE = 0.7;
+
+/** A box's corners within this share of its thickness are contact points, as a knock may yet bring them down. */
+export const CORNER_SHARE = 0.1;
+
 /** Polyhedra are swept this share of the margin past first touch, so that a seam between two floors is no wall. */
 export const OVERSHOOT_SHARE = 0.25;
 
@@ -41,3 +47,24 @@ export const MIN_REBOUND_SPEED = 0.001;
 
 /** Radians of wobble that the free-rotation integrator takes in one go. */
 export const MAX_WOBBLE = 0.02;
+
+/** A contact bears a burden if its normal is this close to vertical, as a cosine. */
+export const MIN_BEARING_COSINE = 0.4;
+
+/** A burden may sink a body by this share of its margin before it is braced. */
+export const SINK_SHARE = 0.06;
+
+/** How many times stiffer a braced body is made than would just keep it from shearing, and from buckling. */
+export const SHEAR_SAFETY = 60;
+export const BUCKLING_SAFETY = 40;
+
+/** A body is braced so that what lands on it sinks by about this share of its margin, but to no more than this share of the other's mass. */
+export const BLOW_SHARE = 0.25;
+export const BLOW_MASS = 0.5;
+
+/** In a substep, the impulse that a contact remembers grows by at most this share, plus what stops this speed in m/s. */
+export const LASTING_SHARE = 0.4;
+export const LASTING_SPEED = 0.1;
+
+/** An overlap is pushed back to this depth at once. */
+export const DEEP_OVERLAP = 4 * SLOP;

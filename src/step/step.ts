@@ -1,6 +1,7 @@
 /** The order of the kernels in a step. This is the one place that knows it. */
 import type { Command, Range } from '../backends/backend.ts';
 import {
+  BRACING_ROUNDS,
   BUCKETS_PER_COLOUR,
   COLOUR_ROUNDS,
   COLOURS,
@@ -10,8 +11,10 @@ import {
   Kind,
   Routine,
   ROUTINES,
+  SEEDING_ROUNDS,
 } from '../kernels/constants.ts';
 import { BODIES, CONTACTS, fillGrid, PAIRS, placeParts, repeat, run } from './commands.ts';
+import { indexCommands } from './queries.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
 export const SUBSTEPS = 8;
@@ -22,6 +25,11 @@ export interface Contents {
   readonly kinds: number;
   readonly bouncy: boolean;
   readonly bounded: boolean;
+  readonly hasGravity: boolean;
+  /** Whether there are static bodies, besides the walls of the bounds. */
+  readonly hasScenery: boolean;
+  /** Whether any body is heavy enough to call for bracing another against its blow. */
+  readonly hasMixedMasses: boolean;
 }
 
 /** Gives slots to the new pairs that have been counted. */
@@ -78,6 +86,26 @@ function colouring(): Command[] {
   ];
 }
 
+function bearing(hasMixedMasses: boolean): Command[] {
+  return [
+    ...repeat(Counter.seedingRounds, 0, SEEDING_ROUNDS, (round) => [
+      run('seedContacts', CONTACTS),
+      run('seedBodies', BODIES, round),
+    ]),
+    ...repeat(Counter.bracingRounds, 1, BRACING_ROUNDS, (round) => [
+      ...(hasMixedMasses ? [run('foreseeBlows', CONTACTS)] : []),
+      run('braceBodies', BODIES, round),
+    ]),
+  ];
+}
+
+function swerves(): Command[] {
+  return [
+    run('findSwerves', BODIES),
+    ...repeat(Counter.swerves, 0, 1, () => [...indexCommands(0), run('catchSwerves', BODIES)]),
+  ];
+}
+
 function impacts(): Command[] {
   return [
     run('resetRebounds', BODIES),
@@ -105,7 +133,7 @@ function substeps(): Command[] {
   return [run('kickBodies', BODIES), ...sweep('warm'), ...sweep('solve'), ...later.flat()];
 }
 
-export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
+export function stepCommands({ kinds, bouncy, bounded, hasGravity, hasScenery, hasMixedMasses }: Contents): Command[] {
   return [
     run('resetCounters', 1),
     run('beginBodies', BODIES),
@@ -114,10 +142,12 @@ export function stepCommands({ kinds, bouncy, bounded }: Contents): Command[] {
     ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
     ...narrowPhase(kinds),
     ...colouring(),
+    ...(hasGravity ? bearing(hasMixedMasses) : []),
     run('prepareContacts', CONTACTS),
     ...(bouncy ? impacts() : []),
     ...substeps(),
     run('storeImpulses', CONTACTS),
+    ...(hasScenery ? swerves() : []),
     run('finishBodies', BODIES, Number(bouncy)),
     ...(bounded ? [run('confineBodies', BODIES)] : []),
   ];

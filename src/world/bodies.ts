@@ -26,9 +26,13 @@ export class Bodies {
   readonly ids = new Ids();
   readonly edits: EditQueue;
   readonly geometry: Geometry;
-  /** Bit mask of the kinds of shape, and whether any body bounces, among all that the world has ever held. */
+  /** Bit mask of the kinds of shape, and whether any body bounces or is static, among all that the world has ever held. */
   kinds = 0;
   bouncy = false;
+  hasScenery = false;
+  /** The range of the dynamic bodies' masses, likewise. */
+  lightest = Infinity;
+  heaviest = 0;
   private readonly backend: Backend;
   private readonly builds: (Build | undefined)[] = [];
   /** Per compound's slot, the hidden ids of its parts. */
@@ -144,10 +148,13 @@ export class Bodies {
     if (spin) records.setVector(at + Edit.spin, spin.values, index * spin.stride);
     records.floats[at + Edit.body + Body.friction] = build.friction;
     records.floats[at + Edit.body + Body.restitution] = build.restitution;
+    records.floats[at + Edit.body + Body.resistance] = build.rollingResistance;
+    records.floats[at + Edit.body + Body.resistance + 1] = build.spinningResistance;
     records.words[at + Edit.body + Body.group] = build.group;
     if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
     this.bouncy ||= build.restitution > 0;
+    this.hasScenery ||= isStatic && flags !== Flag.wall;
   }
 
   /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
@@ -155,6 +162,10 @@ export class Bodies {
     const { shape } = build;
     this.describe(at, slot, shape, shape.origin, flags, 0, build.type === 'dynamic' ? 1 / massOf(build) : 0);
     this.geometry.use(shape, 1);
+    if (build.type === 'dynamic') {
+      this.lightest = Math.min(this.lightest, massOf(build));
+      this.heaviest = Math.max(this.heaviest, massOf(build));
+    }
     if (!shape.parts) return;
     const ids = shape.parts.map((part, child) => {
       const id = this.ids.takeHidden();

@@ -13,6 +13,8 @@ export interface Build {
   readonly mass: number | undefined;
   readonly friction: number;
   readonly restitution: number;
+  readonly rollingResistance: number;
+  readonly spinningResistance: number;
   readonly group: number;
 }
 
@@ -22,6 +24,8 @@ const DEFAULTS: Omit<Build, 'shape'> = {
   mass: undefined,
   friction: 0.5,
   restitution: 0,
+  rollingResistance: 0,
+  spinningResistance: 0,
   group: 1,
 };
 
@@ -59,16 +63,9 @@ export function buildsOf(
   count: number,
   before: (index: number) => Build | undefined,
 ): Build[] {
-  const { shape, type, density, mass, friction, restitution, group } = columns;
-  const isUniform = !(
-    shape?.stride ||
-    type?.stride ||
-    density?.stride ||
-    mass?.stride ||
-    friction?.stride ||
-    restitution?.stride ||
-    group?.stride
-  );
+  const { shape, type, density, mass, friction, restitution, rollingResistance, spinningResistance, group } = columns;
+  const isUniform =
+    count > 1 && Object.keys({ shape, ...DEFAULTS }).every((field) => !columns[field as keyof Build]?.stride);
   const builds: Build[] = [];
   for (let index = 0; index < count; index++) {
     const old = before(index);
@@ -84,6 +81,8 @@ export function buildsOf(
       mass: valueAt(mass, index) ?? (density ? undefined : base.mass),
       friction: valueAt(friction, index) ?? base.friction,
       restitution: valueAt(restitution, index) ?? base.restitution,
+      rollingResistance: valueAt(rollingResistance, index) ?? base.rollingResistance,
+      spinningResistance: valueAt(spinningResistance, index) ?? base.spinningResistance,
       group: valueAt(group, index) ?? base.group,
     };
     if (build.type === 'dynamic' && build.shape.kind === Kind.mesh) {

@@ -23,6 +23,8 @@ export interface Columns {
   readonly mass?: Column;
   readonly friction?: Column;
   readonly restitution?: Column;
+  readonly rollingResistance?: Column;
+  readonly spinningResistance?: Column;
   readonly group?: Column;
 }
 
@@ -77,6 +79,14 @@ export function columnsOf(where: string, catalogue: Catalogue, options: BulkChan
     mass: column(options.mass, options.masses, 'masses', 1, AMOUNT),
     friction: column(options.friction, options.frictions, 'frictions', 1, FRICTION),
     restitution: column(options.restitution, options.restitutions, 'restitutions', 1, SHARE),
+    rollingResistance: column(options.rollingResistance, options.rollingResistances, 'rollingResistances', 1, FRICTION),
+    spinningResistance: column(
+      options.spinningResistance,
+      options.spinningResistances,
+      'spinningResistances',
+      1,
+      FRICTION,
+    ),
     group: column(options.group, options.groups, 'groups', 1, BITS),
   };
   if (options.rotations) checkRotations(where, options.rotations);

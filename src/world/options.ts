@@ -51,6 +51,10 @@ export interface BodyChanges {
   readonly friction?: number;
   /** From 0 to 1. Default 0. A pair takes the larger. */
   readonly restitution?: number;
+  /** In metres: the greatest torque against rolling, over the normal force. Default 0. A pair takes the larger. */
+  readonly rollingResistance?: number;
+  /** The same against spinning on the spot. It acts through friction, so needs some. */
+  readonly spinningResistance?: number;
   /** A set of 32 bits, which a query's `mask` picks from. Default 1. */
   readonly group?: number;
 }
@@ -71,6 +75,8 @@ export interface BulkChanges extends BodyChanges {
   readonly masses?: ArrayLike<number>;
   readonly frictions?: ArrayLike<number>;
   readonly restitutions?: ArrayLike<number>;
+  readonly rollingResistances?: ArrayLike<number>;
+  readonly spinningResistances?: ArrayLike<number>;
   readonly groups?: ArrayLike<number>;
 }
 

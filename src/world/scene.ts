@@ -72,7 +72,7 @@ function plainShape(shape: Shape): Shape {
 }
 
 export function sceneBody(
-  { shape, type, density, mass, friction, restitution, group }: Build,
+  { shape, type, density, mass, ...material }: Build,
   states: BodyStates,
   index: number,
 ): BodyOptions {
@@ -86,8 +86,6 @@ export function sceneBody(
     velocity: part(states.velocities, 3),
     angularVelocity: part(states.angularVelocities, 3),
     ...(mass === undefined ? { density } : { mass }),
-    friction,
-    restitution,
-    group,
+    ...material,
   };
 }

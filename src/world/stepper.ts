@@ -1,6 +1,8 @@
 import type { Backend, Job } from '../backends/backend.ts';
 import { Params } from '../generated/layout.ts';
-import { stepCommands, SUBSTEPS } from '../step/step.ts';
+import { BLOW_MASS } from '../kernels/tolerances.ts';
+import { length, scale, tripleAt } from '../shapes/algebra.ts';
+import { stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
 import type { Bodies } from './bodies.ts';
 import type { Bounds, Settings } from './options.ts';
 import { Records } from './records.ts';
@@ -32,13 +34,15 @@ export class Stepper {
   jobsGiven = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
-  private readonly bounded: boolean;
-  private latest: { job: Job; kinds: number; bouncy: boolean } | undefined;
+  private readonly fixed: Pick<Contents, 'bounded' | 'hasGravity'>;
+  private latest: { job: Job; key: string } | undefined;
 
   constructor(backend: Backend, { gravity, timeStep, bounds }: FullSettings) {
     const { params } = this;
     this.backend = backend;
-    this.bounded = bounds !== undefined;
+    const strength = length(tripleAt(gravity));
+    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0 };
+    if (strength > 0) params.setVector(Params.up, scale(tripleAt(gravity), -1 / strength));
     params.setVector(Params.gravity, gravity);
     params.floats[Params.timeStep] = timeStep;
     params.floats[Params.substep] = timeStep / SUBSTEPS;
@@ -57,13 +61,14 @@ export class Stepper {
   }
 
   jobFor(bodies: Bodies): Job {
-    const { kinds, bouncy } = bodies;
-    const { bounded } = this;
+    const { kinds, bouncy, hasScenery } = bodies;
     const params = this.paramsFor(bodies);
+    const hasMixedMasses = bodies.heaviest * BLOW_MASS > bodies.lightest;
+    const key = `${kinds} ${bouncy} ${hasScenery} ${hasMixedMasses}`;
     this.jobsGiven++;
-    if (this.latest?.kinds !== kinds || this.latest.bouncy !== bouncy) {
-      const job = { uploads: { params: params.bytes() }, commands: stepCommands({ kinds, bouncy, bounded }) };
-      this.latest = { job, kinds, bouncy };
+    if (this.latest?.key !== key) {
+      const commands = stepCommands({ ...this.fixed, kinds, bouncy, hasScenery, hasMixedMasses });
+      this.latest = { job: { uploads: { params: params.bytes() }, commands }, key };
     }
     return this.latest.job;
   }

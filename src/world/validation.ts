@@ -33,6 +33,8 @@ const singular = {
   mass: v.optional(number(AMOUNT)),
   friction: v.optional(number(FRICTION)),
   restitution: v.optional(number(SHARE)),
+  rollingResistance: v.optional(number(FRICTION)),
+  spinningResistance: v.optional(number(FRICTION)),
   group: v.optional(number(BITS)),
 };
 
@@ -50,6 +52,8 @@ const plural = {
   masses: flat,
   frictions: flat,
   restitutions: flat,
+  rollingResistances: flat,
+  spinningResistances: flat,
   groups: flat,
 };
 

@@ -12,6 +12,7 @@ function rebuild(index: number): void {
   const edit = buffers.$.edits[index];
   const body = buffers.$.bodies[edit.slot];
   buffers.$.frames[edit.slot] = Frame(edit.frame);
+  buffers.$.nodes[edit.slot].ease = d.vec3f(1);
   body.flags = edit.body.flags | Flag.renewed;
   body.size = d.vec3f(edit.body.size);
   body.radius = edit.body.radius;
@@ -42,6 +43,7 @@ function setState(index: number): void {
     body.friction = edit.body.friction;
     body.restitution = edit.body.restitution;
     body.group = edit.body.group;
+    body.resistance = d.vec2f(edit.body.resistance);
   }
 }
 

@@ -5,7 +5,9 @@ import { wideKernel } from '../kernel.ts';
 import { compose, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
+import { yieldTo } from '../solver/bracing.ts';
 import { Spinner, tumble } from './free-rotation.ts';
+import { travelOf } from './swerves.ts';
 import { hasFlag, kindOf, marginFor, worldExtents } from './traits.ts';
 
 /** One body: turns gravity and its applied load into the kick of each substep. */
@@ -21,6 +23,7 @@ export const beginBodies = wideKernel((slot) => {
   buffers.$.kicks[slot].outside = Screw({ linear: linear * params.substep, angular: angular * params.substep });
   buffers.$.loads[slot] = Screw();
   body.slack = slack;
+  body.course = buffers.$.motions[slot].velocity * params.timeStep;
   buffers.$.motions[slot].shift = d.vec3f();
   buffers.$.motions[slot].turn = d.vec3f();
 });
@@ -36,9 +39,15 @@ function kick(slot: number, warm: d.Infer<typeof Screw>): void {
   motion.spin = angular + warm.angular;
 }
 
-/** One body, at the start of the first substep. */
+/** One body, at the start of the first substep. Bracing adds mass but no force, so it weakens the kick. */
 export const kickBodies = wideKernel((slot) => {
   'use gpu';
+  const ease = buffers.$.nodes[slot].ease;
+  const outside = Screw(buffers.$.kicks[slot].outside);
+  buffers.$.kicks[slot].outside = Screw({
+    linear: yieldTo(outside.linear, ease.x, ease.x - ease.y),
+    angular: outside.angular * ease.z,
+  });
   kick(slot, Screw());
 });
 
@@ -64,7 +73,8 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic) || hasFlag(body.flags, Flag.part)) return;
   const params = buffers.$.params;
   const motion = buffers.$.motions[slot];
-  const position = body.position + (motion.shift + motion.velocity * params.substep);
+  const forgone = std.bitcast(d.u32, d.f32)(std.atomicLoad(buffers.$.nodes[slot].forgone));
+  const position = body.position + travelOf(slot) * (1 - forgone);
   const turn = motion.turn + motion.spin * params.substep;
   let velocity = d.vec3f(motion.velocity);
   let end = Spinner({ rotation: std.normalize(compose(rotationBy(turn), body.rotation)), spin: motion.spin });

@@ -4,7 +4,7 @@ import { buffers } from '../buffers.ts';
 import { BUCKETS_PER_COLOUR, COLOURS, Counter, Flag, NONE, REGIONS } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
-import { POINT_COUNT } from '../narrowphase/classify.ts';
+import { NEWBORN, POINT_COUNT } from '../narrowphase/classify.ts';
 import { Bidding, bidOf, hasWon, lotOf, placeBid } from './bids.ts';
 import { claimShare } from './split.ts';
 
@@ -29,10 +29,15 @@ export function releaseColour(index: number): void {
   pair.colour = NONE;
 }
 
-/** One body: forgets the last step's bids. Its colours stay. */
+/** One body: forgets what the last step gathered at it. Its colours stay. */
 export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = buffers.$.nodes[slot];
+  std.atomicStore(node.forgone, 0);
+  node.supports = 0;
+  node.burden = 0;
+  node.blow = 0;
+
   for (const word of tgpu.unroll(std.range(2))) std.atomicStore(node.claims[word], 0);
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
 });
@@ -46,6 +51,7 @@ export const admitContacts = kernel((index) => {
     pair.colour = NONE;
     buffers.$.uncoloured[std.atomicAdd(buffers.$.counters[Counter.uncoloured], 1)] = index;
     raiseCounter(Counter.colourRounds, 1);
+    if ((pair.state & NEWBORN) !== 0) raiseCounter(Counter.seedingRounds, 1);
   } else if (!touches && pair.colour !== NONE) {
     releaseColour(index);
   }

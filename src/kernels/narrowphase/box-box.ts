@@ -3,10 +3,12 @@ import { FAR } from '../constants.ts';
 import { axesOf } from '../math/quaternion.ts';
 import { largest, largestAxis, side, sides, smallest, TINY } from '../math/vector.ts';
 
+import { CORNER_SHARE, FLAT_COSINE } from '../tolerances.ts';
 import { clipFace, Face } from './clip.ts';
 import { isPoint, meetAt, Meeting, type Encounter } from './encounter.ts';
 
 /** Edges whose sine squared is below this are parallel to within rounding, and the face axes cover them. */
+
 const PARALLEL = 1e-8;
 
 /** A separating axis, from A to B, with the axes of the edges of A and B that give it. */
@@ -89,7 +91,12 @@ function faceMeeting(encounter: Encounter, axes: d.m3x3f, isOnA: boolean, up: d.
     v: otherAxes * (opposed.yzx * otherSize) * frame,
   });
   const grain = 1e-3 * smallest(std.min(size, otherSize));
-  const corners = clipFace(face, half.xy + d.vec2f(grain * 0.01), encounter.reach, grain);
+  const corners = clipFace(
+    face,
+    half.xy + d.vec2f(grain * 0.01),
+    encounter.reach + CORNER_SHARE * smallest(encounter.a.size),
+    grain,
+  );
 
   const meeting = meetAt(std.select(std.neg(up), axes * up, isOnA), d.vec3f(), gap);
   for (const k of tgpu.unroll(std.range(4))) {
@@ -115,13 +122,18 @@ export function boxBox(encounter: Encounter): Meeting {
 
   const edge = bestEdgeAxis(encounter, axes);
   const gap = std.max(largest(gaps), edge.gap);
-  const isFlat = std.dot(edge.normal, faceNormal) > encounter.flatCosine;
+  const alignment = std.dot(edge.normal, faceNormal);
   const isFace = edge.gap <= largest(gaps) + encounter.faceBias;
-  if (gap <= encounter.reach && (isFace || isFlat)) {
-    const meeting = faceMeeting(encounter, axes, isOnA, up, gap);
-    if (isPoint(meeting.points[0])) return meeting;
-  }
+  let meeting = meetAt(faceNormal, d.vec3f(), d.f32(FAR));
+  if (gap <= encounter.reach && (isFace || alignment > encounter.flatCosine))
+    meeting = faceMeeting(encounter, axes, isOnA, up, gap);
+  if (isPoint(meeting.points[0]) && (isFace || alignment > FLAT_COSINE)) return meeting;
   if (isFace) edge.normal = d.vec3f(faceNormal);
   edge.gap = gap;
-  return edgeMeeting(encounter, axes, edge);
+  // The faces' corners still guard a pair that is turning about the edges.
+  const crossing = edgeMeeting(encounter, axes, edge);
+  const isRepeat = std.distance(crossing.points[0], meeting.points[0]) < encounter.reach;
+  for (const k of tgpu.unroll(std.range(3)))
+    crossing.points[k + 1] = std.select(meeting.points[k], meeting.points[k + 1], isRepeat);
+  return crossing;
 }

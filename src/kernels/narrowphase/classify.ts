@@ -16,6 +16,8 @@ export const HAS_NORMAL = 16;
 /** Of a gate: it has a window, and that moved in this step. */
 export const WINDOW_OPEN = 32;
 export const WINDOW_MOVED = 64;
+/** The pair began in this step, already touching and at rest. */
+export const NEWBORN = 128;
 
 /** Whether a pair is with a whole mesh, and so only stands for those with its triangles. */
 export function isGate(index: number): boolean {
@@ -85,7 +87,8 @@ export const classifyPairs = wideKernel((index) => {
     const isApart = pair.gap - drift > reachOf(pair.a, pair.b);
     const isKnown = isApart || (isStill && (pair.state & REUSABLE) !== 0);
     routine = std.select(routineFor(bodyA.flags, buffers.$.bodies[pair.b].flags), routine, isKnown);
-    if (isApart && (pair.state & ~d.u32(HAS_NORMAL)) !== 0) pair.state &= HAS_NORMAL;
+    const state = pair.state & std.select(~d.u32(NEWBORN), d.u32(HAS_NORMAL), isApart);
+    if (state !== pair.state) pair.state = state;
   }
   buffers.$.keys[index] = routine;
 });

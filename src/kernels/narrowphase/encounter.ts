@@ -17,7 +17,7 @@ export const Encounter = d.struct({
   reach: d.f32,
   /** How much deeper than the best axis a face may be, and still be chosen. */
   faceBias: d.f32,
-  /** A face is also chosen if the cosine between its normal and the best axis is above this. */
+  /** Faces are also clipped if the cosine between one's normal and the best axis is above this. */
   flatCosine: d.f32,
   /** Where a search for the normal starts, and the overlap up to which what it finds near there is believed. */
   guess: d.vec3f,

@@ -3,7 +3,7 @@ import { Kind } from '../constants.ts';
 import { Convex, roundingOf } from '../geometry/convex.ts';
 import { cornerOf, isCulled, normalOf } from '../geometry/meshes.ts';
 import { directionOr, side } from '../math/vector.ts';
-import { SLOP } from '../tolerances.ts';
+import { FLAT_COSINE, SLOP } from '../tolerances.ts';
 import { differenceOf, overlapAlong, supportOfA, type Difference } from './difference.ts';
 import { meetAt, Meeting, NO_POINT, type Encounter } from './encounter.ts';
 import { cornerAt, Feature, featureOf, nextCorner } from './features.ts';
@@ -110,7 +110,7 @@ function snapToFace(encounter: Encounter, difference: Difference, a: Outline, b:
   const isOnA = squareness(a) * d.f32(a.feature.corners > 2) > squareness(b) * d.f32(b.feature.corners > 2) + 1e-6;
   const n = std.select(std.neg(b.feature.normal), a.axes * a.feature.normal, isOnA);
   const isFace = std.select(b.feature.corners, a.feature.corners, isOnA) > 2;
-  if (std.dot(n, nearest.normal) * d.f32(isFace) < encounter.flatCosine) return d.vec3f(nearest.normal);
+  if (std.dot(n, nearest.normal) * d.f32(isFace) < FLAT_COSINE) return d.vec3f(nearest.normal);
   const gap = -overlapAlong(difference, n) - roundingOf(encounter.a) - roundingOf(encounter.b);
   return std.select(nearest.normal, n, gap >= nearest.gap - encounter.faceBias);
 }

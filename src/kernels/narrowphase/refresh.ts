@@ -8,13 +8,14 @@ import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { side, smallestOfFour, squared } from '../math/vector.ts';
 import { Manifold } from '../schemas.ts';
-import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE } from '../tolerances.ts';
+import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE, SLOP, TILTED_COSINE } from '../tolerances.ts';
 import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
 import {
   HAS_NORMAL,
   marginOf,
+  NEWBORN,
   POINT_COUNT,
   reachOf,
   relativePose,
@@ -59,7 +60,7 @@ function encounterOf(index: number): Encounter {
     approach: courseOf(pair.a, pair.b).linear,
     reach: reachOf(pair.a, pair.b),
     faceBias: FACE_BIAS_SHARE * marginOf(pair.a, pair.b),
-    flatCosine: FLAT_COSINE,
+    flatCosine: std.select(FLAT_COSINE, TILTED_COSINE, sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b)),
     guess: d.vec3f(),
     shallow: marginOf(pair.a, pair.b),
     mesh: b.data,
@@ -107,10 +108,14 @@ function keepManifold(index: number, meeting: Meeting, arm: d.v3f, hadPoints: bo
     impulses: d.vec4f(),
     grip: d.vec3f(),
     twist: 0,
+    brakeU: 0,
+    brakeV: 0,
   });
   if (hadPoints && std.dot(old.normal, meeting.normal) > 0.7) {
     fresh.grip = d.vec3f(old.grip);
     fresh.twist = old.twist;
+    fresh.brakeU = old.brakeU;
+    fresh.brakeV = old.brakeV;
     if (maxPoints === 1) fresh.impulses.x = old.impulses.x;
     else {
       for (const k of tgpu.unroll(std.range(4))) {
@@ -192,8 +197,13 @@ function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) =>
     if (meeting.points[0].w > start.reach && time === 0) count = 0;
     if (count > 0) keepManifold(index, meeting, arm, (pair.state & POINT_COUNT) > 0, maxPoints);
     else if (isSearch) buffers.$.manifolds[index].normal = d.vec3f(meeting.normal);
+    const isNewborn = pair.gap < -FAR / 2 && std.max(meeting.points[0].w, sweep) < SLOP / 4;
     const isReusable = sweep < reuseLimitOf(pair.a, pair.b);
-    pair.state = count | std.select(d.u32(0), d.u32(REUSABLE), isReusable) | (isSearch ? HAS_NORMAL : 0);
+    pair.state =
+      count |
+      std.select(d.u32(0), d.u32(REUSABLE), isReusable) |
+      (isSearch ? HAS_NORMAL : 0) |
+      std.select(d.u32(0), d.u32(NEWBORN), isNewborn);
     pair.offset = d.vec3f(start.offset);
     pair.gap = gap;
     pair.turn = d.vec4f(start.turn);

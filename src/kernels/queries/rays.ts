@@ -45,7 +45,7 @@ const walkTriangles = walkTreeWith<Ray>(
 );
 
 /** A ray against one slot, in that slot's frame. Its `child` is `NONE` if it missed. */
-function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: number, heedsCulling: boolean): Ray {
+export function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: number, heedsCulling: boolean): Ray {
   'use gpu';
   const body = buffers.$.bodies[slot];
   const ray = d.ref(rayOf(unrotate(body.rotation, origin - body.position), unrotate(body.rotation, direction), limit));

@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
-import { TINY } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
+import { yieldTo } from './bracing.ts';
 
 export type Screw = d.Infer<typeof Screw>;
 
@@ -60,13 +60,18 @@ export function plusScaled(x: Screw, y: Screw, scale: number): Screw {
   return Screw({ linear: x.linear + y.linear * scale, angular: x.angular + y.angular * scale });
 }
 
+export function changeOf(before: Couple, after: Couple): Couple {
+  'use gpu';
+  return Couple({ a: plusScaled(after.a, before.a, d.f32(-1)), b: plusScaled(after.b, before.b, d.f32(-1)) });
+}
+
 /** What a change does to the whole bodies, where the contact holds only a share of each. */
 export function forWholeBodies(index: number, change: Couple): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
   return Couple({
-    a: plusScaled(Screw(), change.a, buffers.$.bodies[contact.a].inverseMass / std.max(contact.inverseMassA, TINY)),
-    b: plusScaled(Screw(), change.b, buffers.$.bodies[contact.b].inverseMass / std.max(contact.inverseMassB, TINY)),
+    a: plusScaled(Screw(), change.a, contact.shares.x),
+    b: plusScaled(Screw(), change.b, contact.shares.y),
   });
 }
 
@@ -85,13 +90,19 @@ export function pushed(index: number, couple: Couple, impulse: Screw): Couple {
   const contact = buffers.$.contacts[index];
   const momentA = std.cross(contact.armA, impulse.linear) + impulse.angular;
   const momentB = std.cross(contact.armB, impulse.linear) + impulse.angular;
+  let yieldA = impulse.linear * contact.inverseMassA;
+  let yieldB = impulse.linear * contact.inverseMassB;
+  if (contact.bracing.x + contact.bracing.y > 0) {
+    yieldA = yieldTo(impulse.linear, contact.inverseMassA, contact.bracing.x);
+    yieldB = yieldTo(impulse.linear, contact.inverseMassB, contact.bracing.y);
+  }
   return Couple({
     a: Screw({
-      linear: couple.a.linear - impulse.linear * contact.inverseMassA,
+      linear: couple.a.linear - yieldA,
       angular: couple.a.angular - transform(contact.diagonalA, contact.offDiagonalA, momentA),
     }),
     b: Screw({
-      linear: couple.b.linear + impulse.linear * contact.inverseMassB,
+      linear: couple.b.linear + yieldB,
       angular: couple.b.angular + transform(contact.diagonalB, contact.offDiagonalB, momentB),
     }),
   });

@@ -7,7 +7,7 @@ import { kernel, wideKernel } from '../kernel.ts';
 import { smallestOfFour, TINY } from '../math/vector.ts';
 import { Rebound, Screw } from '../schemas.ts';
 import { MIN_REBOUND_SPEED, SLOP } from '../tolerances.ts';
-import { solvePoints } from './contact.ts';
+import { solvePoints } from './points.ts';
 import {
   Couple,
   forWholeBodies,

@@ -57,6 +57,15 @@ export function frictionImpulse(index: number, grip: d.v3f): ScrewData {
   });
 }
 
+/** Rolling resistance about the two tangents, in world space. */
+export function brakeImpulse(index: number, brake: d.v2f): ScrewData {
+  'use gpu';
+  return Screw({
+    linear: d.vec3f(),
+    angular: buffers.$.contacts[index].tangent * brake.x + bitangentOf(index) * brake.y,
+  });
+}
+
 export function slipOf(index: number, motion: ScrewData): d.v2f {
   'use gpu';
   return d.vec2f(std.dot(motion.linear, buffers.$.contacts[index].tangent), std.dot(motion.linear, bitangentOf(index)));

@@ -10,14 +10,15 @@ import { alongAxes, transform, type Symmetric } from '../math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
 import { Contact, Patch } from '../schemas.ts';
-import { REUSE_SHARE } from '../tolerances.ts';
+import { MIN_BEARING_COSINE, REUSE_SHARE } from '../tolerances.ts';
+import { braceForLoad, yieldTo } from './bracing.ts';
 import { frictionImpulse } from './plane.ts';
 
 type Contact = d.Infer<typeof Contact>;
 
-function inverseInertiaOf(slot: number, split: number): Symmetric {
+function inverseInertiaOf(slot: number, factor: number): Symmetric {
   'use gpu';
-  return alongAxes(axesOf(buffers.$.bodies[slot].rotation), buffers.$.bodies[slot].inverseInertia * split);
+  return alongAxes(axesOf(buffers.$.bodies[slot].rotation), buffers.$.bodies[slot].inverseInertia * factor);
 }
 
 /** The angular part of how one row of a contact answers another, from their moments about each body. */
@@ -34,7 +35,11 @@ function response(contact: Contact, first: d.v3f, second: d.v3f): number {
   'use gpu';
   const firstA = std.cross(contact.armA, first);
   const firstB = std.cross(contact.armB, first);
-  return turning(contact, firstA, firstB, std.cross(contact.armA, second), std.cross(contact.armB, second));
+  const moving = std.dot(
+    first,
+    yieldTo(second, contact.inverseMassA + contact.inverseMassB, contact.bracing.x + contact.bracing.y),
+  );
+  return moving + turning(contact, firstA, firstB, std.cross(contact.armA, second), std.cross(contact.armB, second));
 }
 
 /** The points' separations now. A reused manifold is corrected for the little that its bodies have moved. */
@@ -87,12 +92,22 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     turning(contact, leverA, leverB, aboutV, aboutV),
     turning(contact, leverA, leverB, aboutU, aboutU),
   );
+  const turningEase = std.min(buffers.$.nodes[contact.a].ease.z, buffers.$.nodes[contact.b].ease.z);
   const masses = d.vec4f();
   for (const k of tgpu.unroll(std.range(4))) {
     const row = d.vec3f(1, u[k], v[k]);
     masses[k] = 1 / std.dot(row, transform(diagonal, offDiagonal, row));
   }
-  buffers.$.patches[at] = Patch({ u, v, masses, separations, impulses: manifold.impulses, diagonal, offDiagonal });
+  buffers.$.patches[at] = Patch({
+    u,
+    v,
+    masses,
+    separations,
+    impulses: manifold.impulses,
+    diagonal,
+    offDiagonal,
+    isStiff: d.u32(turningEase < 0.25),
+  });
   return std.dot(shares, std.sqrt(u * u + v * v));
 }
 
@@ -122,8 +137,11 @@ export const prepareContacts = wideKernel((at) => {
     splitA = splitOf(pair.ownerA, pair.ownerB);
     splitB = splitOf(pair.ownerB, pair.ownerA);
   }
-  const inertiaA = inverseInertiaOf(pair.ownerA, splitA);
-  const inertiaB = inverseInertiaOf(pair.ownerB, splitB);
+  const easeA = buffers.$.nodes[pair.ownerA].ease * splitA;
+  const easeB = buffers.$.nodes[pair.ownerB].ease * splitB;
+  const inertiaA = inverseInertiaOf(pair.ownerA, easeA.z);
+  const inertiaB = inverseInertiaOf(pair.ownerB, easeB.z);
+  const resistance = std.max(bodyA.resistance, bodyB.resistance);
   const wallRestitution = std.select(bodyB.restitution, bodyA.restitution, hasFlag(bodyA.flags, Flag.wall));
   const isWall = hasFlag(bodyA.flags | bodyB.flags, Flag.wall);
   const contact = Contact({
@@ -134,8 +152,14 @@ export const prepareContacts = wideKernel((at) => {
     tangent,
     armA: axes * centre + (partA.position - bodyA.position),
     armB: axes * (centre + manifold.arm) + (partB.position - bodyB.position),
-    inverseMassA: bodyA.inverseMass * splitA,
-    inverseMassB: bodyB.inverseMass * splitB,
+    inverseMassA: bodyA.inverseMass * easeA.x,
+    inverseMassB: bodyB.inverseMass * easeB.x,
+    bracing: d.vec2f(bodyA.inverseMass * (easeA.x - easeA.y), bodyB.inverseMass * (easeB.x - easeB.y)),
+    shares: d.vec2f(1) / std.max(d.vec2f(splitA, splitB), d.vec2f(1)),
+    frame: pair.b,
+    rolling: std.select(resistance.x, 0, isWall),
+    brake: d.vec2f(),
+    brakeMass: 0,
     diagonalA: inertiaA.diagonal,
     offDiagonalA: inertiaA.offDiagonal,
     diagonalB: inertiaB.diagonal,
@@ -155,20 +179,23 @@ export const prepareContacts = wideKernel((at) => {
     twistRadius: 0,
   });
 
-  const inverseMass = contact.inverseMassA + contact.inverseMassB;
-  contact.mass = 1 / (inverseMass + response(contact, normal, normal));
+  contact.mass = 1 / response(contact, normal, normal);
   // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
-  const uu = (inverseMass + response(contact, tangent, tangent)) * contact.mass;
-  const vv = (inverseMass + response(contact, bitangent, bitangent)) * contact.mass;
+  const uu = response(contact, tangent, tangent) * contact.mass;
+  const vv = response(contact, bitangent, bitangent) * contact.mass;
   const uv = response(contact, tangent, bitangent) * contact.mass;
   contact.gripMass = d.vec3f(vv, uu, -uv) * (contact.mass / (uu * vv - uv * uv));
 
   let softest = std.max(uu, vv) + std.abs(uv);
 
+  // Spinning resistance is friction at the rim of a small patch.
+  let radius = resistance.y / std.max(contact.friction, 1e-3);
   if (contact.points > 1) {
     const points = d.arrayOf(d.vec3f, 4)();
     for (const k of tgpu.unroll(std.range(4))) points[k] = axes * (manifold.points[k].xyz - centre);
-    const radius = preparePatch(at, contact, points, separations, shares);
+    radius = std.max(radius, preparePatch(at, contact, points, separations, shares));
+  }
+  if (radius > 0) {
     const twistResponse = turning(contact, normal, normal, normal, normal) * radius * radius;
     contact.twistRadius = radius;
     contact.twistMass = 1 / std.max(twistResponse, 1e-6 / contact.mass);
@@ -176,20 +203,39 @@ export const prepareContacts = wideKernel((at) => {
     softest += twistResponse * contact.mass;
   }
   contact.slidingMass = contact.mass / softest;
+  if (contact.rolling > 0) {
+    const rollResponse =
+      turning(contact, tangent, tangent, tangent, tangent) +
+      turning(contact, bitangent, bitangent, bitangent, bitangent);
+    contact.brakeMass = 1 / std.max(rollResponse, TINY);
+    contact.brake = d.vec2f(manifold.brakeU, manifold.brakeV);
+  }
   buffers.$.contacts[at] = Contact(contact);
 });
 
-/** One contact: hands its impulses back to its own manifold, to warm-start the next step. */
+/** One contact: hands its impulses back to its own manifold, to warm-start the next step, and asks for any bracing that they call for. */
 export const storeImpulses = wideKernel((at) => {
   'use gpu';
   const contact = buffers.$.contacts[at];
   let impulses = d.vec4f(contact.impulse, 0, 0, 0);
   if (contact.points > 1) impulses = d.vec4f(buffers.$.patches[at].impulses);
-  const grip =
-    frictionImpulse(at, contact.grip).linear *
-    axesOf(buffers.$.bodies[buffers.$.pairs[buffers.$.order[at]].b].rotation);
+  const grip = frictionImpulse(at, contact.grip).linear * axesOf(buffers.$.bodies[contact.frame].rotation);
   const manifold = buffers.$.manifolds[buffers.$.order[at]];
   manifold.impulses = d.vec4f(impulses);
   manifold.grip = d.vec3f(grip);
   manifold.twist = contact.grip.z;
+  const rise = std.dot(contact.normal, buffers.$.params.up);
+  if (std.abs(rise) >= MIN_BEARING_COSINE) {
+    const lower = std.select(contact.b, contact.a, rise > 0);
+    braceForLoad(
+      lower,
+      std.select(contact.a, contact.b, rise > 0),
+      contact.impulse * std.abs(rise),
+      contact.points > 2,
+    );
+  }
+  if (contact.rolling > 0) {
+    manifold.brakeU = contact.brake.x;
+    manifold.brakeV = contact.brake.y;
+  }
 });

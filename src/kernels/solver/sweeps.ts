@@ -1,10 +1,27 @@
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { claimsOn } from '../graph/split.ts';
 import { kernel, wideKernel } from '../kernel.ts';
-import { Screw } from '../schemas.ts';
 import { gapsOf, isSunk, pushOut, solveVelocities, warmStart } from './contact.ts';
-import { Couple, forWholeBodies, plusScaled, setTravels, setVelocities, travelsOf, velocitiesOf } from './couple.ts';
+import {
+  changeOf,
+  Couple,
+  plusScaled,
+  pushed,
+  setTravels,
+  setVelocities,
+  travelsOf,
+  velocitiesOf,
+  type Screw,
+} from './couple.ts';
+import { normalImpulse } from './plane.ts';
+import { tallyIn } from './tallies.ts';
+
+/** Counts a change of velocity as not the contacts' doing, so that the next substep does not repeat it. */
+function forget(slot: number, change: Screw): void {
+  'use gpu';
+  buffers.$.kicks[slot].unhindered = plusScaled(buffers.$.kicks[slot].unhindered, change, d.f32(1));
+}
 
 /** One contact of one colour. No two contacts of a colour share a dynamic body, so the writes cannot race. */
 export const warmColour = wideKernel((index) => {
@@ -15,72 +32,37 @@ export const warmColour = wideKernel((index) => {
 /** As `warmColour`. */
 export const solveColour = wideKernel((index) => {
   'use gpu';
+  const contact = buffers.$.contacts[index];
   const gaps = gapsOf(index, travelsOf(index));
   if (isSunk(gaps)) setTravels(index, pushOut(index, travelsOf(index), gaps));
-  setVelocities(index, solveVelocities(index, velocitiesOf(index), gaps));
+  const solved = solveVelocities(index, velocitiesOf(index), gaps);
+  setVelocities(index, solved.couple);
+  if (solved.passing.x > 0) {
+    const change = pushed(index, Couple(), normalImpulse(index, solved.passing));
+    if (contact.inverseMassA > 0) forget(contact.a, change.a);
+    if (contact.inverseMassB > 0) forget(contact.b, change.b);
+  }
 });
 
-/** A tally counts 2^-10 in its coarse word and 2^-26 in its fine one: up to two million in all. */
-const COARSE = 2 ** 10;
-const FINE = 2 ** 16;
-/** Where a tally's velocity and travel start. */
-const VELOCITY = 0;
-const TRAVEL = 12;
+const velocityTally = tallyIn('velocityTallies');
+const travelTally = tallyIn('travelTallies');
+const passingTally = tallyIn('passingTallies');
 
-function deposit(slot: number, first: number, change: d.Infer<typeof Screw>): void {
-  'use gpu';
-  const tally = buffers.$.tallies[slot];
-  const parts = [change.linear * COARSE, change.angular * COARSE];
-  for (const k of tgpu.unroll(std.range(6))) {
-    const amount = parts[k < 3 ? 0 : 1][k % 3];
-    const whole = std.round(amount);
-    if (whole !== 0) std.atomicAdd(tally.words[first + 2 * k], d.i32(whole));
-    std.atomicAdd(tally.words[first + 2 * k + 1], d.i32(std.round((amount - whole) * FINE)));
-  }
-}
-
-/** Empties part of a tally, and returns the sum of what was deposited. */
-function withdraw(slot: number, first: number): d.Infer<typeof Screw> {
-  'use gpu';
-  const tally = buffers.$.tallies[slot];
-  const sums = d.arrayOf(d.f32, 6)();
-  for (const k of tgpu.unroll(std.range(6))) {
-    const at = first + 2 * k;
-    sums[k] = d.f32(std.atomicLoad(tally.words[at])) + d.f32(std.atomicLoad(tally.words[at + 1])) / FINE;
-    std.atomicStore(tally.words[at], 0);
-    std.atomicStore(tally.words[at + 1], 0);
-  }
-  const scale = 1 / COARSE;
-  return Screw({
-    linear: d.vec3f(sums[0], sums[1], sums[2]) * scale,
-    angular: d.vec3f(sums[3], sums[4], sums[5]) * scale,
-  });
-}
-
-function depositChange(index: number, first: number, before: Couple, after: Couple): void {
-  'use gpu';
-  const contact = buffers.$.contacts[index];
-  const ofShares = Couple({ a: plusScaled(after.a, before.a, d.f32(-1)), b: plusScaled(after.b, before.b, d.f32(-1)) });
-  const change = forWholeBodies(index, ofShares);
-  if (contact.inverseMassA > 0) deposit(contact.a, first, change.a);
-  if (contact.inverseMassB > 0) deposit(contact.b, first, change.b);
-}
-
-/** One contact of the overflow, acting on its share of each body. Integer sums come out the same in any order. */
+/** One contact of the overflow, acting on its share of each body. It writes bodies only through their tallies. */
 export const warmOverflow = kernel((index) => {
   'use gpu';
-  const velocities = velocitiesOf(index);
-  depositChange(index, VELOCITY, velocities, warmStart(index, velocities));
+  velocityTally.deposit(index, warmStart(index, Couple()));
 });
 
 /** As `warmOverflow`. */
 export const solveOverflow = kernel((index) => {
   'use gpu';
-  const travels = travelsOf(index);
-  const gaps = gapsOf(index, travels);
-  if (isSunk(gaps)) depositChange(index, TRAVEL, travels, pushOut(index, travels, gaps));
+  const gaps = gapsOf(index, travelsOf(index));
+  if (isSunk(gaps)) travelTally.deposit(index, pushOut(index, Couple(), gaps));
   const velocities = velocitiesOf(index);
-  depositChange(index, VELOCITY, velocities, solveVelocities(index, velocities, gaps));
+  const solved = solveVelocities(index, velocities, gaps);
+  velocityTally.deposit(index, changeOf(velocities, solved.couple));
+  if (solved.passing.x > 0) passingTally.deposit(index, pushed(index, Couple(), normalImpulse(index, solved.passing)));
 });
 
 /** One body: joins its shares again. */
@@ -88,10 +70,11 @@ export const joinShares = kernel((slot) => {
   'use gpu';
   if (std.allEq(claimsOn(slot), d.vec2f())) return;
   const motion = buffers.$.motions[slot];
-  const velocity = withdraw(slot, VELOCITY);
-  const travel = withdraw(slot, TRAVEL);
+  const velocity = velocityTally.withdraw(slot);
+  const travel = travelTally.withdraw(slot);
   motion.velocity += velocity.linear;
   motion.spin += velocity.angular;
   motion.shift += travel.linear;
   motion.turn += travel.angular;
+  forget(slot, passingTally.withdraw(slot));
 });

@@ -1,0 +1,60 @@
+import { tgpu, d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { Screw } from '../schemas.ts';
+import { forWholeBodies, type Couple } from './couple.ts';
+
+/** A tally counts 2^-10 in its coarse word and 2^-26 in its fine one: up to two million in all. */
+const COARSE = 2 ** 10;
+const FINE = 2 ** 16;
+
+type Screw = d.Infer<typeof Screw>;
+
+/** Sums changes to bodies in fixed point, since integer sums come out the same in any order. */
+export interface Tally {
+  /** Adds a contact's changes to its shares of its bodies. */
+  readonly deposit: (index: number, change: Couple) => void;
+  /** Empties a body's tally, and returns the sum. */
+  readonly withdraw: (slot: number) => Screw;
+}
+
+export function tallyIn(name: 'velocityTallies' | 'travelTallies' | 'passingTallies'): Tally {
+  const tallies = {
+    get $(): (typeof buffers.$)[typeof name] {
+      return buffers.$[name];
+    },
+  };
+  function add(slot: number, change: Screw): void {
+    'use gpu';
+    const tally = tallies.$[slot];
+    const parts = [change.linear * COARSE, change.angular * COARSE];
+    for (const k of tgpu.unroll(std.range(6))) {
+      const amount = parts[k < 3 ? 0 : 1][k % 3];
+      const whole = std.round(amount);
+      if (whole !== 0) std.atomicAdd(tally.words[2 * k], d.i32(whole));
+      std.atomicAdd(tally.words[2 * k + 1], d.i32(std.round((amount - whole) * FINE)));
+    }
+  }
+
+  function deposit(index: number, change: Couple): void {
+    'use gpu';
+    const contact = buffers.$.contacts[index];
+    const whole = forWholeBodies(index, change);
+    if (contact.inverseMassA > 0) add(contact.a, whole.a);
+    if (contact.inverseMassB > 0) add(contact.b, whole.b);
+  }
+
+  function withdraw(slot: number): Screw {
+    'use gpu';
+    const tally = tallies.$[slot];
+    const sums = d.arrayOf(d.f32, 6)();
+    for (const k of tgpu.unroll(std.range(6))) {
+      sums[k] =
+        (d.f32(std.atomicLoad(tally.words[2 * k])) + d.f32(std.atomicLoad(tally.words[2 * k + 1])) / FINE) / COARSE;
+      std.atomicStore(tally.words[2 * k], 0);
+      std.atomicStore(tally.words[2 * k + 1], 0);
+    }
+    return Screw({ linear: d.vec3f(sums[0], sums[1], sums[2]), angular: d.vec3f(sums[3], sums[4], sums[5]) });
+  }
+
+  return { deposit, withdraw };
+}
