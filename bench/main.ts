@@ -2,8 +2,10 @@ import { availableParallelism, cpus } from 'node:os';
 import { cac } from 'cac';
 import { SCENES } from '../scenes/index.ts';
 import { ownDevice } from '../src/backends/gpu/device.ts';
+import { compareAccuracy } from './accuracy.ts';
 import { scree } from './engines/scree.ts';
 import { checkGpu } from './gpu-checks.ts';
+import { compareLoading } from './loading.ts';
 import { compareRays } from './rays.ts';
 import type { Contestant } from './scoreboard.ts';
 import { compareStepping } from './stepping.ts';
@@ -45,28 +47,29 @@ const { options } = cac('npm run bench --')
     default: 'havok,rapier,cpu1,cpu',
   })
   .option('--seed <number>', 'Seed of the scenes', { default: 1 })
+  .option('--triangles <count>', 'Size of the mesh to load, or 0', { default: 1_000_000 })
+  .option('--accuracy', 'Print the accuracy table instead of timing')
   .option('--check', 'First check the GPU back end against itself and the CPU')
   .help()
   .parse();
 
-if (!options.help) {
-  console.log(`Node ${process.version}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
-  const scenes = pick('scene', SCENES, options.scenes);
-  const contestants = await Promise.all(
-    pick('engine', new Map(Object.entries(CONTESTANTS)), options.engines).map(([, make]) => make()),
-  );
-  if (options.check && !(await checkGpu())) process.exitCode = 1;
+async function compareSpeed(contestants: readonly Contestant[]): Promise<void> {
+  const { rays, seed, triangles } = options;
   for (const size of String(options.sizes).split(',').map(Number)) {
-    for (const [name, make] of scenes)
-      await compareStepping(`${name}, ${size} bodies`, make(size, options.seed), contestants);
+    for (const [name, make] of pick('scene', SCENES, options.scenes)) {
+      await compareStepping(`${name}, ${size} bodies`, make(size, seed), contestants);
+    }
     for (const [name, make] of pick('scene', SCENES, options.rayScenes)) {
-      await compareRays(
-        `${options.rays} rays into ${name}, ${size} bodies`,
-        make(size, options.seed),
-        options.rays,
-        options.seed,
-        contestants,
-      );
+      await compareRays(`${rays} rays into ${name}, ${size} bodies`, make(size, seed), rays, seed, contestants);
     }
   }
+  if (triangles > 0) await compareLoading(triangles, contestants);
+}
+
+if (!options.help) {
+  console.log(`Node ${process.version}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
+  const makers = pick('engine', new Map(Object.entries(CONTESTANTS)), options.engines);
+  const contestants = await Promise.all(makers.map(([, make]) => make()));
+  if (options.check && !(await checkGpu())) process.exitCode = 1;
+  await (options.accuracy ? compareAccuracy(contestants) : compareSpeed(contestants));
 }

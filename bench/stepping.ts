@@ -34,7 +34,7 @@ export async function compareStepping(title: string, trial: Trial, contestants: 
     await simulation.step(trial.settleSteps);
     await sleep(IDLE_MS);
     const times = await timeSteps(simulation, contestant.batch ?? 1);
-    scoreboard.add(contestant, times, describeHealth(await healthOf(trial, await simulation.poses())));
+    scoreboard.add(contestant, times, describeHealth(await healthOf(trial, await simulation.states())));
     for (const line of await describeProfile(simulation)) console.log(line);
     simulation.dispose();
   }

@@ -1,4 +1,4 @@
-import type { Poses } from '../../scenes/health.ts';
+import type { States } from '../../scenes/accuracy.ts';
 import type { BodyOptions, Scene, Timing } from '../../src/index.ts';
 import { wallsOf } from '../../src/world/walls.ts';
 
@@ -7,7 +7,7 @@ export interface Simulation {
   /** Returns, or resolves, once the steps have been computed. */
   step(count: number): void | Promise<void>;
   /** In the scene's order. */
-  poses(): Poses | Promise<Poses>;
+  states(): States | Promise<States>;
   /** Casts each ray for its nearest hit, through the engine's quickest interface, and counts the hits. */
   castRays(origins: Float32Array, directions: Float32Array, maxDistance: number): number | Promise<number>;
   profile?(): Promise<Timing & { hostTime?: number }>;

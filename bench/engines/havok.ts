@@ -109,11 +109,13 @@ export async function havok(scene: Scene): Promise<Simulation> {
     step(count) {
       for (let done = 0; done < count; done++) hk.HP_World_Step(world, 1 / 60);
     },
-    poses() {
+    states() {
       const poses = bodies.map((id) => hk.HP_Body_GetQTransform(id)[1]);
       return {
         positions: Float32Array.from(poses.flatMap(([position]) => position)),
         rotations: Float32Array.from(poses.flatMap(([, rotation]) => rotation)),
+        velocities: Float32Array.from(bodies.flatMap((id) => hk.HP_Body_GetLinearVelocity(id)[1])),
+        angularVelocities: Float32Array.from(bodies.flatMap((id) => hk.HP_Body_GetAngularVelocity(id)[1])),
       };
     },
     castRays(origins, directions, maxDistance) {

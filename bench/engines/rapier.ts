@@ -60,10 +60,16 @@ export async function rapier(scene: Scene): Promise<Simulation> {
     step(count) {
       for (let done = 0; done < count; done++) world.step();
     },
-    poses: () => ({
-      positions: Float32Array.from(bodies.map((body) => body.translation()).flatMap(({ x, y, z }) => [x, y, z])),
-      rotations: Float32Array.from(bodies.map((body) => body.rotation()).flatMap(({ x, y, z, w }) => [x, y, z, w])),
-    }),
+    states() {
+      const vectors = (of: (body: RAPIER.RigidBody) => RAPIER.Vector): Float32Array =>
+        Float32Array.from(bodies.map(of).flatMap(({ x, y, z }) => [x, y, z]));
+      return {
+        positions: vectors((body) => body.translation()),
+        rotations: Float32Array.from(bodies.map((body) => body.rotation()).flatMap(({ x, y, z, w }) => [x, y, z, w])),
+        velocities: vectors((body) => body.linvel()),
+        angularVelocities: vectors((body) => body.angvel()),
+      };
+    },
     castRays(origins, directions, maxDistance) {
       let hits = 0;
       for (let at = 0; at < origins.length; at += 3) {

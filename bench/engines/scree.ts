@@ -13,7 +13,7 @@ export function scree(options: WorldOptions): Engine {
         world.step(count);
         return world.backend === 'gpu' ? finish() : undefined;
       },
-      poses: () => world.read(),
+      states: () => world.read(),
       async castRays(origins, directions, maxDistance) {
         const { distances } = await world.castRays({ origins, directions, maxDistance });
         return distances.reduce((hits, distance) => hits + Number(distance < Infinity), 0);

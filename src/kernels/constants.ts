@@ -73,9 +73,9 @@ export const SEEDING_ROUNDS = 256;
 export const BRACING_ROUNDS = 16;
 export const IMPACT_ROUNDS = 256;
 
-/** Within a colour, contacts are grouped by a range of bodies, then by having one point or several. */
-export const REGIONS = 16;
-export const BUCKETS_PER_COLOUR = 2 * REGIONS;
+/** Within a colour, contacts are grouped by a range of bodies, then as apart, touching at one point, or at several. */
+export const REGIONS = 12;
+export const BUCKETS_PER_COLOUR = 3 * REGIONS;
 export const CONTACT_BUCKETS = (COLOURS + 1) * BUCKETS_PER_COLOUR;
 
 const LEVEL_BOUNDS = 96;

@@ -136,8 +136,8 @@ function substeps(): Command[] {
 export function stepCommands({ kinds, bouncy, bounded, hasGravity, hasScenery, hasMixedMasses }: Contents): Command[] {
   return [
     run('resetCounters', 1),
-    run('beginBodies', BODIES),
     ...placeParts(kinds),
+    run('beginBodies', BODIES),
     ...broadPhase(),
     ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
     ...narrowPhase(kinds),

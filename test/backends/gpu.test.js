@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { createWorld } from '../../src/index.ts';
-import { busyScene } from '../support/busy-scene.js';
+import { SCENES } from '../../scenes/index.ts';
 import { sphere } from '../support/bodies.js';
 import { makeWorld, openDevice, openScene, testDevice } from '../support/worlds.js';
 
@@ -9,20 +9,23 @@ test('tests run at the default limits', async () => {
   expect([limits.maxStorageBuffersPerShaderStage, limits.maxStorageBufferBindingSize]).toEqual([8, 128 * 2 ** 20]);
 });
 
-test('once a bouncy pile has landed, a step is one submit of at most 200 dispatches, and returns nothing to wait for', async () => {
-  const world = await openScene('gpu', busyScene(200));
-  for (let frame = 0; frame < 200; frame++) {
-    world.step();
-    await world.read([]);
-  }
-  const submit = vi.spyOn((await testDevice()).queue, 'submit');
-  expect(world.step()).toBeUndefined();
-  expect(submit).toHaveBeenCalledTimes(1);
-  submit.mockRestore();
-  const { dispatches, kernels } = await world.profileStep();
-  expect(dispatches).toBeLessThanOrEqual(200);
-  expect(kernels.solveColour).toBeGreaterThan(0);
-});
+test.each(['pile', 'gas'])(
+  'a step of the %s is one submit of at most 200 dispatches, and returns nothing to wait for',
+  async (name) => {
+    const world = await openScene('gpu', SCENES.get(name)(300, 1));
+    for (let frame = 0; frame < 200; frame++) {
+      world.step();
+      await world.read([]);
+    }
+    const submit = vi.spyOn((await testDevice()).queue, 'submit');
+    expect(world.step()).toBeUndefined();
+    expect(submit).toHaveBeenCalledTimes(1);
+    submit.mockRestore();
+    const { dispatches, kernels } = await world.profileStep();
+    expect(dispatches).toBeLessThanOrEqual(200);
+    expect(kernels.solveColour).toBeGreaterThan(0);
+  },
+);
 
 test("backend 'gpu' opens a device of its own", async () => {
   const world = await createWorld({ backend: 'gpu' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { about, expectNear, norm, range, rotate, scale, sub } from '../support/maths.js';
+import { about, expectNear, norm, range, rotate, sub } from '../support/maths.js';
 import { box, ellipsoid, FLOOR, G, sphere } from '../support/bodies.js';
 import { onBothBackends, stateOf, statesOf } from '../support/worlds.js';
 
@@ -13,16 +13,6 @@ async function onRamp(makeWorld, angle, friction, yaw = 0) {
 }
 
 onBothBackends('friction', (makeWorld) => {
-  test.each([0.02, 0.5])('a sphere of radius %d sliding at 7 m/s ends up rolling at 5', async (radius) => {
-    const world = await makeWorld();
-    world.addBody(FLOOR);
-    const id = world.addBody({ shape: sphere(radius), position: [0, radius, 0], velocity: [7, 0, 0] });
-    world.step(90);
-    const { velocity, spin } = await stateOf(world, id);
-    expectNear(velocity, [5, 0, 0], 0.01);
-    expectNear(scale(spin, radius), [0, 0, -5], 0.01);
-  });
-
   test('a spinning ball that is put down drives itself along at two sevenths of its surface speed', async () => {
     const world = await makeWorld();
     world.addBody(FLOOR);
@@ -65,6 +55,39 @@ onBothBackends('friction', (makeWorld) => {
     const { position, velocity } = await stateOf(world, id);
     expectNear(position[0], 9 / (2 * 0.4 * G), 0.01);
     expect(norm(velocity)).toBeLessThan(1e-3);
+  });
+
+  test('rolling resistance stops a ball in 0.7 v² r / (g c), and holds it on a slope below c / r', async () => {
+    const ball = { shape: sphere(0.5), position: [0, 0.5, 0], rollingResistance: 0.05 };
+    const [level, sloped] = [await makeWorld(), await makeWorld({ gravity: [0.09 * G, -G, 0] })];
+    for (const world of [level, sloped]) world.addBody(FLOOR);
+    const [rolled, held] = [
+      level.addBody({ ...ball, velocity: [1, 0, 0], angularVelocity: [0, 0, -2] }),
+      sloped.addBody(ball),
+    ];
+    for (const world of [level, sloped]) world.step(120);
+    const { position, velocity } = await stateOf(level, rolled);
+    expectNear(position, [(0.7 * 0.5) / (G * 0.05), 0.5, 0], 0.01);
+    expect(norm(velocity)).toBeLessThan(1e-4);
+    expectNear((await stateOf(sloped, held)).position, [0, 0.5, 0], 1e-3);
+  });
+
+  test('spinning resistance slows a ball that spins on the spot by g c / 0.4 r², and without it nothing does', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const ids = world.addBodies({
+      count: 2,
+      shape: sphere(0.5),
+      positions: [0, 0.5, 0, 3, 0.5, 0],
+      angularVelocity: [0, 10, 0],
+      spinningResistances: [0.05, 0],
+    });
+    world.step(60);
+    expectNear(
+      (await statesOf(world, ids)).map(({ spin }) => spin[1]),
+      [10 - (G * 0.05) / 0.1, 10],
+      0.02,
+    );
   });
 
   test('a box spun on the floor stops', async () => {

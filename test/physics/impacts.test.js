@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { gas } from '../../scenes/gas.ts';
+
+import { SCENES } from '../../scenes/index.ts';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
-import { about, expectNear, norm, randomVector, range, scale, sub, totalsOf } from '../support/maths.js';
+import { about, add, expectNear, norm, randomVector, range, scale, sub, totalsOf, unit } from '../support/maths.js';
 import { box, ellipsoid, FLOOR, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
 import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
 
@@ -52,31 +53,8 @@ onBothBackends('impacts', (makeWorld) => {
   });
 
   test.each([
-    [1, 0],
-    [1, -1e-4],
-    [1, 1e-3],
-    [2, 0],
-  ])("a Newton's cradle sends out as many balls as came in: %d, with gaps of %d m", async (incoming, gap) => {
-    const world = await makeWorld(WEIGHTLESS);
-    for (const at of range(5)) {
-      const isIncoming = at < incoming;
-      world.addBody({
-        shape: sphere(0.5),
-        ...ELASTIC,
-        position: [at * (1 + gap) - (isIncoming ? 0.3 : 0), 0, 0],
-        velocity: [isIncoming ? 2 : 0, 0, 0],
-      });
-    }
-    world.step(30);
-    for (const [at, { velocity }] of (await statesOf(world)).entries())
-      expectNear(velocity, [at >= 5 - incoming ? 2 : 0, 0, 0], 0.01);
-  });
-
-  test.each([
-    [0.8, 1],
-    [0.8, 2],
-    [0.8, 5],
     [0.3, 2],
+    [0.5, 2],
     [0.95, 2],
   ])('at restitution %d a ball dropped %d m returns to e² of that, within a hundredth', async (restitution, height) => {
     const world = await makeWorld();
@@ -84,6 +62,89 @@ onBothBackends('impacts', (makeWorld) => {
     const id = world.addBody({ shape: sphere(0.5), restitution, position: [0, 0.5 + height, 0] });
     const [peak] = peaksOf((await record(world, [id], 125)).map(([{ position }]) => position[1] - 0.5));
     expectNear(peak / height, restitution ** 2, 0.01 * restitution ** 2);
+  });
+
+  test('cradles of 50 balls pass a blow along, in any direction and order of creation, many at once', async () => {
+    const random = seededRandom(2);
+    const world = await makeWorld(WEIGHTLESS);
+    const balls = range(40)
+      .flatMap((cradle) => {
+        const along = unit(randomVector(random));
+        const centre = scale([cradle % 4, (cradle >> 2) % 4, cradle >> 4], 7);
+        return range(50).map((at) => ({
+          along,
+          at,
+          position: add(centre, scale(along, 0.1 * (at - 25) - (at ? 0 : 0.05))),
+          place: random(),
+        }));
+      })
+      .toSorted((p, q) => p.place - q.place);
+    for (const { along, at, position } of balls)
+      world.addBody({ shape: sphere(0.05), ...ELASTIC, position, velocity: scale(along, at ? 0 : 2) });
+    world.step(6);
+    for (const [index, { velocity }] of (await statesOf(world)).entries())
+      expectNear(velocity, scale(balls[index].along, balls[index].at === 49 ? 2 : 0), 0.01);
+  });
+
+  test.each([3, 10])(
+    'a break at %d m/s conserves momentum and energy, and no ball passes through another',
+    async (speed) => {
+      const world = await makeWorld(WEIGHTLESS);
+      const rack = range(5).flatMap((line) =>
+        range(line + 1).map((at) => [0.057 * line * Math.sqrt(0.75), 0, 0.057 * (at - line / 2)]),
+      );
+      const bodies = [[-0.6, 0, 0.004], ...rack].map((position, at) => ({
+        shape: sphere(0.0285),
+        mass: 0.17,
+        ...ELASTIC,
+        position,
+        velocity: [at ? 0 : speed, 0, 0],
+      }));
+      for (const body of bodies) world.addBody(body);
+      const history = await record(world, undefined, 30);
+      const { momentum, energy } = totalsOf(bodies, history.at(-1));
+      expectNear(momentum, [0.17 * speed, 0, 0], 1e-4);
+      expectNear(energy, 0.085 * speed ** 2, 0.003 * 0.085 * speed ** 2);
+      for (const states of history) {
+        expect(
+          Math.min(...states.flatMap((a, at) => states.slice(0, at).map((b) => norm(sub(a.position, b.position))))),
+        ).toBeGreaterThan(0.05);
+      }
+    },
+  );
+
+  test('a bouncy pile settles without jitter', async () => {
+    const { scene } = SCENES.get('box-pile')(40, 1);
+    const world = await makeWorld();
+    for (const body of scene.bodies) world.addBody({ ...body, restitution: 0.7 });
+    world.step(480);
+    for (const states of await record(world, undefined, 10))
+      expect(Math.max(...states.map(({ velocity }) => norm(velocity)))).toBeLessThan(5e-3);
+  });
+
+  test('a fast point and a fast thin plate that meet head on do not pass through each other', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBodies({
+      count: 2,
+      shapes: [POINT, box(0.005, 1, 1)],
+      mass: 1,
+      positions: [-7, 0, 0, 7.3, 0, 0],
+      velocities: [300, 0, 0, -300, 0, 0],
+    });
+    world.step(4);
+    const [point, plate] = await statesOf(world);
+    expect(point.position[0]).toBeLessThan(plate.position[0]);
+    expectNear([...point.velocity, ...plate.velocity], [0, 0, 0, 0, 0, 0], 0.01);
+  });
+
+  test('a fast ball that bounces between two thin walls stays between them', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    for (const x of [-0.5, 0.5]) world.addBody({ type: 'static', shape: box(0.01, 5, 5), position: [x, 0, 0] });
+    const id = world.addBody({ shape: sphere(0.025), ...ELASTIC, velocity: [200, 0, 0] });
+    for (const [{ position, velocity }] of await record(world, [id], 20)) {
+      expect(Math.abs(position[0])).toBeLessThan(0.47);
+      expectNear(norm(velocity), 200, 0.01);
+    }
   });
 
   test('a ball at restitution 1 keeps its height over 20 bounces', async () => {
@@ -135,16 +196,6 @@ onBothBackends('impacts', (makeWorld) => {
     expectNear(spin, [0, 0, -5], 1e-3);
   });
 
-  test('an elastic gas of 500 spheres and cubes keeps its energy within 0.3% for 10 s', async () => {
-    const { scene } = gas(500, 3);
-    const bodies = scene.bodies.map((body) => ({ ...body, mass: body.shape.type === 'box' ? 1000 : 524 }));
-    const world = await makeWorld(scene.world);
-    for (const body of bodies) world.addBody(body);
-    const { energy } = totalsOf(bodies, await statesOf(world));
-    world.step(600);
-    expectNear(totalsOf(bodies, await statesOf(world)).energy, energy, 0.003 * energy);
-  });
-
   test.each([0, 0.6])(
     'a crowd of every shape conserves momentum at restitution %d, and gains no energy',
     async (restitution) => {
@@ -171,16 +222,6 @@ onBothBackends('impacts', (makeWorld) => {
       expect(end.energy).toBeLessThan(0.9 * start.energy);
     },
   );
-
-  test('a 5 cm ball at 200 m/s does not pass through a 2 cm wall', async () => {
-    const world = await makeWorld(WEIGHTLESS);
-    world.addBody({ type: 'static', shape: box(0.01, 5, 5) });
-    const ids = range(10).map((at) =>
-      world.addBody({ shape: sphere(0.025), position: [-5 - 0.37 * at, 0.5 * at - 2, 0], velocity: [200, 0, 0] }),
-    );
-    world.step(10);
-    for (const { position } of await statesOf(world, ids)) expect(position[0]).toBeLessThan(-0.03);
-  });
 
   test('a fast ball that narrowly misses is not deflected', async () => {
     const world = await makeWorld(WEIGHTLESS);

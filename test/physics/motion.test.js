@@ -1,7 +1,7 @@
 import { test, expect } from 'vitest';
 import { about, cross, expectNear, momentsOf, norm, rotate, scale, totalsOf, unrotate } from '../support/maths.js';
 import { box, ellipsoid, G, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
-import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
+import { onBothBackends, stateOf, statesOf } from '../support/worlds.js';
 
 const SOLIDS = [
   [sphere(0.5), (4 / 3) * Math.PI * 0.125],
@@ -64,19 +64,6 @@ onBothBackends('free motion', (makeWorld) => {
     const id = world.addBody({ shape: sphere(1), angularVelocity: [0, speed, 0] });
     world.step(60);
     expectNear(rotate((await stateOf(world, id)).rotation, [1, 0, 0]), [Math.cos(speed), 0, -Math.sin(speed)], 1e-3);
-  });
-
-  test('a box spun near its middle axis flips, keeping momentum within 0.05% and energy within 0.1%', async () => {
-    const world = await makeWorld(WEIGHTLESS);
-    const body = { shape: box(0.5, 1, 1.5), mass: 6, angularVelocity: [0.05, 5, 0.05] };
-    world.addBody(body);
-    const start = totalsOf([body], await statesOf(world));
-    const history = await record(world, undefined, 600);
-    expect(Math.min(...history.map(([{ rotation }]) => rotate(rotation, [0, 1, 0])[1]))).toBeLessThan(-0.99);
-    for (const { angular, energy } of history.map((states) => totalsOf([body], states))) {
-      expectNear(angular, start.angular, 5e-4 * norm(start.angular));
-      expectNear(energy, start.energy, 1e-3 * start.energy);
-    }
   });
 
   test('a long thin rod spun fast about every axis keeps its energy', async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { healthOf } from '../../scenes/health.ts';
 import { SCENES } from '../../scenes/index.ts';
-import { about, add, expectNear, norm, range, rotate, sub, sum } from '../support/maths.js';
+import { about, add, expectNear, norm, range, rotate, scale, sub, sum } from '../support/maths.js';
 import { oracleDepth } from '../support/oracle.js';
 import { box, ellipsoid, FLOOR, G, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
-import { onBothBackends, openScene, stateOf, statesOf } from '../support/worlds.js';
+import { onBothBackends, openScene, record, stateOf, statesOf } from '../support/worlds.js';
 
 const fastest = (states) => Math.max(...states.map(({ velocity }) => norm(velocity)));
 
@@ -56,6 +56,75 @@ onBothBackends('resting contact', (makeWorld, backend) => {
     const [stood, fell] = await statesOf(world, ids);
     expect(rotate(stood.rotation, [0, 1, 0])[1]).toBeGreaterThan(0.99);
     expectNear(fell.position[1], 0.25, 5e-3);
+  });
+
+  test.each([1, 10, 1000])(
+    'a cube dropped 1 m onto one %d times lighter neither crushes it nor bounces',
+    async (ratio) => {
+      const world = await makeWorld();
+      world.addBody(FLOOR);
+      world.addBody({ shape: box(0.5), mass: 1, position: [0, 0.5, 0] });
+      const id = world.addBody({ shape: box(0.5), mass: ratio, position: [0.05, 2.5, 0] });
+      const landed = (await record(world, [id], 70)).slice(27);
+      for (const [{ position }] of landed) expectNear(position[1], 1.5, 0.01);
+      expectNear(landed.at(-1)[0].position, [0.05, 1.5, 0], 5e-3);
+    },
+  );
+
+  test('bracing adds no weight, and ends when the floor is taken away', async () => {
+    const world = await makeWorld();
+    const floor = world.addBody(FLOOR);
+    const ids = world.addBodies({ count: 2, shape: box(0.5), masses: [1, 1000], positions: [0, 0.5, 0, 0, 1.5, 0] });
+    world.step(20);
+    expectNear(
+      [...(await world.contacts()).forces].toSorted((a, b) => a - b),
+      [1000 * G, 1001 * G],
+      1,
+    );
+    world.removeBody(floor);
+    world.step(60);
+    for (const { velocity } of await statesOf(world, ids)) expectNear(velocity, [0, -G, 0], 0.05);
+  });
+
+  test('a heavy body that lands on a light one in mid-air keeps their momentum', async () => {
+    const world = await makeWorld();
+    const ids = world.addBodies({
+      count: 2,
+      shape: box(0.5),
+      masses: [1, 100],
+      positions: [0, 0, 0, 0, 1.01, 0],
+      velocities: [0, 0, 0, 0, -5, 0],
+    });
+    world.step(6);
+    const [light, heavy] = await statesOf(world, ids);
+    expectNear(add(light.velocity, scale(heavy.velocity, 100)), [0, -500 - 10.1 * G, 0], 0.01);
+    expectNear(light.velocity, heavy.velocity, 0.03);
+  });
+
+  test('a stack that is created in mid-air falls as one', async () => {
+    const world = await makeWorld();
+    const ids = world.addBodies({ count: 10, shape: box(0.5), positions: range(10).flatMap((at) => [0, at, 0]) });
+    world.step(30);
+    for (const { velocity } of await statesOf(world, ids)) expectNear(velocity, [0, -G / 2, 0], 1e-3);
+  });
+
+  test('a column of 50 that is dropped together from 1 mm gaps stands, and one that leans too far falls', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const straight = world.addBodies({
+      count: 50,
+      shape: box(0.5),
+      positions: range(50).flatMap((at) => [0, 0.501 + 1.001 * at, 0]),
+    });
+    const leaning = world.addBodies({
+      count: 30,
+      shape: box(0.5),
+      positions: range(30).flatMap((at) => [0.04 * at, 0.5 + at, 20]),
+    });
+    world.step(360);
+    expectNear((await stateOf(world, straight.at(-1))).position, [0, 49.5, 0], 0.5);
+    // Its centre is 8 cm past the edge, so as a rigid rod it would by now have leant over by some 5 m.
+    expect((await stateOf(world, leaning.at(-1))).position[0]).toBeGreaterThan(5);
   });
 
   test('a pyramid of 210 cubes stands still', async () => {

@@ -1,22 +1,38 @@
 import { SCENES } from '../../scenes/index.ts';
-import { box, POINT } from './bodies.js';
+import { box, capsule, compound, corners, cylinder, hull, POINT, sphere } from './bodies.js';
+import { gridMesh } from './meshes.js';
 
-/** Reaches every kernel: all shapes, bounces, bounds, and a lid with more contacts than there are colours. */
+const ODD_SHAPES = [
+  POINT,
+  capsule(0.3, 0.3),
+  cylinder(0.4, 0.3),
+  hull([...corners([0.4, 0.3, 0.2]), [0, 0.6, 0]]),
+  compound({ shape: box(0.4, 0.1, 0.1) }, { shape: sphere(0.25), position: [0.3, 0, 0] }),
+];
+
+/**
+ * Reaches every kernel of the step: all shapes, bounces, bounds, a mesh, a lid with more contacts than there are
+ * colours, a stack that starts at rest under a heavy block, and a bullet that ricochets.
+ */
 export function busyScene(count) {
   const { scene, region } = SCENES.get('pile')(count, 4);
   const bodies = scene.bodies.map((body, at) => {
     if (body.type === 'static') return body;
     const position = [body.position[0], 0.6 * body.position[1] + 0.6, body.position[2]];
-    return {
-      ...body,
-      position,
-      velocity: [0, -3, 0],
-      restitution: at % 3 ? 0 : 0.5,
-      ...(at % 11 === 0 && { shape: POINT }),
-    };
+    const shape = at % 4 ? body.shape : ODD_SHAPES[(at / 4) % ODD_SHAPES.length];
+    return { ...body, shape, position, velocity: [0, -3, 0], restitution: at % 3 ? 0 : 0.5, rollingResistance: 0.02 };
   });
   const lid = { shape: box(region.max[0] - 1.1, 0.1, region.max[2] - 1.1), position: [0, 0.1, 0] };
-  return { version: 1, world: { bounds: { min: [-99, -9, -99], max: [99, 13, 99] } }, bodies: [...bodies, lid] };
+  const aside = [
+    { type: 'static', shape: gridMesh(4, 8), position: [60, 0, 0] },
+    ...[1, 1, 500].map((mass, at) => ({ shape: box(0.5), mass, position: [60, at + 0.5, 0] })),
+    { shape: sphere(0.05), restitution: 1, position: [62, 3, 2], velocity: [0, -60, 0] },
+  ];
+  return {
+    version: 1,
+    world: { bounds: { min: [-99, -9, -99], max: [99, 13, 99] } },
+    bodies: [...bodies, lid, ...aside],
+  };
 }
 
 /** Steps, removes, adds and pushes, without waiting for anything. */

@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Change, Flag, NONE } from '../constants.ts';
 import { kernel } from '../kernel.ts';
-import { rotate, unrotate } from '../math/quaternion.ts';
+import { scaleAlongAxes } from '../math/quaternion.ts';
 import { Frame, Screw } from '../schemas.ts';
 import { poseOf, setPose } from './frames.ts';
 import { hasFlag } from './traits.ts';
@@ -59,7 +59,7 @@ function push(index: number): void {
   } else {
     const motion = buffers.$.motions[edit.slot];
     motion.velocity += edit.velocity * body.inverseMass;
-    motion.spin += rotate(body.rotation, unrotate(body.rotation, torque) * body.inverseInertia);
+    motion.spin += scaleAlongAxes(body.rotation, body.inverseInertia, torque);
   }
 }
 

@@ -1,5 +1,5 @@
 import { d, std } from 'typegpu';
-import { compose, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
+import { compose, rotationBy, scaleAlongAxes, unrotate } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
 import { MAX_WOBBLE } from '../tolerances.ts';
 
@@ -21,7 +21,11 @@ function wobble(rotation: d.v4f, momentum: d.v3f, rates: d.v3f): d.v4f {
  */
 export function tumble(start: Spinner, inverseInertia: d.v3f, time: number): Spinner {
   'use gpu';
-  const momentum = rotate(start.rotation, unrotate(start.rotation, start.spin) / inverseInertia);
+  const inertia = d.vec3f(1) / inverseInertia;
+  const rough = scaleAlongAxes(start.rotation, inertia, start.spin);
+  // A quaternion's length is off by rounding. One refinement makes this undo the last step's end, so that cannot build up.
+  const momentum =
+    rough + scaleAlongAxes(start.rotation, inertia, start.spin - scaleAlongAxes(start.rotation, inverseInertia, rough));
   const middle = std.clamp(
     inverseInertia.x,
     std.min(inverseInertia.y, inverseInertia.z),
@@ -37,5 +41,5 @@ export function tumble(start: Spinner, inverseInertia: d.v3f, time: number): Spi
     rotation = wobble(wobble(wobble(rotation, momentum, least), momentum, most), momentum, least);
   }
   rotation = std.normalize(compose(rotationBy(momentum * (middle * time)), rotation));
-  return Spinner({ rotation, spin: rotate(rotation, unrotate(rotation, momentum) * inverseInertia) });
+  return Spinner({ rotation, spin: scaleAlongAxes(rotation, inverseInertia, momentum) });
 }

@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Flag, Kind } from '../constants.ts';
 import { wideKernel } from '../kernel.ts';
-import { compose, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
+import { compose, rotate, rotationBy, scaleAlongAxes } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
 import { yieldTo } from '../solver/bracing.ts';
@@ -18,7 +18,7 @@ export const beginBodies = wideKernel((slot) => {
   const load = buffers.$.loads[slot];
   const gravity = std.select(d.vec3f(), params.gravity, hasFlag(body.flags, Flag.dynamic));
   const linear = gravity + load.linear * body.inverseMass;
-  const angular = rotate(body.rotation, unrotate(body.rotation, load.angular) * body.inverseInertia);
+  const angular = scaleAlongAxes(body.rotation, body.inverseInertia, load.angular);
   const slack = (std.length(linear) + std.length(angular) * body.radius) * params.timeStep * params.timeStep;
   buffers.$.kicks[slot].outside = Screw({ linear: linear * params.substep, angular: angular * params.substep });
   buffers.$.loads[slot] = Screw();

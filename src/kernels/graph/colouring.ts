@@ -5,13 +5,14 @@ import { BUCKETS_PER_COLOUR, COLOURS, Counter, Flag, NONE, REGIONS } from '../co
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { NEWBORN, POINT_COUNT } from '../narrowphase/classify.ts';
+import { SLOP } from '../tolerances.ts';
 import { Bidding, bidOf, hasWon, lotOf, placeBid } from './bids.ts';
 import { claimShare } from './split.ts';
 
 const ALL_COLOURS = 2 ** COLOURS - 1;
 
-/** Regions smaller than this would mix one-point and several-point contacts in too many groups of lanes. */
-const MIN_REGION = 512;
+/** Regions smaller than this would mix the kinds of contact in too many groups of lanes. */
+const MIN_REGION = 1024;
 
 function isDynamic(slot: number): boolean {
   'use gpu';
@@ -112,7 +113,10 @@ export const keyContacts = kernel((index) => {
       d.f32(std.max(pair.ownerA, pair.ownerB)) *
         (REGIONS / d.f32(std.max(buffers.$.params.bodyCount, MIN_REGION * REGIONS))),
     );
-    key = colour * BUCKETS_PER_COLOUR + 2 * std.min(region, REGIONS - 1) + std.min(points - 1, 1);
+    key =
+      colour * BUCKETS_PER_COLOUR +
+      3 * std.min(region, REGIONS - 1) +
+      std.select(std.min(points, 2), 0, pair.gap > 2 * SLOP);
   }
   buffers.$.keys[index] = key;
 });

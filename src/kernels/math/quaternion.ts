@@ -23,6 +23,12 @@ export function unrotate(q: d.v4f, v: d.v3f): d.v3f {
   return rotate(conjugate(q), v);
 }
 
+/** Scales a world vector along a body's own axes, as its inertia does. */
+export function scaleAlongAxes(q: d.v4f, factors: d.v3f, v: d.v3f): d.v3f {
+  'use gpu';
+  return rotate(q, unrotate(q, v) * factors);
+}
+
 /** The rotation's matrix, whose columns are the turned axes. */
 export function axesOf(q: d.v4f): d.m3x3f {
   'use gpu';

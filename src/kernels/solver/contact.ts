@@ -20,9 +20,12 @@ import {
 
 /** Sweeps over a patch's points in one visit. They cost little, as they touch no body. */
 const PATCH_SWEEPS = 2;
+/** More when a point closes at this many m/s, or far less if it bears no load, so that a flat collision ends flat. */
+const STRUCK_SWEEPS = 6;
+const STRIKING_SPEED = 0.5;
 
-/** `passing` is the part of the normal load that is not to be repeated. `pressure` is the whole normal impulse. */
-const Solved = d.struct({ couple: Couple, passing: d.vec3f, pressure: d.f32 });
+/** The velocities after a visit, the whole normal impulse, the load added, the friction before, and the share not to be repeated. */
+const Solved = d.struct({ couple: Couple, pressure: d.f32, load: d.vec3f, grip: d.vec3f, passing: d.f32 });
 type Solved = d.Infer<typeof Solved>;
 
 /**
@@ -41,18 +44,27 @@ function solveNormal(index: number, couple: Couple, gaps: d.v4f): Solved {
   let change = d.vec3f(std.max(contact.mass * (targets.x - field.x), -before), 0, 0);
   if (contact.points > 1) {
     const patch = buffers.$.patches[index];
-    const impulses = solvePoints(index, field, patch.impulses, targets, PATCH_SWEEPS);
+    const isStruck =
+      smallestOfFour(atPoints(index, field) - targets) < -std.select(STRIKING_SPEED / 25, STRIKING_SPEED, before > 0);
+    const impulses = solvePoints(
+      index,
+      field,
+      patch.impulses,
+      targets,
+      std.select(PATCH_SWEEPS, STRUCK_SWEEPS, isStruck),
+    );
     change = loadOf(index, impulses - patch.impulses);
     patch.impulses = std.mix(patch.impulses, impulses, lasting / std.max(change.x, lasting));
     contact.impulse = total(patch.impulses);
   } else {
     contact.impulse = before + std.min(change.x, lasting);
   }
-  const passing = change * (std.max(change.x - lasting, 0) / std.max(change.x, lasting));
   return Solved({
     couple: pushed(index, couple, normalImpulse(index, change)),
-    passing,
     pressure: std.max(before + change.x, 0),
+    load: change,
+    grip: d.vec3f(contact.grip),
+    passing: std.select(0, 1 - lasting / std.max(change.x, lasting), change.x > lasting),
   });
 }
 
@@ -112,12 +124,34 @@ export function gapsOf(index: number, travels: Couple): d.v4f {
   return gaps;
 }
 
+/** Whether a contact holds no impulse, and no point of it will close in this substep: there is nothing to solve. */
+export function isIdle(index: number, couple: Couple, gaps: d.v4f): boolean {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const field = normalField(index, relative(index, couple));
+  let speeds = d.vec4f(field.x);
+  if (contact.points > 1) speeds = atPoints(index, field);
+  const isEmpty = contact.impulse + squared(contact.grip) + std.dot(contact.brake, contact.brake) === 0;
+  return isEmpty && smallestOfFour(std.min(gaps, gaps + speeds * buffers.$.params.substep)) > 0;
+}
+
 export function solveVelocities(index: number, couple: Couple, gaps: d.v4f): Solved {
   'use gpu';
   const solved = solveNormal(index, couple, gaps);
   if (buffers.$.contacts[index].rolling > 0) solved.couple = solveRolling(index, solved.couple, solved.pressure);
   solved.couple = solveFriction(index, solved.couple, solved.pressure);
   return solved;
+}
+
+/** Takes the passing share of a visit's friction out of the contact, and returns what the whole passing impulse did. */
+export function passingChange(index: number, solved: Solved): Couple {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const grip = (contact.grip - solved.grip) * solved.passing;
+  const impulse = plusScaled(frictionImpulse(index, grip), normalImpulse(index, solved.load), solved.passing);
+  const change = pushed(index, Couple(), impulse);
+  contact.grip -= grip;
+  return change;
 }
 
 export function isSunk(gaps: d.v4f): boolean {
@@ -129,7 +163,8 @@ export function isSunk(gaps: d.v4f): boolean {
 export function pushOut(index: number, travels: Couple, gaps: d.v4f): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  const excess = std.neg(gaps) - d.vec4f(SLOP);
+  // Aiming inside the slop lets a resting contact stop needing this.
+  const excess = std.neg(gaps) - d.vec4f(SLOP / 2);
   const targets = std.min(
     std.min(excess, std.max(excess * PUSH_SHARE, excess - d.vec4f(DEEP_OVERLAP))),
     d.vec4f(MAX_PUSH_SPEED * buffers.$.params.substep),

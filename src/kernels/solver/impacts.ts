@@ -100,6 +100,29 @@ function nextImpact(index: number): number {
   return std.select(d.f32(-1), time, time <= params.timeStep);
 }
 
+/**
+ * Points that will be parting when the step ends may still be closing along the straight path there, if they overlap.
+ * The solver would stop that and so add speed, unless they are given the room.
+ */
+function makeRoom(index: number): void {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  const path = normalField(index, relative(index, velocitiesOf(index))) * -buffers.$.params.timeStep;
+  const flight = flightOf(index);
+  const isParting = std.gt(flight.speeds + d.vec4f(flight.pull * buffers.$.params.timeStep), d.vec4f());
+  if (contact.points > 1) {
+    const patch = buffers.$.patches[index];
+    const closing = atPoints(index, path);
+    patch.separations = std.select(
+      patch.separations,
+      std.max(patch.separations, closing),
+      std.and(isParting, std.gt(closing, d.vec4f())),
+    );
+  } else if (isParting.x && path.x > 0) {
+    contact.separation = std.max(contact.separation, path.x);
+  }
+}
+
 function impactBid(index: number, round: number): number {
   'use gpu';
   const contact = buffers.$.contacts[index];
@@ -125,6 +148,7 @@ export const findImpacts = kernel((index, round) => {
   }
   if (buffers.$.rebounds[contact.a].round === round || buffers.$.rebounds[contact.b].round === round) {
     contact.impactTime = nextImpact(index);
+    if (round > 0 && contact.impactTime < 0) makeRoom(index);
   }
   if (contact.impactTime < 0) return;
   if (contact.inverseMassA > 0) placeBid(contact.a, Bidding.impacts, round, impactBid(index, round));

@@ -2,19 +2,18 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { claimsOn } from '../graph/split.ts';
 import { kernel, wideKernel } from '../kernel.ts';
-import { gapsOf, isSunk, pushOut, solveVelocities, warmStart } from './contact.ts';
+import { gapsOf, isIdle, isSunk, passingChange, pushOut, solveVelocities, warmStart } from './contact.ts';
 import {
   changeOf,
   Couple,
   plusScaled,
-  pushed,
   setTravels,
   setVelocities,
   travelsOf,
   velocitiesOf,
   type Screw,
 } from './couple.ts';
-import { normalImpulse } from './plane.ts';
+
 import { tallyIn } from './tallies.ts';
 
 /** Counts a change of velocity as not the contacts' doing, so that the next substep does not repeat it. */
@@ -34,11 +33,13 @@ export const solveColour = wideKernel((index) => {
   'use gpu';
   const contact = buffers.$.contacts[index];
   const gaps = gapsOf(index, travelsOf(index));
-  if (isSunk(gaps)) setTravels(index, pushOut(index, travelsOf(index), gaps));
-  const solved = solveVelocities(index, velocitiesOf(index), gaps);
+  const velocities = velocitiesOf(index);
+  if (isIdle(index, velocities, gaps)) return;
+  const solved = solveVelocities(index, velocities, gaps);
   setVelocities(index, solved.couple);
-  if (solved.passing.x > 0) {
-    const change = pushed(index, Couple(), normalImpulse(index, solved.passing));
+  if (isSunk(gaps)) setTravels(index, pushOut(index, travelsOf(index), gaps));
+  if (solved.passing > 0) {
+    const change = passingChange(index, solved);
     if (contact.inverseMassA > 0) forget(contact.a, change.a);
     if (contact.inverseMassB > 0) forget(contact.b, change.b);
   }
@@ -58,11 +59,12 @@ export const warmOverflow = kernel((index) => {
 export const solveOverflow = kernel((index) => {
   'use gpu';
   const gaps = gapsOf(index, travelsOf(index));
-  if (isSunk(gaps)) travelTally.deposit(index, pushOut(index, Couple(), gaps));
   const velocities = velocitiesOf(index);
+  if (isIdle(index, velocities, gaps)) return;
+  if (isSunk(gaps)) travelTally.deposit(index, pushOut(index, Couple(), gaps));
   const solved = solveVelocities(index, velocities, gaps);
   velocityTally.deposit(index, changeOf(velocities, solved.couple));
-  if (solved.passing.x > 0) passingTally.deposit(index, pushed(index, Couple(), normalImpulse(index, solved.passing)));
+  if (solved.passing > 0) passingTally.deposit(index, passingChange(index, solved));
 });
 
 /** One body: joins its shares again. */

@@ -1,0 +1,32 @@
+import { describe, test } from 'vitest';
+import { CASES, USUAL } from '../../scenes/accuracy.ts';
+import { expectNear } from '../support/maths.js';
+import { onBothBackends, openScene } from '../support/worlds.js';
+
+async function check(backend, { target, tolerance, measure }, conditions) {
+  const run = async (scene, stops) => {
+    const world = await openScene(backend, scene);
+    const history = stops.map((stop, at) => {
+      world.step(stop - (stops[at - 1] ?? 0));
+      return world.read();
+    });
+    return Promise.all(history);
+  };
+  expectNear(await measure(run, conditions), target, tolerance);
+}
+
+onBothBackends('the accuracy table', (_, backend) => {
+  test.each(CASES)('$name', (row) => check(backend, row, USUAL));
+});
+
+const CORNERS = [0.02, 1, 50].flatMap((size) =>
+  [30, 240].flatMap((rate) => [0, 1000].map((away) => ({ size, rate, away }))),
+);
+
+describe.each(CORNERS)(
+  'the accuracy table for bodies of $size m, at $rate Hz, $away m out (cpu)',
+  ({ size, rate, away }) => {
+    const rows = CASES.filter(({ scales }) => scales || (size === 1 && away === 0));
+    test.each(rows)('$name', (row) => check('cpu', row, { size, away, timeStep: 1 / rate }));
+  },
+);
