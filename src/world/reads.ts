@@ -26,7 +26,7 @@ export interface Contacts {
   normals: Float32Array;
   /** The overlap that the step started from, in metres. */
   depths: Float32Array;
-  /** The push along the normal as the step ended, in newtons. A bounce is not part of it. */
+  /** The push along the normal as the step ended, in newtons. What stops a collision is not part of it. */
   forces: Float32Array;
 }
 

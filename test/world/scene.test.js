@@ -20,7 +20,7 @@ onBothBackends('scene files', (_, backend) => {
     const saved = JSON.stringify(await world.toScene());
     const reopened = await openScene(backend, parseScene(saved));
     // A shape whose origin is not its centre of mass has its pose converted, which rounds.
-    const expected = JSON.parse(saved, (_, value) => (typeof value === 'number' ? expect.closeTo(value, 5) : value));
+    const expected = JSON.parse(saved, (_key, value) => (typeof value === 'number' ? expect.closeTo(value, 5) : value));
     expect(JSON.parse(JSON.stringify(await reopened.toScene()))).toEqual(expected);
     const [before, after] = [await world.read(), await reopened.read()];
     expect([after.velocities, after.positions.subarray(15, 24)]).toEqual([
