@@ -18,7 +18,9 @@ function hashOf({ positions, rotations, velocities, angularVelocities }: BodySta
     .digest('hex');
 }
 
-/** Races show only in large scenes on real hardware, which the test suite cannot count on. Returns whether all passed. */
+/**
+ * Races show only in large scenes on real hardware, which the test suite cannot count on. Returns whether all passed.
+ */
 export async function checkGpu(): Promise<boolean> {
   let passed = true;
   for (const [name, make] of SCENES) {

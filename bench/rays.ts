@@ -6,7 +6,10 @@ import { IDLE_MS, Scoreboard, type Contestant } from './scoreboard.ts';
 const ROUNDS = 11;
 const MAX_DISTANCE = 200;
 
-/** Casts rays in all directions from all over a scene. Each round follows a step, so it includes bringing any index up to date. */
+/**
+ * Casts rays in all directions from all over a scene. Each round follows a step, so it includes bringing any index up
+ * to date.
+ */
 export async function compareRays(
   title: string,
   { scene, region }: Trial,

@@ -1,6 +1,8 @@
 import type { AtomicOperation, Block, Load, Operation, Row, Scalar, Statement, Store, Value, Variable } from './ir.ts';
 
-/** What is known at a point of the program. It holds only on paths through that point, so it nests with control flow. */
+/**
+ * What is known at a point of the program. It holds only on paths through that point, so it nests with control flow.
+ */
 interface Scope {
   readonly body: Statement[];
   readonly parent: Scope | undefined;

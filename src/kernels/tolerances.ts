@@ -58,11 +58,16 @@ export const SINK_SHARE = 0.06;
 export const SHEAR_SAFETY = 60;
 export const BUCKLING_SAFETY = 40;
 
-/** A body is braced so that what lands on it sinks by about this share of its margin, but to no more than this share of the other's mass. */
+/**
+ * A body is braced so that what lands on it sinks by about this share of its margin, but to no more than this share of
+ * the other's mass.
+ */
 export const BLOW_SHARE = 0.25;
 export const BLOW_MASS = 0.5;
 
-/** In a substep, the impulse that a contact remembers grows by at most this share, plus what stops this speed in m/s. */
+/**
+ * In a substep, the impulse that a contact remembers grows by at most this share, plus what stops this speed in m/s.
+ */
 export const LASTING_SHARE = 0.4;
 export const LASTING_SPEED = 0.1;
 

@@ -17,7 +17,9 @@ import {
 
 const JACOBI_SWEEPS = 16;
 
-/** A share of a solid. Its volume's second moment about `centre` is the sum of `v vᵀ` over `spread`, times its volume. */
+/**
+ * A share of a solid. Its volume's second moment about `centre` is the sum of `v vᵀ` over `spread`, times its volume.
+ */
 export interface Lump {
   readonly volume: number;
   readonly centre: Triple;

@@ -15,7 +15,9 @@ export function startOfLeaf(leaf: number, leaves: number, triangles: number): nu
   return Math.floor((leaf * triangles) / leaves);
 }
 
-/** Hoare's selection: afterwards no record before `middle` is above one after it. A record is a centre and its index. */
+/**
+ * Hoare's selection: afterwards no record before `middle` is above one after it. A record is a centre and its index.
+ */
 function select(floats: Float32Array, words: Int32Array, from: number, to: number, middle: number, axis: number): void {
   for (let [low, high] = [from, to - 1]; low < high;) {
     // A scrambled pivot, since meshes come in orders that defeat any fixed choice.

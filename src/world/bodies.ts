@@ -21,12 +21,16 @@ function needsRebuilding(old: Build | undefined, build: Build): boolean {
 const AT_REST: Column = { values: ZERO, stride: 0 };
 const UNTURNED: Column = { values: IDENTITY, stride: 0 };
 
-/** Turns calls that add, change, push and remove bodies into edits. Each call checks everything before it queues any. */
+/**
+ * Turns calls that add, change, push and remove bodies into edits. Each call checks everything before it queues any.
+ */
 export class Bodies {
   readonly ids = new Ids();
   readonly edits: EditQueue;
   readonly geometry: Geometry;
-  /** Bit mask of the kinds of shape, and whether any body bounces or is static, among all that the world has ever held. */
+  /**
+   * Bit mask of the kinds of shape, and whether any body bounces or is static, among all that the world has ever held.
+   */
   kinds = 0;
   bouncy = false;
   hasScenery = false;

@@ -25,7 +25,9 @@ export interface WorldOptions extends Settings {
   readonly backend?: 'auto' | 'gpu' | 'cpu';
   /** The caller's own device, which implies the GPU. */
   readonly device?: GPUDevice;
-  /** CPU threads, the caller's included. Default: the cores, up to 8. A page that is not cross-origin isolated gets 1. */
+  /**
+   * CPU threads, the caller's included. Default: the cores, up to 8. A page that is not cross-origin isolated gets 1.
+   */
   readonly threads?: number;
 }
 

@@ -3,7 +3,6 @@ import { InputError } from '../input-error.ts';
 import { Change, COUNTERS } from '../kernels/constants.ts';
 import type { Vector } from '../shapes/shape.ts';
 import { Bodies } from './bodies.ts';
-
 import { ANY, check, checkNumbers, LOAD } from './input.ts';
 import type {
   BodyChanges,
@@ -100,7 +99,10 @@ export class World<Direct extends boolean = false> {
     return this.live().bodies.add('addBodies', options, options.count);
   }
 
-  /** Changes the fields given and keeps the rest. A new shape keeps the body's density, or its mass if it was given one. */
+  /**
+   * Changes the fields given and keeps the rest. A new shape keeps the body's density, or its mass if it was given
+   * one.
+   */
   setBody(id: number, changes: BodyChanges): void {
     check('setBody', schemas.bodyChanges, changes);
     this.live().bodies.set('setBody', this.slotOf('setBody', id), changes);

@@ -109,6 +109,21 @@ onBothBackends('meshes', (makeWorld) => {
     expect(norm(velocity)).toBeLessThan(5e-3);
   });
 
+  test('thin shapes that land on an edge and slap down stay above a mesh', async () => {
+    const world = await makeWorld();
+    world.addBody(ground(gridMesh(20, 20)));
+    const shapes = [ellipsoid(1, 0.03, 0.7), cylinder(0.8, 0.01), box(1, 0.01, 0.6)];
+    const ids = range(9).map((at) =>
+      world.addBody({
+        shape: shapes[at % 3],
+        position: [4 * at - 15.7, 3, 0.2],
+        rotation: about([1, 0, 1], 0.3 + 0.1 * at),
+      }),
+    );
+    world.step(150);
+    for (const { position } of await statesOf(world, ids)) expect(position[1]).toBeGreaterThan(0);
+  });
+
   test('fast bodies stay inside a closed mesh', async () => {
     const world = await makeWorld(WEIGHTLESS);
     world.addBody(ground(boxMesh(3), { friction: 0 }));

@@ -32,7 +32,9 @@ export interface Launch {
   readonly call: Call;
 }
 
-/** Turns commands into dispatches. Where the device may need more room or more rounds, it adds a check that stops it. */
+/**
+ * Turns commands into dispatches. Where the device may need more room or more rounds, it adds a check that stops it.
+ */
 export class Planner {
   /** Each launch's `Call`, `CALL_BYTES` apart. */
   readonly calls: GPUBuffer;

@@ -5,7 +5,9 @@ import { ENCODINGS, OP, type Bytes, type ValueType } from './opcodes.ts';
 
 export const LANES = [0, 1, 2, 3] as const;
 
-/** Emits arithmetic. A value that varies is a vector of four lanes, and a varying bool is a mask; the rest are scalars. */
+/**
+ * Emits arithmetic. A value that varies is a vector of four lanes, and a varying bool is a mask; the rest are scalars.
+ */
 export class Values {
   private readonly locals = new Map<Value | Variable, number>();
   private readonly asm: Assembler;

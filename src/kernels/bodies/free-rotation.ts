@@ -23,7 +23,8 @@ export function tumble(start: Spinner, inverseInertia: d.v3f, time: number): Spi
   'use gpu';
   const inertia = d.vec3f(1) / inverseInertia;
   const rough = scaleAlongAxes(start.rotation, inertia, start.spin);
-  // A quaternion's length is off by rounding. One refinement makes this undo the last step's end, so that cannot build up.
+  // A quaternion's length is off by rounding. One refinement makes this undo the last step's end, so that cannot
+  // build up.
   const momentum =
     rough + scaleAlongAxes(start.rotation, inertia, start.spin - scaleAlongAxes(start.rotation, inverseInertia, rough));
   const middle = std.clamp(

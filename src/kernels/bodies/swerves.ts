@@ -9,7 +9,7 @@ import { walkGridWith } from '../queries/index-grid.ts';
 import { castAt } from '../queries/rays.ts';
 import { Sweep, sweepOf } from '../queries/sweep.ts';
 import { POINT_CLEARANCE } from '../tolerances.ts';
-import { collides, hasFlag } from './traits.ts';
+import { collides, hasFlag, isBall } from './traits.ts';
 
 /*
  * Contacts guard the path that a body set out on. One that is knocked or deflected far off that path may be heading
@@ -31,7 +31,10 @@ function hasSwerved(slot: number): boolean {
   'use gpu';
   const body = buffers.$.bodies[slot];
   const travel = travelOf(body.owner);
-  const astray = std.min(std.distance(travel, buffers.$.bodies[body.owner].course), std.length(travel));
+  // A contact stands for a turning body only roughly, so a thin one can slap through what it touches, on course or not.
+  const isTouching = std.atomicLoad(buffers.$.nodes[body.owner].colours) !== 0 && !isBall(body.flags);
+  const offCourse = std.min(std.distance(travel, buffers.$.bodies[body.owner].course), std.length(travel));
+  const astray = std.select(offCourse, std.length(travel), isTouching);
   return collides(body.flags) && hasFlag(body.flags, Flag.dynamic) && astray > thicknessOf(slot) / 2;
 }
 

@@ -2,7 +2,6 @@ import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../constants.ts';
 import { axesOf } from '../math/quaternion.ts';
 import { largest, largestAxis, side, sides, smallest, TINY } from '../math/vector.ts';
-
 import { CORNER_SHARE, FLAT_COSINE } from '../tolerances.ts';
 import { clipFace, Face } from './clip.ts';
 import { isPoint, meetAt, Meeting, type Encounter } from './encounter.ts';

@@ -15,7 +15,10 @@ const RIM = tgpu.const(
   ),
 );
 
-/** The flat or straight part of a shape that best faces a direction, in the shape's frame: a polygon, a segment or none. */
+/**
+ * The flat or straight part of a shape that best faces a direction, in the shape's frame: a polygon, a segment or
+ * none.
+ */
 export const Feature = d.struct({ normal: d.vec3f, corners: d.u32, first: d.u32 });
 export type Feature = d.Infer<typeof Feature>;
 

@@ -24,7 +24,10 @@ function vertexAlong(difference: Difference, n: d.v3f): Vertex {
   return Vertex({ at: onA - supportOfB(difference, n), onA });
 }
 
-/** The point nearest to `origin` on the edge from `apex` to `p`, or inside the triangle with `q`; `at` is from `origin`. */
+/**
+ * The point nearest to `origin` on the edge from `apex` to `p`, or inside the triangle with `q`; `at` is from
+ * `origin`.
+ */
 function nearestBeside(origin: d.v3f, apex: Vertex, p: Vertex, q: Vertex): Vertex {
   'use gpu';
   const from = apex.at - origin;
@@ -92,7 +95,8 @@ function search(difference: Difference, origin: d.v3f, start: Vertex, given: App
 
 /**
  * The bottom of the valley of overlap that `start` lies in. Shapes that overlap are pulled apart along the direction
- * so far, and the way between their nearest points is then a better one. Stops early if they are more than `reach` apart.
+ * so far, and the way between their nearest points is then a better one. Stops early if they are more than `reach`
+ * apart.
  */
 export function descend(difference: Difference, start: d.v3f, reach: number): Approach {
   'use gpu';

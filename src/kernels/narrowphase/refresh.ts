@@ -2,7 +2,6 @@ import { tgpu, d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { FAR, Kind, NONE } from '../constants.ts';
-
 import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';

@@ -109,7 +109,10 @@ const findNearestCorner = walkTreeWith<Listing>(
   },
 );
 
-/** One pair of neighbouring probes, of which only the second may be a mesh: lists it, or the triangles that can be nearest. */
+/**
+ * One pair of neighbouring probes, of which only the second may be a mesh: lists it, or the triangles that can be
+ * nearest.
+ */
 export const listPairs = kernel((index, writes) => {
   'use gpu';
   const probe = buffers.$.probes[2 * index];

@@ -5,7 +5,10 @@ import { faceCount, planeOf } from '../geometry/hulls.ts';
 import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { directionOr, side, squared, TINY } from '../math/vector.ts';
 
-/** The part of a ray's line that is in a shape, and the outward normal where it enters. Empty if `enter` is above `leave`. */
+/**
+ * The part of a ray's line that is in a shape, and the outward normal where it enters. Empty if `enter` is above
+ * `leave`.
+ */
 const Passage = d.struct({ normal: d.vec3f, enter: d.f32, leave: d.f32 });
 type Passage = d.Infer<typeof Passage>;
 
@@ -64,7 +67,10 @@ function throughBarrel(shape: Convex, origin: d.v3f, direction: d.v3f): Passage 
   return passage;
 }
 
-/** Where a ray meets a solid shape: the normal, with the distance in w, or `FAR` there. From inside, it meets it at once. */
+/**
+ * Where a ray meets a solid shape: the normal, with the distance in w, or `FAR` there. From inside, it meets it at
+ * once.
+ */
 export function rayConvex(shape: Convex, origin: d.v3f, direction: d.v3f): d.v4f {
   'use gpu';
   let passage = Passage({ normal: d.vec3f(), enter: -FAR, leave: FAR / 2 });

@@ -3,7 +3,9 @@ import { FAR } from '../constants.ts';
 import type { Box } from '../geometry/meshes.ts';
 import { largest, sides, smallest } from '../math/vector.ts';
 
-/** A box moving along a unit direction for up to `limit` metres. A ray is one with no extent; an overlap has no limit. */
+/**
+ * A box moving along a unit direction for up to `limit` metres. A ray is one with no extent; an overlap has no limit.
+ */
 export const Sweep = d.struct({ origin: d.vec3f, limit: d.f32, direction: d.vec3f, pace: d.vec3f, extents: d.vec3f });
 export type Sweep = d.Infer<typeof Sweep>;
 
@@ -18,7 +20,10 @@ export function sweepOf(origin: d.v3f, direction: d.v3f, extents: d.v3f, limit: 
   return Sweep({ origin, direction, pace: paceOf(direction), extents, limit });
 }
 
-/** The distances at which a sweep enters and leaves a box, with a little to spare for rounding. It misses if y is below x. */
+/**
+ * The distances at which a sweep enters and leaves a box, with a little to spare for rounding. It misses if y is below
+ * x.
+ */
 export function spanIn(sweep: Sweep, box: Box): d.v2f {
   'use gpu';
   const low = box.min - sweep.origin;

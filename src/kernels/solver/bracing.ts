@@ -8,7 +8,6 @@ import { claimsOn } from '../graph/split.ts';
 import { kernel } from '../kernel.ts';
 import { rotate } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
-
 import {
   BLOW_MASS,
   BLOW_SHARE,
@@ -29,7 +28,9 @@ import {
 const MAX_FACTOR = 1e6;
 /** The tallest column that bracing reckons with, in bodies. */
 const MAX_STOREYS = 100;
-/** Bracing is held steady while it is within these multiples of the need. Following each wobble would feed the wobble. */
+/**
+ * Bracing is held steady while it is within these multiples of the need. Following each wobble would feed the wobble.
+ */
 const HEADROOM = 1.5;
 const SURPLUS = 4;
 
@@ -59,7 +60,9 @@ function isSupported(slot: number): boolean {
   return contacts > 1 && (isStill || buffers.$.nodes[slot].ease.y < 1);
 }
 
-/** The factor along gravity that stops what lands on a body, or lifts what has sunk in. A braced body passes it down. */
+/**
+ * The factor along gravity that stops what lands on a body, or lifts what has sunk in. A braced body passes it down.
+ */
 function factorForBlow(lower: number, upper: number, gap: number): number {
   'use gpu';
   const params = buffers.$.params;

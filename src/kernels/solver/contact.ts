@@ -1,6 +1,5 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-
 import { FAR } from '../constants.ts';
 import { smallestOfFour, squared, TINY, total } from '../math/vector.ts';
 import { DEEP_OVERLAP, LASTING_SHARE, LASTING_SPEED, MAX_PUSH_SPEED, PUSH_SHARE, SLOP } from '../tolerances.ts';
@@ -24,7 +23,10 @@ const PATCH_SWEEPS = 2;
 const STRUCK_SWEEPS = 6;
 const STRIKING_SPEED = 0.5;
 
-/** The velocities after a visit, the whole normal impulse, the load added, the friction before, and the share not to be repeated. */
+/**
+ * The velocities after a visit, the whole normal impulse, the load added, the friction before, and the share not to be
+ * repeated.
+ */
 const Solved = d.struct({ couple: Couple, pressure: d.f32, load: d.vec3f, grip: d.vec3f, passing: d.f32 });
 type Solved = d.Infer<typeof Solved>;
 

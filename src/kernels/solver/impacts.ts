@@ -136,7 +136,9 @@ export const resetRebounds = wideKernel((slot) => {
   buffers.$.rebounds[slot] = Rebound();
 });
 
-/** One contact, in one round: if it will strike, it bids for its bodies. It clears the word that the last round bid in. */
+/**
+ * One contact, in one round: if it will strike, it bids for its bodies. It clears the word that the last round bid in.
+ */
 export const findImpacts = kernel((index, round) => {
   'use gpu';
   const contact = buffers.$.contacts[index];

@@ -57,7 +57,9 @@ function separationsOf(index: number): d.v4f {
   return separations;
 }
 
-/** Each point's share of the load: as in the last step, or by nearness in a new contact. Friction acts at their mean. */
+/**
+ * Each point's share of the load: as in the last step, or by nearness in a new contact. Friction acts at their mean.
+ */
 function sharesOf(impulses: d.v4f, separations: d.v4f, radius: number): d.v4f {
   'use gpu';
   const band = REUSE_SHARE * marginFor(radius);
@@ -213,7 +215,10 @@ export const prepareContacts = wideKernel((at) => {
   buffers.$.contacts[at] = Contact(contact);
 });
 
-/** One contact: hands its impulses back to its own manifold, to warm-start the next step, and asks for any bracing that they call for. */
+/**
+ * One contact: hands its impulses back to its own manifold, to warm-start the next step, and asks for any bracing that
+ * they call for.
+ */
 export const storeImpulses = wideKernel((at) => {
   'use gpu';
   const contact = buffers.$.contacts[at];

@@ -13,7 +13,6 @@ import {
   velocitiesOf,
   type Screw,
 } from './couple.ts';
-
 import { tallyIn } from './tallies.ts';
 
 /** Counts a change of velocity as not the contacts' doing, so that the next substep does not repeat it. */
