@@ -17,9 +17,11 @@ export interface Conditions {
   readonly timeStep: number;
   /** Metres from the origin, along z. */
   readonly away: number;
+  /** Boxes in the pile. */
+  readonly pile: number;
 }
 
-export const USUAL: Conditions = { size: 1, timeStep: 1 / 60, away: 0 };
+export const USUAL: Conditions = { size: 1, timeStep: 1 / 60, away: 0, pile: 10_000 };
 
 export interface Case {
   readonly name: string;
@@ -145,8 +147,8 @@ async function sink(run: Run, conditions: Conditions, ratio: number): Promise<nu
   return Math.max(...history.map(({ positions }) => 1000 * (1.5 - positions[4] / size)));
 }
 
-async function pileOverlap(run: Run, { timeStep }: Conditions): Promise<number> {
-  const trial = boxPile(10_000, 1);
+async function pileOverlap(run: Run, { timeStep, pile }: Conditions): Promise<number> {
+  const trial = boxPile(pile, 1);
   const [states] = await run({ ...trial.scene, world: { timeStep } }, [Math.round(6 / timeStep)]);
   return 1000 * (await healthOf(trial, states)).deepestOverlap;
 }
@@ -219,7 +221,7 @@ export const CASES: readonly Case[] = [
   row('Tallest column of cubes standing after 10 s, straight and offset', 50, 0, tallestColumn),
   row('Cube on one 100 times lighter: sink, mm', 0, 10, (run, at) => sink(run, at, 100)),
   row('The same at 1,000 times', 0, 30, (run, at) => sink(run, at, 1000)),
-  row('Pile of 10,000 boxes after 6 s: deepest overlap, mm', 0, 10, pileOverlap, false),
+  row('Pile of boxes after 6 s: deepest overlap, mm', 0, 10, pileOverlap, false),
   row('Sphere sliding at 7 m/s: rolling speed, m/s', 5, 0.01, rollingSpeed),
   row('Box spun near its middle axis for 10 s: whether it flips', 1, 0, async (run, at) =>
     Math.min((await tumble(run, at)).flips, 1),

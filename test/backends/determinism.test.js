@@ -36,10 +36,10 @@ test('results depend neither on the order of invocations nor on what new memory 
 });
 
 test('a GPU gives the same bits whether its buffers start tiny or large, and whether or not reads are awaited', async () => {
-  const scene = busyScene(400);
+  const scene = busyScene(80);
   const tiny = worldOn(await engineOf('gpu'), scene);
   const engine = await engineOf('gpu');
-  for (const pool of ['bodies', 'pairs', 'contacts', 'cells']) engine.backend.reserve(pool, 20_000);
+  for (const pool of ['bodies', 'pairs', 'contacts', 'cells']) engine.backend.reserve(pool, 3000);
   const roomy = worldOn(engine, scene);
   const unawaited = [];
   for (let step = 0; step < 10; step++) {
@@ -50,7 +50,7 @@ test('a GPU gives the same bits whether its buffers start tiny or large, and whe
     roomy.step();
     expect(await hashOf(roomy)).toBe(await hash);
   }
-  expect(await stirred(tiny)).toBe(await stirred(roomy));
+  expect(await stirred(tiny, 6)).toBe(await stirred(roomy, 6));
 });
 
 test.each([

@@ -12,7 +12,7 @@ test('tests run at the default limits', async () => {
 test.each(['pile', 'gas'])(
   'a step of the %s is one submit of at most 200 dispatches, and returns nothing to wait for',
   async (name) => {
-    const world = await openScene('gpu', SCENES.get(name)(300, 1));
+    const world = await openScene('gpu', SCENES.get(name)(300, 1).scene);
     for (let frame = 0; frame < 200; frame++) {
       world.step();
       await world.read([]);

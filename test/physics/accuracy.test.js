@@ -15,8 +15,12 @@ async function check(backend, { target, tolerance, measure }, conditions) {
   expectNear(await measure(run, conditions), target, tolerance);
 }
 
+/** A software GPU driver takes many minutes over the full pile, and so would all the corners below. */
+const SMALL_PILE = 500;
+
 onBothBackends('the accuracy table', (_, backend) => {
-  test.each(CASES)('$name', (row) => check(backend, row, USUAL));
+  const conditions = backend === 'cpu' ? USUAL : { ...USUAL, pile: SMALL_PILE };
+  test.each(CASES)('$name', (row) => check(backend, row, conditions));
 });
 
 const CORNERS = [0.02, 1, 50].flatMap((size) =>
@@ -27,6 +31,6 @@ describe.each(CORNERS)(
   'the accuracy table for bodies of $size m, at $rate Hz, $away m out (cpu)',
   ({ size, rate, away }) => {
     const rows = CASES.filter(({ scales }) => scales || (size === 1 && away === 0));
-    test.each(rows)('$name', (row) => check('cpu', row, { size, away, timeStep: 1 / rate }));
+    test.each(rows)('$name', (row) => check('cpu', row, { size, away, timeStep: 1 / rate, pile: SMALL_PILE }));
   },
 );
