@@ -149,8 +149,10 @@ async function sink(run: Run, conditions: Conditions, ratio: number): Promise<nu
 
 async function pileOverlap(run: Run, { timeStep, pile }: Conditions): Promise<number> {
   const trial = boxPile(pile, 1);
-  const [states] = await run({ ...trial.scene, world: { timeStep } }, [Math.round(6 / timeStep)]);
-  return 1000 * (await healthOf(trial, states)).deepestOverlap;
+  const stops = [4, 6].map((seconds) => Math.round(seconds / timeStep));
+  const history = await run({ ...trial.scene, world: { timeStep } }, stops);
+  const healths = await Promise.all(history.map((states) => healthOf(trial, states)));
+  return 1000 * Math.max(...healths.map(({ deepestOverlap }) => deepestOverlap));
 }
 
 async function rollingSpeed(run: Run, conditions: Conditions): Promise<number> {
@@ -221,7 +223,7 @@ export const CASES: readonly Case[] = [
   row('Tallest column of cubes standing after 10 s, straight and offset', 50, 0, tallestColumn),
   row('Cube on one 100 times lighter: sink, mm', 0, 10, (run, at) => sink(run, at, 100)),
   row('The same at 1,000 times', 0, 30, (run, at) => sink(run, at, 1000)),
-  row('Pile of boxes after 6 s: deepest overlap, mm', 0, 10, pileOverlap, false),
+  row('Pile of boxes after 4 and 6 s: deepest overlap, mm', 0, 10, pileOverlap, false),
   row('Sphere sliding at 7 m/s: rolling speed, m/s', 5, 0.01, rollingSpeed),
   row('Box spun near its middle axis for 10 s: whether it flips', 1, 0, async (run, at) =>
     Math.min((await tumble(run, at)).flips, 1),

@@ -16,6 +16,8 @@ export interface Guard {
   readonly round: number;
   /** How many rounds a GPU should always encode. It finds out for itself when more are needed. */
   readonly usual: number;
+  /** Loops on one counter in the same pass of a job need the same number of rounds. */
+  readonly pass: number;
 }
 
 /** The indices between two counters, or up to one. They are at most about `share` of a pool's capacity. */

@@ -3,7 +3,7 @@ export { applyEdits } from './bodies/edits.ts';
 export { placeParts } from './bodies/frames.ts';
 export { advanceBodies, beginBodies, confineBodies, finishBodies, kickBodies } from './bodies/integrate.ts';
 export { readBodies } from './bodies/read.ts';
-export { catchSwerves, findSwerves } from './bodies/swerves.ts';
+export { catchSwerves, findSwerves, holdBodies } from './bodies/swerves.ts';
 export { countCells, fillCells } from './broadphase/grid.ts';
 export { addPairs, allotPairs, countPairs, dropPairs } from './broadphase/pairs.ts';
 export { fitVolumes } from './broadphase/volumes.ts';

@@ -20,6 +20,7 @@ export const Query = d.struct({
 /** The world's settings, as kernels need them. */
 export const Params = d.struct({
   gravity: d.vec3f,
+  /** Of one pass. To kernels, that is a step. */
   timeStep: d.f32,
   boundsMin: d.vec3f,
   substep: d.f32,
@@ -120,7 +121,7 @@ export const Node = d.struct({
   claims: d.arrayOf(atomicU32, 2),
   /** The best bids of contacts for this body. */
   bids: d.arrayOf(atomicU32, 4),
-  /** The bits of the share of this step's travel that it must forgo, so as not to pass through scenery. */
+  /** The bits of the share of a leg of its travel that it must forgo, so as not to pass through another body. */
   forgone: atomicU32,
   /** The bits of the factors that contacts ask it to be braced by: across gravity, along it, in turning, for a blow. */
   asked: d.arrayOf(atomicU32, 4),

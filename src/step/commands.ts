@@ -15,8 +15,12 @@ export function run(kernel: KernelName, over: Range | number, argument = 0): Dis
 /** Runs `body` while the round is below a counter, which the body may raise, and at most `most` times. */
 export function repeat(counter: number, usual: number, most: number, body: (round: number) => Command[]): Command[] {
   return Array.from({ length: most }, (_, round) =>
-    body(round).map((command): Command => ({ ...command, guard: { counter, round, usual } })),
+    body(round).map((command): Command => ({ ...command, guard: { counter, round, usual, pass: 0 } })),
   ).flat();
+}
+
+export function inPass(pass: number, commands: readonly Command[]): Command[] {
+  return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
 }
 
 export function placeParts(kinds: number): Command[] {

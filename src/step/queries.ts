@@ -4,9 +4,14 @@ import { Counter } from '../kernels/constants.ts';
 import { BODIES, fillGrid, placeParts, run } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
-/** Fills the grid with bodies' present bounds. */
-export function indexCommands(kinds: number): Command[] {
-  return [run('resetIndex', 1), ...placeParts(kinds), run('boundBodies', BODIES), ...fillGrid('queries')];
+/** Fills the grid with bodies' bounds: as they stand, or all along the travel of the step under way. */
+export function indexCommands(kinds: number, bodies: 'standing' | 'travelling' = 'standing'): Command[] {
+  return [
+    run('resetIndex', 1),
+    ...placeParts(kinds),
+    run('boundBodies', BODIES, Number(bodies === 'travelling')),
+    ...fillGrid('queries'),
+  ];
 }
 
 export function probeCommands(against: 'world' | 'neighbour', probes: number, kinds: number): Command[] {

@@ -13,21 +13,25 @@ import {
   ROUTINES,
   SEEDING_ROUNDS,
 } from '../kernels/constants.ts';
-import { BODIES, CONTACTS, fillGrid, PAIRS, placeParts, repeat, run } from './commands.ts';
+import { BODIES, CONTACTS, fillGrid, inPass, PAIRS, placeParts, repeat, run } from './commands.ts';
 import { indexCommands } from './queries.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
 export const SUBSTEPS = 8;
 
+/** Contacts found once in a long step go stale, and are too soft for a pile. So under gravity it is taken in halves. */
+export function passesFor(timeStep: number, hasGravity: boolean): number {
+  return hasGravity && timeStep > 1 / 45 ? 2 : 1;
+}
+
 /** What a world has in it. A step leaves out the stages that nothing needs. */
 export interface Contents {
   /** Bit mask of the kinds of shape. */
   readonly kinds: number;
+  readonly passes: number;
   readonly bouncy: boolean;
   readonly bounded: boolean;
   readonly hasGravity: boolean;
-  /** Whether there are static bodies, besides the walls of the bounds. */
-  readonly hasScenery: boolean;
   /** Whether any body is heavy enough to call for bracing another against its blow. */
   readonly hasMixedMasses: boolean;
 }
@@ -99,10 +103,14 @@ function bearing(hasMixedMasses: boolean): Command[] {
   ];
 }
 
-function swerves(): Command[] {
+function swerves(bouncy: boolean): Command[] {
+  const hold = (isSinceBounce: number): Command[] => [
+    run('catchSwerves', BODIES, isSinceBounce),
+    run('holdBodies', BODIES, isSinceBounce),
+  ];
   return [
     run('findSwerves', BODIES),
-    ...repeat(Counter.swerves, 0, 1, () => [...indexCommands(0), run('catchSwerves', BODIES)]),
+    ...repeat(Counter.swerves, 0, 1, () => [...indexCommands(0, 'travelling'), ...(bouncy ? hold(1) : []), ...hold(0)]),
   ];
 }
 
@@ -133,11 +141,11 @@ function substeps(): Command[] {
   return [run('kickBodies', BODIES), ...sweep('warm'), ...sweep('solve'), ...later.flat()];
 }
 
-export function stepCommands({ kinds, bouncy, bounded, hasGravity, hasScenery, hasMixedMasses }: Contents): Command[] {
+function passCommands({ kinds, bouncy, bounded, hasGravity, hasMixedMasses }: Contents, isLast: boolean): Command[] {
   return [
     run('resetCounters', 1),
     ...placeParts(kinds),
-    run('beginBodies', BODIES),
+    run('beginBodies', BODIES, Number(isLast)),
     ...broadPhase(),
     ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
     ...narrowPhase(kinds),
@@ -147,8 +155,13 @@ export function stepCommands({ kinds, bouncy, bounded, hasGravity, hasScenery, h
     ...(bouncy ? impacts() : []),
     ...substeps(),
     run('storeImpulses', CONTACTS),
-    ...(hasScenery ? swerves() : []),
+    ...swerves(bouncy),
     run('finishBodies', BODIES, Number(bouncy)),
     ...(bounded ? [run('confineBodies', BODIES)] : []),
   ];
+}
+
+export function stepCommands(contents: Contents): Command[] {
+  const { passes } = contents;
+  return Array.from({ length: passes }, (_, pass) => inPass(pass, passCommands(contents, pass === passes - 1))).flat();
 }

@@ -29,11 +29,10 @@ export class Bodies {
   readonly edits: EditQueue;
   readonly geometry: Geometry;
   /**
-   * Bit mask of the kinds of shape, and whether any body bounces or is static, among all that the world has ever held.
+   * Bit mask of the kinds of shape, and whether any body bounces, among all that the world has ever held.
    */
   kinds = 0;
   bouncy = false;
-  hasScenery = false;
   /** The range of the dynamic bodies' masses, likewise. */
   lightest = Infinity;
   heaviest = 0;
@@ -158,7 +157,6 @@ export class Bodies {
     if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
     this.bouncy ||= build.restitution > 0;
-    this.hasScenery ||= isStatic && flags !== Flag.wall;
   }
 
   /** Completes a body's edit with its shape and mass, and gives a compound its parts. */

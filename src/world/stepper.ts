@@ -2,7 +2,7 @@ import type { Backend, Job } from '../backends/backend.ts';
 import { Params } from '../generated/layout.ts';
 import { BLOW_MASS } from '../kernels/tolerances.ts';
 import { length, scale, tripleAt } from '../shapes/algebra.ts';
-import { stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
+import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
 import type { Bodies } from './bodies.ts';
 import type { Bounds, Settings } from './options.ts';
 import { Records } from './records.ts';
@@ -34,18 +34,19 @@ export class Stepper {
   jobsGiven = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
-  private readonly fixed: Pick<Contents, 'bounded' | 'hasGravity'>;
+  private readonly fixed: Pick<Contents, 'bounded' | 'hasGravity' | 'passes'>;
   private latest: { job: Job; key: string } | undefined;
 
   constructor(backend: Backend, { gravity, timeStep, bounds }: FullSettings) {
     const { params } = this;
     this.backend = backend;
     const strength = length(tripleAt(gravity));
-    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0 };
+    const passes = passesFor(timeStep, strength > 0);
+    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0, passes };
     if (strength > 0) params.setVector(Params.up, scale(tripleAt(gravity), -1 / strength));
     params.setVector(Params.gravity, gravity);
-    params.floats[Params.timeStep] = timeStep;
-    params.floats[Params.substep] = timeStep / SUBSTEPS;
+    params.floats[Params.timeStep] = timeStep / passes;
+    params.floats[Params.substep] = timeStep / passes / SUBSTEPS;
     if (!bounds) return;
     params.setVector(Params.boundsMin, bounds.min);
     params.setVector(Params.boundsMax, bounds.max);
@@ -61,13 +62,13 @@ export class Stepper {
   }
 
   jobFor(bodies: Bodies): Job {
-    const { kinds, bouncy, hasScenery } = bodies;
+    const { kinds, bouncy } = bodies;
     const params = this.paramsFor(bodies);
     const hasMixedMasses = bodies.heaviest * BLOW_MASS > bodies.lightest;
-    const key = `${kinds} ${bouncy} ${hasScenery} ${hasMixedMasses}`;
+    const key = `${kinds} ${bouncy} ${hasMixedMasses}`;
     this.jobsGiven++;
     if (this.latest?.key !== key) {
-      const commands = stepCommands({ ...this.fixed, kinds, bouncy, hasScenery, hasMixedMasses });
+      const commands = stepCommands({ ...this.fixed, kinds, bouncy, hasMixedMasses });
       this.latest = { job: { uploads: { params: params.bytes() }, commands }, key };
     }
     return this.latest.job;

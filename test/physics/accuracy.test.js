@@ -27,10 +27,16 @@ const CORNERS = [0.02, 1, 50].flatMap((size) =>
   [30, 240].flatMap((rate) => [0, 1000].map((away) => ({ size, rate, away }))),
 );
 
-describe.each(CORNERS)(
-  'the accuracy table for bodies of $size m, at $rate Hz, $away m out (cpu)',
-  ({ size, rate, away }) => {
-    const rows = CASES.filter(({ scales }) => scales || (size === 1 && away === 0));
-    test.each(rows)('$name', (row) => check('cpu', row, { size, away, timeStep: 1 / rate, pile: SMALL_PILE }));
-  },
-);
+/** Each extreme once, as a software driver is slow. */
+const GPU_CORNERS = [
+  { size: 0.02, rate: 30, away: 1000 },
+  { size: 50, rate: 240, away: 0 },
+];
+
+describe.each([
+  ...CORNERS.map((corner) => ({ ...corner, backend: 'cpu' })),
+  ...GPU_CORNERS.map((corner) => ({ ...corner, backend: 'gpu' })),
+])('the accuracy table for bodies of $size m, at $rate Hz, $away m out ($backend)', ({ size, rate, away, backend }) => {
+  const rows = CASES.filter(({ scales }) => scales || (size === 1 && away === 0));
+  test.each(rows)('$name', (row) => check(backend, row, { size, away, timeStep: 1 / rate, pile: SMALL_PILE }));
+});

@@ -64,17 +64,20 @@ onBothBackends('impacts', (makeWorld) => {
     expectNear(peak / height, restitution ** 2, 0.01 * restitution ** 2);
   });
 
-  test('cradles of 50 balls pass a blow along, in any direction and order of creation, many at once', async () => {
+  test.each([
+    [40, 50],
+    [2000, 5],
+  ])('%d cradles of %d balls pass a blow along, in any direction and order of creation', async (cradles, length) => {
     const random = seededRandom(2);
     const world = await makeWorld(WEIGHTLESS);
-    const balls = range(40)
+    const balls = range(cradles)
       .flatMap((cradle) => {
         const along = unit(randomVector(random));
-        const centre = scale([cradle % 4, (cradle >> 2) % 4, cradle >> 4], 7);
-        return range(50).map((at) => ({
+        const centre = scale([cradle % 8, (cradle >> 3) % 8, cradle >> 6], 0.14 * length + 0.5);
+        return range(length).map((at) => ({
           along,
           at,
-          position: add(centre, scale(along, 0.1 * (at - 25) - (at ? 0 : 0.05))),
+          position: add(centre, scale(along, 0.1 * (at - length / 2) - (at ? 0 : 0.05))),
           place: random(),
         }));
       })
@@ -83,7 +86,7 @@ onBothBackends('impacts', (makeWorld) => {
       world.addBody({ shape: sphere(0.05), ...ELASTIC, position, velocity: scale(along, at ? 0 : 2) });
     world.step(6);
     for (const [index, { velocity }] of (await statesOf(world)).entries())
-      expectNear(velocity, scale(balls[index].along, balls[index].at === 49 ? 2 : 0), 0.01);
+      expectNear(velocity, scale(balls[index].along, balls[index].at === length - 1 ? 2 : 0), 0.01);
   });
 
   test.each([3, 10])(
@@ -146,6 +149,28 @@ onBothBackends('impacts', (makeWorld) => {
       expectNear(norm(velocity), 200, 0.01);
     }
   });
+
+  test.each(['dynamic', 'kinematic', 'static'])(
+    'a ricochet does not pass through a thin %s plate off its course',
+    async (type) => {
+      const world = await makeWorld(WEIGHTLESS);
+      world.addBody({ ...FLOOR, ...ELASTIC });
+      const lanes = range(8).map((at) => 10 * at);
+      const plates = lanes.map((z) =>
+        world.addBody({ type, shape: box(0.6, 0.01, 2), mass: 1e3, position: [1.2, 1.2, z], velocity: [0, -2, 0] }),
+      );
+      const balls = lanes.map((z, at) =>
+        world.addBody({
+          shape: sphere(0.02),
+          position: [-0.1 - 0.1 * at, 0.12 + 0.1 * at, z],
+          velocity: [150, -150, 0],
+        }),
+      );
+      for (const states of await record(world, [...plates, ...balls], 2)) {
+        lanes.forEach((_, at) => expect(states[8 + at].position[1]).toBeLessThan(states[at].position[1]));
+      }
+    },
+  );
 
   test('a ball at restitution 1 keeps its height over 20 bounces', async () => {
     const world = await makeWorld();

@@ -59,6 +59,14 @@ onBothBackends('free motion', (makeWorld) => {
     expectNear(spin, [0, 1, -200 / 120], 1e-5);
   });
 
+  test('a force acts throughout a step that is taken in halves', async () => {
+    const world = await makeWorld({ timeStep: 1 / 30 });
+    const id = world.addBody({ shape: POINT });
+    world.applyForce(id, [60, 0, 0]);
+    world.step(2);
+    expectNear((await stateOf(world, id)).velocity, [2, -G / 15, 0], 1e-5);
+  });
+
   test.each([1, 100])('a sphere spinning at %d rad/s turns by the right angle', async (speed) => {
     const world = await makeWorld(WEIGHTLESS);
     const id = world.addBody({ shape: sphere(1), angularVelocity: [0, speed, 0] });

@@ -71,6 +71,15 @@ onBothBackends('resting contact', (makeWorld, backend) => {
     },
   );
 
+  test('at 30 Hz a 2 cm cube bears one 1,000 times heavier that is dropped on it', async () => {
+    const world = await makeWorld({ timeStep: 1 / 30 });
+    world.addBody(FLOOR);
+    world.addBody({ shape: box(0.01), density: 10, position: [0, 0.01, 0] });
+    const heavy = world.addBody({ shape: box(0.01), density: 10_000, position: [0, 0.13, 0] });
+    world.step(45);
+    expectNear((await stateOf(world, heavy)).position[1], 0.03, 0.002);
+  });
+
   test('bracing adds no weight, and ends when the floor is taken away', async () => {
     const world = await makeWorld();
     const floor = world.addBody(FLOOR);

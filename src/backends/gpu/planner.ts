@@ -17,7 +17,7 @@ import type { Storage } from './storage.ts';
 
 /** Uniform offsets must be multiples of this. */
 export const CALL_BYTES = 256;
-export const MAX_CALLS = 2048;
+export const MAX_CALLS = 4096;
 /** Enough invocations to fill the largest GPU. More would only be launched to find nothing to do. */
 const MAX_WORKGROUPS = 4096;
 /** The most workgroups in a dispatch, and so the most tiles in a scan. */
@@ -62,7 +62,8 @@ export class Planner {
     if (this.boundVersion !== this.storage.version) this.bound.clear();
     this.boundVersion = this.storage.version;
     const launches: Launch[] = [];
-    const checked = new Set<number>();
+    /** Per counter, the last pass in which it was checked. */
+    const checked = new Map<number, number>();
     const check = (command: number, end: number, limit: number): void => {
       const bound = this.bind('check', () => pipelineFor(this.device, 'check', () => PRIMITIVES.check));
       launches.push({ label: 'check', ...bound, workgroups: 1, call: { end, limit, job, command } });
@@ -71,8 +72,8 @@ export class Planner {
       const command = commands[at];
       const { guard } = command;
       if (guard && guard.round >= this.budgets.of(guard)) {
-        if (!checked.has(guard.counter)) check(at, guard.counter, guard.round);
-        checked.add(guard.counter);
+        if (checked.get(guard.counter) !== guard.pass) check(at, guard.counter, guard.round);
+        checked.set(guard.counter, guard.pass);
       } else if (command.kind === 'reserve') {
         check(at, command.counter, this.storage.capacityOf(command.pool));
       } else {

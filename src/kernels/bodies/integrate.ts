@@ -7,11 +7,11 @@ import { largest, smallest } from '../math/vector.ts';
 import { Screw } from '../schemas.ts';
 import { yieldTo } from '../solver/bracing.ts';
 import { Spinner, tumble } from './free-rotation.ts';
-import { travelOf } from './swerves.ts';
 import { hasFlag, kindOf, marginFor, worldExtents } from './traits.ts';
+import { travelOf } from './travel.ts';
 
 /** One body: turns gravity and its applied load into the kick of each substep. */
-export const beginBodies = wideKernel((slot) => {
+export const beginBodies = wideKernel((slot, spendsLoad) => {
   'use gpu';
   const params = buffers.$.params;
   const body = buffers.$.bodies[slot];
@@ -21,7 +21,7 @@ export const beginBodies = wideKernel((slot) => {
   const angular = scaleAlongAxes(body.rotation, body.inverseInertia, load.angular);
   const slack = (std.length(linear) + std.length(angular) * body.radius) * params.timeStep * params.timeStep;
   buffers.$.kicks[slot].outside = Screw({ linear: linear * params.substep, angular: angular * params.substep });
-  buffers.$.loads[slot] = Screw();
+  if (spendsLoad !== 0) buffers.$.loads[slot] = Screw();
   body.slack = slack;
   body.course = buffers.$.motions[slot].velocity * params.timeStep;
   buffers.$.motions[slot].shift = d.vec3f();
@@ -73,8 +73,7 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic) || hasFlag(body.flags, Flag.part)) return;
   const params = buffers.$.params;
   const motion = buffers.$.motions[slot];
-  const forgone = std.bitcast(d.u32, d.f32)(std.atomicLoad(buffers.$.nodes[slot].forgone));
-  const position = body.position + travelOf(slot) * (1 - forgone);
+  const position = body.position + travelOf(slot);
   const turn = motion.turn + motion.spin * params.substep;
   let velocity = d.vec3f(motion.velocity);
   let end = Spinner({ rotation: std.normalize(compose(rotationBy(turn), body.rotation)), spin: motion.spin });

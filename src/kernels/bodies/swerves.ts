@@ -10,21 +10,28 @@ import { castAt } from '../queries/rays.ts';
 import { Sweep, sweepOf } from '../queries/sweep.ts';
 import { POINT_CLEARANCE } from '../tolerances.ts';
 import { collides, hasFlag, isBall } from './traits.ts';
+import { travelOf } from './travel.ts';
 
 /*
  * Contacts guard the path that a body set out on. One that is knocked or deflected far off that path may be heading
- * through something that it has no contact with, so its centre is cast along the new path against static bodies. It is
- * held short of the first for the rest of the step, with its velocity intact, and meets it in the next.
+ * through something that it has no contact with, so its centre is cast along the new path against the other bodies. It is
+ * held short of the first for the rest of the step, with its velocity intact, and meets it in the next. The leg
+ * since a bounce is cast first, and then the straight line to wherever that leaves the body.
  */
-
-export function travelOf(slot: number): d.v3f {
-  'use gpu';
-  return buffers.$.motions[slot].shift + buffers.$.motions[slot].velocity * buffers.$.params.substep;
-}
 
 function thicknessOf(slot: number): number {
   'use gpu';
   return std.max(smallest(buffers.$.bodies[slot].size), POINT_CLEARANCE);
+}
+
+/** A body's whole travel, or just the part since it last bounced, with the share of the step before it in w. */
+function legOf(slot: number, isSinceBounce: number): d.v4f {
+  'use gpu';
+  if (isSinceBounce === 0) return d.vec4f(travelOf(slot), 0);
+  const timeStep = buffers.$.params.timeStep;
+  const rebound = buffers.$.rebounds[slot];
+  const time = std.select(timeStep, rebound.time, rebound.round > 0);
+  return d.vec4f((buffers.$.motions[slot].velocity + rebound.linear) * (timeStep - time), time / timeStep);
 }
 
 function hasSwerved(slot: number): boolean {
@@ -33,8 +40,8 @@ function hasSwerved(slot: number): boolean {
   const travel = travelOf(body.owner);
   // A contact stands for a turning body only roughly, so a thin one can slap through what it touches, on course or not.
   const isTouching = std.atomicLoad(buffers.$.nodes[body.owner].colours) !== 0 && !isBall(body.flags);
-  const offCourse = std.min(std.distance(travel, buffers.$.bodies[body.owner].course), std.length(travel));
-  const astray = std.select(offCourse, std.length(travel), isTouching);
+  const offCourse = std.distance(travel, buffers.$.bodies[body.owner].course);
+  const astray = std.max(offCourse, std.select(0, std.length(travel), isTouching));
   return collides(body.flags) && hasFlag(body.flags, Flag.dynamic) && astray > thicknessOf(slot) / 2;
 }
 
@@ -44,27 +51,46 @@ export const findSwerves = wideKernel((slot) => {
   if (hasSwerved(slot)) raiseCounter(Counter.swerves, 1);
 });
 
-const Path = d.struct({ sweep: Sweep, thickness: d.f32, allowed: d.f32 });
+/** `before` is the share of the step before the sweep starts. */
+const Path = d.struct({ sweep: Sweep, before: d.f32, owner: d.u32, thickness: d.f32, share: d.f32 });
 
-const walkScenery = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
+/** Casts the centre as the other body sees it move, and keeps the share of its own leg that stays short of that. */
+const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
   'use gpu';
-  if (!hasFlag(buffers.$.bodies[slot].flags, Flag.static)) return;
-  const hit = castAt(slot, path.$.sweep.origin, path.$.sweep.direction, path.$.sweep.limit, true);
+  const other = buffers.$.bodies[slot];
+  const own = path.$.sweep.direction * path.$.sweep.limit;
+  const carried = travelOf(other.owner);
+  const seen = own - carried * (1 - path.$.before);
+  const distance = std.length(seen);
+  if (other.owner === path.$.owner || distance < POINT_CLEARANCE / 2) return;
+  const hit = castAt(slot, path.$.sweep.origin - carried * path.$.before, seen / distance, distance, true);
+  const inward = std.neg(rotate(other.rotation, hit.normal));
+  const steepness = std.dot(inward, seen) / distance;
   if (hit.child === NONE || hit.sweep.limit === 0) return;
-  const steepness = -std.dot(rotate(buffers.$.bodies[slot].rotation, hit.normal), path.$.sweep.direction);
-  path.$.allowed = std.min(path.$.allowed, std.max(hit.sweep.limit - path.$.thickness / std.max(steepness, 0.2), 0));
+  const excess = (distance - hit.sweep.limit + path.$.thickness / std.max(steepness, 0.2)) * steepness;
+  const approach = std.dot(inward, own);
+  if (approach > 0) path.$.share = std.min(path.$.share, std.max(1 - excess / approach, 0));
 });
 
-/** One body or part: raises the share of its owner's travel that must be forgone. */
-export const catchSwerves = kernel((slot) => {
+/** One body or part: raises the share of its owner's leg that must be forgone. */
+export const catchSwerves = kernel((slot, isSinceBounce) => {
   'use gpu';
   if (!hasSwerved(slot)) return;
   const body = buffers.$.bodies[slot];
-  const distance = std.length(travelOf(body.owner));
-  const sweep = sweepOf(body.position, travelOf(body.owner) / distance, d.vec3f(), distance);
-  const path = d.ref(Path({ sweep, thickness: thicknessOf(slot), allowed: distance }));
-  walkScenery(path);
-  if (path.$.allowed < distance) {
-    std.atomicMax(buffers.$.nodes[body.owner].forgone, std.bitcast(d.f32, d.u32)(1 - path.$.allowed / distance));
-  }
+  const leg = legOf(body.owner, isSinceBounce);
+  const distance = std.length(leg.xyz);
+  if (distance === 0) return;
+  const sweep = sweepOf(body.position + (travelOf(body.owner) - leg.xyz), leg.xyz / distance, d.vec3f(), distance);
+  const path = d.ref(Path({ sweep, before: leg.w, owner: body.owner, thickness: thicknessOf(slot), share: 1 }));
+  walkOthers(path);
+  if (path.$.share < 1) std.atomicMax(buffers.$.nodes[body.owner].forgone, std.bitcast(d.f32, d.u32)(1 - path.$.share));
+});
+
+/** One body: gives up that share. */
+export const holdBodies = kernel((slot, isSinceBounce) => {
+  'use gpu';
+  const forgone = std.bitcast(d.u32, d.f32)(std.atomicLoad(buffers.$.nodes[slot].forgone));
+  if (forgone === 0) return;
+  buffers.$.motions[slot].shift -= legOf(slot, isSinceBounce).xyz * forgone;
+  std.atomicStore(buffers.$.nodes[slot].forgone, 0);
 });

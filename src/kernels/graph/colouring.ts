@@ -34,7 +34,6 @@ export function releaseColour(index: number): void {
 export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = buffers.$.nodes[slot];
-  std.atomicStore(node.forgone, 0);
   node.supports = 0;
   node.burden = 0;
   node.blow = 0;

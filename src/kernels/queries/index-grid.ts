@@ -1,5 +1,6 @@
 import { d, std } from 'typegpu';
 import { collides, hasFlag, worldExtents } from '../bodies/traits.ts';
+import { travelOf } from '../bodies/travel.ts';
 import { bucketOf, cellAt, densityOf } from '../broadphase/grid.ts';
 import { levelFor, Tag } from '../broadphase/volumes.ts';
 import { buffers } from '../buffers.ts';
@@ -37,11 +38,15 @@ function boundAt(word: number): number {
 }
 
 /** One body: writes its own tight bounds, and widens those of its level. */
-export const boundBodies = kernel((slot) => {
+export const boundBodies = kernel((slot, isTravelling) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
   const extents = worldExtents(body.flags, body.size, body.rotation) + std.abs(body.position) * 2e-7;
   const bounds = Volume({ min: body.position - extents, max: body.position + extents, radius: 0, tag: 0 });
+  if (isTravelling !== 0) {
+    bounds.min += std.min(travelOf(body.owner), d.vec3f());
+    bounds.max += std.max(travelOf(body.owner), d.vec3f());
+  }
   if (collides(body.flags) && !hasFlag(body.flags, Flag.wall)) {
     const level = levelFor(bounds);
     bounds.tag = slot | (level << SLOT_BITS) | Tag.present;
