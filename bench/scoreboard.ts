@@ -1,3 +1,4 @@
+import type { WorldOptions } from '../src/index.ts';
 import type { Engine } from './engines/engine.ts';
 import { median } from './statistics.ts';
 
@@ -8,6 +9,8 @@ export interface Contestant {
   readonly name: string;
   readonly engine: Engine;
   readonly isPeer?: boolean;
+  /** Scree's, for work that no other engine here does. */
+  readonly options?: WorldOptions;
   /** Steps timed together. A GPU is timed over several, so that the wait for its answer is not counted in each. */
   readonly batch?: number;
 }
@@ -20,7 +23,7 @@ export class Scoreboard {
     console.log(`\n${title}`);
   }
 
-  add({ name, isPeer }: Contestant, times: readonly number[], remark: string): void {
+  add({ name, isPeer }: Pick<Contestant, 'name' | 'isPeer'>, times: readonly number[], remark: string): void {
     const time = median(times);
     if (isPeer) this.fastestPeer = Math.min(this.fastestPeer, time);
     const ratio = isPeer || this.fastestPeer === Infinity ? '' : `${(this.fastestPeer / time).toFixed(2)}x`;

@@ -6,9 +6,9 @@ import { IDLE_MS, Scoreboard, type Contestant } from './scoreboard.ts';
 
 const TIMED_STEPS = 60;
 
-async function timeSteps(simulation: Simulation, batch: number): Promise<number[]> {
+async function timeSteps(simulation: Simulation, batch: number, steps: number): Promise<number[]> {
   const times = [];
-  for (let done = 0; done < TIMED_STEPS; done += batch) {
+  for (let done = 0; done < steps; done += batch) {
     const before = performance.now();
     await simulation.step(batch);
     times.push((performance.now() - before) / batch);
@@ -26,16 +26,26 @@ async function describeProfile(simulation: Simulation): Promise<string[]> {
   return [`    ${dispatches} dispatches${host}, ${total.toFixed(2)} ms in kernels: ${listed.join(', ')}`];
 }
 
+/** Settles a scene in one engine, and posts its ms a step with a remark, then its profile. */
+export async function timeTrial(
+  scoreboard: Scoreboard,
+  contestant: Contestant,
+  trial: Trial,
+  remark: (simulation: Simulation) => Promise<string>,
+  steps = TIMED_STEPS,
+): Promise<void> {
+  const simulation = await contestant.engine(trial.scene);
+  await simulation.step(trial.settleSteps);
+  await sleep(IDLE_MS);
+  scoreboard.add(contestant, await timeSteps(simulation, contestant.batch ?? 1, steps), await remark(simulation));
+  for (const line of await describeProfile(simulation)) console.log(line);
+  simulation.dispose();
+}
+
 /** Runs one scene in each engine in turn, and prints ms a step beside the scene's health. */
 export async function compareStepping(title: string, trial: Trial, contestants: readonly Contestant[]): Promise<void> {
   const scoreboard = new Scoreboard(title);
-  for (const contestant of contestants) {
-    const simulation = await contestant.engine(trial.scene);
-    await simulation.step(trial.settleSteps);
-    await sleep(IDLE_MS);
-    const times = await timeSteps(simulation, contestant.batch ?? 1);
-    scoreboard.add(contestant, times, describeHealth(await healthOf(trial, await simulation.states())));
-    for (const line of await describeProfile(simulation)) console.log(line);
-    simulation.dispose();
-  }
+  const health = async (simulation: Simulation): Promise<string> =>
+    describeHealth(await healthOf(trial, await simulation.states()));
+  for (const contestant of contestants) await timeTrial(scoreboard, contestant, trial, health);
 }

@@ -1,8 +1,10 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { SceneMaker } from './definition.ts';
 import { gas } from './gas.ts';
+import { fountain, hail, runoff } from './particles.ts';
 import { barrelPile, boxPile, compoundPile, ellipsoidPile, hullPile, mixedPile, spherePile } from './piles.ts';
 import { pyramids } from './pyramids.ts';
+import { cloud, orbits, plummer } from './space.ts';
 import { terrain } from './terrain.ts';
 
 export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
@@ -16,4 +18,10 @@ export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['compound-pile', compoundPile],
   ['pyramids', pyramids],
   ['terrain', terrain],
+  ['cloud', cloud],
+  ['orbits', orbits],
+  ['plummer', plummer],
+  ['hail', hail],
+  ['runoff', runoff],
+  ['fountain', fountain],
 ]);

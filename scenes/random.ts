@@ -9,11 +9,16 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+/** A unit vector of any number of parts, evenly spread over all directions. */
+export function randomDirection(random: () => number, parts = 3): number[] {
+  for (;;) {
+    const point = Array.from({ length: parts }, () => 2 * random() - 1);
+    const length = Math.sqrt(point.reduce((sum, part) => sum + part * part, 0));
+    if (length > 0.1 && length <= 1) return point.map((part) => part / length);
+  }
+}
+
 /** A unit quaternion, evenly spread over all rotations. */
 export function randomRotation(random: () => number): number[] {
-  for (;;) {
-    const q = [0, 0, 0, 0].map(() => 2 * random() - 1);
-    const length = Math.sqrt(q.reduce((sum, part) => sum + part * part, 0));
-    if (length > 0.1 && length <= 1) return q.map((part) => part / length);
-  }
+  return randomDirection(random, 4);
 }

@@ -4,7 +4,7 @@ import { tgpu, d } from 'typegpu';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
 import * as kernels from '../src/kernels/index.ts';
-import { Body, Collision, Edit, Frame, Params, Query, Report } from '../src/kernels/schemas.ts';
+import * as shared from '../src/kernels/shared.ts';
 
 /** WebGPU's default limit. */
 const MAX_STORAGE_BUFFERS = 8;
@@ -24,6 +24,11 @@ function resolveStrictly(name: string, kernel: (typeof kernels)[keyof typeof ker
   };
   try {
     return tgpu.resolve([kernel.fn.$name(name)]).replaceAll(/^ *\/\/.*\n|^ +/gm, '');
+  } catch (error) {
+    // Going on reports every kernel's fault in one run.
+    console.error((error as Error).message);
+    process.exitCode = 1;
+    return '';
   } finally {
     console.warn = warn;
   }
@@ -55,6 +60,7 @@ const sources = Object.entries(kernels).map(([name, kernel]) => ({
   lanes: kernel.lanes,
   wgsl: resolveStrictly(name, kernel),
 }));
+if (process.exitCode) process.exit();
 const { wasm, written } = compile(sources, new Set(interleaved.map((name) => names.indexOf(name))));
 
 mkdirSync('src/generated', { recursive: true });
@@ -74,12 +80,7 @@ writeModule(
       zeroed: zeroed.includes(name),
     })),
     KERNELS: sources.map(({ name }) => name),
-    ...Object.fromEntries(
-      Object.entries({ Body, Collision, Edit, Frame, Params, Query, Report }).map(([name, schema]) => [
-        name,
-        wordsOf(schema),
-      ]),
-    ),
+    ...Object.fromEntries(Object.entries(shared).map(([name, schema]) => [name, wordsOf(schema)])),
   },
   ' as const',
 );

@@ -9,3 +9,5 @@ export type * from './world/options.ts';
 export type { BodyStates, Contacts } from './world/reads.ts';
 export { parseScene, type Scene } from './world/scene.ts';
 export type { Answer, World } from './world/world.ts';
+export type { EmitterChanges, EmitterOptions, ParticleOptions } from './world/particles/options.ts';
+export type { ParticleHits, ParticleStates } from './world/particles/reads.ts';

@@ -61,6 +61,25 @@ export interface Group extends Guarded {
   readonly starts: number;
 }
 
+/** Lists indices in `order` by their keys of two words, the weightier first. Ties go by index. It overwrites `spare`. */
+export interface Sort extends Guarded {
+  readonly kind: 'sort';
+  readonly over: Range;
+  readonly keys: string;
+  readonly order: string;
+  readonly spare: string;
+}
+
+/** Copies words from one buffer to another. */
+export interface Move extends Guarded {
+  readonly kind: 'move';
+  readonly words: number;
+  readonly from: string;
+  readonly fromWord: number;
+  readonly to: string;
+  readonly toWord: number;
+}
+
 /** Grows a pool, keeping its contents, until it holds as many elements as a counter says. */
 export interface Reserve extends Guarded {
   readonly kind: 'reserve';
@@ -68,7 +87,7 @@ export interface Reserve extends Guarded {
   readonly counter: number;
 }
 
-export type Command = Dispatch | Scan | Group | Reserve;
+export type Command = Dispatch | Scan | Group | Sort | Move | Reserve;
 
 /** Between the start of a caller's own GPU buffer and part of one of ours. */
 export interface Copy {
@@ -89,6 +108,8 @@ export interface Job {
 
 export interface Download<T> {
   readonly buffer: string;
+  /** The element to start from. Default 0. */
+  readonly first?: number;
   /** All that the buffer holds, if not given. */
   readonly elements?: number;
   /** The arguments are lent only for the call. */
@@ -103,6 +124,14 @@ export interface Timing {
 
 /** A value at once from the CPU, and a promise from the GPU. */
 export type Eventually<T> = T | Promise<T>;
+
+/** Goes on from values that are all at hand, or all promised. */
+export function together<T, Result>(
+  values: readonly Eventually<T>[],
+  conclude: (values: T[]) => Result,
+): Eventually<Result> {
+  return values[0] instanceof Promise ? Promise.all(values).then(conclude) : conclude(values as T[]);
+}
 
 /** Jobs take effect in the order given. A back end copies what it must keep of one. */
 export interface Backend {

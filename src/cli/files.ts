@@ -19,12 +19,14 @@ export function checkWritable(path: string): void {
   accessSync(dirname(path), constants.W_OK);
 }
 
-/** One body a line. The file appears whole or not at all. */
-export function writeScene(path: string, { version, world, bodies = [] }: Scene): void {
-  const lines = bodies.map((body) => JSON.stringify(body)).join(',\n');
+/** One entry a line. The file appears whole or not at all. */
+export function writeScene(path: string, { version, world, ...lists }: Scene): void {
+  const fields = Object.entries(lists).map(
+    ([name, entries]) => `,"${name}":[\n${entries.map((entry) => JSON.stringify(entry)).join(',\n')}\n]`,
+  );
   const partial = `${path}.${process.pid}.partial`;
   try {
-    writeFileSync(partial, `{"version":${version},"world":${JSON.stringify(world)},"bodies":[\n${lines}\n]}\n`);
+    writeFileSync(partial, `{"version":${version},"world":${JSON.stringify(world)}${fields.join('')}}\n`);
     renameSync(partial, path);
   } finally {
     rmSync(partial, { force: true });

@@ -55,6 +55,11 @@ function findLive(statements: Statement[]): Pick<Analysis, 'uses' | 'liveVariabl
   return { uses, liveVariables };
 }
 
+/** Lanes run an aligned group of four indices, so they agree on all but the index's last two bits. */
+function namesGroup({ op, args: [index, bits] }: Value): boolean {
+  return op === 'shr' && index.op === 'invocation' && bits.op === 'constant' && (bits.immediate & 31) >= 2;
+}
+
 /** Spreads "differs between lanes" from the invocation index until nothing changes. */
 function findVarying(body: Statement[], invocation: Value | undefined): Pick<Analysis, 'varying' | 'masked'> {
   const varying = new Set<Value | Variable | Block>(invocation && [invocation]);
@@ -65,7 +70,8 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
   function visit(statement: Statement, around: (If | Block)[]): void {
     switch (statement.kind) {
       case 'define':
-        if (statement.value.args.some((arg) => varying.has(arg))) varying.add(statement.value);
+        if (statement.value.args.some((arg) => varying.has(arg)) && !namesGroup(statement.value))
+          varying.add(statement.value);
         return;
       case 'get':
         if (varying.has(statement.variable)) varying.add(statement.result);

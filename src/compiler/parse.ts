@@ -19,6 +19,11 @@ function withWideLiteralsAsFloats(source: string): string {
   );
 }
 
+/** The library takes these for keywords, though WGSL lets them be names. */
+function withoutFalseKeywords(source: string): string {
+  return source.replaceAll(/\b(block|elseif|fallthrough)\b/g, '$1_');
+}
+
 export function parse(source: string): wgsl.Statement[] {
-  return new Parser().parse(withWideLiteralsAsFloats(source));
+  return new Parser().parse(withoutFalseKeywords(withWideLiteralsAsFloats(source)));
 }

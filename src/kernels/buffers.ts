@@ -1,4 +1,6 @@
 import { tgpu, d } from 'typegpu';
+import { Backlog, Block, Cluster, Expansion, Ordered } from './gravity/schemas.ts';
+import { Collider, Emitter, Particle, ParticleHit } from './particles/schemas.ts';
 import * as schemas from './schemas.ts';
 
 const list = <T extends d.AnyWgslData>(
@@ -15,6 +17,7 @@ export const buffers = tgpu.bindGroupLayout({
 
   bodies: list(schemas.Body),
   frames: list(schemas.Frame),
+  materials: list(schemas.Material),
   motions: list(schemas.Motion),
   loads: list(schemas.Screw),
   kicks: list(schemas.Kick),
@@ -39,11 +42,28 @@ export const buffers = tgpu.bindGroupLayout({
   contacts: list(schemas.Contact),
   patches: list(schemas.Patch),
 
+  attractors: list(d.vec4f),
+  ordered: list(Ordered),
+  curveKeys: list(d.vec2u),
+  curveOrder: list(d.u32),
+  curveSpare: list(d.u32),
+  pulls: list(d.vec3f),
+  blocks: list(Block),
+  expansions: list(Expansion),
+  backlogs: list(Backlog),
+  clusters: list(Cluster),
+
+  particles: list(Particle),
+  particlePulls: list(d.vec3f),
+  particleHits: list(ParticleHit),
+  emitters: list(Emitter),
+  colliders: list(Collider),
+
   edits: list(schemas.Edit),
   readSlots: list(d.u32),
   readings: list(d.f32),
   geometry: list(d.vec4u),
-  newGeometry: list(d.vec4u),
+  staging: list(d.u32),
   rays: list(d.u32),
   hits: list(d.u32),
   probes: list(schemas.Body),
@@ -61,15 +81,36 @@ const TALLIES = ['velocityTallies', 'travelTallies', 'passingTallies'] as const;
 export const pools = {
   counters: ['counters'],
   params: ['params'],
-  bodies: ['bodies', 'frames', 'motions', 'loads', 'kicks', 'rebounds', 'proxies', 'entries', 'nodes', ...TALLIES],
+  bodies: [
+    'bodies',
+    'frames',
+    'materials',
+    'motions',
+    'loads',
+    'kicks',
+    'rebounds',
+    'proxies',
+    'entries',
+    'nodes',
+    ...TALLIES,
+  ],
   cells: ['cellSizes', 'cellStarts'],
   pairs: ['pairs', 'manifolds', 'freePairs', 'uncoloured', 'keys', 'order'],
   contacts: ['contacts', 'patches'],
+  attractors: ['attractors', 'ordered', 'curveKeys', 'curveOrder', 'curveSpare', 'pulls'],
+  blocks: ['blocks', 'expansions'],
+  backlogs: ['backlogs'],
+  clusters: ['clusters'],
+  particles: ['particles'],
+  particlePulls: ['particlePulls'],
+  particleHits: ['particleHits'],
+  emitters: ['emitters'],
+  colliders: ['colliders'],
   edits: ['edits'],
   readSlots: ['readSlots'],
   readings: ['readings'],
   geometry: ['geometry'],
-  newGeometry: ['newGeometry'],
+  staging: ['staging'],
   rays: ['rays'],
   hits: ['hits'],
   probes: ['probes', 'probeVelocities'],

@@ -23,6 +23,15 @@ export const Kind = {
 export const NODE_ROWS = 2;
 export const TRIANGLE_ROWS = 4;
 
+/** Parts of a cell of a mesh's grid, along each axis. */
+export const CELL_PARTS = 16;
+
+/**
+ * A cell's clearance holds for `span` cells around it. Its direction is `unit` long, and its heights are in `levels`
+ * to that direction's product with an offset of one cell.
+ */
+export const Clearance = { span: 0.27, unit: 15, levels: 5, isEmpty: 2 ** 31 } as const;
+
 /** Bits of `Body.flags`, above the kind. A free slot has none set. */
 export const Flag = {
   kind: 0xf,
@@ -56,6 +65,15 @@ export const Change = {
   follows: 1 << 10,
 } as const;
 
+/** Parts of `Particle.tag`. The top 24 bits are the share of the step that passed before it was born. */
+export const ParticleTag = { stage: 3, reportsHits: 4 } as const;
+
+/** A particle may be passed on within a step: for being near a surface, and until there is room for its hits. */
+export const ParticleStage = { fresh: 0, near: 1, struck: 2 } as const;
+
+/** Up to this many colliders, every particle is first tested against them all, four at a time. */
+export const FEW_COLLIDERS = 32;
+
 /** The routines of the narrow phase. Each has its own kernel. */
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 export const ROUTINES = 5;
@@ -65,6 +83,12 @@ export const SLOT_BITS = 22;
 
 /** Levels of the grid, each with cells twice as wide as the last. */
 export const LEVELS = 32;
+
+/** One body in this many tells how crowded its cell is. */
+export const CROWDING_SAMPLE = 17;
+
+/** The usual strength of mutual gravity is gauged in this many parts of the bodies. */
+export const FIELD_GAUGES = 32;
 
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;
@@ -108,6 +132,26 @@ export const Counter = {
   seedingRounds: 22,
   /** 1 if a body has gone far off its course in this step. */
   swerves: 21,
+  /** Bodies that attract, and four for each block of them. */
+  attractors: 23,
+  blockLanes: 24,
+  /** The level that the step's grid lifts small bodies to, and a sample of how many bodies found their cell taken. */
+  floorLevel: 25,
+  crowding: 26,
+  /** The bits of the strength of mutual gravity that most bodies feel, roughly. */
+  usualField: 27,
+  /** Steps begun. */
+  steps: 28,
+  /** Places for particles, and for emitters times the invocations that share one. */
+  particles: 29,
+  emitterLanes: 30,
+  emitters: 31,
+  /** Hits not yet read: the room that they need, those written, and those being read. */
+  hitsNeeded: 72,
+  hitsWritten: 73,
+  hitsTaken: 74,
+  /** Which pass of the step this is. */
+  pass: 75,
   /** Per level, the bits of the greatest width of a volume in it. */
   levelWidths: 32,
   /** Where each routine's pairs start in `order`, then where the last ends. */

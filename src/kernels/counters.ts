@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { buffers } from './buffers.ts';
-import { Counter, LEVELS } from './constants.ts';
+import { Counter, CROWDING_SAMPLE, LEVELS } from './constants.ts';
 import { kernel } from './kernel.ts';
 
 export function counter(which: number): number {
@@ -33,9 +33,30 @@ export function resetGrid(): void {
   for (let level = 0; level < LEVELS; level++) setCounter(Counter.levelWidths + level, 0);
 }
 
-/** Runs once, before anything else in a step. */
-export const resetCounters = kernel(() => {
+/** Among sparse bodies, fine cells only add levels and rows to search. So cells grow until bodies begin to share them. */
+function fitFloorLevel(): void {
   'use gpu';
+  const bodies = buffers.$.params.bodyCount;
+  const crowding = (d.f32(counter(Counter.crowding)) * CROWDING_SAMPLE) / d.f32(bodies + 1);
+  let level = counter(Counter.floorLevel);
+  if (crowding > 8 || 4 * bodies > 5 * counter(Counter.bodies)) level = 0;
+  else if (crowding > 0.8) level = std.max(level, 1) - 1;
+  else if (crowding < 0.3 && counter(Counter.regrid) !== 0)
+    level = std.min(std.max(level, std.countTrailingZeros(counter(Counter.levelsUsed)) % LEVELS) + 1, LEVELS - 2);
+  setCounter(Counter.floorLevel, level);
+  setCounter(Counter.crowding, 0);
+}
+
+/** Runs once, before anything else in a pass. */
+export const resetCounters = kernel((_index, which) => {
+  'use gpu';
+  const params = buffers.$.params;
+  setCounter(Counter.pass, which);
+  if (which === 0) setCounter(Counter.steps, counter(Counter.steps) + 1);
+  setCounter(Counter.particles, params.particleCount);
+  setCounter(Counter.emitters, params.emitterCount);
+  setCounter(Counter.emitterLanes, params.emitterCount * params.emitterLanes);
+  fitFloorLevel();
   resetGrid();
   setCounter(Counter.regrid, 0);
   setCounter(Counter.uncoloured, 0);

@@ -9,10 +9,17 @@ export { addPairs, allotPairs, countPairs, dropPairs } from './broadphase/pairs.
 export { fitVolumes } from './broadphase/volumes.ts';
 export { addTriangles, dropTriangles, moveWindows } from './broadphase/windows.ts';
 export { resetCounters } from './counters.ts';
-export { storeGeometry } from './geometry/store.ts';
+export { pullByTree, pullDirectly, surveyBlocks } from './gravity/pull.ts';
+export { keyAttractors, orderAttractors, placeAttractors } from './gravity/sources.ts';
+export { turnContacts } from './gravity/turn-contacts.ts';
+export { buildClusters, gaugeField, sumBlocks } from './gravity/tree.ts';
 export { admitContacts, colourContacts, keyContacts, resetNodes } from './graph/colouring.ts';
 export { classifyPairs } from './narrowphase/classify.ts';
 export * from './narrowphase/refresh.ts';
+export { boundColliders, markColliders } from './particles/colliders.ts';
+export * from './particles/emit.ts';
+export { flyParticles, moveParticles, takeHits } from './particles/move.ts';
+export * from './particles/pull.ts';
 export { listInWorld, listPairs, resetCandidates } from './queries/candidates.ts';
 export * from './queries/collide.ts';
 export { boundBodies, resetIndex } from './queries/index-grid.ts';

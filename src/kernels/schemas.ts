@@ -30,6 +30,17 @@ export const Params = d.struct({
   cellCount: d.u32,
   /** Against gravity, as a unit vector; zero if there is none. */
   up: d.vec3f,
+  /** Kilograms in the unit of mass. */
+  massUnit: d.f32,
+  /** Of mutual gravity: the softening length, and the root of how many times less error than usual is allowed. */
+  softening: d.f32,
+  caution: d.f32,
+  /** Whether mutual gravity acts. */
+  attracts: d.u32,
+  particleCount: d.u32,
+  emitterCount: d.u32,
+  /** Invocations for each emitter. */
+  emitterLanes: d.u32,
   query: Query,
 });
 
@@ -61,6 +72,15 @@ export const Body = d.struct({
   course: d.vec3f,
   /** Metres: the greatest torque against rolling and against spinning, over the normal force. */
   resistance: d.vec2f,
+});
+
+/** What only a few kernels need to know of a body. Parts have none of their own. */
+export const Material = d.struct({
+  /** Its mass times the constant of gravitation. */
+  attraction: d.f32,
+  /** How particles leave it. */
+  bounce: d.f32,
+  drag: d.f32,
 });
 
 /** For a body, where its shape's origin lies in its frame; for a part, where it lies in its owner's. */
@@ -251,6 +271,7 @@ export const Edit = d.struct({
   /** Its pose and slack are unused. */
   body: Body,
   frame: Frame,
+  material: Material,
 });
 
 /** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */

@@ -73,3 +73,24 @@ export const LASTING_SPEED = 0.1;
 
 /** An overlap is pushed back to this depth at once. */
 export const DEEP_OVERLAP = 4 * SLOP;
+
+/** Metres within which mutual gravity fades, so that a body does not attract itself or one at the same spot. */
+export const NEAREST_ATTRACTOR = 1e-5;
+
+/**
+ * A cluster stands for its bodies while its pull, times the square of its spread over its distance, is under this share
+ * of the field. A block expands that pull while the same holds with the second share, and the block's own radius.
+ */
+export const CLUSTER_ERROR = 0.003;
+export const BLOCK_ERROR = 0.011;
+
+/** However weak a cluster is, it must be this many of its own radii away, and of the block's. */
+export const CLUSTER_BERTH = 1.2;
+export const BLOCK_BERTH = 1;
+
+/** A block leaves a nearer cluster unopened to its quarters, if its spread is under this share of the block's radius. */
+export const DEFERRED_SPREAD = 0.5;
+
+/** A particle is held this far off a surface, and by this share of its coordinates besides, which covers rounding. */
+export const PARTICLE_SKIN = SLOP / 10;
+export const PARTICLE_SKIN_SHARE = 5e-7;

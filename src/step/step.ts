@@ -14,6 +14,8 @@ import {
   SEEDING_ROUNDS,
 } from '../kernels/constants.ts';
 import { BODIES, CONTACTS, fillGrid, inPass, PAIRS, placeParts, repeat, run } from './commands.ts';
+import { attractionCommands } from './gravity.ts';
+import { particleCommands, type ParticleContents } from './particles.ts';
 import { indexCommands } from './queries.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
@@ -29,6 +31,9 @@ export interface Contents {
   /** Bit mask of the kinds of shape. */
   readonly kinds: number;
   readonly passes: number;
+  /** The levels of the tree of mutual gravity, if there is any. */
+  readonly attraction: number | undefined;
+  readonly particles: ParticleContents | undefined;
   readonly bouncy: boolean;
   readonly bounded: boolean;
   readonly hasGravity: boolean;
@@ -141,27 +146,31 @@ function substeps(): Command[] {
   return [run('kickBodies', BODIES), ...sweep('warm'), ...sweep('solve'), ...later.flat()];
 }
 
-function passCommands({ kinds, bouncy, bounded, hasGravity, hasMixedMasses }: Contents, isLast: boolean): Command[] {
+function passCommands(contents: Contents, pass: number): Command[] {
+  const { kinds, passes, bouncy, bounded, hasGravity, hasMixedMasses, attraction, particles } = contents;
   return [
-    run('resetCounters', 1),
+    run('resetCounters', 1, pass),
     ...placeParts(kinds),
-    run('beginBodies', BODIES, Number(isLast)),
+    ...(particles ? [run('markColliders', BODIES)] : []),
+    ...(attraction === undefined ? [] : attractionCommands(attraction)),
+    run('beginBodies', BODIES, Number(pass === passes - 1)),
     ...broadPhase(),
     ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
     ...narrowPhase(kinds),
     ...colouring(),
     ...(hasGravity ? bearing(hasMixedMasses) : []),
     run('prepareContacts', CONTACTS),
+    ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
     ...(bouncy ? impacts() : []),
     ...substeps(),
     run('storeImpulses', CONTACTS),
     ...swerves(bouncy),
     run('finishBodies', BODIES, Number(bouncy)),
     ...(bounded ? [run('confineBodies', BODIES)] : []),
+    ...(particles ? particleCommands(particles, kinds, attraction) : []),
   ];
 }
 
 export function stepCommands(contents: Contents): Command[] {
-  const { passes } = contents;
-  return Array.from({ length: passes }, (_, pass) => inPass(pass, passCommands(contents, pass === passes - 1))).flat();
+  return Array.from({ length: contents.passes }, (_, pass) => inPass(pass, passCommands(contents, pass))).flat();
 }

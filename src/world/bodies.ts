@@ -5,11 +5,13 @@ import { Change, Flag, Kind } from '../kernels/constants.ts';
 import { IDENTITY, ZERO, type Pose } from '../shapes/algebra.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
 import { writeFrame, writeMass, writeShape } from './body-record.ts';
-import { buildsOf, massOf, type Build } from './build.ts';
+import { attractingMassOf, buildsOf, massOf, type Build } from './build.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { EditQueue } from './edit-queue.ts';
 import { Geometry } from './geometry.ts';
 import { Ids, slotOfId } from './ids.ts';
+import type { MassScale } from './masses.ts';
+import { writeMaterial } from './material.ts';
 import type { Bounds, BulkChanges } from './options.ts';
 import { MAX_BODIES } from './validation.ts';
 import { WALLS, wallsOf } from './walls.ts';
@@ -28,6 +30,7 @@ export class Bodies {
   readonly ids = new Ids();
   readonly edits: EditQueue;
   readonly geometry: Geometry;
+  readonly scale: MassScale;
   /**
    * Bit mask of the kinds of shape, and whether any body bounces, among all that the world has ever held.
    */
@@ -41,7 +44,8 @@ export class Bodies {
   /** Per compound's slot, the hidden ids of its parts. */
   private readonly parts = new Map<number, number[]>();
 
-  constructor(backend: Backend, bounds: Bounds | undefined) {
+  constructor(backend: Backend, bounds: Bounds | undefined, scale: MassScale) {
+    this.scale = scale;
     this.backend = backend;
     this.edits = new EditQueue(backend);
     this.geometry = new Geometry(backend);
@@ -101,8 +105,8 @@ export class Bodies {
     const { records } = this.edits;
     for (let index = 0; index < slots.length; index++) {
       const at = this.edits.add(slots[index], points ? change | Change.atPoint : change);
-      records.setVector(at + Edit.velocity, linear ?? ZERO, linear ? 3 * index : 0);
-      records.setVector(at + Edit.spin, angular ?? ZERO, angular ? 3 * index : 0);
+      records.setVector(at + Edit.velocity, linear ?? ZERO, linear ? 3 * index : 0, 1 / this.scale.unit);
+      records.setVector(at + Edit.spin, angular ?? ZERO, angular ? 3 * index : 0, 1 / this.scale.unit);
       if (points) records.setVector(at + Edit.position, points, 3 * index);
     }
   }
@@ -111,7 +115,7 @@ export class Bodies {
   private plan(where: string, options: BulkChanges, count: number, slots?: ArrayLike<number>): [Columns, Build[]] {
     const before = (index: number): Build | undefined => slots && this.builds[slots[index]];
     const columns = columnsOf(where, this.geometry.catalogue, options, count);
-    const builds = buildsOf(where, columns, count, before);
+    const builds = buildsOf(where, columns, count, this.scale, before);
     let added = slots ? 0 : count;
     builds.forEach(
       (build, index) =>
@@ -149,20 +153,24 @@ export class Bodies {
     if (rotation) records.setRotation(at + Edit.rotation, rotation.values, index * rotation.stride);
     if (velocity) records.setVector(at + Edit.velocity, velocity.values, index * velocity.stride);
     if (spin) records.setVector(at + Edit.spin, spin.values, index * spin.stride);
-    records.floats[at + Edit.body + Body.friction] = build.friction;
-    records.floats[at + Edit.body + Body.restitution] = build.restitution;
-    records.floats[at + Edit.body + Body.resistance] = build.rollingResistance;
-    records.floats[at + Edit.body + Body.resistance + 1] = build.spinningResistance;
-    records.words[at + Edit.body + Body.group] = build.group;
+    writeMaterial(records, at, build.material, this.scale.constant * attractingMassOf(build));
     if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
-    this.bouncy ||= build.restitution > 0;
+    this.bouncy ||= build.material.restitution > 0;
   }
 
   /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
   private assemble(slot: number, at: number, build: Build, flags: number): void {
     const { shape } = build;
-    this.describe(at, slot, shape, shape.origin, flags, 0, build.type === 'dynamic' ? 1 / massOf(build) : 0);
+    this.describe(
+      at,
+      slot,
+      shape,
+      shape.origin,
+      flags,
+      0,
+      build.type === 'dynamic' ? this.scale.unit / massOf(build) : 0,
+    );
     this.geometry.use(shape, 1);
     if (build.type === 'dynamic') {
       this.lightest = Math.min(this.lightest, massOf(build));

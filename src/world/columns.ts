@@ -2,7 +2,8 @@ import type { Catalogue } from '../shapes/catalogue.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { InputError } from '../input-error.ts';
-import { AMOUNT, ANY, BITS, checkNumbers, FRICTION, SHARE, type Limits } from './input.ts';
+import { AMOUNT, ANY, checkNumbers, type Limits } from './input.ts';
+import { materialIn, NUMBER_NAMES, NUMBERS, type Material, type NumberName } from './material.ts';
 import type { BodyType, BulkChanges } from './options.ts';
 
 /** One field of several bodies. Body i's value starts at `i * stride`, so a stride of 0 gives all the same. */
@@ -21,11 +22,9 @@ export interface Columns {
   readonly angularVelocity?: Column;
   readonly density?: Column;
   readonly mass?: Column;
-  readonly friction?: Column;
-  readonly restitution?: Column;
-  readonly rollingResistance?: Column;
-  readonly spinningResistance?: Column;
-  readonly group?: Column;
+  /** Changes to every body's material, and those with a value for each. */
+  readonly material?: Partial<Material>;
+  readonly materials: readonly (readonly [NumberName, ArrayLike<number>])[];
 }
 
 export function valueAt<T>(column: Column<T> | undefined, index: number): T | undefined {
@@ -47,22 +46,35 @@ function checkRotations(where: string, rotations: ArrayLike<number>): void {
   }
 }
 
-/** Checks the plural fields against the count. The rest have passed their schema. */
-export function columnsOf(where: string, catalogue: Catalogue, options: BulkChanges, count: number): Columns {
-  function column<T>(
+type ColumnMaker = <T>(
+  one: T | ArrayLike<T> | undefined,
+  many: ArrayLike<T> | undefined,
+  name: string,
+  width: number,
+  limits?: Limits,
+) => Column<T> | undefined;
+
+/** Makes columns of singular or plural fields. `name` is the plural's. */
+export function columnMaker(where: string, count: number): ColumnMaker {
+  return <T>(
     one: T | ArrayLike<T> | undefined,
     many: ArrayLike<T> | undefined,
     name: string,
     width: number,
     limits?: Limits,
-  ): Column<T> | undefined {
+  ) => {
     if (!many) return one === undefined ? undefined : { values: (width > 1 ? one : [one]) as ArrayLike<T>, stride: 0 };
     if (one !== undefined) throw new InputError(`${where}: ${name} cannot be given together with its singular`);
     if (limits) checkNumbers(`${where}: ${name}`, many, count * width, limits);
     else if (many.length !== count)
       throw new InputError(`${where}: ${name} must be a list of ${count}, not of ${many.length}`);
     return { values: many, stride: width };
-  }
+  };
+}
+
+/** Checks the plural fields against the count. The rest have passed their schema. */
+export function columnsOf(where: string, catalogue: Catalogue, options: BulkChanges, count: number): Columns {
+  const column = columnMaker(where, count);
   const columns = {
     shape: column(
       options.shape && catalogue.prepare(`${where}: shape`, options.shape),
@@ -77,17 +89,11 @@ export function columnsOf(where: string, catalogue: Catalogue, options: BulkChan
     angularVelocity: column(options.angularVelocity, options.angularVelocities, 'angularVelocities', 3, ANY),
     density: column(options.density, options.densities, 'densities', 1, AMOUNT),
     mass: column(options.mass, options.masses, 'masses', 1, AMOUNT),
-    friction: column(options.friction, options.frictions, 'frictions', 1, FRICTION),
-    restitution: column(options.restitution, options.restitutions, 'restitutions', 1, SHARE),
-    rollingResistance: column(options.rollingResistance, options.rollingResistances, 'rollingResistances', 1, FRICTION),
-    spinningResistance: column(
-      options.spinningResistance,
-      options.spinningResistances,
-      'spinningResistances',
-      1,
-      FRICTION,
-    ),
-    group: column(options.group, options.groups, 'groups', 1, BITS),
+    material: materialIn(options),
+    materials: NUMBER_NAMES.filter((name) => options[NUMBERS[name].plural]).map((name) => {
+      const { plural, limits } = NUMBERS[name];
+      return [name, column(options[name], options[plural], plural, 1, limits)!.values] as const;
+    }),
   };
   if (options.rotations) checkRotations(where, options.rotations);
   return columns;

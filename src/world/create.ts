@@ -2,7 +2,7 @@ import { ownDevice } from '../backends/gpu/device.ts';
 import { InputError } from '../input-error.ts';
 import { check } from './input.ts';
 import type { WorldOptions } from './options.ts';
-import { checkScene, isBulk, type Scene } from './scene.ts';
+import { checkScene, isBulk, isEmitter, type Scene } from './scene.ts';
 import { worldOptions } from './validation.ts';
 import { World, type Engine } from './world.ts';
 
@@ -27,7 +27,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World<boo
   return new World(await engineFor(options), options);
 }
 
-/** Makes a world that holds a scene, with bodies in the scene's order. `options` override the scene's own. */
+/** Makes a world that holds a scene, with bodies in the scene's order, and particles under the handles 1, 2 and so on. `options` override the scene's own. */
 export function loadScene(scene: Scene, options: WorldOptions & { backend: 'cpu' }): Promise<World<true>>;
 export function loadScene(scene: Scene, options?: WorldOptions): Promise<World<boolean>>;
 export async function loadScene(scene: Scene, options: WorldOptions = {}): Promise<World<boolean>> {
@@ -38,16 +38,20 @@ export async function loadScene(scene: Scene, options: WorldOptions = {}): Promi
     ...(options.device && { backend: 'gpu' }),
     ...given,
   } as WorldOptions);
-  for (const [index, entry] of (scene.bodies ?? []).entries()) {
-    try {
-      if (isBulk(entry)) world.addBodies(entry);
-      else world.addBody(entry);
-    } catch (error) {
-      world.dispose();
-      throw error instanceof InputError
-        ? new InputError(error.message.replace(/^\w+: /, `scene: bodies[${index}].`))
-        : error;
+  function addEach<Entry>(field: string, entries: readonly Entry[] = [], add: (entry: Entry) => unknown): void {
+    for (const [index, entry] of entries.entries()) {
+      try {
+        add(entry);
+      } catch (error) {
+        world.dispose();
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(error.message.replace(/^\w+: /, `scene: ${field}[${index}].`));
+      }
     }
   }
+  addEach('bodies', scene.bodies, (entry) => (isBulk(entry) ? world.addBodies(entry) : world.addBody(entry)));
+  addEach('particles', scene.particles, (entry) =>
+    isEmitter(entry) ? world.addEmitter(entry) : world.addParticles(entry),
+  );
   return world;
 }

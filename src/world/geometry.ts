@@ -1,20 +1,20 @@
 import type { Backend } from '../backends/backend.ts';
+import { Kind } from '../kernels/constants.ts';
 import { Catalogue } from '../shapes/catalogue.ts';
 import { unitCube } from '../shapes/hull.ts';
+import { cellsOf } from '../shapes/mesh-cells.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
-import { run } from '../step/commands.ts';
+import { Regions, type Region } from './regions.ts';
+import { upload } from './upload.ts';
 
-const ROWS_AN_UPLOAD = 2 ** 18;
+/** The word of a mesh's header that has the row of its grid. */
+const CELLS_WORD = 2;
 /** Shapes that no body has are kept a while, as queries and spawners tend to use them again. */
 const MAX_IDLE = 32;
 
-interface Region {
-  readonly first: number;
-  readonly rows: number;
-}
-
 interface Stored extends Region {
   users: number;
+  cells?: Region;
 }
 
 /** Keeps hulls and meshes in the `geometry` buffer, once each, for as long as they are used. */
@@ -23,8 +23,8 @@ export class Geometry {
   private readonly backend: Backend;
   private readonly stored = new Map<PreparedShape, Stored>();
   private readonly idle = new Set<PreparedShape>();
-  /** In order of address; the last reaches to infinity. */
-  private free: Region[] = [{ first: 0, rows: Infinity }];
+  private readonly withoutCells = new Set<PreparedShape>();
+  private readonly rows = new Regions();
 
   constructor(backend: Backend) {
     this.backend = backend;
@@ -42,6 +42,16 @@ export class Geometry {
     for (const shape of shapes) this.storeOne(shape);
   }
 
+  /** Gives every mesh that a body has the grid that particles need. */
+  addCells(): void {
+    for (const shape of this.withoutCells) {
+      const stored = this.stored.get(shape)!;
+      stored.cells = this.upload(cellsOf(shape.geometry!));
+      upload(this.backend, 'geometry', 4 * stored.first + CELLS_WORD, Uint32Array.of(stored.cells.first));
+      this.withoutCells.delete(shape);
+    }
+  }
+
   /** Counts a body that takes up a stored shape, or with -1, gives it up. */
   use(shape: PreparedShape, change: 1 | -1): void {
     const stored = this.stored.get(shape);
@@ -49,41 +59,28 @@ export class Geometry {
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
     else this.idle.delete(shape);
+    if (shape.kind === Kind.mesh && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
+    else this.withoutCells.delete(shape);
   }
 
   private storeOne(shape: PreparedShape): void {
     if ((!shape.geometry && !shape.parts) || this.stored.has(shape)) return;
     for (const part of shape.parts ?? []) this.storeOne(part.shape);
-    this.stored.set(shape, { ...(shape.geometry ? this.upload(shape.geometry) : { first: 0, rows: 0 }), users: 0 });
+    this.stored.set(shape, { ...(shape.geometry ? this.upload(shape.geometry) : { first: 0, size: 0 }), users: 0 });
     this.idle.add(shape);
     for (const part of shape.parts ?? []) this.use(part.shape, 1);
   }
 
   private upload(words: Uint32Array): Region {
-    const { backend, free } = this;
-    const rows = words.length / 4;
-    const at = free.findIndex((region) => region.rows >= rows);
-    const { first } = free[at];
-    backend.reserve('geometry', first + rows);
-    backend.reserve('newGeometry', Math.min(rows, ROWS_AN_UPLOAD));
-    free[at] = { first: first + rows, rows: free[at].rows - rows };
-    for (let done = 0; done < rows; done += ROWS_AN_UPLOAD) {
-      const count = Math.min(rows - done, ROWS_AN_UPLOAD);
-      const newGeometry = new Uint8Array(words.buffer, 16 * done, 16 * count);
-      backend.run({ uploads: { newGeometry }, commands: [run('storeGeometry', count, first + done)] });
-    }
-    return { first, rows };
+    const region = this.rows.take(words.length / 4, (rows) => this.backend.reserve('geometry', rows));
+    upload(this.backend, 'geometry', 4 * region.first, words);
+    return region;
   }
 
   private evict(shape: PreparedShape): void {
-    const merged: Region[] = [];
-    for (const { first, rows } of [...this.free, this.stored.get(shape)!].toSorted((p, q) => p.first - q.first)) {
-      const last = merged.at(-1);
-      if (last && last.first + last.rows === first)
-        merged[merged.length - 1] = { first: last.first, rows: last.rows + rows };
-      else if (rows > 0) merged.push({ first, rows });
-    }
-    this.free = merged;
+    const stored = this.stored.get(shape)!;
+    this.rows.release(stored);
+    if (stored.cells) this.rows.release(stored.cells);
     this.stored.delete(shape);
     this.idle.delete(shape);
     for (const part of shape.parts ?? []) this.use(part.shape, -1);

@@ -14,7 +14,7 @@ const LARGEST = 1e12;
 export const ANY: Limits = { min: -LARGEST, max: LARGEST, words: 'a finite number within ±1e12' };
 export const LOAD: Limits = { min: -1e36, max: 1e36, words: 'a finite number within ±1e36' };
 export const LENGTH: Limits = { min: 1e-6, max: 1e9, words: 'a positive length, from 1e-6 to 1e9' };
-export const AMOUNT: Limits = { min: 0, max: 1e30, words: 'a number from 0 to 1e30' };
+export const AMOUNT: Limits = { min: 0, max: 1e40, words: 'a number from 0 to 1e40' };
 export const FRICTION: Limits = { min: 0, max: 1e6, words: 'a number from 0 to 1e6' };
 export const BITS: Limits = { min: 0, max: 2 ** 32 - 1, words: 'a bit set, from 0 to 2^32 - 1' };
 export const SHARE: Limits = { min: 0, max: 1, words: 'a number from 0 to 1' };
@@ -29,21 +29,30 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
+/** A copy of checked options that the caller cannot change, with arrays for lists and no field that is `undefined`. */
+export function copyOf<T>(value: T): T {
+  if (isList(value)) return Array.from(value, copyOf) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const given = Object.entries(value).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(given.map(([name, field]) => [name, copyOf(field)])) as T;
+}
+
 function isWithin(value: unknown, { min, max }: Limits): boolean {
   return typeof value === 'number' && value >= min && value <= max;
 }
 
 /** What is wrong with a list of numbers, as the end of a sentence that starts with its name. */
-function faultOf(list: unknown, length: number, limits: Limits): string | undefined {
-  if (!isList(list) || list.length !== length) return ` must be a list of ${length} numbers, not ${describe(list)}`;
+function faultOf(values: unknown, length: number, limits: Limits): string | undefined {
+  if (!isList(values) || values.length !== length)
+    return ` must be a list of ${length} numbers, not ${describe(values)}`;
   for (let at = 0; at < length; at++) {
-    if (!isWithin(list[at], limits)) return `[${at}] must be ${limits.words}, not ${describe(list[at])}`;
+    if (!isWithin(values[at], limits)) return `[${at}] must be ${limits.words}, not ${describe(values[at])}`;
   }
   return undefined;
 }
 
-export function checkNumbers(name: string, list: unknown, length: number, limits: Limits): void {
-  const fault = faultOf(list, length, limits);
+export function checkNumbers(name: string, values: unknown, length: number, limits: Limits): void {
+  const fault = faultOf(values, length, limits);
   if (fault) throw new InputError(name + fault);
 }
 
@@ -62,22 +71,27 @@ export function whole(min: number, max: number): v.GenericSchema<number> {
 
 export function numbers(length: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
   return v.custom<ArrayLike<number>>(
-    (list) => !faultOf(list, length, limits),
+    (values) => !faultOf(values, length, limits),
     ({ input }) => faultOf(input, length, limits)!,
   );
 }
 
 /** Any whole number of groups of `width` numbers. */
 export function numberList(width: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
-  const fault = (list: unknown): string | undefined =>
-    isList(list) && list.length % width === 0
-      ? faultOf(list, list.length, limits)
-      : ` must be a flat list of numbers${width > 1 ? `, ${width} at a time` : ''}, not ${describe(list)}`;
+  const fault = (values: unknown): string | undefined =>
+    isList(values) && values.length % width === 0
+      ? faultOf(values, values.length, limits)
+      : ` must be a flat list of numbers${width > 1 ? `, ${width} at a time` : ''}, not ${describe(values)}`;
   return v.custom<ArrayLike<number>>(
-    (list) => !fault(list),
+    (values) => !fault(values),
     ({ input }) => fault(input)!,
   );
 }
+
+export const flag = v.optional(v.boolean(mustBe('true or false')));
+
+/** Its length and numbers are checked where the count is known. */
+export const list = v.optional(v.custom(isList, mustBe('a list of numbers')));
 
 export function oneOf<const Choices extends readonly string[]>(choices: Choices): v.GenericSchema<Choices[number]> {
   return v.picklist(choices, mustBe(`one of ${choices.join(', ')}`));

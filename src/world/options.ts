@@ -8,6 +8,15 @@ export interface Bounds {
   readonly restitution?: number;
 }
 
+export interface MutualGravity {
+  /** The constant of gravitation: 6.6743e-11 in SI units. */
+  readonly constant: number;
+  /** In metres. Bodies attract as if this were added to their distance, at right angles. Default 0. */
+  readonly softening?: number;
+  /** Among many bodies, the RMS error to allow, as a share of the RMS field. Default 0.002. Less is slower. */
+  readonly tolerance?: number;
+}
+
 /** The settings that decide how a world behaves. */
 export interface Settings {
   /** In m/s². Default `[0, -9.81, 0]`. */
@@ -18,6 +27,8 @@ export interface Settings {
   readonly sleep?: boolean;
   /** Walls that keep bodies inside a box. Default none. */
   readonly bounds?: Bounds;
+  /** Makes every body attract every other, besides `gravity`. Default none. */
+  readonly mutualGravity?: MutualGravity;
 }
 
 export interface WorldOptions extends Settings {
@@ -59,6 +70,11 @@ export interface BodyChanges {
   readonly spinningResistance?: number;
   /** A set of 32 bits, which a query's `mask` picks from. Default 1. */
   readonly group?: number;
+  /**
+   * How particles leave it: `bounce` scales their normal velocity (default: the restitution), and `drag` is the share
+   * of their tangential velocity that they lose (default 0).
+   */
+  readonly particles?: { readonly bounce?: number; readonly drag?: number };
 }
 
 export interface BodyOptions extends BodyChanges {

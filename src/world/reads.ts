@@ -4,6 +4,7 @@ import { Counter, NONE } from '../kernels/constants.ts';
 import { CONTACTS, run } from '../step/commands.ts';
 import { InputError } from '../input-error.ts';
 import { describe } from './input.ts';
+import { Table } from './table.ts';
 
 /** Bodies' states, with vectors and quaternions end to end. */
 export interface BodyStates {
@@ -86,25 +87,18 @@ export function readBodies(
 }
 
 function decodeContacts(floats: Float32Array, count: number): Contacts {
-  const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
-  const by = (field: number, p: number, q: number): number => words[p + field] - words[q + field];
+  const { a, b, childA, childB, point, normal, depth, force, words } = Report;
   // Walls share the id 0, so their normals tell them apart.
-  const keys = [Report.a, Report.b, Report.childA, Report.childB, Report.normal, Report.normal + 1, Report.normal + 2];
-  const starts = Array.from({ length: count }, (_, index) => index * Report.words)
-    .filter((at) => words[at + Report.childA] !== NONE)
-    .toSorted((p, q) => by(keys.find((field) => by(field, p, q) !== 0) ?? 0, p, q));
-  const column = (...fields: number[]): Uint32Array<ArrayBuffer> =>
-    new Uint32Array(fields.length * starts.length).map(
-      (_, at) => words[starts[Math.floor(at / fields.length)] + fields[at % fields.length]],
-    );
-  const vectors = (field: number): Float32Array => new Float32Array(column(field, field + 1, field + 2).buffer);
+  const table = new Table(floats, words, count)
+    .without(childA, NONE)
+    .sortBy(a, b, childA, childB, normal, normal + 1, normal + 2);
   return {
-    bodies: column(Report.a, Report.b),
-    children: column(Report.childA, Report.childB),
-    points: vectors(Report.point),
-    normals: vectors(Report.normal),
-    depths: new Float32Array(column(Report.depth).buffer),
-    forces: new Float32Array(column(Report.force).buffer),
+    bodies: table.words(a, b),
+    children: table.words(childA, childB),
+    points: table.vectors(point),
+    normals: table.vectors(normal),
+    depths: table.floats(depth),
+    forces: table.floats(force),
   };
 }
 

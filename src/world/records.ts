@@ -8,10 +8,10 @@ export class Records {
     this.words = new Uint32Array(this.floats.buffer);
   }
 
-  setVector(at: number, values: ArrayLike<number>, from = 0): void {
-    this.floats[at] = values[from];
-    this.floats[at + 1] = values[from + 1];
-    this.floats[at + 2] = values[from + 2];
+  setVector(at: number, values: ArrayLike<number>, from = 0, factor = 1): void {
+    this.floats[at] = values[from] * factor;
+    this.floats[at + 1] = values[from + 1] * factor;
+    this.floats[at + 2] = values[from + 2] * factor;
   }
 
   /** Normalises it on the way. */

@@ -4,16 +4,25 @@ import type { Build } from './build.ts';
 import { InputError } from '../input-error.ts';
 import { check, mustBe, record } from './input.ts';
 import type { BodyOptions, BulkOptions, WorldOptions } from './options.ts';
+import {
+  emitterOptions,
+  LIFETIME,
+  particleOptions,
+  type EmitterOptions,
+  type ParticleOptions,
+} from './particles/options.ts';
+import type { Swarm } from './particles/particles.ts';
+import type { ParticleStates } from './particles/reads.ts';
 import type { BodyStates } from './reads.ts';
 import { bodyOptions, bulkOptions, sceneOptions } from './validation.ts';
 
-/** What a scene file holds. An entry of `bodies` with a `count` is a bulk add. */
+/** What a scene file holds. An entry of `bodies` with a `count` is a bulk add; one of `particles` with a `rate`, an emitter. */
 export interface Scene {
   readonly version: 1;
   readonly world?: Omit<WorldOptions, 'device'>;
   readonly bodies?: readonly (BodyOptions | BulkOptions)[];
   readonly joints?: readonly never[];
-  readonly particles?: readonly never[];
+  readonly particles?: readonly (ParticleOptions | EmitterOptions)[];
 }
 
 const none = v.optional(
@@ -30,11 +39,20 @@ const sceneSchema = record({
     ),
   ),
   joints: none,
-  particles: none,
+  particles: v.optional(
+    v.array(
+      v.lazy((entry) => (isEmitter(entry) ? emitterOptions : particleOptions)),
+      mustBe('a list'),
+    ),
+  ),
 });
 
 export function isBulk(entry: unknown): entry is BulkOptions {
   return (entry as BulkOptions | null)?.count !== undefined;
+}
+
+export function isEmitter(entry: unknown): entry is EmitterOptions {
+  return (entry as EmitterOptions | null)?.rate !== undefined;
 }
 
 export function checkScene(scene: unknown): asserts scene is Scene {
@@ -72,7 +90,7 @@ function plainShape(shape: Shape): Shape {
 }
 
 export function sceneBody(
-  { shape, type, density, mass, ...material }: Build,
+  { shape, type, density, mass, material }: Build,
   states: BodyStates,
   index: number,
 ): BodyOptions {
@@ -86,6 +104,23 @@ export function sceneBody(
     velocity: part(states.velocities, 3),
     angularVelocity: part(states.angularVelocities, 3),
     ...(mass === undefined ? { density } : { mass }),
-    ...material,
+    ...structuredClone(material),
   };
+}
+
+/** An emitter's living particles become an entry of their own, after it. */
+export function sceneParticles(
+  { emitter, reportHits }: Swarm,
+  { count, positions, velocities, lifetimes }: ParticleStates,
+): (ParticleOptions | EmitterOptions)[] {
+  const living: ParticleOptions = {
+    count,
+    positions: Array.from(positions, short),
+    velocities: Array.from(velocities, short),
+    ...(lifetimes[0] < Infinity && {
+      lifetimes: Array.from(lifetimes, (life) => Math.min(Math.max(short(life), LIFETIME.min), LIFETIME.max)),
+    }),
+    reportHits,
+  };
+  return emitter ? [structuredClone(emitter.options), ...(count > 0 ? [living] : [])] : [living];
 }

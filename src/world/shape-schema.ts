@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ANY, isList, LENGTH, mustBe, number, numberList, numbers, record, whole } from './input.ts';
+import { ANY, flag, isList, LENGTH, mustBe, number, numberList, numbers, record, whole } from './input.ts';
 
 const MAX_NESTING = 16;
 
@@ -11,7 +11,7 @@ export const rotation = v.pipe(
 );
 
 const span = number({ ...LENGTH, min: 0, words: 'a length from 0 to 1e9' });
-const backfaceCulling = v.optional(v.boolean(mustBe('true or false')));
+const backfaceCulling = flag;
 const points = v.lazy((list) =>
   isList(list) && typeof list[0] === 'object' ? v.array(vector, mustBe('a list')) : numberList(3, ANY),
 );

@@ -1,43 +1,65 @@
 import type { Backend, Job } from '../backends/backend.ts';
 import { Params } from '../generated/layout.ts';
+import { FEW_COLLIDERS } from '../kernels/constants.ts';
 import { BLOW_MASS } from '../kernels/tolerances.ts';
 import { length, scale, tripleAt } from '../shapes/algebra.ts';
+import { levelsFor } from '../step/gravity.ts';
+import type { ParticleContents } from '../step/particles.ts';
 import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
 import type { Bodies } from './bodies.ts';
-import type { Bounds, Settings } from './options.ts';
+import { massScaleFor } from './masses.ts';
+import type { Bounds, MutualGravity, Settings } from './options.ts';
+import type { Particles } from './particles/particles.ts';
 import { Records } from './records.ts';
 
 /** A world's settings with the defaults filled in, as copies that the caller cannot change. */
-export interface FullSettings extends Required<Omit<Settings, 'bounds'>> {
+export interface FullSettings extends Required<Omit<Settings, 'bounds' | 'mutualGravity'>> {
+  readonly mutualGravity?: Required<MutualGravity>;
   readonly bounds?: Required<Bounds>;
 }
+
+const USUAL_TOLERANCE = 0.002;
 
 export function fullSettings({
   gravity = [0, -9.81, 0],
   timeStep = 1 / 60,
   sleep = true,
   bounds,
+  mutualGravity,
 }: Settings): FullSettings {
   const walls = bounds && {
     min: Array.from(bounds.min),
     max: Array.from(bounds.max),
     restitution: bounds.restitution ?? 1,
   };
-  return { gravity: Array.from(gravity), timeStep, sleep, ...(walls && { bounds: walls }) };
+  const attraction = mutualGravity && {
+    constant: mutualGravity.constant,
+    softening: mutualGravity.softening ?? 0,
+    tolerance: mutualGravity.tolerance ?? USUAL_TOLERANCE,
+  };
+  return {
+    gravity: Array.from(gravity),
+    timeStep,
+    sleep,
+    ...(walls && { bounds: walls }),
+    ...(attraction && { mutualGravity: attraction }),
+  };
 }
 
 const MIN_CELLS = 64;
+const BIRTHS_AN_INVOCATION = 16;
 
 /** Keeps the job that makes one step up to date with what the world holds. */
 export class Stepper {
-  /** How many times a step's job has been asked for. */
-  jobsGiven = 0;
+  /** Steps called for so far. */
+  steps = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
   private readonly fixed: Pick<Contents, 'bounded' | 'hasGravity' | 'passes'>;
+  private readonly attracts: boolean;
   private latest: { job: Job; key: string } | undefined;
 
-  constructor(backend: Backend, { gravity, timeStep, bounds }: FullSettings) {
+  constructor(backend: Backend, { gravity, timeStep, bounds, mutualGravity }: FullSettings) {
     const { params } = this;
     this.backend = backend;
     const strength = length(tripleAt(gravity));
@@ -47,6 +69,11 @@ export class Stepper {
     params.setVector(Params.gravity, gravity);
     params.floats[Params.timeStep] = timeStep / passes;
     params.floats[Params.substep] = timeStep / passes / SUBSTEPS;
+    params.floats[Params.massUnit] = massScaleFor(mutualGravity).unit;
+    this.attracts = (mutualGravity?.constant ?? 0) > 0;
+    params.words[Params.attracts] = Number(this.attracts);
+    params.floats[Params.softening] = mutualGravity?.softening ?? 0;
+    params.floats[Params.caution] = Math.sqrt(USUAL_TOLERANCE / (mutualGravity?.tolerance ?? 1));
     if (!bounds) return;
     params.setVector(Params.boundsMin, bounds.min);
     params.setVector(Params.boundsMax, bounds.max);
@@ -61,16 +88,52 @@ export class Stepper {
     return params;
   }
 
-  jobFor(bodies: Bodies): Job {
-    const { kinds, bouncy } = bodies;
+  /** The job for each of the next `count` steps. */
+  jobFor(bodies: Bodies, particles: Particles, count: number): Job {
     const params = this.paramsFor(bodies);
-    const hasMixedMasses = bodies.heaviest * BLOW_MASS > bodies.lightest;
-    const key = `${kinds} ${bouncy} ${hasMixedMasses}`;
-    this.jobsGiven++;
-    if (this.latest?.key !== key) {
-      const commands = stepCommands({ ...this.fixed, kinds, bouncy, hasMixedMasses });
-      this.latest = { job: { uploads: { params: params.bytes() }, commands }, key };
-    }
+    const contents: Contents = {
+      ...this.fixed,
+      kinds: bodies.kinds,
+      bouncy: bodies.bouncy,
+      hasMixedMasses: bodies.heaviest * BLOW_MASS > bodies.lightest,
+      attraction: this.attractionAmong(bodies.ids.slotCount),
+      particles: this.particleContents(bodies, particles),
+    };
+    const key = JSON.stringify(contents);
+    if (this.latest?.key !== key)
+      this.latest = { job: { uploads: { params: params.bytes() }, commands: stepCommands(contents) }, key };
+    this.steps += count;
     return this.latest.job;
+  }
+
+  /** Also makes room for what they need. */
+  private particleContents(bodies: Bodies, { swarms, places, emitterSlots }: Particles): ParticleContents | undefined {
+    if (swarms.size === 0) return undefined;
+    const { backend, params } = this;
+    let fastest = 0;
+    let reportsHits = false;
+    for (const swarm of swarms.values()) {
+      fastest = Math.max(fastest, swarm.emitter?.options.rate ?? 0);
+      reportsHits ||= swarm.reportHits;
+    }
+    bodies.geometry.addCells();
+    backend.reserve('colliders', bodies.ids.slotCount);
+    if (this.attracts) backend.reserve('particlePulls', places.end);
+    params.words[Params.particleCount] = places.end;
+    params.words[Params.emitterCount] = emitterSlots.end;
+    params.words[Params.emitterLanes] = Math.ceil((fastest * params.floats[Params.timeStep]) / BIRTHS_AN_INVOCATION);
+    return { emits: emitterSlots.end > 0, reportsHits, hasFewColliders: bodies.ids.slotCount <= FEW_COLLIDERS };
+  }
+
+  /** Chooses the method, and makes room for it. */
+  private attractionAmong(slots: number): number | undefined {
+    if (!this.attracts) return undefined;
+    const levels = levelsFor(slots);
+    this.backend.reserve('attractors', slots);
+    if (levels === 0) return 0;
+    this.backend.reserve('clusters', 2 * slots);
+    this.backend.reserve('blocks', Math.ceil(slots / 12) + 5 * levels);
+    this.backend.reserve('backlogs', Math.ceil(slots / 48) + 5 * levels);
+    return levels;
   }
 }

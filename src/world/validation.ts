@@ -1,19 +1,7 @@
 import * as v from 'valibot';
 import { SLOT_BITS } from '../kernels/constants.ts';
-import {
-  AMOUNT,
-  ANY,
-  BITS,
-  FRICTION,
-  isList,
-  mustBe,
-  number,
-  numberList,
-  oneOf,
-  record,
-  SHARE,
-  whole,
-} from './input.ts';
+import { AMOUNT, ANY, BITS, flag, list, mustBe, number, numberList, oneOf, record, SHARE, whole } from './input.ts';
+import { materialSchemas, NUMBERS } from './material.ts';
 import type { Bounds } from './options.ts';
 import { rotation, shape, vector } from './shape-schema.ts';
 
@@ -31,30 +19,19 @@ const singular = {
   angularVelocity: v.optional(vector),
   density: v.optional(number(AMOUNT)),
   mass: v.optional(number(AMOUNT)),
-  friction: v.optional(number(FRICTION)),
-  restitution: v.optional(number(SHARE)),
-  rollingResistance: v.optional(number(FRICTION)),
-  spinningResistance: v.optional(number(FRICTION)),
-  group: v.optional(number(BITS)),
+  ...materialSchemas,
 };
-
-/** Its length and numbers are checked where the count is known. */
-const flat = v.optional(v.custom(isList, mustBe('a list of numbers')));
 
 const plural = {
   shapes: v.optional(v.array(shape, mustBe('a list'))),
   types: v.optional(v.array(bodyType, mustBe('a list'))),
-  positions: flat,
-  rotations: flat,
-  velocities: flat,
-  angularVelocities: flat,
-  densities: flat,
-  masses: flat,
-  frictions: flat,
-  restitutions: flat,
-  rollingResistances: flat,
-  spinningResistances: flat,
-  groups: flat,
+  positions: list,
+  rotations: list,
+  velocities: list,
+  angularVelocities: list,
+  densities: list,
+  masses: list,
+  ...Object.fromEntries(Object.values(NUMBERS).map((field) => [field.plural, list])),
 };
 
 export const bodyChanges = record(singular);
@@ -75,7 +52,6 @@ export const placedPairs = v.array(
 );
 
 const isOrdered = ({ min, max }: Bounds): boolean => [0, 1, 2].every((axis) => min[axis] < max[axis]);
-const flag = v.optional(v.boolean(mustBe('true or false')));
 const id = whole(1, 2 ** 32 - 1);
 
 const direction = v.pipe(
@@ -83,7 +59,7 @@ const direction = v.pipe(
   v.check((along) => along[0] !== 0 || along[1] !== 0 || along[2] !== 0, ' must not be zero'),
 );
 const maxDistance = v.optional(number({ min: 0, max: Infinity, words: 'a distance of 0 or more' }));
-const filter = { ignore: v.optional(id), types: plural.types, mask: singular.group };
+const filter = { ignore: v.optional(id), types: plural.types, mask: v.optional(number(BITS)) };
 const rayOptions = { maxDistance, anyHit: flag, ...filter };
 const pose = { position: singular.position, rotation: singular.rotation };
 const box = v.pipe(
@@ -92,12 +68,12 @@ const box = v.pipe(
 );
 
 export const ray = record({ origin: vector, direction, ...rayOptions });
-export const rays = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: flat, ...rayOptions });
+export const rays = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: list, ...rayOptions });
 export const deviceRays = record({
   count: whole(0, 2 ** 28),
   origins: v.unknown(),
   directions: v.unknown(),
-  ignores: flat,
+  ignores: list,
   ...rayOptions,
 });
 export const shapeCast = record({ shape, ...pose, direction, maxDistance, ...filter });
@@ -124,6 +100,13 @@ export const sceneOptions = record({
   timeStep: v.optional(number({ min: 1e-6, max: 1e6, words: 'a positive time, from 1e-6 to 1e6 seconds' })),
   sleep: flag,
   bounds: v.optional(bounds),
+  mutualGravity: v.optional(
+    record({
+      constant: number({ min: 0, max: 1e12, words: 'a number from 0 to 1e12' }),
+      softening: v.optional(number({ min: 0, max: 1e12, words: 'a length from 0 to 1e12' })),
+      tolerance: v.optional(number({ min: 1e-5, max: 0.02, words: 'a share from 1e-5 to 0.02' })),
+    }),
+  ),
 });
 
 const isDevice = (value: unknown): boolean => typeof (value as GPUDevice | null)?.createComputePipeline === 'function';

@@ -1,9 +1,10 @@
-import type { Backend, Eventually, Timing } from '../backends/backend.ts';
+import { together, type Backend, type Eventually, type Timing } from '../backends/backend.ts';
 import { InputError } from '../input-error.ts';
 import { Change, COUNTERS } from '../kernels/constants.ts';
 import type { Vector } from '../shapes/shape.ts';
 import { Bodies } from './bodies.ts';
 import { ANY, check, checkNumbers, LOAD } from './input.ts';
+import { massScaleFor } from './masses.ts';
 import type {
   BodyChanges,
   BodyOptions,
@@ -17,6 +18,16 @@ import type {
   Settings,
   ShapeCast,
 } from './options.ts';
+import {
+  emitterChanges,
+  emitterOptions,
+  particleOptions,
+  type EmitterChanges,
+  type EmitterOptions,
+  type ParticleOptions,
+} from './particles/options.ts';
+import { Particles } from './particles/particles.ts';
+import { readParticleHits, readParticles, type ParticleHits, type ParticleStates } from './particles/reads.ts';
 import { collidePairs, type Collision } from './queries/collide.ts';
 import { QueryContext } from './queries/context.ts';
 import {
@@ -30,7 +41,7 @@ import {
 } from './queries/rays.ts';
 import { castShape, overlap } from './queries/shape-queries.ts';
 import { readBodies, readContacts, type BodyStates, type Contacts } from './reads.ts';
-import { sceneBody, type Scene } from './scene.ts';
+import { sceneBody, sceneParticles, type Scene } from './scene.ts';
 import { fullSettings, Stepper, type FullSettings } from './stepper.ts';
 import * as schemas from './validation.ts';
 
@@ -49,6 +60,7 @@ export interface Engine {
 interface Parts {
   readonly backend: Backend;
   readonly bodies: Bodies;
+  readonly particles: Particles;
   readonly stepper: Stepper;
   readonly queries: QueryContext;
 }
@@ -75,13 +87,19 @@ export class World<Direct extends boolean = false> {
     this.timeStep = this.settings.timeStep;
     backend.reserve('counters', COUNTERS);
     backend.reserve('params', 1);
-    const bodies = new Bodies(backend, this.settings.bounds);
+    const bodies = new Bodies(backend, this.settings.bounds, massScaleFor(this.settings.mutualGravity));
     const stepper = new Stepper(backend, this.settings);
-    this.parts = { backend, bodies, stepper, queries: new QueryContext(backend, bodies, stepper) };
+    const particles = new Particles(backend, this.timeStep, () => stepper.steps);
+    this.parts = { backend, bodies, particles, stepper, queries: new QueryContext(backend, bodies, stepper) };
   }
 
   get bodyCount(): number {
     return this.live().bodies.ids.liveCount;
+  }
+
+  /** Steps called for so far. The first is number 1. */
+  get stepCount(): number {
+    return this.live().stepper.steps;
   }
 
   /** Whether an id names a body of this world now. */
@@ -148,10 +166,44 @@ export class World<Direct extends boolean = false> {
     this.twist('applyTorques: torques', this.slotsOf('applyTorques', ids), torques);
   }
 
+  /** Light points that feel gravity and hit bodies, but not each other, and push nothing. Gives their handle. */
+  addParticles(options: ParticleOptions): number {
+    check('addParticles', particleOptions, options);
+    return this.live().particles.add(options);
+  }
+
+  /** Gives the handle of the emitter and its particles. */
+  addEmitter(options: EmitterOptions): number {
+    check('addEmitter', emitterOptions, options);
+    return this.live().particles.addEmitter(options);
+  }
+
+  setEmitter(handle: number, changes: EmitterChanges): void {
+    check('setEmitter', emitterChanges, changes);
+    this.live().particles.setEmitter(handle, changes);
+  }
+
+  /** Removes a handle's particles at once, with their emitter if they have one. */
+  removeParticles(handle: number): void {
+    this.live().particles.remove(handle);
+  }
+
+  /** The living particles. Arrays in `out` are reused, and have room for all that the handle can hold. */
+  readParticles(handle: number, out?: Partial<ParticleStates>): Answer<Direct, ParticleStates> {
+    const { backend, particles } = this.live();
+    return this.answer(readParticles(backend, particles.swarmOf('readParticles', handle), out));
+  }
+
+  /** Every hit since the last call, by particles with `reportHits`. */
+  readParticleHits(): Answer<Direct, ParticleHits> {
+    const { backend, particles } = this.live();
+    return this.answer(readParticleHits(backend, particles.takeTenancies()));
+  }
+
   step(count = 1): void {
     check('step', schemas.stepCount, { count });
-    const { backend, bodies, stepper } = this.flushed();
-    const job = stepper.jobFor(bodies);
+    const { backend, bodies, particles, stepper } = this.flushed();
+    const job = stepper.jobFor(bodies, particles, count);
     for (let done = 0; done < count; done++) backend.run(job);
   }
 
@@ -168,8 +220,8 @@ export class World<Direct extends boolean = false> {
 
   /** Takes one step, and times each kernel. A caller's GPU device needs the `timestamp-query` feature. */
   profileStep(): Answer<Direct, Timing> {
-    const { backend, bodies, stepper } = this.flushed();
-    return this.answer(backend.time(stepper.jobFor(bodies)));
+    const { backend, bodies, particles, stepper } = this.flushed();
+    return this.answer(backend.time(stepper.jobFor(bodies, particles, 1)));
   }
 
   /** The state of these bodies, or of all, after every write and step called so far. Arrays in `out` are reused. */
@@ -250,15 +302,18 @@ export class World<Direct extends boolean = false> {
 
   /** The settings and every body as they are now. `JSON.stringify` makes it a scene file. */
   toScene(): Answer<Direct, Scene> {
-    const { bodies } = this.live();
+    const { bodies, particles } = this.live();
     const builds = Array.from(this.slotsOf('toScene', bodies.ids.all()), (slot) => bodies.buildOf(slot));
-    const describe = (states: BodyStates): Scene => ({
-      version: 1,
-      world: structuredClone(this.settings),
-      bodies: builds.map((build, index) => sceneBody(build, states, index)),
-    });
-    const states: Eventually<BodyStates> = this.read();
-    return this.answer(states instanceof Promise ? states.then(describe) : describe(states));
+    const swarms = [...particles.swarms.values()];
+    const reads = [this.read(), ...swarms.map(({ handle }) => this.readParticles(handle))] as const;
+    return this.answer(
+      together<unknown, Scene>(reads, ([states, ...living]) => ({
+        version: 1,
+        world: structuredClone(this.settings),
+        bodies: builds.map((build, index) => sceneBody(build, states as BodyStates, index)),
+        particles: swarms.flatMap((swarm, index) => sceneParticles(swarm, living[index] as ParticleStates)),
+      })),
+    );
   }
 
   /** Frees the world's memory and threads, and rejects reads still under way. A caller's device is left alone. */

@@ -35,6 +35,24 @@ test('results depend neither on the order of invocations nor on what new memory 
   expect(await stirred(hostile)).toBe(await stirred(plain));
 });
 
+test('nor do mutual gravity and particles, or on the number of threads', async () => {
+  const { scene } = SCENES.get('orbits')(1200, 1);
+  const results = [];
+  for (const world of [worldOn(await engineOf('hostile'), scene), await openScene('cpu', scene, { threads: 3 })]) {
+    const handle = world.addEmitter({
+      rate: 9000,
+      lifetime: 0.1,
+      position: [0, 14, 0],
+      velocitySpread: [50, 50, 50],
+      reportHits: true,
+    });
+    world.step(8);
+    results.push([await hashOf(world), world.readParticles(handle), world.readParticleHits()]);
+  }
+  expect(results[0][2].steps.length).toBeGreaterThan(50);
+  expect(results[0]).toEqual(results[1]);
+});
+
 test('a GPU gives the same bits whether its buffers start tiny or large, and whether or not reads are awaited', async () => {
   const scene = busyScene(80);
   const tiny = worldOn(await engineOf('gpu'), scene);

@@ -8,12 +8,12 @@ const COUNT = 10;
 const STARTS = 20;
 
 describe.each(['cpu', 'gpu'])('primitives (%s)', (kind) => {
-  async function runOn(pool, input, values, command, output) {
+  async function runOn(pool, input, values, command, output, count = values.length) {
     const { backend } = await engineOf(kind);
     onTestFinished(() => backend.dispose());
     backend.reserve('counters', COUNTERS);
     backend.reserve(pool, values.length + 1);
-    const counters = new Uint32Array(COUNT + 1).fill(values.length, COUNT);
+    const counters = new Uint32Array(COUNT + 1).fill(count, COUNT);
     const uploads = { counters: new Uint8Array(counters.buffer), [input]: new Uint8Array(values.buffer) };
     const result = await wordsOf(backend, output, { uploads, commands: [{ ...command, over: { to: COUNT, pool } }] });
     return { ...result, input: (await wordsOf(backend, input)).words };
@@ -36,6 +36,17 @@ describe.each(['cpu', 'gpu'])('primitives (%s)', (kind) => {
       expect(input.some(Boolean)).toBe(false);
     },
   );
+
+  test.each([1, 95, 1025, 20_000])('sorting %d keys of two words keeps ties in order', async (count) => {
+    const random = seededRandom(count);
+    const word = () => (random() < 0.5 ? 0xfffffff0 + 3 * random() : 2 ** 32 * random() ** 4);
+    const keys = new Uint32Array(2 * count).map(word);
+    const command = { kind: 'sort', keys: 'curveKeys', order: 'curveOrder', spare: 'curveSpare' };
+    const { words } = await runOn('attractors', 'curveKeys', keys, command, 'curveOrder', count);
+    expect([...words.subarray(0, count)]).toEqual(
+      range(count).toSorted((p, q) => keys[2 * p] - keys[2 * q] || keys[2 * p + 1] - keys[2 * q + 1]),
+    );
+  });
 
   test.each([
     [0, 4],

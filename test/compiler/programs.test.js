@@ -158,6 +158,17 @@ test('atomics agree with Dawn when every invocation meets at the same words', as
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
 });
 
+test('four lanes that share a group share its loop, and still keep their own sums', async () => {
+  const wgsl = program(
+    'u32',
+    `var sum = a;
+    for (var k = 0u; k < 1 + (inputs[i >> 2][3].x & 7); k++) { sum += b * inputs[i >> 3][k] + vec4u(i >> 1); }
+    (*out)[0] = sum;`,
+  );
+  const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
+  for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+});
+
 const RECORDS = `
   struct Inner { u: vec2u, k: u32 }
   struct Record { first: u32, v: vec3u, @align(32) list: array<Inner, 2>, @size(8) last: u32 }

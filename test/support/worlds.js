@@ -23,7 +23,7 @@ export async function testDevice() {
   return opening;
 }
 
-async function optionsFor(backend) {
+export async function optionsFor(backend) {
   return backend === 'gpu' ? { device: await testDevice() } : { backend };
 }
 
@@ -70,4 +70,15 @@ export function record(world, ids, steps) {
       return statesOf(world, ids);
     }),
   );
+}
+
+/** A handle's living particles, as plain arrays. */
+export async function particlesOf(world, handle) {
+  const { indices, positions, velocities, lifetimes } = await world.readParticles(handle);
+  return Array.from(indices, (index, at) => ({
+    index,
+    position: [...positions.subarray(3 * at, 3 * at + 3)],
+    velocity: [...velocities.subarray(3 * at, 3 * at + 3)],
+    lifetime: lifetimes[at],
+  }));
 }

@@ -9,7 +9,7 @@ import {
 } from '../backend.ts';
 import { Heap } from './heap.ts';
 import { ThreadPool } from './pool.ts';
-import { group, scan } from './primitives.ts';
+import { group, scan, sort } from './primitives.ts';
 
 /** Runs each job to its end before returning, with the kernels as WebAssembly. */
 export class CpuBackend implements Backend {
@@ -30,10 +30,10 @@ export class CpuBackend implements Backend {
     for (const command of job.commands) if (this.isDue(command)) this.execute(command);
   }
 
-  fetch<T>(job: Job, { buffer, elements, decode }: Download<T>): T {
+  fetch<T>(job: Job, { buffer, first, elements, decode }: Download<T>): T {
     this.run(job);
     const { heap } = this;
-    return decode(heap.view(buffer, elements), heap.words.subarray(heap.startOf('counters')));
+    return decode(heap.view(buffer, elements, first), heap.words.subarray(heap.startOf('counters')));
   }
 
   time(job: Job): Timing {
@@ -100,6 +100,15 @@ export class CpuBackend implements Backend {
         const starts = this.integers('counters', command.starts, command.buckets + 1);
         return group(this.integers(command.keys, 0, count), this.integers(command.order, 0, count), starts);
       }
+      case 'sort': {
+        const count = this.counter(command.over.to);
+        const [order, spare] = [command.order, command.spare].map((name) => this.integers(name, 0, count));
+        return sort(this.integers(command.keys, 0, 2 * count), order, spare);
+      }
+      case 'move':
+        return this.integers(command.to, command.toWord, command.words).set(
+          this.integers(command.from, command.fromWord, command.words),
+        );
       case 'reserve':
         return this.reserve(command.pool, this.counter(command.counter));
     }

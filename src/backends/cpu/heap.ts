@@ -32,12 +32,12 @@ export class Heap {
     return this.words[this.bindings.get(name)!] / 4;
   }
 
-  /** A buffer's first elements, or all of them. */
-  view(name: string, elements?: number): Float32Array {
+  /** Some of a buffer's elements, or all of them. */
+  view(name: string, elements?: number, first = 0): Float32Array {
     const { stride, pool } = this.specs[this.bindings.get(name)!];
     return new Float32Array(
       this.words.buffer,
-      4 * this.startOf(name),
+      4 * this.startOf(name) + first * stride,
       ((elements ?? this.capacityOf(pool)) * stride) / 4,
     );
   }

@@ -1,4 +1,4 @@
-/** The `scan` and `group` commands. Arguments are positions in `words`. One thread outruns several at these. */
+/** The `scan`, `group` and `sort` commands. Arguments are positions in `words`. One thread outruns several at these. */
 
 export function scan(words: Uint32Array, sizes: number, starts: number, count: number): void {
   let sum = 0;
@@ -23,4 +23,43 @@ export function group(keys: Int32Array, order: Int32Array, starts: Int32Array): 
     sum += size;
   }
   for (let index = 0; index < keys.length; index++) order[cursors[Math.min(keys[index] & 0xffff, buckets)]++] = index;
+}
+
+/** Shorter runs are sorted by insertion. */
+const MIN_RADIX_RUN = 96;
+const digitStarts = new Int32Array(256);
+
+/** A stable sort of part of `order` by one word of the keys. */
+function sortRun(keys: Int32Array, word: number, order: Int32Array, spare: Int32Array, from: number, to: number): void {
+  if (to - from < MIN_RADIX_RUN) {
+    for (let next = from + 1; next < to; next++) {
+      const index = order[next];
+      const key = keys[2 * index + word] >>> 0;
+      let at = next;
+      for (; at > from && keys[2 * order[at - 1] + word] >>> 0 > key; at--) order[at] = order[at - 1];
+      order[at] = index;
+    }
+    return;
+  }
+  for (let shift = 0; shift < 32; shift += 8) {
+    const input = shift & 8 ? spare : order;
+    const output = shift & 8 ? order : spare;
+    digitStarts.fill(0);
+    for (let at = from; at < to; at++) digitStarts[(keys[2 * input[at] + word] >>> shift) & 255]++;
+    for (let digit = 0, sum = from; digit < 256; digit++) {
+      sum += digitStarts[digit];
+      digitStarts[digit] = sum - digitStarts[digit];
+    }
+    for (let at = from; at < to; at++) output[digitStarts[(keys[2 * input[at] + word] >>> shift) & 255]++] = input[at];
+  }
+}
+
+/** Sorts by the first word, then by the second only where the first ties. */
+export function sort(keys: Int32Array, order: Int32Array, spare: Int32Array): void {
+  for (let at = 0; at < order.length; at++) order[at] = at;
+  sortRun(keys, 0, order, spare, 0, order.length);
+  for (let from = 0, to = 1; from < order.length; from = to++) {
+    while (to < order.length && keys[2 * order[to]] === keys[2 * order[from]]) to++;
+    if (to > from + 1) sortRun(keys, 1, order, spare, from, to);
+  }
 }

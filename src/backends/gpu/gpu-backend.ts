@@ -22,6 +22,7 @@ interface Entry extends Job {
 /** Part of a buffer to bring back with the counters, and what to do with it. */
 interface Parcel {
   readonly source: GPUBuffer;
+  readonly offset: number;
   readonly bytes: number;
   readonly deliver: (words: Float32Array, counters: Uint32Array) => void;
 }
@@ -124,6 +125,7 @@ export class GpuBackend implements Backend {
       const { stamps, querySet } = encodeTimedLaunches(device, encoder, launches);
       this.send(encoder, entry.serial, {
         source: stamps,
+        offset: 0,
         bytes: stamps.size,
         deliver: (words) => settle(decodeTiming(launches, words)),
       });
@@ -140,6 +142,7 @@ export class GpuBackend implements Backend {
       const deliver: Parcel['deliver'] = (words, counters) => settle(wanted.decode(words, counters));
       this.send(encoder, entry.serial, {
         source: storage.buffer(wanted.buffer),
+        offset: storage.bytesOf(wanted.buffer, wanted.first ?? 0),
         bytes: storage.bytesOf(wanted.buffer, wanted.elements),
         deliver,
       });
@@ -159,7 +162,7 @@ export class GpuBackend implements Backend {
       usage: Usage.mapRead | Usage.copyTarget,
     });
     encoder.copyBufferToBuffer(counters, 0, copy, 0, size);
-    if (parcel) encoder.copyBufferToBuffer(parcel.source, 0, copy, size, parcel.bytes);
+    if (parcel) encoder.copyBufferToBuffer(parcel.source, parcel.offset, copy, size, parcel.bytes);
     this.device.queue.submit([encoder.finish()]);
     const { stops } = this;
     this.looks++;

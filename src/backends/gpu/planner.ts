@@ -1,18 +1,9 @@
-import { labelOf, type Command, type Group, type Range, type Scan } from '../backend.ts';
+import { labelOf, type Command, type Range } from '../backend.ts';
 import type { Budgets } from './budgets.ts';
 import { Usage } from './flags.ts';
 import { pipelineFor, type Pipeline } from './pipelines.ts';
-import {
-  CALL_BINDING,
-  CALL_FIELDS,
-  kernelShader,
-  MAX_BUCKETS,
-  PRIMITIVES,
-  TILE,
-  WORKGROUP,
-  type Call,
-  type Shader,
-} from './shaders.ts';
+import { MAX_BUCKETS, PRIMITIVES, SORT_TILES, TILE } from './primitives.ts';
+import { CALL_BINDING, CALL_FIELDS, kernelShader, WORKGROUP, type Call, type Shader } from './shaders.ts';
 import type { Storage } from './storage.ts';
 
 /** Uniform offsets must be multiples of this. */
@@ -22,6 +13,8 @@ export const MAX_CALLS = 4096;
 const MAX_WORKGROUPS = 4096;
 /** The most workgroups in a dispatch, and so the most tiles in a scan. */
 const MAX_TILES = 65535;
+
+const SCRATCH_WORDS = { scan: MAX_TILES, group: 2 * MAX_BUCKETS, sort: 256 * (SORT_TILES + 1) } as const;
 
 /** One dispatch, ready to encode. */
 export interface Launch {
@@ -42,7 +35,7 @@ export class Planner {
   private readonly storage: Storage;
   private readonly budgets: Budgets;
   private readonly shaders: Readonly<Record<string, Shader>>;
-  private readonly scratch: Record<'scan' | 'group', GPUBuffer>;
+  private readonly scratch = new Map<keyof typeof SCRATCH_WORDS, GPUBuffer>();
   private readonly bound = new Map<string, Pick<Launch, 'pipeline' | 'bindGroup'>>();
   private boundVersion = -1;
 
@@ -52,10 +45,6 @@ export class Planner {
     this.budgets = budgets;
     this.shaders = shaders;
     this.calls = device.createBuffer({ size: MAX_CALLS * CALL_BYTES, usage: Usage.uniform | Usage.copyTarget });
-    this.scratch = {
-      scan: device.createBuffer({ size: 4 * MAX_TILES, usage: Usage.storage }),
-      group: device.createBuffer({ size: 8 * MAX_BUCKETS, usage: Usage.storage }),
-    };
   }
 
   plan(commands: readonly Command[], first: number, job: number): Launch[] {
@@ -84,47 +73,63 @@ export class Planner {
   }
 
   dispose(): void {
-    for (const buffer of [this.calls, ...Object.values(this.scratch)]) buffer.destroy();
+    for (const buffer of [this.calls, ...this.scratch.values()]) buffer.destroy();
   }
 
   private launch(command: Exclude<Command, { kind: 'reserve' }>, launches: Launch[]): void {
-    const { over, guard } = command;
+    const { guard } = command;
+    const over = command.kind === 'move' ? command.words : command.over;
     const range = typeof over === 'number' ? undefined : over;
     const size = range ? this.sizeOf(range) : (over as number);
-    const call: Call = {
-      begin: range?.from,
-      end: range?.to,
-      limit: size,
-      argument: 0,
-      guard: guard?.counter,
-      round: guard?.round,
-    };
+    const call: Call = { begin: range?.from, end: range?.to, limit: size, guard: guard?.counter, round: guard?.round };
     const label = labelOf(command);
-    if (command.kind === 'dispatch') {
-      const { kernel } = command;
-      const { pipeline, bindGroup } = this.bind(kernel, () =>
-        pipelineFor(this.device, kernel, () => kernelShader(kernel, this.shaders[kernel])),
+    const tiles = Math.ceil(size / TILE);
+    const primitive = (pass: keyof typeof PRIMITIVES, workgroups: number, names: string[], told?: Call): void => {
+      const [input, output, ...rest] = names;
+      const bound = this.bind(
+        `${pass} ${names.join()}`,
+        () => pipelineFor(this.device, pass, () => PRIMITIVES[pass]),
+        () => [
+          ...['counters', input, output].map((name) => this.storage.buffer(name)),
+          ...(command.kind in SCRATCH_WORDS ? [this.scratchFor(command.kind as keyof typeof SCRATCH_WORDS)] : []),
+          ...rest.map((name) => this.storage.buffer(name)),
+        ],
       );
-      call.argument = command.argument;
-      launches.push({
-        label,
-        pipeline,
-        bindGroup,
-        workgroups: Math.min(Math.ceil(size / WORKGROUP), MAX_WORKGROUPS),
-        call,
-      });
-      return;
-    }
-    if (command.kind === 'group') Object.assign(call, { limit: command.buckets, argument: command.starts });
-    for (const pass of command.kind === 'scan'
-      ? (['sumTiles', 'scanTiles'] as const)
-      : (['countKeys', 'startBuckets', 'placeKeys'] as const)) {
-      launches.push({
-        label,
-        ...this.bindPrimitive(pass, command),
-        workgroups: pass === 'startBuckets' ? 1 : Math.ceil(size / TILE),
-        call,
-      });
+      launches.push({ label, ...bound, workgroups, call: { ...call, ...told } });
+    };
+    switch (command.kind) {
+      case 'dispatch': {
+        const { kernel } = command;
+        const { pipeline, bindGroup } = this.bind(kernel, () =>
+          pipelineFor(this.device, kernel, () => kernelShader(kernel, this.shaders[kernel])),
+        );
+        call.argument = command.argument;
+        const workgroups = Math.min(Math.ceil(size / WORKGROUP), MAX_WORKGROUPS);
+        return void launches.push({ label, pipeline, bindGroup, workgroups, call });
+      }
+      case 'scan':
+        primitive('sumTiles', tiles, [command.sizes, command.starts]);
+        return primitive('scanTiles', tiles, [command.sizes, command.starts]);
+      case 'group': {
+        const told = { limit: command.buckets, argument: command.starts };
+        primitive('countKeys', tiles, [command.keys, command.order], told);
+        primitive('startBuckets', 1, [command.keys, command.order], told);
+        return primitive('placeKeys', tiles, [command.keys, command.order], told);
+      }
+      case 'sort':
+        for (let byte = 0; byte < 8; byte++) {
+          const { keys, order, spare } = command;
+          const names = byte % 2 ? [keys, order, spare] : [keys, spare, order];
+          primitive('countDigits', tiles, names, { argument: byte });
+          primitive('scanDigits', 256, names);
+          primitive('placeDigits', tiles, names, { argument: byte });
+        }
+        return;
+      case 'move':
+        return primitive('move', Math.min(tiles, MAX_WORKGROUPS), [command.from, command.to], {
+          argument: command.fromWord,
+          command: command.toWord,
+        });
     }
   }
 
@@ -132,13 +137,11 @@ export class Planner {
     return Math.ceil(this.storage.capacityOf(pool) * share);
   }
 
-  private bindPrimitive(pass: keyof typeof PRIMITIVES, command: Scan | Group): Pick<Launch, 'pipeline' | 'bindGroup'> {
-    const [input, output] = command.kind === 'scan' ? [command.sizes, command.starts] : [command.keys, command.order];
-    return this.bind(
-      `${pass} ${input} ${output}`,
-      () => pipelineFor(this.device, pass, () => PRIMITIVES[pass]),
-      () => [...['counters', input, output].map((name) => this.storage.buffer(name)), this.scratch[command.kind]],
-    );
+  private scratchFor(kind: keyof typeof SCRATCH_WORDS): GPUBuffer {
+    const buffer =
+      this.scratch.get(kind) ?? this.device.createBuffer({ size: 4 * SCRATCH_WORDS[kind], usage: Usage.storage });
+    this.scratch.set(kind, buffer);
+    return buffer;
   }
 
   private bind(key: string, compile: () => Pipeline, pick?: () => GPUBuffer[]): Pick<Launch, 'pipeline' | 'bindGroup'> {

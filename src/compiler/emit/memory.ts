@@ -36,8 +36,13 @@ export class MemoryAccess {
     if (!values.isWide(address)) {
       values.push(address, false);
       const start = asm.keep('i32');
+      // Where an engine checks each access against the memory's end, as Node does on ARM, one load beats three.
+      const isRow = live.filter((word) => words[word]!.type === 'f32').length > 2;
+      const row = isRow ? asm.get(start).access(OP.v128Load, offset).keep('v128') : undefined;
       for (const word of live) {
-        asm.get(start).access(words[word]!.type === 'f32' ? OP.f32Load : OP.i32Load, offset + 4 * word);
+        const isFloat = words[word]!.type === 'f32';
+        if (row === undefined) asm.get(start).access(isFloat ? OP.f32Load : OP.i32Load, offset + 4 * word);
+        else asm.get(row).put(isFloat ? OP.f32x4Extract : OP.i32x4Extract, word);
         keep(word);
       }
     } else if (load.adjacent) {

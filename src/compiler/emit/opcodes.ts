@@ -45,6 +45,7 @@ export const OP = {
   i32x4Splat: simd(0x11),
   f32x4Splat: simd(0x13),
   i32x4Extract: simd(0x1b),
+  f32x4Extract: simd(0x1f),
   i32x4Replace: simd(0x1c),
   i32x4LtU: simd(0x3a),
   v128And: simd(0x4e),

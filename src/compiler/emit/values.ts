@@ -40,7 +40,7 @@ export class Values {
     this.asm.set(this.localOf(value));
   }
 
-  /** Puts a value on the stack, spread over four lanes if `wide`. */
+  /** Puts a value on the stack, spread over four lanes if `wide`, and otherwise the first lane's. */
   push(value: Value, wide: boolean): void {
     const { asm } = this;
     const local = this.locals.get(value);
@@ -48,6 +48,7 @@ export class Values {
     else if (value.op !== 'constant') this.compute(value);
     else if (value.type === 'f32') asm.f32(value.immediate);
     else asm.i32(value.immediate);
+    if (!wide && this.isWide(value)) asm.put(OP.i32x4Extract, 0);
     if (!wide || this.isWide(value)) return;
     if (value.type === 'bool') asm.i32(-1).put(OP.i32Mul);
     asm.put(value.type === 'f32' ? OP.f32x4Splat : OP.i32x4Splat);

@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { Change, Flag, NONE } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { scaleAlongAxes } from '../math/quaternion.ts';
-import { Frame, Screw } from '../schemas.ts';
+import { Frame, Material, Screw } from '../schemas.ts';
 import { poseOf, setPose } from './frames.ts';
 import { hasFlag } from './traits.ts';
 
@@ -40,6 +40,7 @@ function setState(index: number): void {
   if (hasFlag(edit.changes, Change.spin)) motion.spin = d.vec3f(edit.spin);
   if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
   if (hasFlag(edit.changes, Change.material)) {
+    buffers.$.materials[edit.slot] = Material(edit.material);
     body.friction = edit.body.friction;
     body.restitution = edit.body.restitution;
     body.group = edit.body.group;

@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Flag, Kind } from '../constants.ts';
+import { isFree } from '../gravity/sources.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../math/quaternion.ts';
 import { largest, smallest } from '../math/vector.ts';
@@ -16,15 +17,19 @@ export const beginBodies = wideKernel((slot, spendsLoad) => {
   const params = buffers.$.params;
   const body = buffers.$.bodies[slot];
   const load = buffers.$.loads[slot];
-  const gravity = std.select(d.vec3f(), params.gravity, hasFlag(body.flags, Flag.dynamic));
+  let gravity = d.vec3f(params.gravity);
+  if (params.attracts !== 0) gravity += buffers.$.pulls[slot];
+  gravity = std.select(d.vec3f(), gravity, hasFlag(body.flags, Flag.dynamic));
   const linear = gravity + load.linear * body.inverseMass;
+  let setback = d.vec3f();
+  if (params.attracts !== 0 && isFree(slot)) setback = linear * ((-params.timeStep * params.substep) / 2);
   const angular = scaleAlongAxes(body.rotation, body.inverseInertia, load.angular);
   const slack = (std.length(linear) + std.length(angular) * body.radius) * params.timeStep * params.timeStep;
   buffers.$.kicks[slot].outside = Screw({ linear: linear * params.substep, angular: angular * params.substep });
   if (spendsLoad !== 0) buffers.$.loads[slot] = Screw();
   body.slack = slack;
   body.course = buffers.$.motions[slot].velocity * params.timeStep;
-  buffers.$.motions[slot].shift = d.vec3f();
+  buffers.$.motions[slot].shift = d.vec3f(setback);
   buffers.$.motions[slot].turn = d.vec3f();
 });
 

@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, LEVELS } from '../constants.ts';
-import { markCounter, raiseCounter } from '../counters.ts';
+import { Counter, CROWDING_SAMPLE, LEVELS, SLOT_BITS } from '../constants.ts';
+import { counter, markCounter, raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { Volume } from '../schemas.ts';
 import { FINEST_EXPONENT, levelOf, Tag, widthOf } from './volumes.ts';
@@ -30,10 +30,21 @@ export function bucketOf(cell: d.v3i, level: number): number {
   return ((row >>> 8) + d.u32(cell.x)) & (buffers.$.params.cellCount - 1);
 }
 
+const MAX_LIFT = 3;
+
+/** A body's volume, on the level that the step's grid has it on. Which level that is never affects a result. */
+export function liftedVolumeOf(slot: number): d.Infer<typeof Volume> {
+  'use gpu';
+  const volume = Volume(buffers.$.proxies[slot].volume);
+  const level = levelOf(volume.tag);
+  volume.tag += std.min(std.max(counter(Counter.floorLevel), level) - level, MAX_LIFT) << SLOT_BITS;
+  return volume;
+}
+
 function volumeOf(slot: number, isForQueries: number): d.Infer<typeof Volume> {
   'use gpu';
   if (isForQueries !== 0) return Volume(buffers.$.proxies[slot].bounds);
-  return Volume(buffers.$.proxies[slot].volume);
+  return liftedVolumeOf(slot);
 }
 
 /** One body: joins the cell of its volume's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
@@ -47,6 +58,8 @@ export const countCells = kernel((slot, isForQueries) => {
   markCounter(Counter.levelsUsed, d.u32(1) << level);
   if (hasFlag(volume.tag, Tag.moved)) markCounter(Counter.levelsMoved, d.u32(1) << level);
   const rank = std.atomicAdd(buffers.$.cellSizes[cell], 1);
+  if (rank > 0 && isForQueries === 0 && slot % CROWDING_SAMPLE === 0)
+    std.atomicAdd(buffers.$.counters[Counter.crowding], rank);
   buffers.$.proxies[slot].cell = cell;
   buffers.$.proxies[slot].rankInCell = rank;
 });

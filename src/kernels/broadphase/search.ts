@@ -4,7 +4,7 @@ import { buffers } from '../buffers.ts';
 import { Counter } from '../constants.ts';
 import { counter } from '../counters.ts';
 import { Volume } from '../schemas.ts';
-import { bucketOf, cellAt, densityOf } from './grid.ts';
+import { bucketOf, cellAt, densityOf, liftedVolumeOf } from './grid.ts';
 import { boxesOverlap, levelOf, Tag, volumesOverlap, type Volume as VolumeData } from './volumes.ts';
 
 /** A body that moved searches this many levels below its own. Smaller bodies than that search for it instead. */
@@ -66,7 +66,7 @@ export function searchWith(visit: (slot: number, other: number, ordinal: number)
 
   return (slot) => {
     'use gpu';
-    const own = Volume(buffers.$.proxies[slot].volume);
+    const own = liftedVolumeOf(slot);
     let found = d.u32(0);
     if (!hasFlag(own.tag, Tag.present)) return found;
     for (let levels = levelsToSearch(own.tag); levels !== 0; levels &= levels - 1) {

@@ -3,8 +3,8 @@ import { NODE_ROWS, TRIANGLE_ROWS } from '../constants.ts';
 import { floatsAt, wordsAt } from './store.ts';
 
 /*
- * A mesh's rows: a header (the first leaf's number, and whether it is culled); the tree's nodes from number 1, as a
- * low and a high corner; the triangles. A node's spare words are its split axis, or a leaf's first and end rows.
+ * A mesh's rows: a header (the first leaf's number, whether it is culled, the row of its cells if it has any); the tree's
+ * nodes from number 1, as a low and a high corner; the triangles. A node's spare words are its split axis, or a leaf's first and end rows.
  * A triangle is its three corners, each with the row of the far corner across the edge that starts there (0 if none),
  * then its normal with its number in the caller's list.
  */

@@ -1,6 +1,5 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { kernel } from '../kernel.ts';
 
 /** `geometry` holds hulls and meshes as rows of four words. A shape's rows count from its own first, its `data`. */
 export function wordsAt(row: number): d.v4u {
@@ -8,13 +7,13 @@ export function wordsAt(row: number): d.v4u {
   return d.vec4u(buffers.$.geometry[row]);
 }
 
+/** A word, counting on from the start of a row. */
+export function wordAfter(row: number, word: number): number {
+  'use gpu';
+  return buffers.$.geometry[row + (word >>> 2)][word & 3];
+}
+
 export function floatsAt(row: number): d.v4f {
   'use gpu';
   return std.bitcast(d.vec4u, d.vec4f)(buffers.$.geometry[row]);
 }
-
-/** One row of an upload: copies it to its own place. */
-export const storeGeometry = kernel((index, first) => {
-  'use gpu';
-  buffers.$.geometry[first + index] = d.vec4u(buffers.$.newGeometry[index]);
-});

@@ -1,5 +1,6 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
+import { scramble } from '../math/random.ts';
 
 /*
  * Contacts that want a body bid for it, and one that has the highest bid at both of its bodies has them to itself.
@@ -12,12 +13,6 @@ const LOT_BITS = 22;
 /** Which of a body's words a kind of bidding starts at. Even and odd rounds use alternate words. */
 export const Bidding = { colours: 0, impacts: 2 } as const;
 
-function mix(value: number): number {
-  'use gpu';
-  const mixed = (value ^ (value >>> 16)) * 0x21f0aaad;
-  return (mixed ^ (mixed >>> 15)) * 0x735a2d97;
-}
-
 /** A number for a pair that does not depend on where pairs or shapes are stored. */
 export function lotOf(index: number): number {
   'use gpu';
@@ -27,7 +22,7 @@ export function lotOf(index: number): number {
 
 export function bidOf(lot: number, priority: number, round: number): number {
   'use gpu';
-  return (priority << LOT_BITS) | ((mix(lot + round * 0x3779b1) >>> (33 - LOT_BITS)) << 1);
+  return (priority << LOT_BITS) | ((scramble(lot + round * 0x3779b1) >>> (33 - LOT_BITS)) << 1);
 }
 
 export function placeBid(slot: number, bidding: number, round: number, bid: number): void {

@@ -37,17 +37,11 @@ function boundAt(word: number): number {
   return std.bitcast(d.u32, d.f32)(std.select(~bits, bits & 0x7fffffff, bits >= 0x80000000));
 }
 
-/** One body: writes its own tight bounds, and widens those of its level. */
-export const boundBodies = kernel((slot, isTravelling) => {
+/** Writes a slot's own bounds, and if it is to be found, widens those of its level. */
+export function enterBounds(slot: number, box: Box, isPresent: boolean): void {
   'use gpu';
-  const body = buffers.$.bodies[slot];
-  const extents = worldExtents(body.flags, body.size, body.rotation) + std.abs(body.position) * 2e-7;
-  const bounds = Volume({ min: body.position - extents, max: body.position + extents, radius: 0, tag: 0 });
-  if (isTravelling !== 0) {
-    bounds.min += std.min(travelOf(body.owner), d.vec3f());
-    bounds.max += std.max(travelOf(body.owner), d.vec3f());
-  }
-  if (collides(body.flags) && !hasFlag(body.flags, Flag.wall)) {
+  const bounds = Volume({ min: box.min, max: box.max, radius: 0, tag: 0 });
+  if (isPresent) {
     const level = levelFor(bounds);
     bounds.tag = slot | (level << SLOT_BITS) | Tag.present;
     for (let axis = d.u32(0); axis < 3; axis++) {
@@ -56,9 +50,22 @@ export const boundBodies = kernel((slot, isTravelling) => {
     }
   }
   buffers.$.proxies[slot].bounds = Volume(bounds);
+}
+
+/** One body: enters its tight bounds. */
+export const boundBodies = kernel((slot, isTravelling) => {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const extents = worldExtents(body.flags, body.size, body.rotation) + std.abs(body.position) * 2e-7;
+  const box = Box({ min: body.position - extents, max: body.position + extents });
+  if (isTravelling !== 0) {
+    box.min += std.min(travelOf(body.owner), d.vec3f());
+    box.max += std.max(travelOf(body.owner), d.vec3f());
+  }
+  enterBounds(slot, box, collides(body.flags) && !hasFlag(body.flags, Flag.wall));
 });
 
-function boundsOfLevel(level: number): Box {
+export function boundsOfLevel(level: number): Box {
   'use gpu';
   const at = 6 * level;
   return Box({

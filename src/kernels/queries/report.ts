@@ -27,6 +27,6 @@ export const reportContacts = kernel((index) => {
     point: bodyA.position + contact.armA,
     normal: contact.normal,
     depth: -separation,
-    force: contact.impulse / buffers.$.params.substep,
+    force: (contact.impulse / buffers.$.params.substep) * buffers.$.params.massUnit,
   });
 });

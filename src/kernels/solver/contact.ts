@@ -83,10 +83,12 @@ function solveFriction(index: number, couple: Couple, pressure: number): Couple 
   const old = d.vec3f(contact.grip);
   const limit = contact.friction * pressure;
   let grip = old + d.vec3f(gripToStop(index, slip.xy), -contact.twistMass * slip.z);
-  if (squared(grip) > limit * limit) {
+  // Impulses are squared as speeds, so that no mass overflows or vanishes.
+  const pace = 1 / contact.mass;
+  if (squared(grip * pace) > limit * pace * (limit * pace)) {
     // A sliding contact must resist along its slip, so every direction takes the same mass.
     const sliding = old - slip * contact.slidingMass;
-    grip = sliding * std.min(limit / std.max(std.length(sliding), TINY), 1);
+    grip = sliding * std.min((limit * pace) / std.max(std.length(sliding * pace), TINY), 1);
   }
   const after = pushed(index, couple, frictionImpulse(index, grip - old));
   contact.grip = d.vec3f(grip);
@@ -100,7 +102,9 @@ function solveRolling(index: number, couple: Couple, pressure: number): Couple {
   const roll = couple.b.angular - couple.a.angular;
   const old = d.vec2f(contact.brake);
   const wanted = old - d.vec2f(std.dot(roll, contact.tangent), std.dot(roll, bitangentOf(index))) * contact.brakeMass;
-  const brake = wanted * std.min((contact.rolling * pressure) / std.max(std.length(wanted), TINY), 1);
+  const brake =
+    wanted *
+    std.min((contact.rolling * (pressure / contact.mass)) / std.max(std.length(wanted / contact.mass), TINY), 1);
   contact.brake = d.vec2f(brake);
   return pushed(index, couple, brakeImpulse(index, brake - old));
 }

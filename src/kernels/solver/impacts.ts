@@ -44,11 +44,13 @@ function owed(index: number): Couple {
   });
 }
 
-/** Gravity's acceleration of B relative to A. */
+/** The acceleration of B relative to A by gravity and other outside forces. */
 function relativeGravity(index: number): d.v3f {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  return buffers.$.params.gravity * (std.sign(contact.inverseMassB) - std.sign(contact.inverseMassA));
+  return (
+    (buffers.$.kicks[contact.b].outside.linear - buffers.$.kicks[contact.a].outside.linear) / buffers.$.params.substep
+  );
 }
 
 /** The true relative motion at a time. Substeps kick before they drift, which puts a body half a substep ahead. */
@@ -190,14 +192,19 @@ function strikingLoad(index: number): d.v3f {
 function bounce(index: number): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  const before = motionAt(index, contact.impactTime);
+  // Under mutual gravity, bodies in flight are set back, and so are not ahead.
+  const before = motionAt(
+    index,
+    contact.impactTime - (d.f32(buffers.$.params.attracts) * buffers.$.params.substep) / 2,
+  );
   const load = strikingLoad(index);
   const strike = normalImpulse(index, load);
   const strength = (1 + contact.restitution) * stoppingScale(index, strike, before);
   const after = plusScaled(before, relative(index, effectOf(index, strike)), strength);
   const grip = gripToStop(index, slipOf(index, after));
   const rub = frictionImpulse(index, d.vec3f(grip, 0));
-  const allowed = (contact.friction * strength * load.x) / std.max(std.length(grip), TINY);
+  const allowed =
+    (contact.friction * strength * (load.x / contact.mass)) / std.max(std.length(grip / contact.mass), TINY);
   const impulse = plusScaled(
     plusScaled(Screw(), strike, strength),
     rub,

@@ -59,7 +59,7 @@ export class QueryContext {
   }
 
   private index(): Command[] {
-    const now = this.stepper.jobsGiven + this.bodies.edits.sent;
+    const now = this.stepper.steps + this.bodies.edits.sent;
     const isFresh = this.indexedAt === now;
     this.indexedAt = now;
     return isFresh ? [] : indexCommands(this.bodies.kinds);

@@ -1,0 +1,43 @@
+import type { Trial } from '../scenes/definition.ts';
+import { hail, runoff } from '../scenes/particles.ts';
+import { loadScene, type BodyOptions, type MeshShape } from '../src/index.ts';
+import { Scoreboard, type Contestant } from './scoreboard.ts';
+import { timeTrial } from './stepping.ts';
+
+const ROUNDS = 4;
+
+/** Times one ray of three-mesh-bvh along each particle's step, from where the scene settles. It moves nothing. */
+async function timeRays({ scene, settleSteps }: Trial): Promise<number[]> {
+  const [three, { MeshBVH }] = await Promise.all([import('three'), import('three-mesh-bvh')]);
+  const { vertices, indices } = (scene.bodies![0] as BodyOptions).shape as MeshShape;
+  const geometry = new three.BufferGeometry()
+    .setAttribute('position', new three.BufferAttribute(new Float32Array(vertices), 3))
+    .setIndex(Array.from(indices!));
+  const tree = new MeshBVH(geometry);
+  const world = await loadScene(scene, { backend: 'cpu' });
+  world.step(settleSteps);
+  const { positions, velocities } = world.readParticles(1);
+  world.dispose();
+  const ray = new three.Ray();
+  return Array.from({ length: ROUNDS }, () => {
+    const before = performance.now();
+    for (let at = 0; at < positions.length; at += 3) {
+      ray.origin.fromArray(positions, at);
+      const travel = ray.direction.fromArray(velocities, at).length() / 60;
+      ray.direction.normalize();
+      tree.raycastFirst(ray, three.DoubleSide, 0, travel);
+    }
+    return performance.now() - before;
+  }).slice(1);
+}
+
+export async function compareParticles(count: number, seed: number, contestants: readonly Contestant[]): Promise<void> {
+  for (const [name, make] of Object.entries({ hail, runoff })) {
+    const trial = make(count, seed);
+    const scoreboard = new Scoreboard(`${name}, ${count} particles over 100,352 triangles`);
+    if (contestants.some(({ isPeer }) => isPeer))
+      scoreboard.add({ name: 'three-mesh-bvh', isPeer: true }, await timeRays(trial), 'rays only');
+    for (const contestant of contestants)
+      if (contestant.options) await timeTrial(scoreboard, contestant, trial, async () => '', 30);
+  }
+}

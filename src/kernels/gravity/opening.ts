@@ -1,0 +1,68 @@
+import { d, std } from 'typegpu';
+import { buffers } from '../buffers.ts';
+import { Counter } from '../constants.ts';
+import { counter } from '../counters.ts';
+import { Box } from '../geometry/meshes.ts';
+import { squared } from '../math/vector.ts';
+import { BLOCK_BERTH, BLOCK_ERROR, CLUSTER_BERTH, CLUSTER_ERROR, NEAREST_ATTRACTOR } from '../tolerances.ts';
+import { placeAt, strengthAt } from './field.ts';
+import { placeOfBlock, topLevel } from './levels.ts';
+
+/** The places that a walk of the tree serves. `strictness` is one over the root of the field's strength there. */
+export const Audience = d.struct({ box: Box, radius: d.f32, strictness: d.f32 });
+export type Audience = d.Infer<typeof Audience>;
+
+export function boxOf(level: number, block: number): Box {
+  'use gpu';
+  const sum = buffers.$.blocks[placeOfBlock(level, block)];
+  return Box({ min: sum.min, max: sum.max });
+}
+
+function radiusOf(box: Box): number {
+  'use gpu';
+  return std.distance(box.min, box.max) / 2;
+}
+
+/** The field at a block is taken as the usual one, or what it or a block that holds it has at its rim, if stronger. */
+export function audienceOf(level: number, block: number): Audience {
+  'use gpu';
+  let field = std.bitcast(d.u32, d.f32)(counter(Counter.usualField));
+  for (let above = d.u32(level); above <= topLevel(); above++) {
+    const holder = block >>> (2 * (above - level));
+    const radius = radiusOf(boxOf(above, holder));
+    const attraction = buffers.$.blocks[placeOfBlock(above, holder)].attraction;
+    field = std.max(field, strengthAt(attraction, radius));
+  }
+  const box = boxOf(level, block);
+  return Audience({
+    box,
+    radius: radiusOf(box) + NEAREST_ATTRACTOR / 100,
+    strictness: buffers.$.params.caution * std.inverseSqrt(field),
+  });
+}
+
+/** The square of a cluster's distance, with the softening that makes nearness harmless. */
+function gapTo(node: number, audience: Audience): number {
+  'use gpu';
+  const centre = buffers.$.clusters[node].centre;
+  return squared(centre - std.clamp(centre, audience.box.min, audience.box.max)) + placeAt(centre).w;
+}
+
+function isBeyond(node: number, audience: Audience, radius: number, size: number): boolean {
+  'use gpu';
+  const byError = std.sqrt(buffers.$.clusters[node].attraction) * audience.strictness * size;
+  return gapTo(node, audience) >= std.max(radius * radius, byError);
+}
+
+/** Whether a cluster may stand for its bodies. */
+export function isDistant(node: number, audience: Audience): boolean {
+  'use gpu';
+  const cluster = buffers.$.clusters[node];
+  return isBeyond(node, audience, cluster.radius * CLUSTER_BERTH, cluster.spread * CLUSTER_ERROR ** -0.5);
+}
+
+/** Whether its pull also varies little enough over the audience to be expanded. */
+export function isSmooth(node: number, audience: Audience): boolean {
+  'use gpu';
+  return isBeyond(node, audience, audience.radius * BLOCK_BERTH, audience.radius * BLOCK_ERROR ** -0.5);
+}

@@ -1,0 +1,54 @@
+import { d } from 'typegpu';
+
+export const Particle = d.struct({
+  position: d.vec3f,
+  /** Seconds left. At 0 or below, the place is empty. */
+  life: d.f32,
+  velocity: d.vec3f,
+  /** `ParticleTag` bits. */
+  tag: d.u32,
+});
+
+/** It fills a ring of `capacity` particles from `first`. Spreads are the half extents of boxes. */
+export const Emitter = d.struct({
+  position: d.vec3f,
+  rate: d.f32,
+  spread: d.vec3f,
+  lifetime: d.f32,
+  velocity: d.vec3f,
+  seed: d.u32,
+  velocitySpread: d.vec3f,
+  tag: d.u32,
+  first: d.u32,
+  capacity: d.u32,
+  /** From here on the device keeps it: the ring's next place, the particles so far, and the share of the next. */
+  head: d.u32,
+  serial: d.u32,
+  owed: d.f32,
+});
+
+/** What particles need of a body or part, with its poses at both ends of the step. */
+export const Collider = d.struct({
+  position: d.vec3f,
+  kind: d.u32,
+  rotation: d.vec4f,
+  size: d.vec3f,
+  data: d.u32,
+  radius: d.f32,
+  isMoving: d.u32,
+  bounce: d.f32,
+  drag: d.f32,
+  startPosition: d.vec3f,
+  id: d.u32,
+  startRotation: d.vec4f,
+});
+
+export const ParticleHit = d.struct({
+  point: d.vec3f,
+  particle: d.u32,
+  normal: d.vec3f,
+  body: d.u32,
+  step: d.u32,
+  /** Its place among the particle's hits of that step. */
+  ordinal: d.u32,
+});

@@ -1,0 +1,3 @@
+/** The records that the host writes or reads. The build gives it their fields' offsets, under these names. */
+export { Body, Collision, Edit, Frame, Material, Params, Query, Report } from './schemas.ts';
+export { Emitter, Particle, ParticleHit } from './particles/schemas.ts';

@@ -1,0 +1,38 @@
+/** The order of the kernels that move particles, once the bodies have moved. */
+import type { Command, Range } from '../backends/backend.ts';
+import { Counter, ParticleStage } from '../kernels/constants.ts';
+import { BODIES, fillGrid, placeParts, run } from './commands.ts';
+
+export interface ParticleContents {
+  readonly emits: boolean;
+  readonly hasFewColliders: boolean;
+  readonly reportsHits: boolean;
+}
+
+const PARTICLES: Range = { to: Counter.particles, pool: 'particles' };
+
+export function particleCommands(
+  { emits, reportsHits, hasFewColliders }: ParticleContents,
+  kinds: number,
+  attraction: number | undefined,
+): Command[] {
+  const emitting = [
+    run('emitParticles', { to: Counter.emitterLanes, pool: 'particles', share: 1 / 16 }),
+    run('advanceEmitters', { to: Counter.emitters, pool: 'emitters' }),
+  ];
+  const reporting: Command[] = [
+    { kind: 'reserve', pool: 'particleHits', counter: Counter.hitsNeeded },
+    run('moveParticles', PARTICLES, ParticleStage.struck),
+  ];
+  return [
+    run('resetIndex', 1),
+    ...placeParts(kinds),
+    run('boundColliders', BODIES),
+    ...fillGrid('queries'),
+    ...(emits ? emitting : []),
+    ...(attraction === undefined ? [] : [run(attraction ? 'pullParticlesByTree' : 'pullParticlesDirectly', PARTICLES)]),
+    ...(hasFewColliders ? [run('flyParticles', PARTICLES)] : []),
+    run('moveParticles', PARTICLES, hasFewColliders ? ParticleStage.near : ParticleStage.fresh),
+    ...(reportsHits ? reporting : []),
+  ];
+}

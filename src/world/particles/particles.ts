@@ -1,0 +1,159 @@
+import type { Backend } from '../../backends/backend.ts';
+import { Emitter, Particle } from '../../generated/layout.ts';
+import { InputError } from '../../input-error.ts';
+import { ParticleTag } from '../../kernels/constants.ts';
+import { ZERO } from '../../shapes/algebra.ts';
+import { run } from '../../step/commands.ts';
+import { columnMaker, valueAt } from '../columns.ts';
+import { ANY, copyOf, describe } from '../input.ts';
+import { Records } from '../records.ts';
+import { Regions, type Region } from '../regions.ts';
+import { upload } from '../upload.ts';
+import { LIFETIME, MAX_PARTICLES, type EmitterChanges, type EmitterOptions, type ParticleOptions } from './options.ts';
+
+/** A life that no step shortens. */
+export const ENDLESS = 2 ** 120;
+
+/** The particles of one handle. */
+export interface Swarm {
+  readonly handle: number;
+  readonly region: Region;
+  readonly reportHits: boolean;
+  readonly emitter?: { readonly slot: number; readonly options: EmitterOptions };
+}
+
+/** Where a swarm lay up to a step. Hits name a place, so this is kept until they have been read. */
+export interface Tenancy extends Region {
+  readonly handle: number;
+  readonly lastStep: number;
+}
+
+/** Turns calls that add, change and remove particles into uploads. Each checks everything before it changes anything. */
+export class Particles {
+  readonly swarms = new Map<number, Swarm>();
+  readonly places = new Regions();
+  readonly emitterSlots = new Regions();
+  nextHandle = 1;
+  private readonly backend: Backend;
+  private readonly timeStep: number;
+  private readonly stepsTaken: () => number;
+  private ended: Tenancy[] = [];
+
+  constructor(backend: Backend, timeStep: number, stepsTaken: () => number) {
+    this.backend = backend;
+    this.timeStep = timeStep;
+    this.stepsTaken = stepsTaken;
+  }
+
+  swarmOf(where: string, handle: number): Swarm {
+    const swarm = this.swarms.get(handle);
+    if (!swarm) throw new InputError(`${where}: handle ${describe(handle)} is stale, or not of this world's particles`);
+    return swarm;
+  }
+
+  add(options: ParticleOptions): number {
+    const { count, reportHits = false } = options;
+    const column = columnMaker('addParticles', count);
+    const position = column(options.position, options.positions, 'positions', 3, ANY);
+    const velocity = column(options.velocity, options.velocities, 'velocities', 3, ANY);
+    const lifetime = column(options.lifetime, options.lifetimes, 'lifetimes', 1, LIFETIME);
+    const region = this.take('addParticles', count);
+    const records = new Records(count * Particle.words);
+    for (let index = 0, at = 0; index < count; index++, at += Particle.words) {
+      if (position) records.setVector(at + Particle.position, position.values, index * position.stride);
+      if (velocity) records.setVector(at + Particle.velocity, velocity.values, index * velocity.stride);
+      records.floats[at + Particle.life] = valueAt(lifetime, index) ?? ENDLESS;
+      records.words[at + Particle.tag] = reportHits ? ParticleTag.reportsHits : 0;
+    }
+    upload(this.backend, 'particles', region.first * Particle.words, records.words);
+    this.swarms.set(this.nextHandle, { handle: this.nextHandle, region, reportHits });
+    return this.nextHandle++;
+  }
+
+  addEmitter(given: EmitterOptions): number {
+    const handle = this.nextHandle;
+    const options = { ...copyOf(given), seed: given.seed ?? handle };
+    const region = this.take('addEmitter', this.ringFor(options));
+    const { first: slot } = this.emitterSlots.take(1, (emitters) => this.backend.reserve('emitters', emitters));
+    this.empty(region);
+    this.writeEmitter(
+      { handle, region, reportHits: given.reportHits ?? false, emitter: { slot, options } },
+      Emitter.words,
+    );
+    return this.nextHandle++;
+  }
+
+  setEmitter(handle: number, changes: EmitterChanges): void {
+    const old = this.swarmOf('setEmitter', handle);
+    if (!old.emitter) throw new InputError(`setEmitter: handle ${handle} is not an emitter's`);
+    const { slot } = old.emitter;
+    const emitter = { slot, options: { ...old.emitter.options, ...copyOf(changes) } };
+    const needed = this.ringFor(emitter.options);
+    if (needed <= old.region.size) return this.writeEmitter({ ...old, emitter }, Emitter.head);
+    const region = this.take('setEmitter', needed);
+    this.empty(region);
+    this.backend.run({
+      uploads: { staging: new Uint8Array(Uint32Array.of(region.first).buffer) },
+      commands: [run('moveRing', old.region.size, slot)],
+    });
+    this.vacate(old);
+    this.writeEmitter({ ...old, region, emitter }, Emitter.serial, old.region.size);
+  }
+
+  remove(handle: number): void {
+    const swarm = this.swarmOf('removeParticles', handle);
+    this.vacate(swarm);
+    this.swarms.delete(handle);
+    if (!swarm.emitter) return;
+    upload(this.backend, 'emitters', swarm.emitter.slot * Emitter.words, new Uint32Array(Emitter.words));
+    this.emitterSlots.release({ first: swarm.emitter.slot, size: 1 });
+  }
+
+  /** Every tenancy that an unread hit can be of, the earliest to end first. Those that have ended are then forgotten. */
+  takeTenancies(): Tenancy[] {
+    const current = [...this.swarms.values()].filter(({ reportHits }) => reportHits);
+    const all = [...this.ended, ...current.map(({ region, handle }) => ({ ...region, handle, lastStep: Infinity }))];
+    this.ended = [];
+    return all;
+  }
+
+  /** Enough that the oldest has surely died when its place comes round, though lives are counted down in f32. */
+  private ringFor({ rate, lifetime }: EmitterOptions): number {
+    return Math.ceil(rate * (1.01 * lifetime + 2 * this.timeStep)) + 1;
+  }
+
+  private take(where: string, count: number): Region {
+    return this.places.take(count, (particles) => {
+      if (particles > MAX_PARTICLES)
+        throw new InputError(`${where}: this would take the world past ${MAX_PARTICLES} particles`);
+      this.backend.reserve('particles', particles);
+    });
+  }
+
+  private empty({ first, size }: Region): void {
+    if (size > 0) this.backend.run({ uploads: {}, commands: [run('emptyParticles', size, first)] });
+  }
+
+  private vacate({ region, handle, reportHits }: Swarm): void {
+    if (reportHits) this.ended.push({ ...region, handle, lastStep: this.stepsTaken() });
+    this.empty(region);
+    this.places.release(region);
+  }
+
+  /** Writes the record's first words. The rest are the device's own. */
+  private writeEmitter(swarm: Swarm, wordCount: number, head = 0): void {
+    const { slot, options } = swarm.emitter!;
+    const records = new Records(Emitter.words);
+    for (const name of ['position', 'spread', 'velocity', 'velocitySpread'] as const)
+      records.setVector(Emitter[name], options[name] ?? ZERO);
+    records.floats[Emitter.rate] = options.rate;
+    records.floats[Emitter.lifetime] = options.lifetime;
+    records.words[Emitter.seed] = options.seed!;
+    records.words[Emitter.tag] = swarm.reportHits ? ParticleTag.reportsHits : 0;
+    records.words[Emitter.first] = swarm.region.first;
+    records.words[Emitter.capacity] = swarm.region.size;
+    records.words[Emitter.head] = head;
+    upload(this.backend, 'emitters', slot * Emitter.words, records.words.subarray(0, wordCount));
+    this.swarms.set(swarm.handle, swarm);
+  }
+}

@@ -1,0 +1,34 @@
+export interface Region {
+  readonly first: number;
+  readonly size: number;
+}
+
+/** Hands out runs of a buffer's elements, the lowest that fit. */
+export class Regions {
+  /** In order of address; the last reaches to infinity. */
+  private free: Region[] = [{ first: 0, size: Infinity }];
+
+  /** Nothing from here on is in use. */
+  get end(): number {
+    return this.free.at(-1)!.first;
+  }
+
+  /** `makeRoom` is told how large the buffer must be. If it throws, nothing is taken. */
+  take(size: number, makeRoom: (elements: number) => void): Region {
+    const at = this.free.findIndex((region) => region.size >= size);
+    const { first } = this.free[at];
+    makeRoom(first + size);
+    this.free[at] = { first: first + size, size: this.free[at].size - size };
+    return { first, size };
+  }
+
+  release(region: Region): void {
+    const merged: Region[] = [];
+    for (const { first, size } of [region, ...this.free].toSorted((p, q) => p.first - q.first)) {
+      const last = merged.at(-1);
+      if (last && last.first + last.size === first) merged[merged.length - 1] = { ...last, size: last.size + size };
+      else if (size > 0) merged.push({ first, size });
+    }
+    this.free = merged;
+  }
+}
