@@ -1,7 +1,10 @@
-// The package has no imports left to resolve, so it loads from a plain module script as well as through a bundler.
+import { kernelPlugin } from './scripts/kernel-plugin.mjs';
+
+// `scree` itself has no imports left to resolve, so it loads from a plain module script as well as through a bundler.
 export default {
-  input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+  input: { index: 'src/index.ts', kernels: 'src/gameplay/index.ts', cli: 'src/cli/main.ts' },
   platform: 'neutral',
-  external: [/^node:/],
+  external: [/^node:/, 'typegpu'],
+  plugins: [kernelPlugin()],
   output: { dir: 'dist', cleanDir: true, chunkFileNames: '[name].js' },
 };

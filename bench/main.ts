@@ -6,6 +6,7 @@ import { ownDevice } from '../src/backends/gpu/device.ts';
 import type { WorldOptions } from '../src/index.ts';
 import { compareAccuracy } from './accuracy.ts';
 import { scree } from './engines/scree.ts';
+import { compareGames } from './games.ts';
 import { checkGpu } from './gpu-checks.ts';
 import { compareGravity } from './gravity.ts';
 import { compareLoading } from './loading.ts';
@@ -17,13 +18,19 @@ import { compareStepping } from './stepping.ts';
 const ours = (name: string, options: WorldOptions): Contestant => ({
   name: `Scree, ${name}`,
   engine: scree(options),
+  playsGames: true,
   options,
 });
 
 /** Peers are loaded only when asked for, so the GPU bundle runs without them. */
 const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
   havok: async () => ({ name: 'Havok', engine: (await import('./engines/havok.ts')).havok, isPeer: true }),
-  rapier: async () => ({ name: 'Rapier', engine: (await import('./engines/rapier.ts')).rapier, isPeer: true }),
+  rapier: async () => ({
+    name: 'Rapier',
+    engine: (await import('./engines/rapier.ts')).rapier,
+    isPeer: true,
+    playsGames: true,
+  }),
   cpu1: async () => ours('1 thread', { backend: 'cpu', threads: 1 }),
   cpu: async () => ours('CPU', { backend: 'cpu' }),
   gpu: async () => {
@@ -99,6 +106,7 @@ const PARTS = new Map<string, Part>([
     ),
   ],
   ['loading', (contestants) => compareLoading(options.triangles, contestants)],
+  ['games', overCounts(options.sizes, compareGames)],
   ['gravity', overCounts(options.stars, compareGravity)],
   ['particles', overCounts(options.particles, compareParticles)],
 ]);

@@ -9,6 +9,8 @@ export interface Contestant {
   readonly name: string;
   readonly engine: Engine;
   readonly isPeer?: boolean;
+  /** Whether its adapter has joints, sleeping and a `Game`. */
+  readonly playsGames?: boolean;
   /** Scree's, for work that no other engine here does. */
   readonly options?: WorldOptions;
   /** Steps timed together. A GPU is timed over several, so that the wait for its answer is not counted in each. */

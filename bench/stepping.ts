@@ -6,14 +6,18 @@ import { IDLE_MS, Scoreboard, type Contestant } from './scoreboard.ts';
 
 const TIMED_STEPS = 60;
 
-async function timeSteps(simulation: Simulation, batch: number, steps: number): Promise<number[]> {
+export async function timeEach(count: number, work: () => unknown): Promise<number[]> {
   const times = [];
-  for (let done = 0; done < steps; done += batch) {
+  while (times.length < count) {
     const before = performance.now();
-    await simulation.step(batch);
-    times.push((performance.now() - before) / batch);
+    await work();
+    times.push(performance.now() - before);
   }
   return times;
+}
+
+async function timeSteps(simulation: Simulation, batch: number, steps: number): Promise<number[]> {
+  return (await timeEach(steps / batch, () => simulation.step(batch))).map((time) => time / batch);
 }
 
 async function describeProfile(simulation: Simulation): Promise<string[]> {

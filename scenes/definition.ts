@@ -1,8 +1,10 @@
-import type { BodyOptions, Scene, Shape } from '../src/index.ts';
+import type { BodyOptions, Scene, Shape, World } from '../src/index.ts';
 
 /** A scene, and what it should look like after running. */
 export interface Trial {
   readonly scene: Scene;
+  /** Adds what a scene file cannot hold: gameplay kernels. */
+  readonly setup?: (world: World<boolean>) => Promise<void>;
   /** Steps that bring the scene to the state worth timing. */
   readonly settleSteps: number;
   /** A dynamic body outside this box has escaped. */

@@ -22,7 +22,10 @@ function typesOf({ bodies = [] }: Scene): (BodyType | undefined)[] {
 /** Judges poses from any engine alike, by placing the scene's bodies there and looking at how they touch. */
 export async function healthOf({ scene, region, standing }: Trial, { positions, rotations }: Poses): Promise<Health> {
   const options = { backend: 'cpu', gravity: [0, 0, 0], mutualGravity: scene.world?.mutualGravity } as const;
-  const world = await loadScene({ version: 1, world: { bounds: scene.world?.bounds }, bodies: scene.bodies }, options);
+  const world = await loadScene(
+    { version: 1, world: { bounds: scene.world?.bounds }, bodies: scene.bodies, joints: scene.joints },
+    options,
+  );
   const { ids, positions: starts } = world.read();
   const types = typesOf(scene);
   let escaped = 0;

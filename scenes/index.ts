@@ -1,6 +1,8 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { SceneMaker } from './definition.ts';
+import { drones } from './drones.ts';
 import { gas } from './gas.ts';
+import { chains, cradle, ragdolls } from './joints.ts';
 import { fountain, hail, runoff } from './particles.ts';
 import { barrelPile, boxPile, compoundPile, ellipsoidPile, hullPile, mixedPile, spherePile } from './piles.ts';
 import { pyramids } from './pyramids.ts';
@@ -18,6 +20,10 @@ export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['compound-pile', compoundPile],
   ['pyramids', pyramids],
   ['terrain', terrain],
+  ['ragdolls', ragdolls],
+  ['chains', chains],
+  ['cradle', cradle],
+  ['drones', drones],
   ['cloud', cloud],
   ['orbits', orbits],
   ['plummer', plummer],

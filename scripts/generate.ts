@@ -1,4 +1,5 @@
 /** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
+import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { tgpu, d } from 'typegpu';
 import { compile } from '../src/compiler/index.ts';
@@ -79,6 +80,8 @@ writeModule(
       pool: Object.entries(pools).find(([, members]) => (members as string[]).includes(name))![0],
       zeroed: zeroed.includes(name),
     })),
+    // A snapshot's solver memory means something only to these very kernels.
+    RELEASE: createHash('sha256').update(JSON.stringify(sources)).digest('hex').slice(0, 16),
     KERNELS: sources.map(({ name }) => name),
     ...Object.fromEntries(Object.entries(shared).map(([name, schema]) => [name, wordsOf(schema)])),
   },

@@ -2,7 +2,7 @@
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
-import typegpu from 'unplugin-typegpu/rolldown';
+import { kernelPlugin } from './kernel-plugin.mjs';
 
 const [entry] = process.argv.splice(2, 1);
 const file = resolve('node_modules/.cache/scree', `${basename(entry, '.ts')}.mjs`);
@@ -10,7 +10,7 @@ await build({
   input: resolve(entry),
   platform: 'node',
   external: /^[\w@]/,
-  plugins: [typegpu({ include: /src[\\/]kernels[\\/]/ })],
+  plugins: [kernelPlugin()],
   output: { file, codeSplitting: false },
 });
 // TypeGPU gives its conversion warnings only in development.

@@ -2,7 +2,15 @@ import type { States } from '../../scenes/accuracy.ts';
 import type { BodyOptions, Scene, Timing } from '../../src/index.ts';
 import { wallsOf } from '../../src/world/walls.ts';
 
-/** A scene loaded into one engine, with sleeping and damping off. */
+export interface Game {
+  /** Removes this many of the oldest dynamic bodies and adds others, one by one. */
+  replace(count: number, added: readonly BodyOptions[]): void;
+  snapshot(): Uint8Array | Promise<Uint8Array>;
+  /** After it, only `step`, `snapshot` and `restore` may be called. */
+  restore(bytes: Uint8Array): void | Promise<void>;
+}
+
+/** A scene loaded into one engine, with damping off, and sleeping off unless it was asked for. */
 export interface Simulation {
   /** Returns, or resolves, once the steps have been computed. */
   step(count: number): void | Promise<void>;
@@ -11,10 +19,11 @@ export interface Simulation {
   /** Casts each ray for its nearest hit, through the engine's quickest interface, and counts the hits. */
   castRays(origins: Float32Array, directions: Float32Array, maxDistance: number): number | Promise<number>;
   profile?(): Promise<Timing & { hostTime?: number }>;
+  readonly game?: Game;
   dispose(): void;
 }
 
-export type Engine = (scene: Scene) => Promise<Simulation>;
+export type Engine = (scene: Scene, sleeps?: boolean) => Promise<Simulation>;
 
 export type PlainBody = Required<Omit<BodyOptions, 'mass' | 'group' | 'rollingResistance' | 'spinningResistance'>>;
 

@@ -5,8 +5,10 @@ import type { Engine } from './engine.ts';
 const PROFILED_STEPS = 9;
 
 export function scree(options: WorldOptions): Engine {
-  return async (scene) => {
-    const world = await loadScene(scene, { ...options, sleep: false });
+  return async (scene, sleep = false) => {
+    const world = await loadScene(scene, { ...options, sleep });
+    const { ids } = await world.read();
+    const living = Array.from(ids).filter((_, at) => scene.bodies?.[at]?.type !== 'static');
     const finish = async (): Promise<void> => void (await world.read([]));
     return {
       step(count) {
@@ -38,6 +40,17 @@ export function scree(options: WorldOptions): Engine {
           dispatches: median(all.map((timing) => timing.dispatches)),
           hostTime: world.backend === 'gpu' ? median(hostTimes) : undefined,
         };
+      },
+      game: {
+        replace(count, added) {
+          for (const id of living.splice(0, count)) world.removeBody(id);
+          for (const body of added) living.push(world.addBody(body));
+        },
+        snapshot: () => world.snapshot(),
+        restore(bytes) {
+          world.restore(bytes);
+          return finish();
+        },
       },
       dispose: () => world.dispose(),
     };

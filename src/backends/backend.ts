@@ -126,11 +126,42 @@ export interface Timing {
 export type Eventually<T> = T | Promise<T>;
 
 /** Goes on from values that are all at hand, or all promised. */
-export function together<T, Result>(
-  values: readonly Eventually<T>[],
-  conclude: (values: T[]) => Result,
+export function together<Values extends readonly unknown[], Result>(
+  values: Values,
+  conclude: (values: { -readonly [At in keyof Values]: Awaited<Values[At]> }) => Result,
 ): Eventually<Result> {
-  return values[0] instanceof Promise ? Promise.all(values).then(conclude) : conclude(values as T[]);
+  const settled = values as Parameters<typeof conclude>[0];
+  return values.some((value) => value instanceof Promise) ? Promise.all(values).then(conclude) : conclude(settled);
+}
+
+/** Work that yields values that are at hand or promised, and is given them back once they are at hand. */
+export type Errand<Result> = Generator<unknown, Result, unknown>;
+
+/** It ends at once if nothing was promised. */
+export function carryOut<Result>(errand: Errand<Result>, given?: unknown): Eventually<Result> {
+  for (let next = errand.next(given); ; next = errand.next(next.value)) {
+    if (next.done) return next.value;
+    if (next.value instanceof Promise) return next.value.then((value) => carryOut(errand, value));
+  }
+}
+
+/** A kernel's WGSL, the bindings that it uses, and those that it may store to. */
+export interface Shader {
+  readonly wgsl: string;
+  readonly bindings: readonly number[];
+  readonly written: readonly number[];
+}
+
+/** A kernel that is added at run time, in the form that each back end takes. */
+export interface Program extends Shader {
+  readonly name: string;
+  readonly wasm: Uint8Array<ArrayBuffer>;
+}
+
+/** Why a program was not taken, and at which line of its WGSL. */
+export interface Fault {
+  readonly line: number;
+  readonly message: string;
 }
 
 /** Jobs take effect in the order given. A back end copies what it must keep of one. */
@@ -140,6 +171,9 @@ export interface Backend {
   run(job: Job): void;
   fetch<T>(job: Job, download: Download<T>): Eventually<T>;
   time(job: Job): Eventually<Timing>;
+  define(program: Program): Eventually<Fault | undefined>;
+  /** Only on the GPU: puts the jobs that `record` runs into a caller's encoder. */
+  encode?(encoder: GPUCommandEncoder, record: () => void): void;
   dispose(): void;
 }
 

@@ -35,6 +35,7 @@ export async function runScene(
   const trial = openTrial(source, bodies, seed);
   if (out !== undefined) checkWritable(out);
   const world = await loadScene(trial.scene, { backend, threads });
+  await trial.setup?.(world);
   const msPerStep = await simulate(world, steps, json === true);
   const health = await healthOf(trial, await world.read());
   if (out !== undefined) writeScene(out, await world.toScene());

@@ -1,5 +1,6 @@
 import type * as wgsl from 'wgsl_reflect';
 import { WgslParser } from 'wgsl_reflect/wgsl_reflect.module.js';
+import { CompileError } from './error.ts';
 
 class Parser extends WgslParser {
   /** The library's own drops the inner postfix of `(a.b).c`. */
@@ -25,5 +26,10 @@ function withoutFalseKeywords(source: string): string {
 }
 
 export function parse(source: string): wgsl.Statement[] {
-  return new Parser().parse(withoutFalseKeywords(withWideLiteralsAsFloats(source)));
+  try {
+    return new Parser().parse(withoutFalseKeywords(withWideLiteralsAsFloats(source)));
+  } catch (error) {
+    const [, what, line] = /^(.*?)\.* Line: (\d+)$/.exec((error as Error).message) ?? [];
+    throw line ? new CompileError(what, Number(line)) : error;
+  }
 }

@@ -1,7 +1,11 @@
 import { tgpu, d } from 'typegpu';
+import { Event, Touch } from './events/schemas.ts';
+import { Actor } from './gameplay/schemas.ts';
 import { Backlog, Block, Cluster, Expansion, Ordered } from './gravity/schemas.ts';
+import { Joint, JointReport, JointSpec, Link } from './joints/schemas.ts';
 import { Collider, Emitter, Particle, ParticleHit } from './particles/schemas.ts';
 import * as schemas from './schemas.ts';
+import { Rest } from './sleep/schemas.ts';
 
 const list = <T extends d.AnyWgslData>(
   element: T,
@@ -25,6 +29,7 @@ export const buffers = tgpu.bindGroupLayout({
   proxies: list(schemas.Proxy),
   entries: list(schemas.Volume),
   nodes: list(schemas.Node),
+  rests: list(Rest),
   velocityTallies: list(schemas.Tally),
   travelTallies: list(schemas.Tally),
   passingTallies: list(schemas.Tally),
@@ -41,6 +46,19 @@ export const buffers = tgpu.bindGroupLayout({
 
   contacts: list(schemas.Contact),
   patches: list(schemas.Patch),
+
+  jointSpecs: list(JointSpec),
+  joints: list(Joint),
+  links: list(Link),
+  jointPlan: list(d.u32),
+  jointReports: list(JointReport),
+
+  touches: list(Touch),
+  events: list(Event),
+
+  actors: list(Actor),
+  gameplay: list(d.u32),
+  poses: list(d.vec4f),
 
   attractors: list(d.vec4f),
   ordered: list(Ordered),
@@ -92,6 +110,7 @@ export const pools = {
     'proxies',
     'entries',
     'nodes',
+    'rests',
     ...TALLIES,
   ],
   cells: ['cellSizes', 'cellStarts'],
@@ -106,6 +125,14 @@ export const pools = {
   particleHits: ['particleHits'],
   emitters: ['emitters'],
   colliders: ['colliders'],
+  joints: ['jointSpecs', 'joints', 'links'],
+  jointPlan: ['jointPlan'],
+  jointReports: ['jointReports'],
+  touches: ['touches'],
+  events: ['events'],
+  actors: ['actors'],
+  gameplay: ['gameplay'],
+  poses: ['poses'],
   edits: ['edits'],
   readSlots: ['readSlots'],
   readings: ['readings'],
@@ -122,4 +149,15 @@ export const pools = {
 export const interleaved: BufferName[] = ['kicks', 'contacts', 'patches'];
 
 /** Kernels rely on these starting as zeros. The others are written before they are read. */
-export const zeroed: BufferName[] = ['counters', 'bodies', 'proxies', 'nodes', ...TALLIES, 'cellSizes'];
+export const zeroed: BufferName[] = [
+  'counters',
+  'bodies',
+  'proxies',
+  'nodes',
+  'rests',
+  ...TALLIES,
+  'cellSizes',
+  'keys',
+  'touches',
+  'gameplay',
+];

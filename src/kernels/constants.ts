@@ -45,7 +45,62 @@ export const Flag = {
   renewed: 1 << 8,
   /** A convex part of a compound. It collides on behalf of its owner, and has its type. */
   part: 1 << 9,
+  /** It moves, or has just been edited. Kernels pass over any other body, and over a pair of such. */
+  awake: 1 << 10,
+  /** Its outside forces have been worked out for this step. */
+  begun: 1 << 11,
+  /** Edited since it was last looked at for sleep. */
+  disturbed: 1 << 12,
+  /** Out of the simulation and of queries, but still a body. */
+  disabled: 1 << 13,
+  jointed: 1 << 14,
+  /** A kinematic body whose velocity takes it to a given pose in the next step, and one that has got there. */
+  aimed: 1 << 15,
+  arrived: 1 << 16,
 } as const;
+
+/** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */
+export const Trait = {
+  translationLocks: 7,
+  rotationLocks: 7 << 3,
+  locks: 63,
+  /** It has damping, or a gravity scale. */
+  damped: 1 << 6,
+  sensor: 1 << 7,
+  /** Its contacts make events. */
+  watched: 1 << 8,
+  sleepless: 1 << 9,
+} as const;
+
+/** The key of a pair of which neither body is awake. It lasts until one is. */
+export const DORMANT = 0xfffffffe;
+
+/** `none` is a joint that does not act: broken, asleep or on a disabled body. */
+export const JointKind = { none: 0, fixed: 1, ball: 2, hinge: 3, slider: 4, distance: 5 } as const;
+
+/** Strands of a colour share no dynamic body. */
+export const JOINT_COLOURS = 8;
+
+/**
+ * Words of `jointPlan`: where each colour's strands start and the last ends, then how many links there are, and where
+ * the strands' starts and the index of pairs lie. A link is a joint's slot with the `LinkTag` bits.
+ */
+export const Plan = { colourStarts: 0, linkCount: 9, strandsAt: 10, indexAt: 11, indexCount: 12, links: 13 } as const;
+export const LinkTag = { joint: 2 ** 22 - 1, flipped: 2 ** 22, continues: 2 ** 23 } as const;
+
+/** The f32 exponent of the cells of level 0, which are 2^-7 m wide. */
+export const FINEST_EXPONENT = 120;
+
+/** `gameplay` has a header for each of users' kernels, and then each slot's data. These count words. */
+export const MAX_KERNELS = 16;
+export const Header = { group: 0, spawns: 1, params: 2, stride: 64 } as const;
+export const Data = { first: MAX_KERNELS * Header.stride, words: 30, spawner: 30, owner: 31, stride: 32 } as const;
+export const TALLIES = 16;
+
+export const EventKind = { hit: 0, begin: 1, end: 2, break: 3 } as const;
+
+/** The three counters of a list that lasts until it is read: the room that it needs, its length, and the length read. */
+export const Journal = { needed: 0, written: 1, taken: 2 } as const;
 
 /** Bits of `Edit.changes`. */
 export const Change = {
@@ -63,6 +118,13 @@ export const Change = {
   atPoint: 1 << 9,
   /** Another edit of the same body comes earlier in the batch, and leads to this one. */
   follows: 1 << 10,
+  enable: 1 << 11,
+  disable: 1 << 12,
+  /** The pose is to be reached in the next step. `Edit.velocity.x` is one over its length. */
+  aim: 1 << 13,
+  /** A new joint notes the body's pose, as its first or its second. */
+  fastenA: 1 << 14,
+  fastenB: 1 << 15,
 } as const;
 
 /** Parts of `Particle.tag`. The top 24 bits are the share of the step that passed before it was born. */
@@ -102,7 +164,7 @@ export const REGIONS = 12;
 export const BUCKETS_PER_COLOUR = 3 * REGIONS;
 export const CONTACT_BUCKETS = (COLOURS + 1) * BUCKETS_PER_COLOUR;
 
-const LEVEL_BOUNDS = 96;
+const LEVEL_BOUNDS = 176;
 const CONTACT_STARTS = LEVEL_BOUNDS + 6 * LEVELS;
 
 /** Words of the `counters` buffer. The first four belong to the back end. */
@@ -146,12 +208,36 @@ export const Counter = {
   particles: 29,
   emitterLanes: 30,
   emitters: 31,
-  /** Hits not yet read: the room that they need, those written, and those being read. */
-  hitsNeeded: 72,
-  hitsWritten: 73,
-  hitsTaken: 74,
+  /** Each of these starts a `Journal`. */
+  particleHits: 72,
+  events: 76,
+  dormantContacts: 79,
   /** Which pass of the step this is. */
   pass: 75,
+  /** 1 if a body was awake in this pass, or has been edited since. If none was, these two ranges are empty. */
+  stirring: 82,
+  stirredBodies: 83,
+  stirredPairs: 84,
+  /** 1 if a body that was not awake has been edited; if an island is to wake; if a body may be ready to sleep. */
+  roused: 85,
+  waking: 86,
+  calm: 87,
+  /** 1 in a step that looks for bodies at rest. */
+  drowsy: 88,
+  sensorPairs: 89,
+  /** `roused`, as this pass found it. */
+  rousing: 90,
+  /** 1 if a joint has broken; the last plan seen; 1 if either calls for pairs to be looked up again in this pass. */
+  jointBroke: 91,
+  planSeen: 92,
+  rejoined: 93,
+  /** As the first words of `Plan`, but 0 while no body is awake. */
+  strandStarts: 96,
+  links: 96 + Plan.linkCount,
+  /** Totals kept for users' kernels. */
+  tallies: 144,
+  unmetSpawns: 144 + TALLIES,
+  refusedWishes: 145 + TALLIES,
   /** Per level, the bits of the greatest width of a volume in it. */
   levelWidths: 32,
   /** Where each routine's pairs start in `order`, then where the last ends. */

@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { buffers } from './buffers.ts';
-import { Counter, CROWDING_SAMPLE, LEVELS } from './constants.ts';
+import { Counter, CROWDING_SAMPLE, Journal, LEVELS } from './constants.ts';
 import { kernel } from './kernel.ts';
 
 export function counter(which: number): number {
@@ -23,6 +23,25 @@ export function markCounter(which: number, bit: number): void {
   'use gpu';
   if ((counter(which) & bit) === 0) std.atomicOr(buffers.$.counters[which], bit);
 }
+
+/** A number for this pass of this step, which rises with time and is never 0. */
+export function moment(): number {
+  'use gpu';
+  return 2 * counter(Counter.steps) + counter(Counter.pass);
+}
+
+export function addToCounter(which: number, amount: number): number {
+  'use gpu';
+  return std.atomicAdd(buffers.$.counters[which], d.u32(amount));
+}
+
+/** Runs once: hands the list whose `Journal` starts at a counter to a read, and starts it again. */
+export const takeJournal = kernel((_index, first) => {
+  'use gpu';
+  setCounter(first + Journal.taken, counter(first + Journal.written));
+  setCounter(first + Journal.written, 0);
+  setCounter(first + Journal.needed, 0);
+});
 
 export function resetGrid(): void {
   'use gpu';
@@ -56,6 +75,15 @@ export const resetCounters = kernel((_index, which) => {
   setCounter(Counter.particles, params.particleCount);
   setCounter(Counter.emitters, params.emitterCount);
   setCounter(Counter.emitterLanes, params.emitterCount * params.emitterLanes);
+  setCounter(Counter.stirredBodies, params.bodyCount * counter(Counter.stirring));
+  setCounter(Counter.stirredPairs, counter(Counter.pairs) * counter(Counter.stirring));
+  setCounter(Counter.stirring, 0);
+  setCounter(Counter.rousing, counter(Counter.roused));
+  setCounter(Counter.roused, 0);
+  setCounter(Counter.waking, 0);
+  setCounter(Counter.calm, 0);
+  setCounter(Counter.drowsy, d.u32(counter(Counter.steps) % params.restPeriod === 0));
+  setCounter(Counter.sensorPairs, 0);
   fitFloorLevel();
   resetGrid();
   setCounter(Counter.regrid, 0);

@@ -15,6 +15,8 @@ export const Query = d.struct({
   any: d.u32,
   /** Whether `readSlots` has an id to ignore for each ray. */
   ignoresEach: d.u32,
+  /** Whether sensors can be hit. */
+  sensors: d.u32,
 });
 
 /** The world's settings, as kernels need them. */
@@ -37,10 +39,17 @@ export const Params = d.struct({
   caution: d.f32,
   /** Whether mutual gravity acts. */
   attracts: d.u32,
+  /** Steps between looks for bodies at rest. */
+  restPeriod: d.u32,
+  /** Changes with the joints' plan. */
+  planVersion: d.u32,
   particleCount: d.u32,
   emitterCount: d.u32,
   /** Invocations for each emitter. */
   emitterLanes: d.u32,
+  wholeStep: d.f32,
+  /** Whether a user's kernel looks at contacts. */
+  feels: d.u32,
   query: Query,
 });
 
@@ -70,8 +79,13 @@ export const Body = d.struct({
   group: d.u32,
   /** The travel that its velocity at the start of this step would give. */
   course: d.vec3f,
+  /** Metres that its surface has covered since it was last looked at for sleep. */
+  path: d.f32,
   /** Metres: the greatest torque against rolling and against spinning, over the normal force. */
   resistance: d.vec2f,
+  /** Two bodies collide if each one's `group` shares a bit with the other's `mask`. */
+  mask: d.u32,
+  traits: d.u32,
 });
 
 /** What only a few kernels need to know of a body. Parts have none of their own. */
@@ -81,6 +95,9 @@ export const Material = d.struct({
   /** How particles leave it. */
   bounce: d.f32,
   drag: d.f32,
+  gravityScale: d.f32,
+  /** Rates of decay of its velocity and its spin, a second. */
+  damping: d.vec2f,
 });
 
 /** For a body, where its shape's origin lies in its frame; for a part, where it lies in its owner's. */
@@ -240,6 +257,10 @@ export const Contact = d.struct({
   bracing: d.vec2f,
   shares: d.vec2f,
   brake: d.vec2f,
+  /** A's translation locks, then B's, and `BRACED`. */
+  restraints: d.u32,
+  /** The impulse of this step's bounces, and of what stopped a collision. */
+  shock: d.f32,
 });
 
 /** The points of a contact that has several, one in each component. */
@@ -272,6 +293,7 @@ export const Edit = d.struct({
   body: Body,
   frame: Frame,
   material: Material,
+  joint: d.u32,
 });
 
 /** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */

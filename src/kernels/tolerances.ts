@@ -13,6 +13,9 @@ export const REUSE_SHARE = 0.25;
 /** The same for a curved shape, whose contact points move as it rolls. */
 export const CURVED_REUSE_SHARE = 0.02;
 
+/** How much of a patch's centre of friction follows its points' nearness rather than their load. */
+export const NEARNESS_SHARE = 0.3;
+
 /** A face is preferred to a better axis by this share of the margin, which keeps manifolds steady. */
 export const FACE_BIAS_SHARE = 0.02;
 
@@ -94,3 +97,35 @@ export const DEFERRED_SPREAD = 0.5;
 /** A particle is held this far off a surface, and by this share of its coordinates besides, which covers rounding. */
 export const PARTICLE_SKIN = SLOP / 10;
 export const PARTICLE_SKIN_SHARE = 5e-7;
+
+/** To the solver, a locked axis keeps this share of its inverse mass or inertia. What that lets by is then dropped. */
+export const LOCK_GIVE = 1e-4;
+
+/** Seconds between looks for bodies at rest, which must have moved by less than this share of their margin. */
+export const REST_PERIOD = 0.25;
+export const REST_SHARE = 1 / 32;
+/** An island stays awake while its motion grows by this factor from look to look, as when it starts to topple. */
+export const REST_GROWTH = 1.3;
+
+/** Bodies begin to touch within the first gap, and end beyond the second. */
+export const TOUCHING_GAP = 2 * SLOP;
+export const PARTED_GAP = 4 * SLOP;
+
+/** The share of a joint's error that a substep corrects, and the most: in radians, or as a share of its arms. */
+export const JOINT_CORRECTION = 0.2;
+export const MAX_JOINT_TURN = 0.1;
+
+/** Radians in a substep, up to which a joint allows for its bodies' turning. */
+export const MAX_FORESEEN_TURN = 0.15;
+
+/**
+ * A row gives by this share of its mobility, which outweighs the rounding along a chain. One that closes a chain held at
+ * both ends gives more: were it rigid, a taut bridge would need endless tension.
+ */
+export const ROUNDING_GIVE = 1e-5;
+export const CLOSING_GIVE = 0.05;
+/** Its error is also corrected this much more slowly, as drawing a chain tight lifts it far, into what it bears. */
+export const CLOSING_CORRECTION = 0.1;
+
+/** The share of the way to its goal that a motor goes in a substep, if it can. */
+export const SERVO_SHARE = 0.2;

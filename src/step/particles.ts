@@ -1,6 +1,6 @@
 /** The order of the kernels that move particles, once the bodies have moved. */
 import type { Command, Range } from '../backends/backend.ts';
-import { Counter, ParticleStage } from '../kernels/constants.ts';
+import { Counter, Journal, ParticleStage } from '../kernels/constants.ts';
 import { BODIES, fillGrid, placeParts, run } from './commands.ts';
 
 export interface ParticleContents {
@@ -21,7 +21,7 @@ export function particleCommands(
     run('advanceEmitters', { to: Counter.emitters, pool: 'emitters' }),
   ];
   const reporting: Command[] = [
-    { kind: 'reserve', pool: 'particleHits', counter: Counter.hitsNeeded },
+    { kind: 'reserve', pool: 'particleHits', counter: Counter.particleHits + Journal.needed },
     run('moveParticles', PARTICLES, ParticleStage.struck),
   ];
   return [

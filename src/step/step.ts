@@ -12,12 +12,28 @@ import {
   Routine,
   ROUTINES,
   SEEDING_ROUNDS,
+  Trait,
 } from '../kernels/constants.ts';
-import { BODIES, CONTACTS, fillGrid, inPass, PAIRS, placeParts, repeat, run } from './commands.ts';
+import {
+  BODIES,
+  CONTACTS,
+  fillGrid,
+  inPass,
+  placeParts,
+  repeat,
+  run,
+  STIRRED_BODIES,
+  STIRRED_PAIRS,
+  when,
+} from './commands.ts';
+import { touchCommands } from './events.ts';
+import { gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
+import { jointStages, type JointContents, type JointStages } from './joints.ts';
 import { particleCommands, type ParticleContents } from './particles.ts';
 import { indexCommands } from './queries.ts';
 import { kernelOf, routinesFor } from './routines.ts';
+import { rouseCommands, sleepCommands, wakeCommands } from './sleep.ts';
 
 export const SUBSTEPS = 8;
 
@@ -34,6 +50,11 @@ export interface Contents {
   /** The levels of the tree of mutual gravity, if there is any. */
   readonly attraction: number | undefined;
   readonly particles: ParticleContents | undefined;
+  /** The `Trait` bits that any body has. */
+  readonly traits: number;
+  readonly sleeps: boolean;
+  readonly joints: JointContents | undefined;
+  readonly gameplay: readonly UserKernel[];
   readonly bouncy: boolean;
   readonly bounded: boolean;
   readonly hasGravity: boolean;
@@ -48,33 +69,33 @@ function allotPairs(): Command[] {
 
 function broadPhase(): Command[] {
   return [
-    run('fitVolumes', BODIES),
-    ...repeat(Counter.regrid, 1, 1, () => [
+    run('fitVolumes', STIRRED_BODIES),
+    ...when(Counter.regrid, 'usual', [
       ...fillGrid('step'),
-      run('dropPairs', PAIRS),
-      run('countPairs', BODIES),
+      run('dropPairs', STIRRED_PAIRS),
+      run('countPairs', STIRRED_BODIES),
       ...allotPairs(),
-      run('addPairs', BODIES),
+      run('addPairs', STIRRED_BODIES),
     ]),
   ];
 }
 
 function trianglePairs(): Command[] {
   return [
-    run('moveWindows', PAIRS),
-    run('dropTriangles', PAIRS),
+    run('moveWindows', STIRRED_PAIRS),
+    run('dropTriangles', STIRRED_PAIRS),
     ...allotPairs(),
     run('addTriangles', { to: Counter.oldPairs, pool: 'pairs' }),
   ];
 }
 
 function groupPairs(buckets: number, starts: number): Command {
-  return { kind: 'group', over: PAIRS, keys: 'keys', order: 'order', buckets, starts };
+  return { kind: 'group', over: STIRRED_PAIRS, keys: 'keys', order: 'order', buckets, starts };
 }
 
 function narrowPhase(kinds: number): Command[] {
   return [
-    run('classifyPairs', PAIRS),
+    run('classifyPairs', STIRRED_PAIRS),
     groupPairs(ROUTINES, Counter.routineStarts),
     ...routinesFor(kinds).map((routine) => {
       const from = Counter.routineStarts + Routine[routine];
@@ -83,13 +104,14 @@ function narrowPhase(kinds: number): Command[] {
   ];
 }
 
-function colouring(): Command[] {
+function colouring(waking: Command[]): Command[] {
   const uncoloured: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
   return [
-    run('resetNodes', BODIES),
-    run('admitContacts', PAIRS),
+    run('resetNodes', STIRRED_BODIES),
+    run('admitContacts', STIRRED_PAIRS),
+    ...waking,
     ...repeat(Counter.colourRounds, 4, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),
-    run('keyContacts', PAIRS),
+    run('keyContacts', STIRRED_PAIRS),
     groupPairs(CONTACT_BUCKETS, Counter.contactStarts),
     { kind: 'reserve', pool: 'contacts', counter: Counter.contacts },
   ];
@@ -99,29 +121,29 @@ function bearing(hasMixedMasses: boolean): Command[] {
   return [
     ...repeat(Counter.seedingRounds, 0, SEEDING_ROUNDS, (round) => [
       run('seedContacts', CONTACTS),
-      run('seedBodies', BODIES, round),
+      run('seedBodies', STIRRED_BODIES, round),
     ]),
     ...repeat(Counter.bracingRounds, 1, BRACING_ROUNDS, (round) => [
       ...(hasMixedMasses ? [run('foreseeBlows', CONTACTS)] : []),
-      run('braceBodies', BODIES, round),
+      run('braceBodies', STIRRED_BODIES, round),
     ]),
   ];
 }
 
 function swerves(bouncy: boolean): Command[] {
   const hold = (isSinceBounce: number): Command[] => [
-    run('catchSwerves', BODIES, isSinceBounce),
-    run('holdBodies', BODIES, isSinceBounce),
+    run('catchSwerves', STIRRED_BODIES, isSinceBounce),
+    run('holdBodies', STIRRED_BODIES, isSinceBounce),
   ];
   return [
-    run('findSwerves', BODIES),
-    ...repeat(Counter.swerves, 0, 1, () => [...indexCommands(0, 'travelling'), ...(bouncy ? hold(1) : []), ...hold(0)]),
+    run('findSwerves', STIRRED_BODIES),
+    ...when(Counter.swerves, 'rare', [...indexCommands(0, 'travelling'), ...(bouncy ? hold(1) : []), ...hold(0)]),
   ];
 }
 
 function impacts(): Command[] {
   return [
-    run('resetRebounds', BODIES),
+    run('resetRebounds', STIRRED_BODIES),
     ...repeat(Counter.impactRounds, 3, IMPACT_ROUNDS, (round) => [
       run('findImpacts', CONTACTS, round),
       run('applyImpacts', CONTACTS, round),
@@ -136,41 +158,58 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
     return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
   };
   return [
-    ...repeat(Counter.overflow, 0, 1, () => [run(`${stage}Overflow`, contactsOf(COLOURS)), run('joinShares', BODIES)]),
+    ...when(Counter.overflow, 'rare', [
+      run(`${stage}Overflow`, contactsOf(COLOURS)),
+      run('joinShares', STIRRED_BODIES),
+    ]),
     ...repeat(Counter.colours, 2, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
   ];
 }
 
-function substeps(): Command[] {
-  const later = Array.from({ length: SUBSTEPS - 1 }, () => [run('advanceBodies', BODIES), ...sweep('solve')]);
-  return [run('kickBodies', BODIES), ...sweep('warm'), ...sweep('solve'), ...later.flat()];
+function substeps(joints: JointStages): Command[] {
+  const solve = [...joints.solve, ...sweep('solve')];
+  const later = Array.from({ length: SUBSTEPS - 1 }, () => [run('advanceBodies', STIRRED_BODIES), ...solve]);
+  return [run('kickBodies', STIRRED_BODIES), ...joints.warm, ...sweep('warm'), ...solve, ...later.flat()];
 }
 
 function passCommands(contents: Contents, pass: number): Command[] {
-  const { kinds, passes, bouncy, bounded, hasGravity, hasMixedMasses, attraction, particles } = contents;
+  const { kinds, passes, bouncy, bounded, hasGravity, hasMixedMasses, attraction, particles, traits } = contents;
+  const joints = jointStages(contents.joints);
+  const isLast = pass === passes - 1;
+  const begin = run('beginBodies', STIRRED_BODIES, Number(isLast));
   return [
     run('resetCounters', 1, pass),
+    ...joints.start,
+    ...rouseCommands(joints.rouse),
     ...placeParts(kinds),
     ...(particles ? [run('markColliders', BODIES)] : []),
     ...(attraction === undefined ? [] : attractionCommands(attraction)),
-    run('beginBodies', BODIES, Number(pass === passes - 1)),
+    begin,
     ...broadPhase(),
     ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
+    ...joints.excuse,
     ...narrowPhase(kinds),
-    ...colouring(),
+    ...colouring(wakeCommands(kinds, begin)),
     ...(hasGravity ? bearing(hasMixedMasses) : []),
     run('prepareContacts', CONTACTS),
     ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
     ...(bouncy ? impacts() : []),
-    ...substeps(),
+    ...joints.prepare,
+    ...substeps(joints),
+    ...joints.store,
     run('storeImpulses', CONTACTS),
     ...swerves(bouncy),
-    run('finishBodies', BODIES, Number(bouncy)),
-    ...(bounded ? [run('confineBodies', BODIES)] : []),
+    ...(traits & Trait.watched ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
+    run('finishBodies', STIRRED_BODIES, Number(bouncy)),
+    ...(bounded ? [run('confineBodies', STIRRED_BODIES)] : []),
+    ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),
     ...(particles ? particleCommands(particles, kinds, attraction) : []),
   ];
 }
 
 export function stepCommands(contents: Contents): Command[] {
-  return Array.from({ length: contents.passes }, (_, pass) => inPass(pass, passCommands(contents, pass))).flat();
+  const users = (time: UserKernel['when']): Command[] =>
+    contents.gameplay.flatMap((kernel) => (kernel.when === time ? gameplayCommands(kernel, contents.kinds) : []));
+  const passes = Array.from({ length: contents.passes }, (_, pass) => inPass(pass, passCommands(contents, pass)));
+  return [...users('before'), ...passes.flat(), ...users('after')];
 }

@@ -8,16 +8,33 @@ import { writeFrame, writeMass, writeShape } from './body-record.ts';
 import { attractingMassOf, buildsOf, massOf, type Build } from './build.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { EditQueue } from './edit-queue.ts';
-import { Geometry } from './geometry.ts';
+import type { Geometry } from './geometry.ts';
 import { Ids, slotOfId } from './ids.ts';
 import type { MassScale } from './masses.ts';
-import { writeMaterial } from './material.ts';
-import type { Bounds, BulkChanges } from './options.ts';
+import { pairAlike, traitsOf, writeMaterial } from './material.ts';
+import type { Bounds, BulkChanges, Destination } from './options.ts';
 import { MAX_BODIES } from './validation.ts';
 import { WALLS, wallsOf } from './walls.ts';
 
 function needsRebuilding(old: Build | undefined, build: Build): boolean {
-  return !old || old.shape !== build.shape || old.type !== build.type || massOf(old) !== massOf(build);
+  return (
+    !old ||
+    old.shape !== build.shape ||
+    old.type !== build.type ||
+    massOf(old) !== massOf(build) ||
+    !pairAlike(old.material, build.material)
+  );
+}
+
+/** Of all the bodies that a world has ever held: bit masks of their kinds of shape and traits, and the dynamic masses' range. */
+export interface History {
+  kinds: number;
+  traits: number;
+  bouncy: boolean;
+  /** Whether a user's kernel has looked at their contacts. */
+  feels: boolean;
+  lightest: number;
+  heaviest: number;
 }
 
 const AT_REST: Column = { values: ZERO, stride: 0 };
@@ -27,28 +44,28 @@ const UNTURNED: Column = { values: IDENTITY, stride: 0 };
  * Turns calls that add, change, push and remove bodies into edits. Each call checks everything before it queues any.
  */
 export class Bodies {
-  readonly ids = new Ids();
+  readonly ids = new Ids('body');
   readonly edits: EditQueue;
   readonly geometry: Geometry;
   readonly scale: MassScale;
-  /**
-   * Bit mask of the kinds of shape, and whether any body bounces, among all that the world has ever held.
-   */
-  kinds = 0;
-  bouncy = false;
-  /** The range of the dynamic bodies' masses, likewise. */
-  lightest = Infinity;
-  heaviest = 0;
+  history: History = { kinds: 0, traits: 0, bouncy: false, feels: false, lightest: Number.MAX_VALUE, heaviest: 0 };
+  /** Per compound's slot, the hidden ids of its parts. */
+  readonly parts = new Map<number, number[]>();
+  /** Rises when a body is added or removed, or its build changes. */
+  revision = 0;
+  /** How many times a body has changed its type. */
+  retyped = 0;
   private readonly backend: Backend;
   private readonly builds: (Build | undefined)[] = [];
-  /** Per compound's slot, the hidden ids of its parts. */
-  private readonly parts = new Map<number, number[]>();
 
-  constructor(backend: Backend, bounds: Bounds | undefined, scale: MassScale) {
+  constructor(backend: Backend, geometry: Geometry, scale: MassScale) {
     this.scale = scale;
     this.backend = backend;
     this.edits = new EditQueue(backend);
-    this.geometry = new Geometry(backend);
+    this.geometry = geometry;
+  }
+
+  addWalls(bounds: Bounds | undefined): void {
     if (!bounds) return;
     const [columns, builds] = this.plan('bounds', wallsOf(bounds), WALLS);
     builds.forEach((build, index) => this.write(slotOfId(this.ids.takeHidden()), build, columns, index, Flag.wall));
@@ -74,6 +91,29 @@ export class Bodies {
     return ids;
   }
 
+  /** Fills a slot as a snapshot has it, once its ids are loaded. `states` are by slot. One with no build is left empty. */
+  adopt(slot: number, build: Build | undefined, partIds: readonly number[], states: Columns): void {
+    if (!build) return;
+    for (const id of partIds.toReversed()) this.ids.releaseHidden(id);
+    this.write(slot, build, states, slot, this.ids.idOf(slot) ? 0 : Flag.wall);
+  }
+
+  /** Gives up every body's shape, when other bodies have taken their place. */
+  abandon(): void {
+    for (const build of this.builds) if (build) this.geometry.use(build.shape, -1);
+  }
+
+  /** Names each slot that has a hull or a mesh, and its row in `geometry`. */
+  visitRows(visit: (slot: number, row: number) => void): void {
+    const look = (shape: PreparedShape, slot: number): void =>
+      shape.geometry && visit(slot, this.geometry.rowOf(shape));
+    this.builds.forEach((build, slot) => {
+      if (!build) return;
+      look(build.shape, slot);
+      build.shape.parts?.forEach(({ shape }, child) => look(shape, slotOfId(this.parts.get(slot)![child])));
+    });
+  }
+
   set(where: string, slots: ArrayLike<number>, changes: BulkChanges): void {
     const [columns, builds] = this.plan(where, changes, slots.length, slots);
     for (let index = 0; index < slots.length; index++) this.write(slots[index], builds[index], columns, index);
@@ -91,7 +131,18 @@ export class Bodies {
       this.vacate(slot);
       this.builds[slot] = undefined;
       this.ids.release(slot);
+      this.revision++;
     }
+  }
+
+  aim(where: string, slot: number, { position, rotation }: Destination, timeStep: number): void {
+    if (this.buildOf(slot).type !== 'kinematic')
+      throw new InputError(`${where}: the body must be kinematic, not ${this.buildOf(slot).type}`);
+    const { records } = this.edits;
+    const at = this.edits.add(slot, Change.aim | (position ? Change.position : 0) | (rotation ? Change.rotation : 0));
+    if (position) records.setVector(at + Edit.position, position);
+    if (rotation) records.setRotation(at + Edit.rotation, rotation);
+    records.floats[at + Edit.velocity] = 1 / timeStep;
   }
 
   /** Queues an impulse or a force for each body: `linear` at its point or centre, and `angular` besides. */
@@ -132,7 +183,10 @@ export class Bodies {
   private write(slot: number, build: Build, columns: Columns, index: number, flags = 0): void {
     const old = this.builds[slot];
     const isRebuilt = needsRebuilding(old, build);
+    if (isRebuilt || old?.material !== build.material || old.density !== build.density || old.mass !== build.mass)
+      this.revision++;
     if (old && isRebuilt) this.dismantle(slot);
+    if (old && old.type !== build.type) this.retyped++;
     const isStatic = build.type === 'static';
     const position = columns.position ?? (old ? undefined : AT_REST);
     const rotation = columns.rotation ?? (old ? undefined : UNTURNED);
@@ -144,6 +198,7 @@ export class Bodies {
       (rotation ? Change.rotation : 0) |
       (velocity ? Change.velocity : 0) |
       (spin ? Change.spin : 0) |
+      (columns.enabled === undefined ? 0 : columns.enabled ? Change.enable : Change.disable) |
       (isRebuilt ? Change.build : 0) |
       (old ? 0 : Change.clearLoad);
 
@@ -156,7 +211,8 @@ export class Bodies {
     writeMaterial(records, at, build.material, this.scale.constant * attractingMassOf(build));
     if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
-    this.bouncy ||= build.material.restitution > 0;
+    this.history.traits |= traitsOf(build.material);
+    this.history.bouncy ||= build.material.restitution > 0;
   }
 
   /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
@@ -173,8 +229,8 @@ export class Bodies {
     );
     this.geometry.use(shape, 1);
     if (build.type === 'dynamic') {
-      this.lightest = Math.min(this.lightest, massOf(build));
-      this.heaviest = Math.max(this.heaviest, massOf(build));
+      this.history.lightest = Math.min(this.history.lightest, massOf(build));
+      this.history.heaviest = Math.max(this.history.heaviest, massOf(build));
     }
     if (!shape.parts) return;
     const ids = shape.parts.map((part, child) => {
@@ -208,7 +264,7 @@ export class Bodies {
     writeFrame(records, at + Edit.frame, frame);
     records.words[at + Edit.body + Body.owner] = owner;
     records.words[at + Edit.body + Body.id] = this.ids.idOf(owner);
-    this.kinds |= 1 << shape.kind;
+    this.history.kinds |= 1 << shape.kind;
   }
 
   /** Undoes `assemble`. */

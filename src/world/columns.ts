@@ -22,6 +22,7 @@ export interface Columns {
   readonly angularVelocity?: Column;
   readonly density?: Column;
   readonly mass?: Column;
+  readonly enabled?: boolean;
   /** Changes to every body's material, and those with a value for each. */
   readonly material?: Partial<Material>;
   readonly materials: readonly (readonly [NumberName, ArrayLike<number>])[];
@@ -89,6 +90,7 @@ export function columnsOf(where: string, catalogue: Catalogue, options: BulkChan
     angularVelocity: column(options.angularVelocity, options.angularVelocities, 'angularVelocities', 3, ANY),
     density: column(options.density, options.densities, 'densities', 1, AMOUNT),
     mass: column(options.mass, options.masses, 'masses', 1, AMOUNT),
+    enabled: options.enabled,
     material: materialIn(options),
     materials: NUMBER_NAMES.filter((name) => options[NUMBERS[name].plural]).map((name) => {
       const { plural, limits } = NUMBERS[name];

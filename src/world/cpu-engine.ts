@@ -2,7 +2,7 @@ import { CpuBackend } from '../backends/cpu/cpu-backend.ts';
 import { usableThreads } from '../backends/cpu/platform.ts';
 import { WASM } from '../generated/cpu.ts';
 import { BUFFERS } from '../generated/layout.ts';
-import type { Engine } from './world.ts';
+import type { Engine } from './world-core.ts';
 
 /** Beyond this, a step's many short tasks gain little from more threads. */
 const DEFAULT_THREAD_CAP = 8;

@@ -3,8 +3,10 @@ import { InputError } from '../input-error.ts';
 import { check } from './input.ts';
 import type { WorldOptions } from './options.ts';
 import { checkScene, isBulk, isEmitter, type Scene } from './scene.ts';
+import { decode } from './snapshots/format.ts';
 import { worldOptions } from './validation.ts';
-import { World, type Engine } from './world.ts';
+import type { Engine } from './world-core.ts';
+import { World } from './world.ts';
 
 const NO_ADAPTER =
   "createWorld: backend 'gpu' found no WebGPU adapter. In Node, install the `webgpu` package and a Vulkan, Metal or " +
@@ -24,7 +26,19 @@ export function createWorld(options?: WorldOptions & { backend?: 'auto' | 'gpu' 
 export function createWorld(options?: WorldOptions): Promise<World<boolean>>;
 export async function createWorld(options: WorldOptions = {}): Promise<World<boolean>> {
   check('createWorld', worldOptions, options);
-  return new World(await engineFor(options), options);
+  const { snapshot, backend: _backend, device: _device, threads: _threads, ...settings } = options;
+  const clash = snapshot !== undefined && Object.entries(settings).find(([, value]) => value !== undefined);
+  if (clash)
+    throw new InputError(`createWorld: ${clash[0]} cannot be given with a snapshot, which has its own settings`);
+  const contents = snapshot === undefined ? undefined : decode('createWorld', snapshot);
+  const world = new World(await engineFor(options), settings);
+  try {
+    if (contents) world.become('createWorld', contents);
+  } catch (error) {
+    world.dispose();
+    throw error;
+  }
+  return world;
 }
 
 /** Makes a world that holds a scene, with bodies in the scene's order, and particles under the handles 1, 2 and so on. `options` override the scene's own. */
@@ -49,7 +63,18 @@ export async function loadScene(scene: Scene, options: WorldOptions = {}): Promi
       }
     }
   }
-  addEach('bodies', scene.bodies, (entry) => (isBulk(entry) ? world.addBodies(entry) : world.addBody(entry)));
+  const ids: number[] = [];
+  addEach('bodies', scene.bodies, (entry) => {
+    for (const id of isBulk(entry) ? world.addBodies(entry) : [world.addBody(entry)]) ids.push(id);
+  });
+  const idAt = (name: string, place: number): number => {
+    if (place >= ids.length)
+      throw new InputError(`addJoint: ${name} must be below the ${ids.length} bodies, not ${place}`);
+    return ids[place];
+  };
+  addEach('joints', scene.joints, ({ a, b, ...rest }) =>
+    world.addJoint({ ...rest, a: idAt('a', a), b: b === undefined ? b : idAt('b', b) }),
+  );
   addEach('particles', scene.particles, (entry) =>
     isEmitter(entry) ? world.addEmitter(entry) : world.addParticles(entry),
   );

@@ -6,6 +6,11 @@ import { MAX_BODIES } from './validation.ts';
 const SLOT_MASK = MAX_BODIES - 1;
 const LAST_GENERATION = 2 ** (32 - SLOT_BITS) - 1;
 
+export interface SavedIds {
+  readonly bySlot: Uint32Array;
+  readonly free: Uint32Array;
+}
+
 /** Hands out ids: a slot, under a generation that counts the slot's uses. No id is ever given twice. */
 export class Ids {
   /** Slots ever used. Kernels visit them all. */
@@ -14,7 +19,13 @@ export class Ids {
   /** The id of each slot's body, or 0. */
   private bySlot = new Uint32Array(64);
   /** The next id of each free slot. A slot whose generations have run out is not used again. */
-  private readonly free: number[] = [];
+  private free: number[] = [];
+
+  private readonly noun: string;
+
+  constructor(noun: 'body' | 'joint') {
+    this.noun = noun;
+  }
 
   /** What `slotCount` would be after adding this many bodies. */
   slotsAfter(count: number): number {
@@ -55,12 +66,13 @@ export class Ids {
   }
 
   slotOf(where: string, id: number, name = 'id'): number {
-    if (!this.has(id)) throw new InputError(`${where}: ${name} ${describe(id)} is stale, or not a body of this world`);
+    if (!this.has(id))
+      throw new InputError(`${where}: ${name} ${describe(id)} is stale, or not a ${this.noun} of this world`);
     return id & SLOT_MASK;
   }
 
   slotsOf(where: string, ids: ArrayLike<number>): Uint32Array {
-    if (!isList(ids)) throw new InputError(`${where}: ids must be a list of body ids, not ${describe(ids)}`);
+    if (!isList(ids)) throw new InputError(`${where}: ids must be a list of ${this.noun} ids, not ${describe(ids)}`);
     const slots = new Uint32Array(ids.length);
     for (let at = 0; at < ids.length; at++) {
       slots[at] = this.has(ids[at]) ? ids[at] & SLOT_MASK : this.slotOf(where, ids[at], `ids[${at}] =`);
@@ -73,6 +85,17 @@ export class Ids {
     const ids = new Uint32Array(this.liveCount);
     for (let slot = 0, at = 0; at < ids.length; slot++) if (this.bySlot[slot]) ids[at++] = this.bySlot[slot];
     return ids;
+  }
+
+  save(): SavedIds {
+    return { bySlot: this.bySlot.subarray(0, this.slotCount), free: Uint32Array.from(this.free) };
+  }
+
+  load({ bySlot, free }: SavedIds): void {
+    this.bySlot = bySlot.slice();
+    this.free = Array.from(free);
+    this.slotCount = bySlot.length;
+    this.liveCount = bySlot.reduce((count, id) => count + Number(id !== 0), 0);
   }
 
   /** 0 if the slot has no body that callers can see. */

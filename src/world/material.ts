@@ -1,9 +1,12 @@
 /** The options that say how a body behaves, apart from its shape, mass and state. Each is listed here once. */
 import * as v from 'valibot';
 import { Body, Edit, Material as Layout } from '../generated/layout.ts';
-import { BITS, copyOf, FRICTION, number, record, SHARE, type Limits } from './input.ts';
-import type { BodyChanges } from './options.ts';
+import { Trait } from '../kernels/constants.ts';
+import { BITS, copyOf, flag, FRICTION, mustBe, number, record, SHARE, type Limits } from './input.ts';
+import type { BodyChanges, Locks } from './options.ts';
 import type { Records } from './records.ts';
+
+const FACTOR: Limits = { min: -1e6, max: 1e6, words: 'a number within ±1e6' };
 
 /** Those that are numbers, and so can also be given for each body of a bulk call, under their plural. */
 export const NUMBERS = {
@@ -12,9 +15,24 @@ export const NUMBERS = {
   rollingResistance: { plural: 'rollingResistances', limits: FRICTION, usual: 0 },
   spinningResistance: { plural: 'spinningResistances', limits: FRICTION, usual: 0 },
   group: { plural: 'groups', limits: BITS, usual: 1 },
+  mask: { plural: 'masks', limits: BITS, usual: 0xffffffff },
+  linearDamping: { plural: 'linearDampings', limits: FRICTION, usual: 0 },
+  angularDamping: { plural: 'angularDampings', limits: FRICTION, usual: 0 },
+  gravityScale: { plural: 'gravityScales', limits: FACTOR, usual: 1 },
 } as const satisfies Record<string, { plural: string; limits: Limits; usual: number }>;
 
+const yesOrNo = flag.wrapped;
+const locks = v.union(
+  [yesOrNo, v.strictTuple([yesOrNo, yesOrNo, yesOrNo])],
+  mustBe('true, false, or a list of three of them'),
+);
+
 const OTHERS = {
+  lockTranslation: locks,
+  lockRotation: locks,
+  sensor: yesOrNo,
+  events: yesOrNo,
+  canSleep: yesOrNo,
   particles: record({ bounce: v.optional(number(SHARE)), drag: v.optional(number(SHARE)) }),
 };
 
@@ -42,6 +60,27 @@ export function materialIn(options: BodyChanges): Partial<Material> | undefined 
   return found;
 }
 
+function bitsOf(given: Locks | undefined): number {
+  return typeof given === 'object' ? Number(given[0]) + 2 * Number(given[1]) + 4 * Number(given[2]) : given ? 7 : 0;
+}
+
+export function traitsOf(material: Material): number {
+  const isDamped = material.linearDamping > 0 || material.angularDamping > 0 || material.gravityScale !== 1;
+  return (
+    bitsOf(material.lockTranslation) |
+    (bitsOf(material.lockRotation) << 3) |
+    (isDamped ? Trait.damped : 0) |
+    (material.sensor ? Trait.sensor | Trait.watched : 0) |
+    (material.events ? Trait.watched : 0) |
+    (material.canSleep === false ? Trait.sleepless : 0)
+  );
+}
+
+/** Whether bodies of these two materials form the same pairs. */
+export function pairAlike(first: Material, second: Material): boolean {
+  return first.group === second.group && first.mask === second.mask && !first.sensor === !second.sensor;
+}
+
 /** Fills in the edit that starts at `at`. */
 export function writeMaterial({ floats, words }: Records, at: number, material: Material, attraction: number): void {
   const body = at + Edit.body;
@@ -50,7 +89,12 @@ export function writeMaterial({ floats, words }: Records, at: number, material: 
   floats[body + Body.resistance] = material.rollingResistance;
   floats[body + Body.resistance + 1] = material.spinningResistance;
   words[body + Body.group] = material.group;
+  words[body + Body.mask] = material.mask;
+  words[body + Body.traits] = traitsOf(material);
   const rest = at + Edit.material;
+  floats[rest + Layout.gravityScale] = material.gravityScale;
+  floats[rest + Layout.damping] = material.linearDamping;
+  floats[rest + Layout.damping + 1] = material.angularDamping;
   floats[rest + Layout.attraction] = attraction;
   floats[rest + Layout.bounce] = material.particles?.bounce ?? material.restitution;
   floats[rest + Layout.drag] = material.particles?.drag ?? 0;

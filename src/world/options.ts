@@ -23,7 +23,7 @@ export interface Settings {
   readonly gravity?: Vector;
   /** Seconds in one step. Default 1/60. */
   readonly timeStep?: number;
-  /** Whether bodies at rest may be skipped. Default true. This version skips none. */
+  /** Whether bodies at rest may be skipped. Default true. None is under mutual gravity. */
   readonly sleep?: boolean;
   /** Walls that keep bodies inside a box. Default none. */
   readonly bounds?: Bounds;
@@ -40,10 +40,15 @@ export interface WorldOptions extends Settings {
    * CPU threads, the caller's included. Default: the cores, up to 8. A page that is not cross-origin isolated gets 1.
    */
   readonly threads?: number;
+  /** Bytes from `world.snapshot()`. The world's settings come with them. */
+  readonly snapshot?: Uint8Array | ArrayBuffer;
 }
 
 /** A kinematic body moves at the velocity given to it, and nothing pushes it. */
 export type BodyType = 'dynamic' | 'static' | 'kinematic';
+
+/** For all axes, or for x, y and z. */
+export type Locks = boolean | readonly [boolean, boolean, boolean];
 
 export interface BodyChanges {
   readonly shape?: Shape;
@@ -68,8 +73,26 @@ export interface BodyChanges {
   readonly rollingResistance?: number;
   /** The same against spinning on the spot. It acts through friction, so needs some. */
   readonly spinningResistance?: number;
-  /** A set of 32 bits, which a query's `mask` picks from. Default 1. */
+  /** A set of 32 bits, which masks pick from. Default 1. */
   readonly group?: number;
+  /** Two bodies collide if each one's `group` shares a bit with the other's `mask`. Default: all bits. */
+  readonly mask?: number;
+  /** Rates at which velocity and spin decay, a second. Default 0. */
+  readonly linearDamping?: number;
+  readonly angularDamping?: number;
+  /** Default 1. */
+  readonly gravityScale?: number;
+  /** Keeps a dynamic body from moving along, or turning about, the world's axes. */
+  readonly lockTranslation?: Locks;
+  readonly lockRotation?: Locks;
+  /** It collides with nothing, and makes events of what enters and leaves it. Default false. */
+  readonly sensor?: boolean;
+  /** Whether its contacts make events. Default false. */
+  readonly events?: boolean;
+  /** Default true. A body that cannot keeps all that it touches awake. */
+  readonly canSleep?: boolean;
+  /** A body that is not enabled keeps its id and state, but is out of steps and queries. Default true. */
+  readonly enabled?: boolean;
   /**
    * How particles leave it: `bounce` scales their normal velocity (default: the restitution), and `drag` is the share
    * of their tangential velocity that they lose (default 0).
@@ -96,11 +119,18 @@ export interface BulkChanges extends BodyChanges {
   readonly rollingResistances?: ArrayLike<number>;
   readonly spinningResistances?: ArrayLike<number>;
   readonly groups?: ArrayLike<number>;
+  readonly masks?: ArrayLike<number>;
+  readonly linearDampings?: ArrayLike<number>;
+  readonly angularDampings?: ArrayLike<number>;
+  readonly gravityScales?: ArrayLike<number>;
 }
 
 export interface BulkOptions extends BulkChanges {
   readonly count: number;
 }
+
+/** Where a kinematic body is to be after the next step. */
+export type Destination = Pick<BodyChanges, 'position' | 'rotation'>;
 
 /** A shape somewhere in space, with no body. */
 export interface PlacedShape {
@@ -111,12 +141,14 @@ export interface PlacedShape {
   readonly velocity?: Vector;
 }
 
-/** Which bodies a query may find. By default, all. */
+/** Which bodies a query may find. By default, all but sensors. */
 export interface Filter {
   readonly ignore?: number;
   readonly types?: readonly BodyType[];
   /** Only bodies whose `group` shares a bit with this. */
   readonly mask?: number;
+  /** Whether sensors are found too. Default false. */
+  readonly sensors?: boolean;
 }
 
 export interface RayOptions extends Filter {

@@ -1,9 +1,10 @@
 import type { Backend, Eventually } from '../backends/backend.ts';
 import { Report } from '../generated/layout.ts';
-import { Counter, NONE } from '../kernels/constants.ts';
-import { CONTACTS, run } from '../step/commands.ts';
+import { Counter, Flag, Journal, NONE } from '../kernels/constants.ts';
+import { CONTACTS, PAIRS, run } from '../step/commands.ts';
 import { InputError } from '../input-error.ts';
 import { describe } from './input.ts';
+import { copyFor } from './outside.ts';
 import { Table } from './table.ts';
 
 /** Bodies' states, with vectors and quaternions end to end. */
@@ -15,7 +16,14 @@ export interface BodyStates {
   angularVelocities: Float32Array;
 }
 
-/** The contacts that the last step solved, ordered by body. Bodies a little apart have one too, of negative depth. */
+/** 1 or 0 for each body. */
+export interface BodyStatus {
+  ids: Uint32Array;
+  asleep: Uint8Array;
+  enabled: Uint8Array;
+}
+
+/** The contacts of the last step, ordered by body. Bodies a little apart have one too, of negative depth. */
 export interface Contacts {
   /** Two ids for each contact; 0 stands for a wall of the bounds. */
   bodies: Uint32Array;
@@ -72,7 +80,7 @@ export function readBodies(
   backend.reserve('readings', FLOATS_A_BODY * count);
   const job = {
     uploads: { readSlots: new Uint8Array(slots.buffer) },
-    commands: count > 0 ? [run('readBodies', count, count)] : [],
+    commands: [run('readBodies', count, count)],
   };
   const decode = (words: Float32Array): BodyStates => {
     if (out.ids) out.ids.set(ids);
@@ -84,6 +92,32 @@ export function readBodies(
     return out as BodyStates;
   };
   return backend.fetch(job, { buffer: 'readings', elements: FLOATS_A_BODY * count, decode });
+}
+
+export function writePoses(backend: Backend, slots: Uint32Array, outside: GPUBuffer): void {
+  const copy = copyFor('writePoses: buffer', outside, 'COPY_DST', 'poses', 0, 8 * slots.length);
+  backend.reserve('readSlots', slots.length);
+  backend.reserve('poses', 2 * slots.length);
+  backend.run({
+    uploads: { readSlots: new Uint8Array(slots.buffer) },
+    commands: [run('writePoses', slots.length)],
+    copiesOut: [copy],
+  });
+}
+
+export function readStatus(backend: Backend, ids: Uint32Array, slots: Uint32Array): Eventually<BodyStatus> {
+  const count = slots.length;
+  backend.reserve('readSlots', count);
+  backend.reserve('readings', count);
+  const decode = (flags: Float32Array): BodyStatus => ({
+    ids,
+    asleep: Uint8Array.from(flags, (bits) =>
+      Number((bits & (Flag.dynamic | Flag.awake | Flag.disabled)) === Flag.dynamic),
+    ),
+    enabled: Uint8Array.from(flags, (bits) => Number(!(bits & Flag.disabled))),
+  });
+  const job = { uploads: { readSlots: new Uint8Array(slots.buffer) }, commands: [run('readFlags', count)] };
+  return backend.fetch(job, { buffer: 'readings', elements: count, decode });
 }
 
 function decodeContacts(floats: Float32Array, count: number): Contacts {
@@ -106,8 +140,17 @@ export function readContacts(backend: Backend, params: Uint8Array): Eventually<C
   return backend.fetch(
     {
       uploads: { params },
-      commands: [{ kind: 'reserve', pool: 'reports', counter: Counter.contacts }, run('reportContacts', CONTACTS)],
+      commands: [
+        { kind: 'reserve', pool: 'reports', counter: Counter.pairs },
+        run('reportContacts', CONTACTS),
+        run('reportDormant', PAIRS),
+        run('takeJournal', 1, Counter.dormantContacts),
+      ],
     },
-    { buffer: 'reports', decode: (floats, counters) => decodeContacts(floats, counters[Counter.contacts]) },
+    {
+      buffer: 'reports',
+      decode: (floats, counters) =>
+        decodeContacts(floats, counters[Counter.contacts] + counters[Counter.dormantContacts + Journal.taken]),
+    },
   );
 }

@@ -8,6 +8,14 @@ export class Records {
     this.words = new Uint32Array(this.floats.buffer);
   }
 
+  /** These records, or a copy with room for this many words. */
+  holding(wordCount: number): Records {
+    if (wordCount <= this.words.length) return this;
+    const grown = new Records(2 * wordCount);
+    grown.words.set(this.words);
+    return grown;
+  }
+
   setVector(at: number, values: ArrayLike<number>, from = 0, factor = 1): void {
     this.floats[at] = values[from] * factor;
     this.floats[at + 1] = values[from + 1] * factor;

@@ -22,6 +22,17 @@ export class Regions {
     return { first, size };
   }
 
+  /** Takes these very runs, of a buffer that has none taken. */
+  claim(regions: readonly Region[]): void {
+    const gaps: Region[] = [];
+    let end = 0;
+    for (const { first, size } of regions.filter((region) => region.size > 0).toSorted((p, q) => p.first - q.first)) {
+      if (first > end) gaps.push({ first: end, size: first - end });
+      end = first + size;
+    }
+    this.free = [...gaps, { first: end, size: Infinity }];
+  }
+
   release(region: Region): void {
     const merged: Region[] = [];
     for (const { first, size } of [region, ...this.free].toSorted((p, q) => p.first - q.first)) {

@@ -1,12 +1,14 @@
 import type { Backend, Job } from '../backends/backend.ts';
 import { Params } from '../generated/layout.ts';
 import { FEW_COLLIDERS } from '../kernels/constants.ts';
-import { BLOW_MASS } from '../kernels/tolerances.ts';
-import { length, scale, tripleAt } from '../shapes/algebra.ts';
+import { BLOW_MASS, REST_PERIOD } from '../kernels/tolerances.ts';
+import { length, tripleAt, ZERO } from '../shapes/algebra.ts';
 import { levelsFor } from '../step/gravity.ts';
 import type { ParticleContents } from '../step/particles.ts';
 import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
 import type { Bodies } from './bodies.ts';
+import type { Gameplay } from './gameplay/gameplay.ts';
+import type { Joints } from './joints/joints.ts';
 import { massScaleFor } from './masses.ts';
 import type { Bounds, MutualGravity, Settings } from './options.ts';
 import type { Particles } from './particles/particles.ts';
@@ -46,6 +48,13 @@ export function fullSettings({
   };
 }
 
+export interface Stepped {
+  readonly bodies: Bodies;
+  readonly joints: Joints;
+  readonly particles: Particles;
+  readonly gameplay: Gameplay;
+}
+
 const MIN_CELLS = 64;
 const BIRTHS_AN_INVOCATION = 16;
 
@@ -53,30 +62,44 @@ const BIRTHS_AN_INVOCATION = 16;
 export class Stepper {
   /** Steps called for so far. */
   steps = 0;
+  /** Steps' worth of time that `advance` has been given and not yet used. */
+  owed = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
-  private readonly fixed: Pick<Contents, 'bounded' | 'hasGravity' | 'passes'>;
-  private readonly attracts: boolean;
+  private fixed!: Pick<Contents, 'bounded' | 'hasGravity' | 'passes' | 'sleeps'>;
+  private attracts = false;
+  private current!: FullSettings;
   private latest: { job: Job; key: string } | undefined;
 
-  constructor(backend: Backend, { gravity, timeStep, bounds, mutualGravity }: FullSettings) {
-    const { params } = this;
+  constructor(backend: Backend, settings: FullSettings) {
     this.backend = backend;
+    this.settings = settings;
+  }
+
+  get settings(): FullSettings {
+    return this.current;
+  }
+
+  set settings(settings: FullSettings) {
+    const { gravity, timeStep, sleep, bounds, mutualGravity } = (this.current = settings);
+    const { params } = this;
     const strength = length(tripleAt(gravity));
     const passes = passesFor(timeStep, strength > 0);
-    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0, passes };
-    if (strength > 0) params.setVector(Params.up, scale(tripleAt(gravity), -1 / strength));
+    this.attracts = (mutualGravity?.constant ?? 0) > 0;
+    // A distant body can change the pull on one at rest, with nothing to wake it.
+    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0, passes, sleeps: sleep && !this.attracts };
+    params.setVector(Params.up, gravity, 0, strength && -1 / strength);
     params.setVector(Params.gravity, gravity);
     params.floats[Params.timeStep] = timeStep / passes;
+    params.floats[Params.wholeStep] = timeStep;
     params.floats[Params.substep] = timeStep / passes / SUBSTEPS;
+    params.words[Params.restPeriod] = Math.ceil(REST_PERIOD / timeStep);
     params.floats[Params.massUnit] = massScaleFor(mutualGravity).unit;
-    this.attracts = (mutualGravity?.constant ?? 0) > 0;
     params.words[Params.attracts] = Number(this.attracts);
     params.floats[Params.softening] = mutualGravity?.softening ?? 0;
     params.floats[Params.caution] = Math.sqrt(USUAL_TOLERANCE / (mutualGravity?.tolerance ?? 1));
-    if (!bounds) return;
-    params.setVector(Params.boundsMin, bounds.min);
-    params.setVector(Params.boundsMax, bounds.max);
+    params.setVector(Params.boundsMin, bounds?.min ?? ZERO);
+    params.setVector(Params.boundsMax, bounds?.max ?? ZERO);
   }
 
   paramsFor({ ids }: Bodies): Records {
@@ -89,16 +112,21 @@ export class Stepper {
   }
 
   /** The job for each of the next `count` steps. */
-  jobFor(bodies: Bodies, particles: Particles, count: number): Job {
+  jobFor({ bodies, joints, particles, gameplay }: Stepped, count: number): Job {
     const params = this.paramsFor(bodies);
     const contents: Contents = {
       ...this.fixed,
-      kinds: bodies.kinds,
-      bouncy: bodies.bouncy,
-      hasMixedMasses: bodies.heaviest * BLOW_MASS > bodies.lightest,
+      gameplay: gameplay.prepare(bodies),
+      kinds: bodies.history.kinds,
+      joints: joints.prepare(),
+      traits: bodies.history.traits,
+      bouncy: bodies.history.bouncy,
+      hasMixedMasses: bodies.history.heaviest * BLOW_MASS > bodies.history.lightest,
       attraction: this.attractionAmong(bodies.ids.slotCount),
       particles: this.particleContents(bodies, particles),
     };
+    params.words[Params.feels] = Number(bodies.history.feels);
+    params.words[Params.planVersion] = joints.planVersion;
     const key = JSON.stringify(contents);
     if (this.latest?.key !== key)
       this.latest = { job: { uploads: { params: params.bytes() }, commands: stepCommands(contents) }, key };

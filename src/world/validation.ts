@@ -19,12 +19,15 @@ const singular = {
   angularVelocity: v.optional(vector),
   density: v.optional(number(AMOUNT)),
   mass: v.optional(number(AMOUNT)),
+  enabled: flag,
   ...materialSchemas,
 };
 
+export const types = v.optional(v.array(bodyType, mustBe('a list')));
+
 const plural = {
   shapes: v.optional(v.array(shape, mustBe('a list'))),
-  types: v.optional(v.array(bodyType, mustBe('a list'))),
+  types,
   positions: list,
   rotations: list,
   velocities: list,
@@ -52,14 +55,14 @@ export const placedPairs = v.array(
 );
 
 const isOrdered = ({ min, max }: Bounds): boolean => [0, 1, 2].every((axis) => min[axis] < max[axis]);
-const id = whole(1, 2 ** 32 - 1);
+export const id = whole(1, 2 ** 32 - 1);
 
-const direction = v.pipe(
+export const direction = v.pipe(
   vector,
   v.check((along) => along[0] !== 0 || along[1] !== 0 || along[2] !== 0, ' must not be zero'),
 );
 const maxDistance = v.optional(number({ min: 0, max: Infinity, words: 'a distance of 0 or more' }));
-const filter = { ignore: v.optional(id), types: plural.types, mask: v.optional(number(BITS)) };
+const filter = { ignore: v.optional(id), types, mask: v.optional(number(BITS)), sensors: flag };
 const rayOptions = { maxDistance, anyHit: flag, ...filter };
 const pose = { position: singular.position, rotation: singular.rotation };
 const box = v.pipe(
@@ -67,6 +70,8 @@ const box = v.pipe(
   v.check((corners: Bounds) => isOrdered(corners), '.min must be below box.max on every axis'),
 );
 
+export const destination = record(pose);
+export const namedGravity = record({ gravity: vector });
 export const ray = record({ origin: vector, direction, ...rayOptions });
 export const rays = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: list, ...rayOptions });
 export const deviceRays = record({
@@ -112,7 +117,11 @@ export const sceneOptions = record({
 const isDevice = (value: unknown): boolean => typeof (value as GPUDevice | null)?.createComputePipeline === 'function';
 
 export const worldOptions = v.pipe(
-  record({ ...sceneOptions.entries, device: v.optional(v.custom(isDevice, mustBe('a GPUDevice'))) }),
+  record({
+    ...sceneOptions.entries,
+    device: v.optional(v.custom(isDevice, mustBe('a GPUDevice'))),
+    snapshot: v.optional(v.unknown()),
+  }),
   v.forward(
     v.check(({ device, backend }) => !device || backend !== 'cpu', " cannot be given with backend 'cpu'"),
     ['device'],

@@ -158,6 +158,26 @@ test('atomics agree with Dawn when every invocation meets at the same words', as
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
 });
 
+test.each([
+  ['sin(40 * a)', (a) => Math.sin(Math.fround(40 * a))],
+  ['cos(40 * a)', (a) => Math.cos(Math.fround(40 * a))],
+  ['tan(a / 2)', (a) => Math.tan(a / 2)],
+  ['atan2(a, b)', Math.atan2],
+  ['atan(9 * a) + asin(b / 2) - acos(a / 2)', (a, b) => Math.atan(9 * a) + Math.asin(b / 2) - Math.acos(a / 2)],
+  ['exp(4 * a)', (a) => Math.exp(4 * a)],
+  ['log(abs(a))', (a) => Math.log(Math.abs(a))],
+  ['pow(abs(a), b)', (a, b) => Math.abs(a) ** b],
+])('%s is within a few millionths of the true value', (expression, exact) => {
+  const given = new Float32Array(floats.buffer);
+  for (const lanes of [1, 4]) {
+    const [, words] = runCompiled(program('f32', each(expression)), [floats, untouched], { end: COUNT, lanes });
+    new Float32Array(words.buffer).forEach((value, at) => {
+      const expected = exact(given[at], given[at + 4]);
+      if (at % WORDS < 4) expect(Math.abs(value - expected)).toBeLessThan(2e-6 * Math.max(Math.abs(expected), 1));
+    });
+  }
+});
+
 test('four lanes that share a group share its loop, and still keep their own sums', async () => {
   const wgsl = program(
     'u32',

@@ -59,7 +59,8 @@ test.each([
     '{"version": 1, "bodies": [{"count": 2, "shape": {"type": "point"}, "positions": [1]}]}',
     /bodies\[0\]\.positions must be a list of 6/,
   ],
-  ['{"version": 1, "joints": [{}]}', /joints must be empty/],
+  ['{"version": 1, "joints": [{}]}', /joints\[0\]\.type is missing/],
+  ['{"version": 1, "joints": [{"type": "ball", "a": 0}]}', /joints\[0\]\.a must be below the 0 bodies/],
 ])('the scene %s is refused by field', async (text, message) => {
   await expect(async () => loadScene(parseScene(text), { backend: 'cpu' })).rejects.toThrow(message);
 });

@@ -5,6 +5,7 @@ import {
   type Command,
   type Download,
   type Job,
+  type Program,
   type Timing,
 } from '../backend.ts';
 import { Heap } from './heap.ts';
@@ -14,11 +15,16 @@ import { group, scan, sort } from './primitives.ts';
 /** Runs each job to its end before returning, with the kernels as WebAssembly. */
 export class CpuBackend implements Backend {
   protected readonly heap: Heap;
-  private readonly pool: ThreadPool;
+  private readonly threads: number;
+  /** The built-in kernels under no name, and each program under its own. */
+  private readonly modules = new Map<string, WebAssembly.Module>();
+  private pool: ThreadPool;
 
   constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: number) {
     this.heap = new Heap(buffers, threads);
-    this.pool = new ThreadPool(module, this.heap.memory, threads);
+    this.threads = threads;
+    this.modules.set('', module);
+    this.pool = new ThreadPool([module], this.heap.memory, threads);
   }
 
   reserve(pool: string, elements: number): void {
@@ -48,6 +54,14 @@ export class CpuBackend implements Backend {
       dispatches++;
     }
     return { kernels, dispatches };
+  }
+
+  /** Workers never return to their event loops to be sent a module, so new ones take their place. */
+  define({ name, wasm }: Program): undefined {
+    if (this.modules.has(name)) return;
+    this.modules.set(name, new WebAssembly.Module(wasm));
+    this.pool.dispose();
+    this.pool = new ThreadPool([...this.modules.values()], this.heap.memory, this.threads);
   }
 
   dispose(): void {

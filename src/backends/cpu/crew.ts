@@ -32,7 +32,7 @@ export interface Seat {
 }
 
 export interface Briefing extends Seat {
-  readonly module: WebAssembly.Module;
+  readonly modules: readonly WebAssembly.Module[];
   readonly memory: WebAssembly.Memory;
 }
 
@@ -68,8 +68,10 @@ export function drain({ at, control, thread, threads, spare }: Seat, kernels: re
 
 /** A worker's whole life. It spins for about a millisecond between tasks, then sleeps. */
 export function serve(briefing: Briefing, work: typeof drain): void {
-  const { at, control, module, memory } = briefing;
-  const kernels = Object.values(new WebAssembly.Instance(module, { env: { memory } }).exports) as KernelFunction[];
+  const { at, control, modules, memory } = briefing;
+  const kernels = modules.flatMap((module) =>
+    Object.values(new WebAssembly.Instance(module, { env: { memory } }).exports),
+  ) as KernelFunction[];
   for (let epoch = Atomics.load(control, at.epoch); epoch >= 0; epoch = Atomics.load(control, at.epoch)) {
     work(briefing, kernels);
     let spins = 100_000;

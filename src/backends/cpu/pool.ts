@@ -17,7 +17,7 @@ const forgotten = new FinalizationRegistry(dismiss);
 
 /** Runs kernels on the calling thread and its workers. How the work is cut up never affects a result. */
 export class ThreadPool {
-  private readonly module: WebAssembly.Module;
+  private readonly modules: readonly WebAssembly.Module[];
   private readonly memory: WebAssembly.Memory;
   private readonly kernels: KernelFunction[];
   private readonly numbers: ReadonlyMap<string, number>;
@@ -26,12 +26,14 @@ export class ThreadPool {
   private readonly seat: Seat;
   private started = false;
 
-  constructor(module: WebAssembly.Module, memory: WebAssembly.Memory, threads: number) {
-    const { exports } = new WebAssembly.Instance(module, { env: { memory } });
-    this.module = module;
+  constructor(modules: readonly WebAssembly.Module[], memory: WebAssembly.Memory, threads: number) {
+    const exports = modules.flatMap((module) =>
+      Object.entries(new WebAssembly.Instance(module, { env: { memory } }).exports),
+    );
+    this.modules = modules;
     this.memory = memory;
-    this.kernels = Object.values(exports) as KernelFunction[];
-    this.numbers = new Map(Object.keys(exports).map((name, number) => [name, number]));
+    this.kernels = exports.map(([, kernel]) => kernel as KernelFunction);
+    this.numbers = new Map(exports.map(([name], number) => [name, number]));
     this.costs = new Float64Array(this.kernels.length).fill(2e-5);
     const words = CONTROL.cursors + threads * CONTROL.cursorSpacing;
     const control = threads > 1 ? new Int32Array(new SharedArrayBuffer(4 * words)) : new Int32Array(words);
@@ -59,9 +61,9 @@ export class ThreadPool {
 
   private start(): void {
     this.started = true;
-    const { seat, module, memory } = this;
+    const { seat, modules, memory } = this;
     for (let thread = 1; thread < seat.threads; thread++) {
-      startWorker({ ...seat, module, memory, thread, spare: spareAreaOf(thread) });
+      startWorker({ ...seat, modules, memory, thread, spare: spareAreaOf(thread) });
     }
   }
 

@@ -7,11 +7,12 @@ const CALL_WORDS = CALL_BYTES / 4;
 const callWords = new Uint32Array(MAX_CALLS * CALL_WORDS);
 const offset = new Uint32Array(1);
 
-export function writeCalls(device: GPUDevice, calls: GPUBuffer, launches: readonly Launch[]): void {
+/** Good until the next call. */
+export function callBytes(launches: readonly Launch[]): Uint8Array {
   for (const [at, { call }] of launches.entries()) {
     for (const [word, field] of CALL_FIELDS.entries()) callWords[at * CALL_WORDS + word] = call[field] ?? 0;
   }
-  device.queue.writeBuffer(calls, 0, callWords, 0, launches.length * CALL_WORDS);
+  return new Uint8Array(callWords.buffer, 0, launches.length * CALL_BYTES);
 }
 
 function encodeLaunch(pass: GPUComputePassEncoder, launch: Launch, at: number): void {

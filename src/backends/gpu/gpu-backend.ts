@@ -1,9 +1,11 @@
-import type { Backend, BufferSpec, Copy, Download, Job, Timing } from '../backend.ts';
+import type { Backend, BufferSpec, Copy, Download, Fault, Job, Program, Shader, Timing } from '../backend.ts';
 import { Budgets } from './budgets.ts';
-import { decodeTiming, encodeLaunches, encodeTimedLaunches, writeCalls } from './encode.ts';
+import { callBytes, decodeTiming, encodeLaunches, encodeTimedLaunches } from './encode.ts';
 import { MAP_READ, Usage } from './flags.ts';
+import { Lane } from './lane.ts';
+import { faultIn } from './pipelines.ts';
 import { Planner } from './planner.ts';
-import { Halt, type Shader } from './shaders.ts';
+import { Halt, kernelShader } from './shaders.ts';
 import { Storage } from './storage.ts';
 
 /** How many unconfirmed jobs may be on the device: at first, just after a stop, and at most. */
@@ -34,6 +36,8 @@ interface Parcel {
  */
 export class GpuBackend implements Backend {
   private readonly device: GPUDevice;
+  private readonly lane: Lane;
+  private readonly shaders: Record<string, Shader>;
   private readonly storage: Storage;
   private readonly budgets = new Budgets();
   private readonly planner: Planner;
@@ -50,8 +54,10 @@ export class GpuBackend implements Backend {
 
   constructor(device: GPUDevice, buffers: readonly BufferSpec[], shaders: Readonly<Record<string, Shader>>) {
     this.device = device;
-    this.storage = new Storage(device, buffers);
-    this.planner = new Planner(device, this.storage, this.budgets, shaders);
+    this.lane = new Lane(device);
+    this.shaders = { ...shaders };
+    this.storage = new Storage(device, this.lane, buffers);
+    this.planner = new Planner(device, this.storage, this.budgets, this.shaders);
   }
 
   reserve(pool: string, elements: number): void {
@@ -72,6 +78,16 @@ export class GpuBackend implements Backend {
     return new Promise((resolve, reject) => this.enqueue(job, 'timing', { resolve, reject }));
   }
 
+  define(program: Program): Promise<Fault | undefined> {
+    this.shaders[program.name] = program;
+    return faultIn(this.device, kernelShader(program.name, program).wgsl);
+  }
+
+  encode(encoder: GPUCommandEncoder, record: () => void): void {
+    queueMicrotask(() => this.keepWatch());
+    this.lane.lend(encoder, record);
+  }
+
   dispose(): void {
     this.fail(new Error('The world was disposed before this read finished'));
     this.storage.dispose();
@@ -84,6 +100,7 @@ export class GpuBackend implements Backend {
     promise?: Entry['promise'],
   ): void {
     if (this.failure) throw this.failure;
+    if (wanted && this.lane.isLent) throw new Error('encode: nothing can be read until the encoder has been submitted');
     const copies = Object.fromEntries(Object.entries(uploads).map(([name, bytes]) => [name, bytes.slice()]));
     const kept = { uploads: copies, commands, copiesIn: copiesIn && this.snapshot(copiesIn), copiesOut };
     const entry = { ...kept, serial: ++this.serial, resume: 0, wanted, promise };
@@ -109,14 +126,12 @@ export class GpuBackend implements Backend {
   }
 
   private submit(entry: Entry): void {
-    const { device, storage, planner } = this;
+    const { device, lane, storage, planner } = this;
     const { wanted } = entry;
     const launches = planner.plan(entry.commands, entry.resume, entry.serial);
-    for (const [name, bytes] of Object.entries(entry.uploads)) {
-      device.queue.writeBuffer(storage.buffer(name), 0, bytes as Uint8Array<ArrayBuffer>);
-    }
-    writeCalls(device, planner.calls, launches);
-    const encoder = device.createCommandEncoder();
+    for (const [name, bytes] of Object.entries(entry.uploads)) lane.write(storage.buffer(name), bytes);
+    lane.write(planner.calls, callBytes(launches));
+    const encoder = lane.open();
     const settle = (value: unknown): void => {
       this.unsettled.delete(entry);
       entry.promise!.resolve(value);
@@ -146,10 +161,10 @@ export class GpuBackend implements Backend {
         bytes: storage.bytesOf(wanted.buffer, wanted.elements),
         deliver,
       });
-    } else if (this.looks < MAX_LOOKS) {
+    } else if (this.looks < MAX_LOOKS && !lane.isLent) {
       this.send(encoder, entry.serial);
     } else {
-      device.queue.submit([encoder.finish()]);
+      lane.close(encoder);
     }
   }
 
@@ -180,11 +195,16 @@ export class GpuBackend implements Backend {
           this.recover(seen);
         }
         this.pump();
-        if (this.looks === 0 && this.submitted > 0)
-          this.send(this.device.createCommandEncoder(), this.journal[this.submitted - 1].serial);
+        this.keepWatch();
       })
       .catch((cause: Error) => this.fail(new Error(`The GPU back end has failed: ${cause.message}`, { cause })))
       .finally(() => copy.destroy());
+  }
+
+  /** Makes sure that the host will hear of the jobs on the device. */
+  private keepWatch(): void {
+    if (this.looks === 0 && this.submitted > 0)
+      this.send(this.device.createCommandEncoder(), this.journal[this.submitted - 1].serial);
   }
 
   private forgetBefore(serial: number): void {

@@ -1,5 +1,6 @@
+import type { Fault, Shader } from '../backend.ts';
 import { COMPUTE_STAGE } from './flags.ts';
-import { CALL_BINDING, type Shader } from './shaders.ts';
+import { CALL_BINDING } from './shaders.ts';
 
 /** The binding of the one uniform buffer that kernels may read. */
 export const UNIFORM_BINDING = 1;
@@ -38,4 +39,13 @@ export function pipelineFor(device: GPUDevice, name: string, shader: () => Shade
   const pipeline = pipelines.get(name) ?? create(device, name, shader());
   pipelines.set(name, pipeline);
   return pipeline;
+}
+
+/** A shader that does not compile would void every command submitted with it, so one from a user is tried first. */
+export async function faultIn(device: GPUDevice, code: string): Promise<Fault | undefined> {
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ code });
+  const [{ messages }] = await Promise.all([module.getCompilationInfo(), device.popErrorScope()]);
+  const error = [...messages].find(({ type }) => type === 'error');
+  return error && { line: error.lineNum, message: error.message };
 }

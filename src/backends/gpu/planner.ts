@@ -1,9 +1,9 @@
-import { labelOf, type Command, type Range } from '../backend.ts';
+import { labelOf, type Command, type Range, type Shader } from '../backend.ts';
 import type { Budgets } from './budgets.ts';
 import { Usage } from './flags.ts';
 import { pipelineFor, type Pipeline } from './pipelines.ts';
 import { MAX_BUCKETS, PRIMITIVES, SORT_TILES, TILE } from './primitives.ts';
-import { CALL_BINDING, CALL_FIELDS, kernelShader, WORKGROUP, type Call, type Shader } from './shaders.ts';
+import { CALL_BINDING, CALL_FIELDS, kernelShader, WORKGROUP, type Call } from './shaders.ts';
 import type { Storage } from './storage.ts';
 
 /** Uniform offsets must be multiples of this. */
@@ -81,6 +81,7 @@ export class Planner {
     const over = command.kind === 'move' ? command.words : command.over;
     const range = typeof over === 'number' ? undefined : over;
     const size = range ? this.sizeOf(range) : (over as number);
+    if (size === 0) return;
     const call: Call = { begin: range?.from, end: range?.to, limit: size, guard: guard?.counter, round: guard?.round };
     const label = labelOf(command);
     const tiles = Math.ceil(size / TILE);

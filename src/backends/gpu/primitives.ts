@@ -1,5 +1,6 @@
 /** The GPU back end's own shaders, for the commands that are not kernels. */
-import { ATOMIC_COUNTERS, ATOMIC_PRELUDE, Halt, type Shader } from './shaders.ts';
+import type { Shader } from '../backend.ts';
+import { ATOMIC_COUNTERS, ATOMIC_PRELUDE, Halt } from './shaders.ts';
 
 /** Elements that one workgroup of a primitive takes at a time. */
 export const TILE = 1024;

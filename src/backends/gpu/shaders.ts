@@ -1,4 +1,5 @@
 /** The WGSL that the GPU back end adds to the kernels: their entry point, and how it learns its range. */
+import type { Shader } from '../backend.ts';
 
 /** Words of the counters that say why the device has stopped. While `job` is not 0, every dispatch does nothing. */
 export const Halt = { job: 0, command: 1, needed: 2 } as const;
@@ -9,12 +10,6 @@ export type Call = Partial<Record<(typeof CALL_FIELDS)[number], number>>;
 
 export const CALL_BINDING = 999;
 export const WORKGROUP = 128;
-
-export interface Shader {
-  readonly wgsl: string;
-  readonly bindings: readonly number[];
-  readonly written: readonly number[];
-}
 
 const CALL = `
 struct Call { ${CALL_FIELDS.map((field) => `${field}_: u32`).join(', ')} }

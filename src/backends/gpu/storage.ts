@@ -1,5 +1,6 @@
 import { grownCapacity, type BufferSpec } from '../backend.ts';
 import { Usage } from './flags.ts';
+import type { Lane } from './lane.ts';
 import { UNIFORM_BINDING } from './pipelines.ts';
 
 /** A world's buffers on the device. */
@@ -8,11 +9,13 @@ export class Storage {
   version = 0;
   readonly specs: readonly BufferSpec[];
   private readonly device: GPUDevice;
+  private readonly lane: Lane;
   private readonly buffers = new Map<string, GPUBuffer>();
   private readonly capacities = new Map<string, number>();
 
-  constructor(device: GPUDevice, specs: readonly BufferSpec[]) {
+  constructor(device: GPUDevice, lane: Lane, specs: readonly BufferSpec[]) {
     this.device = device;
+    this.lane = lane;
     this.specs = specs;
     for (const pool of new Set(specs.map((spec) => spec.pool))) this.reserve(pool, 1);
   }
@@ -44,7 +47,7 @@ export class Storage {
       );
     }
     const capacity = Math.min(grownCapacity(elements), most);
-    const encoder = device.createCommandEncoder();
+    const encoder = this.lane.open();
     const replaced = members.flatMap((spec) => {
       const kind = spec === this.specs[UNIFORM_BINDING] ? Usage.uniform : Usage.storage;
       const usage = kind | Usage.copySource | Usage.copyTarget;
@@ -54,8 +57,8 @@ export class Storage {
       this.buffers.set(spec.name, buffer);
       return old ?? [];
     });
-    if (replaced.length > 0) device.queue.submit([encoder.finish()]);
-    for (const buffer of replaced) buffer.destroy();
+    if (replaced.length > 0) this.lane.close(encoder);
+    for (const buffer of replaced) this.lane.retire(buffer);
     this.capacities.set(pool, capacity);
     this.version++;
   }

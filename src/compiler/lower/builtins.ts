@@ -75,6 +75,13 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     min: each(min),
     mix: each((ir, a, b, t) => ir.op('add', a, ir.op('mul', ir.op('sub', b, a), t))),
     normalize: (ir, vector) => binary(ir, '*', vector, dataOf(ir.op('div', ir.constant('f32', 1), length(ir, vector)))),
+    reflect: (ir, ray, normal) =>
+      binary(
+        ir,
+        '-',
+        ray,
+        binary(ir, '*', normal, dataOf(ir.op('mul', ir.constant('f32', 2), dot(ir, ray.parts, normal.parts)))),
+      ),
     round: ofFloat('round'),
     saturate: each((ir, x) => min(ir, max(ir, x, like(ir, x, 0)), like(ir, x, 1))),
     select: (ir, whenFalse, whenTrue, condition) => {

@@ -1,11 +1,12 @@
 import type * as wgsl from 'wgsl_reflect';
 import { Builder } from '../builder.ts';
 import { CompileError, Unsupported } from '../error.ts';
-import type { Statement } from '../ir.ts';
+import type { Statement, Value } from '../ir.ts';
 import { parse } from '../parse.ts';
 import { nested, type Body, type Context } from './context.ts';
-import { assemble, dataOf, zeroOf, type Data } from './data.ts';
+import { across, assemble, dataOf, zeroOf, type Data } from './data.ts';
 import { bind, evaluate } from './expressions.ts';
+import { LIBRARY } from './library.ts';
 import { declare, read, type Place } from './places.ts';
 import { atLine, lowerBody } from './statements.ts';
 import { typeOf } from './types.ts';
@@ -43,6 +44,22 @@ function inline(globals: Context, node: wgsl.Function, args: Place[]): Data | un
   return result && read(ir, result);
 }
 
+let library: ReadonlyMap<string, wgsl.Function> | undefined;
+
+/** A function of the library, applied to each part of its arguments. */
+function fromLibrary(ir: Builder, name: string): ReturnType<Context['functionNamed']> {
+  library ??= new Map((parse(LIBRARY) as wgsl.Function[]).map((node) => [node.name, node]));
+  const node = library.get(name);
+  const context: Context = { ir, names: new Map(), functionNamed: (inner) => fromLibrary(ir, inner) };
+  const apply = (...parts: Value[]): Value =>
+    inline(
+      context,
+      node!,
+      parts.map((part) => dataOf(part)),
+    )!.parts[0];
+  return node && ((args) => ({ ...across(ir, args as Data[], apply), untyped: false }));
+}
+
 function buffer(ir: Builder, node: wgsl.Var, interleaved: ReadonlySet<number>): Place {
   if (node.storage !== 'storage' && node.storage !== 'uniform') throw new Unsupported(`var<${node.storage}>`);
   const binding = Number(node.attributes?.find(({ name }) => name === 'binding')?.value);
@@ -67,13 +84,14 @@ export function lowerKernel(source: string, entry: string, interleaved: Readonly
     names: new Map(),
     functionNamed: (name) => {
       const node = functions.get(name);
-      return node && ((args) => inline(globals, node, args));
+      return node ? (args) => inline(globals, node, args) : fromLibrary(ir, name);
     },
   };
   for (const node of parse(source)) {
     const { name } = node as wgsl.Function;
     atLine(node.line, () => {
       if (node.astNodeType === 'function') functions.set(name, node as wgsl.Function);
+      else if ((node as wgsl.Var).storage === 'private') lowerBody(globals, [node]);
       else if (node.astNodeType === 'var') globals.names.set(name, buffer(ir, node as wgsl.Var, interleaved));
       else if (node.astNodeType === 'const') lowerBody(globals, [node]);
       else if (node.astNodeType !== 'struct') throw new Unsupported(`the declaration ${node.astNodeType}`);

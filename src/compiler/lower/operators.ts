@@ -75,7 +75,10 @@ export function binary(ir: Builder, operator: string, a: Data, b: Data): Data {
   if (!apply) throw new Unsupported(`the operator ${operator}`);
   const isShift = operator === '<<' || operator === '>>';
   if (isShift && a.untyped) return dataOf(...b.parts.map((part) => apply(ir, a.parts[0], convert(ir, part, 'u32'))));
-  return across(ir, [a, b], (x, y) => apply(ir, x, y));
+  return across(ir, [a, b], (x, y) => {
+    if (x.type !== y.type && !isShift) throw new Unsupported(`${x.type} ${operator} ${y.type}`);
+    return apply(ir, x, y);
+  });
 }
 
 export function unary(ir: Builder, operator: string, operand: Data): Data {

@@ -2,9 +2,11 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Change, Flag, NONE } from '../constants.ts';
 import { kernel } from '../kernel.ts';
-import { scaleAlongAxes } from '../math/quaternion.ts';
+import { turnBetween } from '../math/quaternion.ts';
 import { Frame, Material, Screw } from '../schemas.ts';
-import { poseOf, setPose } from './frames.ts';
+import { disturb, setEnabled } from './disturb.ts';
+import { centreAt, poseOf, setPose } from './frames.ts';
+import { addImpulse, addLoad } from './pushes.ts';
 import { hasFlag } from './traits.ts';
 
 function rebuild(index: number): void {
@@ -12,8 +14,12 @@ function rebuild(index: number): void {
   const edit = buffers.$.edits[index];
   const body = buffers.$.bodies[edit.slot];
   buffers.$.frames[edit.slot] = Frame(edit.frame);
-  buffers.$.nodes[edit.slot].ease = d.vec3f(1);
-  body.flags = edit.body.flags | Flag.renewed;
+  const kept = std.select(
+    d.u32(0),
+    body.flags & (Flag.disabled | Flag.jointed),
+    hasFlag(edit.body.flags, Flag.anyType),
+  );
+  body.flags = edit.body.flags | kept | Flag.renewed;
   body.size = d.vec3f(edit.body.size);
   body.radius = edit.body.radius;
   body.inverseInertia = d.vec3f(edit.body.inverseInertia);
@@ -38,11 +44,16 @@ function setState(index: number): void {
   }
   if (hasFlag(edit.changes, Change.velocity)) motion.velocity = d.vec3f(edit.velocity);
   if (hasFlag(edit.changes, Change.spin)) motion.spin = d.vec3f(edit.spin);
+  if (hasFlag(edit.changes, Change.velocity | Change.spin)) body.flags &= ~d.u32(Flag.aimed | Flag.arrived);
+  if (hasFlag(edit.changes, Change.enable | Change.disable))
+    setEnabled(edit.slot, hasFlag(edit.changes, Change.enable));
   if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
   if (hasFlag(edit.changes, Change.material)) {
     buffers.$.materials[edit.slot] = Material(edit.material);
     body.friction = edit.body.friction;
     body.restitution = edit.body.restitution;
+    body.mask = edit.body.mask;
+    body.traits = edit.body.traits;
     body.group = edit.body.group;
     body.resistance = d.vec2f(edit.body.resistance);
   }
@@ -54,22 +65,54 @@ function push(index: number): void {
   const body = buffers.$.bodies[edit.slot];
   let torque = d.vec3f(edit.spin);
   if (hasFlag(edit.changes, Change.atPoint)) torque += std.cross(edit.position - body.position, edit.velocity);
-  if (hasFlag(edit.changes, Change.force)) {
-    buffers.$.loads[edit.slot].linear += edit.velocity;
-    buffers.$.loads[edit.slot].angular += torque;
-  } else {
-    const motion = buffers.$.motions[edit.slot];
-    motion.velocity += edit.velocity * body.inverseMass;
-    motion.spin += scaleAlongAxes(body.rotation, body.inverseInertia, torque);
+  const given = Screw({ linear: edit.velocity, angular: torque });
+  if (hasFlag(edit.changes, Change.force)) addLoad(edit.slot, given);
+  else addImpulse(edit.slot, given);
+}
+
+function aim(index: number): void {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const body = buffers.$.bodies[edit.slot];
+  const pose = poseOf(edit.slot);
+  if (hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(edit.position);
+  if (hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(edit.rotation);
+  const centre = centreAt(edit.slot, pose);
+  buffers.$.motions[edit.slot].velocity = (centre.position - body.position) * edit.velocity.x;
+  buffers.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
+  body.flags = (body.flags & ~d.u32(Flag.arrived)) | Flag.aimed;
+}
+
+/** Each of a joint's two edits writes only its own fields. */
+function fasten(index: number): void {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const joint = buffers.$.joints[edit.joint];
+  buffers.$.bodies[edit.slot].flags |= Flag.jointed;
+  if (hasFlag(edit.changes, Change.fastenA)) {
+    joint.poseA = poseOf(edit.slot);
+    return;
   }
+  joint.poseB = poseOf(edit.slot);
+  joint.changeA = Screw();
+  joint.changeB = Screw();
+  joint.impulse = Screw();
+  joint.habit = d.vec4f();
+  joint.angle = 0;
+  joint.broken = 0;
 }
 
 /** A body's first edit in the batch applies all of that body's edits in order, so no two invocations share a body. */
 export const applyEdits = kernel((first) => {
   'use gpu';
   if (hasFlag(buffers.$.edits[first].changes, Change.follows)) return;
+  const slot = buffers.$.edits[first].slot;
+  const before = buffers.$.bodies[slot].flags;
   for (let index = d.u32(first); index !== NONE; index = buffers.$.edits[index].next) {
     if (hasFlag(buffers.$.edits[index].changes, Change.impulse | Change.force)) push(index);
+    else if (hasFlag(buffers.$.edits[index].changes, Change.aim)) aim(index);
+    else if (hasFlag(buffers.$.edits[index].changes, Change.fastenA | Change.fastenB)) fasten(index);
     else setState(index);
   }
+  disturb(slot, before);
 });

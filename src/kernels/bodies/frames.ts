@@ -4,6 +4,7 @@ import { Flag } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, rotate } from '../math/quaternion.ts';
 import { Frame } from '../schemas.ts';
+import { setEnabled } from './disturb.ts';
 import { hasFlag } from './traits.ts';
 
 type Frame = d.Infer<typeof Frame>;
@@ -24,19 +25,32 @@ export function poseOf(slot: number): Frame {
   return inWorld(slot, buffers.$.frames[slot]);
 }
 
-export function setPose(slot: number, pose: Frame): void {
+/** Where a body's centre of mass and principal axes would be, with its shape's origin at a pose. */
+export function centreAt(slot: number, pose: Frame): Frame {
   'use gpu';
   const frame = buffers.$.frames[slot];
   const rotation = compose(pose.rotation, conjugate(frame.rotation));
-  buffers.$.bodies[slot].position = pose.position - rotate(rotation, frame.position);
-  buffers.$.bodies[slot].rotation = d.vec4f(rotation);
+  return Frame({ position: pose.position - rotate(rotation, frame.position), rotation });
 }
 
-/** One slot: a compound's part takes its pose and velocity from its owner, which is never a part itself. */
+export function setPose(slot: number, pose: Frame): void {
+  'use gpu';
+  const centre = centreAt(slot, pose);
+  buffers.$.bodies[slot].position = d.vec3f(centre.position);
+  buffers.$.bodies[slot].rotation = d.vec4f(centre.rotation);
+}
+
+/** One slot: a compound's part takes its pose, velocity and state from its owner, which is never a part itself. */
 export const placeParts = kernel((slot) => {
   'use gpu';
   const part = buffers.$.bodies[slot];
   if (!hasFlag(part.flags, Flag.part)) return;
+  const owned = buffers.$.bodies[part.owner].flags;
+  if (!hasFlag(part.flags | owned, Flag.awake)) return;
+  setEnabled(slot, !hasFlag(owned, Flag.disabled));
+  // A part that is renewed is awake until a step has seen it.
+  const isAwake = hasFlag(owned, Flag.awake) || hasFlag(part.flags, Flag.renewed);
+  part.flags = (part.flags & ~d.u32(Flag.awake | Flag.disturbed)) | std.select(d.u32(0), d.u32(Flag.awake), isAwake);
   const pose = inWorld(part.owner, buffers.$.frames[slot]);
   const owner = buffers.$.motions[part.owner];
   const lever = pose.position - buffers.$.bodies[part.owner].position;

@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { compose, rotationBy, scaleAlongAxes, unrotate } from '../math/quaternion.ts';
-import { largest, smallest } from '../math/vector.ts';
+import { largest, middleOf, smallest } from '../math/vector.ts';
 import { MAX_WOBBLE } from '../tolerances.ts';
 
 const MAX_SLICES = 16;
@@ -27,11 +27,7 @@ export function tumble(start: Spinner, inverseInertia: d.v3f, time: number): Spi
   // build up.
   const momentum =
     rough + scaleAlongAxes(start.rotation, inertia, start.spin - scaleAlongAxes(start.rotation, inverseInertia, rough));
-  const middle = std.clamp(
-    inverseInertia.x,
-    std.min(inverseInertia.y, inverseInertia.z),
-    std.max(inverseInertia.y, inverseInertia.z),
-  );
+  const middle = middleOf(inverseInertia);
   const excess = inverseInertia - d.vec3f(middle);
   const angle = std.sqrt(largest(excess)) * std.sqrt(-smallest(excess)) * std.length(momentum) * time;
   const slices = std.clamp(std.ceil(angle / MAX_WOBBLE), 1, MAX_SLICES);

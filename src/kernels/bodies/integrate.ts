@@ -1,36 +1,65 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { Flag, Kind } from '../constants.ts';
+import { Counter, Flag, Kind, Trait } from '../constants.ts';
+import { raiseCounter } from '../counters.ts';
 import { isFree } from '../gravity/sources.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../math/quaternion.ts';
-import { largest, smallest } from '../math/vector.ts';
-import { Screw } from '../schemas.ts';
+import { largest, smallest, squared } from '../math/vector.ts';
+import { Motion, Screw } from '../schemas.ts';
 import { yieldTo } from '../solver/bracing.ts';
+import { isAwake } from './filter.ts';
 import { Spinner, tumble } from './free-rotation.ts';
-import { hasFlag, kindOf, marginFor, worldExtents } from './traits.ts';
+import { freeAxes } from './locks.ts';
+import { turnedBy } from './pushes.ts';
+import { hasFlag, isPresent, kindOf, marginFor, worldExtents } from './traits.ts';
 import { travelOf } from './travel.ts';
 
-/** One body: turns gravity and its applied load into the kick of each substep. */
-export const beginBodies = wideKernel((slot, spendsLoad) => {
+/** Applies damping and locks to a body's velocity. */
+function restrain(slot: number): void {
+  'use gpu';
+  const traits = buffers.$.bodies[slot].traits;
+  const motion = buffers.$.motions[slot];
+  const kept = std.exp(buffers.$.materials[slot].damping * -buffers.$.params.timeStep);
+  motion.velocity *= freeAxes(traits) * kept.x;
+  motion.spin *= freeAxes(traits >>> 3) * kept.y;
+}
+
+/** One body, if it is awake and this has not been done: turns gravity and its load into the kick of each substep. */
+export const beginBodies = wideKernel((slot, isLastPass) => {
   'use gpu';
   const params = buffers.$.params;
   const body = buffers.$.bodies[slot];
+  const flags = body.flags;
+  if ((flags & (Flag.awake | Flag.begun)) !== Flag.awake) return;
+  const isDynamic = (flags & (Flag.dynamic | Flag.disabled | Flag.part)) === Flag.dynamic;
   const load = buffers.$.loads[slot];
   let gravity = d.vec3f(params.gravity);
   if (params.attracts !== 0) gravity += buffers.$.pulls[slot];
-  gravity = std.select(d.vec3f(), gravity, hasFlag(body.flags, Flag.dynamic));
-  const linear = gravity + load.linear * body.inverseMass;
+  let linear = std.select(d.vec3f(), gravity, hasFlag(flags, Flag.dynamic)) + load.linear * body.inverseMass;
+  let angular = scaleAlongAxes(body.rotation, body.inverseInertia, load.angular);
+  if (isDynamic && hasFlag(body.traits, Trait.damped | Trait.locks)) {
+    restrain(slot);
+    linear = (linear + gravity * (buffers.$.materials[slot].gravityScale - 1)) * freeAxes(body.traits);
+    angular = turnedBy(slot, load.angular);
+  }
+  if (hasFlag(flags, Flag.disabled)) {
+    linear = d.vec3f();
+    angular = d.vec3f();
+  }
+  if (hasFlag(flags, Flag.arrived)) buffers.$.motions[slot] = Motion();
   let setback = d.vec3f();
   if (params.attracts !== 0 && isFree(slot)) setback = linear * ((-params.timeStep * params.substep) / 2);
-  const angular = scaleAlongAxes(body.rotation, body.inverseInertia, load.angular);
   const slack = (std.length(linear) + std.length(angular) * body.radius) * params.timeStep * params.timeStep;
   buffers.$.kicks[slot].outside = Screw({ linear: linear * params.substep, angular: angular * params.substep });
-  if (spendsLoad !== 0) buffers.$.loads[slot] = Screw();
+  if (isLastPass !== 0) buffers.$.loads[slot] = Screw();
+  const arrives = isLastPass !== 0 && hasFlag(flags, Flag.aimed);
+  body.flags = std.select(flags & ~d.u32(Flag.arrived), flags ^ (Flag.aimed | Flag.arrived), arrives) | Flag.begun;
   body.slack = slack;
   body.course = buffers.$.motions[slot].velocity * params.timeStep;
   buffers.$.motions[slot].shift = d.vec3f(setback);
   buffers.$.motions[slot].turn = d.vec3f();
+  raiseCounter(Counter.stirring, 1);
 });
 
 /** Starts a substep from the given velocity, adding outside forces and then `warm`. */
@@ -47,6 +76,7 @@ function kick(slot: number, warm: d.Infer<typeof Screw>): void {
 /** One body, at the start of the first substep. Bracing adds mass but no force, so it weakens the kick. */
 export const kickBodies = wideKernel((slot) => {
   'use gpu';
+  if (!isAwake(slot)) return;
   const ease = buffers.$.nodes[slot].ease;
   const outside = Screw(buffers.$.kicks[slot].outside);
   buffers.$.kicks[slot].outside = Screw({
@@ -62,6 +92,7 @@ export const kickBodies = wideKernel((slot) => {
  */
 export const advanceBodies = wideKernel((slot) => {
   'use gpu';
+  if (!isAwake(slot)) return;
   const motion = buffers.$.motions[slot];
   const unhindered = buffers.$.kicks[slot].unhindered;
   const shift = motion.shift + motion.velocity * buffers.$.params.substep;
@@ -75,24 +106,40 @@ export const advanceBodies = wideKernel((slot) => {
 export const finishBodies = wideKernel((slot, hasRebounds) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
-  if (!hasFlag(body.flags, Flag.dynamic | Flag.kinematic) || hasFlag(body.flags, Flag.part)) return;
+  const flags = body.flags;
+  if (!hasFlag(flags, Flag.awake)) return;
   const params = buffers.$.params;
   const motion = buffers.$.motions[slot];
-  const position = body.position + travelOf(slot);
-  const turn = motion.turn + motion.spin * params.substep;
+  const moves = hasFlag(flags, Flag.dynamic) || squared(motion.velocity) + squared(motion.spin) > 0;
+  const staysAwake = moves && isPresent(flags);
+  body.flags =
+    flags & ~std.select(d.u32(Flag.begun | Flag.awake), d.u32(Flag.begun), staysAwake || hasFlag(flags, Flag.part));
+  if (!staysAwake || hasFlag(flags, Flag.part)) return;
+  let travel = travelOf(slot);
+  let turn = motion.turn + motion.spin * params.substep;
   let velocity = d.vec3f(motion.velocity);
-  let end = Spinner({ rotation: std.normalize(compose(rotationBy(turn), body.rotation)), spin: motion.spin });
+  let end = Spinner({ rotation: body.rotation, spin: motion.spin });
   if (hasRebounds !== 0) {
     velocity += buffers.$.rebounds[slot].linear;
     end.spin += buffers.$.rebounds[slot].angular;
   }
-  if (largest(body.inverseInertia) > smallest(body.inverseInertia)) {
+  const locks = std.select(d.u32(0), body.traits & Trait.locks, hasFlag(flags, Flag.dynamic));
+  if (locks !== 0) {
+    travel *= freeAxes(locks);
+    velocity *= freeAxes(locks);
+    turn *= freeAxes(locks >>> 3);
+    end.spin *= freeAxes(locks >>> 3);
+  }
+  if (largest(body.inverseInertia) > smallest(body.inverseInertia) && !hasFlag(locks, Trait.rotationLocks)) {
     // Spin changed during the step, so a steady tumble misses this much. Carrying the spin round with it keeps energy.
     const missed = rotationBy(turn - end.spin * params.timeStep);
     const start = Spinner({ rotation: compose(missed, body.rotation), spin: rotate(missed, end.spin) });
     end = tumble(start, body.inverseInertia, params.timeStep);
+  } else {
+    end.rotation = std.normalize(compose(rotationBy(turn), body.rotation));
   }
-  body.position = d.vec3f(position);
+  body.path += std.length(travel) + std.length(turn) * body.radius;
+  body.position += travel;
   body.rotation = d.vec4f(end.rotation);
   motion.velocity = d.vec3f(velocity);
   motion.spin = d.vec3f(end.spin);
@@ -102,7 +149,7 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
 export const confineBodies = wideKernel((slot) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
-  if (!hasFlag(body.flags, Flag.dynamic)) return;
+  if (!hasFlag(body.flags, Flag.dynamic) || !isAwake(slot)) return;
   // A hull's extents are only a bound, so like a compound it is held by its centre.
   const exact = std.select(
     worldExtents(body.flags, body.size, body.rotation),

@@ -1,7 +1,8 @@
-import type { d } from 'typegpu';
+import { d } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { kernel } from '../kernel.ts';
 import { poseOf } from './frames.ts';
+import { isPresent } from './traits.ts';
 
 function put(at: number, v: d.v3f): void {
   'use gpu';
@@ -21,4 +22,19 @@ export const readBodies = kernel((index, count) => {
   buffers.$.readings[3 * count + 4 * index + 3] = pose.rotation.w;
   put(7 * count + 3 * index, motion.velocity);
   put(10 * count + 3 * index, motion.spin);
+});
+
+/** One of the bodies asked for. Its flags are few enough bits for an f32 to hold. */
+export const readFlags = kernel((index) => {
+  'use gpu';
+  buffers.$.readings[index] = d.f32(buffers.$.bodies[buffers.$.readSlots[index]].flags);
+});
+
+/** One of the bodies asked for. */
+export const writePoses = kernel((index) => {
+  'use gpu';
+  const slot = buffers.$.readSlots[index];
+  const pose = poseOf(slot);
+  buffers.$.poses[2 * index] = d.vec4f(pose.position, d.f32(isPresent(buffers.$.bodies[slot].flags)));
+  buffers.$.poses[2 * index + 1] = d.vec4f(pose.rotation);
 });

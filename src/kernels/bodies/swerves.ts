@@ -9,6 +9,7 @@ import { walkGridWith } from '../queries/index-grid.ts';
 import { castAt } from '../queries/rays.ts';
 import { Sweep, sweepOf } from '../queries/sweep.ts';
 import { POINT_CLEARANCE } from '../tolerances.ts';
+import { isAwake, isSensor, mayMeet } from './filter.ts';
 import { collides, hasFlag, isBall } from './traits.ts';
 import { travelOf } from './travel.ts';
 
@@ -48,8 +49,15 @@ function hasSwerved(slot: number): boolean {
 /** One body or part. */
 export const findSwerves = wideKernel((slot) => {
   'use gpu';
-  if (hasSwerved(slot)) raiseCounter(Counter.swerves, 1);
+  if (isAwake(slot) && hasSwerved(slot)) raiseCounter(Counter.swerves, 1);
 });
+
+/** Bodies with joints may be joined to each other, and then may overlap. */
+function blocks(other: number, owner: number): boolean {
+  'use gpu';
+  const areJointed = hasFlag(buffers.$.bodies[other].flags & buffers.$.bodies[owner].flags, Flag.jointed);
+  return mayMeet(other, owner) && !isSensor(other) && !isSensor(owner) && !areJointed;
+}
 
 /** `before` is the share of the step before the sweep starts. */
 const Path = d.struct({ sweep: Sweep, before: d.f32, owner: d.u32, thickness: d.f32, share: d.f32 });
@@ -62,7 +70,7 @@ const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
   const carried = travelOf(other.owner);
   const seen = own - carried * (1 - path.$.before);
   const distance = std.length(seen);
-  if (other.owner === path.$.owner || distance < POINT_CLEARANCE / 2) return;
+  if (!blocks(other.owner, path.$.owner) || distance < POINT_CLEARANCE / 2) return;
   const hit = castAt(slot, path.$.sweep.origin - carried * path.$.before, seen / distance, distance, true);
   const inward = std.neg(rotate(other.rotation, hit.normal));
   const steepness = std.dot(inward, seen) / distance;
@@ -75,7 +83,7 @@ const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
 /** One body or part: raises the share of its owner's leg that must be forgone. */
 export const catchSwerves = kernel((slot, isSinceBounce) => {
   'use gpu';
-  if (!hasSwerved(slot)) return;
+  if (!isAwake(slot) || !hasSwerved(slot)) return;
   const body = buffers.$.bodies[slot];
   const leg = legOf(body.owner, isSinceBounce);
   const distance = std.length(leg.xyz);

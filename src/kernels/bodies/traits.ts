@@ -13,10 +13,15 @@ export function hasFlag(flags: number, flag: number): boolean {
   return (flags & d.u32(flag)) !== 0;
 }
 
+export function isPresent(flags: number): boolean {
+  'use gpu';
+  return (flags & (Flag.anyType | Flag.disabled)) - 1 < Flag.anyType;
+}
+
 /** Whether a slot has a shape of its own in the grid. A compound has only its parts. */
 export function collides(flags: number): boolean {
   'use gpu';
-  return hasFlag(flags, Flag.anyType) && kindOf(flags) !== Kind.compound;
+  return isPresent(flags) && kindOf(flags) !== Kind.compound;
 }
 
 /** A point or a sphere. */

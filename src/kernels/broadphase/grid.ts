@@ -1,11 +1,11 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, CROWDING_SAMPLE, LEVELS, SLOT_BITS } from '../constants.ts';
+import { Counter, CROWDING_SAMPLE, FINEST_EXPONENT, LEVELS, SLOT_BITS } from '../constants.ts';
 import { counter, markCounter, raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { Volume } from '../schemas.ts';
-import { FINEST_EXPONENT, levelOf, Tag, widthOf } from './volumes.ts';
+import { levelOf, Tag, widthOf } from './volumes.ts';
 
 /** Cell coordinates stop here, well inside an i32. Bodies beyond share the last cell, and still collide. */
 const LAST_CELL = 2 ** 30;

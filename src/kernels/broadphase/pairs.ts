@@ -1,10 +1,12 @@
 import { d, std } from 'typegpu';
+import { isSensor } from '../bodies/filter.ts';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, FAR, NONE } from '../constants.ts';
+import { Counter, DORMANT, FAR, NONE } from '../constants.ts';
 import { counter, setCounter } from '../counters.ts';
 import { releaseColour } from '../graph/colouring.ts';
 import { kernel } from '../kernel.ts';
+import { SENSOR } from '../narrowphase/classify.ts';
 import { comesFirst } from '../narrowphase/encounter.ts';
 import { Pair } from '../schemas.ts';
 import { searchWith } from './search.ts';
@@ -15,6 +17,7 @@ export function dropPair(index: number): void {
   releaseColour(index);
   buffers.$.pairs[index].a = NONE;
   buffers.$.pairs[index].state = 0;
+  buffers.$.keys[index] = NONE;
   buffers.$.freePairs[std.atomicAdd(buffers.$.counters[Counter.freePairs], 1)] = index;
 }
 
@@ -22,7 +25,7 @@ export function dropPair(index: number): void {
 export const dropPairs = kernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
-  if (pair.a === NONE) return;
+  if (buffers.$.keys[index] === DORMANT || pair.a === NONE) return;
   const a = buffers.$.proxies[pair.a].volume;
   const b = buffers.$.proxies[pair.b].volume;
   if (!hasFlag(a.tag | b.tag, Tag.moved)) return;
@@ -48,10 +51,12 @@ export const allotPairs = kernel(() => {
   const pairs = counter(Counter.pairs);
   const free = counter(Counter.freePairs);
   const reused = std.min(free, counter(Counter.newPairs));
-  setCounter(Counter.oldPairs, pairs);
+  const isStirred = d.u32(counter(Counter.stirredBodies) > 0);
+  setCounter(Counter.oldPairs, pairs * isStirred);
   setCounter(Counter.oldFreePairs, free);
   setCounter(Counter.freePairs, free - reused);
   setCounter(Counter.pairs, pairs + counter(Counter.newPairs) - reused);
+  setCounter(Counter.stirredPairs, counter(Counter.pairs) * isStirred);
   setCounter(Counter.newPairs, 0);
 });
 
@@ -68,7 +73,11 @@ export function newPair(a: number, b: number): d.Infer<typeof Pair> {
     a,
     b,
     colour: NONE,
-    state: 0,
+    state: std.select(
+      d.u32(0),
+      d.u32(SENSOR),
+      isSensor(buffers.$.bodies[a].owner) || isSensor(buffers.$.bodies[b].owner),
+    ),
     offset: d.vec3f(),
     gap: -FAR,
     turn: d.vec4f(0, 0, 0, 1),

@@ -1,7 +1,8 @@
 import { d, std } from 'typegpu';
-import { hasFlag } from '../bodies/traits.ts';
+import { mayMeet } from '../bodies/filter.ts';
+import { hasFlag, kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter } from '../constants.ts';
+import { Counter, Kind } from '../constants.ts';
 import { counter } from '../counters.ts';
 import { Volume } from '../schemas.ts';
 import { bucketOf, cellAt, densityOf, liftedVolumeOf } from './grid.ts';
@@ -13,7 +14,7 @@ const LEVELS_DOWN = 2;
 /** Of two bodies, exactly one looks after their pair: the one that moved, unless it is far larger than the other. */
 function isInCharge(tag: number, other: number): boolean {
   'use gpu';
-  if (!hasFlag(tag | other, Tag.moved) || !hasFlag(tag | other, Tag.dynamic)) return false;
+  if (!hasFlag(tag | other, Tag.moved) || !hasFlag(tag | other, Tag.mobile)) return false;
   if (levelOf(other) > levelOf(tag) + LEVELS_DOWN) return true;
   const isLower = (tag & (Tag.level | Tag.slot)) < (other & (Tag.level | Tag.slot));
   return hasFlag(tag, Tag.moved) && (isLower || !hasFlag(other, Tag.moved));
@@ -29,7 +30,9 @@ function isNewPair(a: VolumeData, b: VolumeData): boolean {
   'use gpu';
   if (!isInCharge(a.tag, b.tag) || !volumesOverlap(a, b)) return false;
   if (!hasFlag(a.tag | b.tag, Tag.renewed) && volumesOverlap(earlierVolume(a), earlierVolume(b))) return false;
-  return buffers.$.bodies[a.tag & Tag.slot].owner !== buffers.$.bodies[b.tag & Tag.slot].owner;
+  const first = buffers.$.bodies[a.tag & Tag.slot];
+  const second = buffers.$.bodies[b.tag & Tag.slot];
+  return mayMeet(first.owner, second.owner) && std.min(kindOf(first.flags), kindOf(second.flags)) !== Kind.mesh;
 }
 
 /** The levels in which a body can have a new pair that it is in charge of, as a bit mask. */

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { collides, hasFlag, marginFor, swingRadius, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, Flag, LEVELS, SLOT_BITS } from '../constants.ts';
+import { Counter, FINEST_EXPONENT, Flag, LEVELS, SLOT_BITS } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { wideKernel } from '../kernel.ts';
 import { largest, TINY } from '../math/vector.ts';
@@ -17,15 +17,12 @@ export const Tag = {
   slot: 2 ** SLOT_BITS - 1,
   level: (LEVELS - 1) << SLOT_BITS,
   present: 1 << (SLOT_BITS + LEVEL_BITS),
-  dynamic: 2 << (SLOT_BITS + LEVEL_BITS),
+  mobile: 2 << (SLOT_BITS + LEVEL_BITS),
   /** The volume changed in this step. */
   moved: 4 << (SLOT_BITS + LEVEL_BITS),
   /** The body's earlier pairs are void. */
   renewed: 8 << (SLOT_BITS + LEVEL_BITS),
 } as const;
-
-/** The f32 exponent of the cells of level 0, which are 2^-7 m wide. */
-export const FINEST_EXPONENT = 120;
 
 export function levelOf(tag: number): number {
   'use gpu';
@@ -87,6 +84,12 @@ export function levelFor(volume: Volume): number {
   return std.min(std.max(exponent, FINEST_EXPONENT) - FINEST_EXPONENT, LEVELS - 1);
 }
 
+function keepVolume(slot: number): void {
+  'use gpu';
+  const volume = buffers.$.proxies[slot].volume;
+  if (hasFlag(volume.tag, Tag.moved)) volume.tag &= ~d.u32(Tag.moved | Tag.renewed);
+}
+
 /** One body: keeps its volume if that still holds this step's motion and is not far too large, or makes a new one. */
 export const fitVolumes = wideKernel((slot) => {
   'use gpu';
@@ -94,6 +97,10 @@ export const fitVolumes = wideKernel((slot) => {
   const motion = buffers.$.motions[slot];
   const proxy = buffers.$.proxies[slot];
   const flags = body.flags;
+  if (!hasFlag(flags, Flag.awake)) {
+    keepVolume(slot);
+    return;
+  }
   const isDynamic = hasFlag(flags, Flag.dynamic);
   const travel = motion.velocity * buffers.$.params.timeStep;
   const angle = std.length(motion.spin) * buffers.$.params.timeStep;
@@ -113,17 +120,20 @@ export const fitVolumes = wideKernel((slot) => {
   const isRenewed = hasFlag(flags, Flag.renewed);
   const fits = encloses(old, needed) && old.radius <= fresh.radius + 2 * spare;
   if (!isRenewed && (fits || !collides(flags))) {
-    if (hasFlag(old.tag, Tag.moved)) proxy.volume.tag = old.tag & ~d.u32(Tag.moved | Tag.renewed);
+    keepVolume(slot);
     return;
   }
   fresh.tag =
     slot |
     (levelFor(fresh) << SLOT_BITS) |
     std.select(d.u32(0), d.u32(Tag.present), collides(flags)) |
-    std.select(d.u32(0), d.u32(Tag.dynamic), isDynamic) |
+    std.select(d.u32(0), d.u32(Tag.mobile), hasFlag(flags, Flag.dynamic | Flag.kinematic)) |
     std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.renewed), isRenewed);
   proxy.previous = Volume(old);
   proxy.volume = Volume(fresh);
-  if (isRenewed) body.flags = flags & ~d.u32(Flag.renewed);
+  if (isRenewed) {
+    body.flags = flags & ~d.u32(Flag.renewed);
+    buffers.$.nodes[slot].ease = d.vec3f(1);
+  }
   raiseCounter(Counter.regrid, 1);
 });

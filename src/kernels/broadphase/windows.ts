@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { marginFor, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, NONE } from '../constants.ts';
+import { Counter, DORMANT, NONE } from '../constants.ts';
 import { Box, boundsOfTriangle, overlaps, walkTreeWith } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { unrotate } from '../math/quaternion.ts';
@@ -90,7 +90,7 @@ const countTriangles = searchWith(() => {
 export const moveWindows = kernel((gate) => {
   'use gpu';
   const pair = buffers.$.pairs[gate];
-  if (pair.a === NONE || !isGate(gate)) return;
+  if (buffers.$.keys[gate] === DORMANT || pair.a === NONE || !isGate(gate)) return;
   const needed = sweptWindow(pair.a, pair.b, false);
   const fresh = sweptWindow(pair.a, pair.b, true);
   let old = Box({ min: d.vec3f(1e30), max: d.vec3f(-1e30) });
@@ -108,7 +108,7 @@ export const moveWindows = kernel((gate) => {
 export const dropTriangles = kernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
-  if (pair.a === NONE || pair.triangle === NONE) return;
+  if (buffers.$.keys[index] === DORMANT || pair.a === NONE || pair.triangle === NONE) return;
   if ((buffers.$.pairs[pair.link].state & WINDOW_MOVED) === 0) return;
   if (!overlaps(windowOf(pair.link, 0), boundsOfTriangle(buffers.$.bodies[pair.b].data + pair.triangle)))
     dropPair(index);
@@ -122,7 +122,7 @@ const addTriangle = searchWith((gate, triangle, ordinal) => {
   buffers.$.pairs[slotOfTicket(buffers.$.pairs[gate].link + ordinal)] = Pair(pair);
 });
 
-/** One of the pairs from before. A slot being filled has a state of 0 before and after, so only gates act. */
+/** One of the pairs from before. A slot being filled is no moved gate before or after, so only gates act. */
 export const addTriangles = kernel((gate) => {
   'use gpu';
   if ((buffers.$.pairs[gate].state & WINDOW_MOVED) !== 0) addTriangle(gate);

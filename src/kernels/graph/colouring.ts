@@ -1,10 +1,11 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { BUCKETS_PER_COLOUR, COLOURS, Counter, Flag, NONE, REGIONS } from '../constants.ts';
+import { BUCKETS_PER_COLOUR, COLOURS, Counter, DORMANT, Flag, NONE, REGIONS } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { NEWBORN, POINT_COUNT } from '../narrowphase/classify.ts';
+import { wakeEither } from '../sleep/wake.ts';
 import { SLOP } from '../tolerances.ts';
 import { Bidding, bidOf, hasWon, lotOf, placeBid } from './bids.ts';
 import { claimShare } from './split.ts';
@@ -42,15 +43,17 @@ export const resetNodes = kernel((slot) => {
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
 });
 
-/** One pair: gives up its colour if it no longer touches, or joins the list of those that need one. */
+/** One pair: gives up its colour if it no longer touches, or joins the list of those that need one, and wakes. */
 export const admitContacts = kernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
+  if (buffers.$.keys[index] === DORMANT) return;
   const touches = (pair.state & POINT_COUNT) > 0;
   if (touches && pair.colour >= COLOURS) {
     pair.colour = NONE;
     buffers.$.uncoloured[std.atomicAdd(buffers.$.counters[Counter.uncoloured], 1)] = index;
     raiseCounter(Counter.colourRounds, 1);
+    wakeEither(pair.ownerA, pair.ownerB);
     if ((pair.state & NEWBORN) !== 0) raiseCounter(Counter.seedingRounds, 1);
   } else if (!touches && pair.colour !== NONE) {
     releaseColour(index);
@@ -98,6 +101,7 @@ export const colourContacts = kernel((at, round) => {
 export const keyContacts = kernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
+  if (buffers.$.keys[index] === DORMANT) return;
   const points = pair.state & POINT_COUNT;
   let key = d.u32(NONE);
   if (points > 0) {

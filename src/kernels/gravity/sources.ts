@@ -1,5 +1,5 @@
 import { tgpu, d, std } from 'typegpu';
-import { hasFlag, kindOf } from '../bodies/traits.ts';
+import { hasFlag, isPresent, kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, Flag, Kind, NONE } from '../constants.ts';
 import { setCounter } from '../counters.ts';
@@ -25,7 +25,7 @@ export const placeAttractors = wideKernel((slot) => {
   const params = buffers.$.params;
   const body = buffers.$.bodies[slot];
   const lead = (params.timeStep - std.select(params.substep, 0, isFree(slot))) / 2;
-  const isBody = hasFlag(body.flags, Flag.anyType) && !hasFlag(body.flags, Flag.part);
+  const isBody = isPresent(body.flags) && !hasFlag(body.flags, Flag.part);
   const attractor = d.vec4f(
     body.position + buffers.$.motions[slot].velocity * lead,
     buffers.$.materials[slot].attraction,

@@ -64,3 +64,11 @@ export function smallTurn(from: d.v4f, to: d.v4f): d.v3f {
   const change = compose(to, conjugate(from));
   return change.xyz * std.select(d.f32(2), d.f32(-2), change.w < 0);
 }
+
+/** The same for any two orientations, the short way round. */
+export function turnBetween(from: d.v4f, to: d.v4f): d.v3f {
+  'use gpu';
+  const rough = smallTurn(from, to);
+  const sine = std.length(rough) / 2;
+  return rough * std.select(1, std.atan2(sine, std.abs(std.dot(from, to))) / std.max(sine, 1e-3), sine > 1e-3);
+}

@@ -13,6 +13,11 @@ export function smallest(v: d.v3f): number {
   return std.min(std.min(v.x, v.y), v.z);
 }
 
+export function middleOf(v: d.v3f): number {
+  'use gpu';
+  return std.clamp(v.x, std.min(v.y, v.z), std.max(v.y, v.z));
+}
+
 export function smallestOfFour(v: d.v4f): number {
   'use gpu';
   return std.min(std.min(v.x, v.y), std.min(v.z, v.w));
@@ -44,6 +49,12 @@ export function sides(v: d.v3f): d.v3f {
 export function squared(v: d.v3f): number {
   'use gpu';
   return std.dot(v, v);
+}
+
+/** Within 30%, and safe for a vector too large to square. */
+export function roughLength(v: d.v3f): number {
+  'use gpu';
+  return std.dot(std.abs(v), d.vec3f(0.75));
 }
 
 export function directionOr(v: d.v3f, fallback: d.v3f): d.v3f {

@@ -1,7 +1,8 @@
 import { d, std } from 'typegpu';
+import { isAwake } from '../bodies/filter.ts';
 import { kindOf, marginFor, swingRadius } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Kind, NONE } from '../constants.ts';
+import { DORMANT, Kind, NONE } from '../constants.ts';
 import { isPolytope } from '../geometry/convex.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, conjugate, smallTurn, unrotate } from '../math/quaternion.ts';
@@ -18,6 +19,11 @@ export const WINDOW_OPEN = 32;
 export const WINDOW_MOVED = 64;
 /** The pair began in this step, already touching and at rest. */
 export const NEWBORN = 128;
+/** One of its bodies is a sensor, and whether they overlapped in this step. */
+export const SENSOR = 256;
+export const SENSED = 512;
+/** A joint keeps its bodies from colliding. */
+export const EXCUSED = 1024;
 
 /** Whether a pair is with a whole mesh, and so only stands for those with its triangles. */
 export function isGate(index: number): boolean {
@@ -76,8 +82,11 @@ export function reachOf(a: number, b: number): number {
 export const classifyPairs = wideKernel((index) => {
   'use gpu';
   const pair = buffers.$.pairs[index];
+  if (buffers.$.keys[index] === DORMANT) return;
   let routine = d.u32(NONE);
-  if (pair.a !== NONE && (pair.state & WINDOW_OPEN) === 0) {
+  if (pair.a !== NONE && (pair.state & WINDOW_MOVED) === 0 && !isAwake(pair.a) && !isAwake(pair.b)) {
+    routine = DORMANT;
+  } else if (pair.a !== NONE && (pair.state & (WINDOW_OPEN | SENSOR | EXCUSED)) === 0) {
     const bodyA = buffers.$.bodies[pair.a];
     const pose = relativePose(pair.a, pair.b);
     // A chord is at least 2 / pi of its arc.

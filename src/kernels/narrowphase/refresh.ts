@@ -1,7 +1,8 @@
 import { tgpu, d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
+import { travelOf } from '../bodies/travel.ts';
 import { buffers } from '../buffers.ts';
-import { FAR, Kind, NONE } from '../constants.ts';
+import { FAR, Kind, NONE, Routine } from '../constants.ts';
 import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
@@ -20,11 +21,13 @@ import {
   relativePose,
   REUSABLE,
   reuseLimitOf,
+  SENSED,
+  SENSOR,
   sweepOf,
 } from './classify.ts';
 import { curved } from './curved.ts';
 import { convexWith } from './convex.ts';
-import { convexOf, Encounter, isPoint, Meeting, NO_POINT } from './encounter.ts';
+import { convexOf, Encounter, isPoint, Meeting, NO_POINT, routineFor } from './encounter.ts';
 import { widenConvex } from './manifold.ts';
 
 const MAX_LOOKS = 6;
@@ -131,8 +134,18 @@ function keepManifold(index: number, meeting: Meeting, arm: d.v3f, hadPoints: bo
   buffers.$.manifolds[index] = Manifold(fresh);
 }
 
+/** The same for the path that the bodies really took, once the step is solved. */
+function takenCourseOf(a: number, b: number): Course {
+  'use gpu';
+  const course = courseOf(a, b);
+  const travel = travelOf(buffers.$.bodies[a].owner) - travelOf(buffers.$.bodies[b].owner);
+  course.linear = unrotate(buffers.$.bodies[b].rotation, travel) * (1 / buffers.$.params.timeStep);
+  return course;
+}
+
 /** How one kind of pair is looked at. `meet` need give only the nearest points, if `widen` makes a manifold of them. */
 interface Method {
+  readonly routine: number;
   readonly begin: (index: number) => Encounter;
   readonly meet: (encounter: Encounter) => Meeting;
   readonly widen?: (encounter: Encounter, nearest: Meeting) => Meeting;
@@ -142,18 +155,27 @@ interface Method {
 /**
  * Makes the kernel body for one routine. A pair that will strike within the step is advanced to that moment and looked
  * at again, so that its normal is the impact's, and a near miss is no contact. Separations are then traced back.
+ * A sensor's pair is looked at in the same way after the solver, only to see if it met.
  */
-function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) => void {
+function refreshWith({ routine, begin, meet, widen, maxPoints }: Method): (at: number, isSensing: number) => void {
   const isSearch = widen !== undefined;
   const pointsMet = isSearch ? 1 : maxPoints;
-  return (at) => {
+  return (at, isSensing) => {
     'use gpu';
-    const index = buffers.$.order[at];
+    let listed = buffers.$.order[at];
+    if (isSensing !== 0) listed = buffers.$.uncoloured[at];
+    const index = d.u32(listed);
     const pair = buffers.$.pairs[index];
     const start = begin(index);
-    const course = courseOf(pair.a, pair.b);
     const margin = marginOf(pair.a, pair.b);
-    const sweep = sweepOf(pair.a, pair.b);
+    let course = courseOf(pair.a, pair.b);
+    let sweep = sweepOf(pair.a, pair.b);
+    if (isSensing !== 0) {
+      if (routineFor(buffers.$.bodies[pair.a].flags, buffers.$.bodies[pair.b].flags) !== routine) return;
+      course = takenCourseOf(pair.a, pair.b);
+      sweep += std.length(course.linear) * buffers.$.params.timeStep;
+      start.reach += sweep;
+    }
     const overshoot = std.select(d.f32(0), OVERSHOOT_SHARE * margin, start.a.kind >= Kind.cylinder);
 
     const encounter = Encounter(start);
@@ -178,6 +200,11 @@ function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) =>
       encounter.offset = unrotate(turnB, arm);
       encounter.turn = compose(conjugate(turnB), compose(rotationBy(course.spinA * time), start.turn));
       encounter.guess = d.vec3f(meeting.normal);
+    }
+    if (isSensing !== 0) {
+      const isSensed = meeting.gap <= std.select(0, 2 * start.faceBias, time > 0);
+      pair.state = std.select(d.u32(SENSOR), d.u32(SENSOR | SENSED), isSensed);
+      return;
     }
     if (isSearch) meeting = widen(encounter, meeting);
 
@@ -210,10 +237,24 @@ function refreshWith({ begin, meet, widen, maxPoints }: Method): (at: number) =>
 }
 
 /** Each takes one pair of its routine's part of `order`, and writes only that pair and its manifold. */
-export const refreshBallBall = wideKernel(refreshWith({ begin: encounterOf, meet: ballBall, maxPoints: 1 }));
-export const refreshBallBox = wideKernel(refreshWith({ begin: encounterOf, meet: ballBox, maxPoints: 1 }));
-export const refreshBoxBox = wideKernel(refreshWith({ begin: encounterOf, meet: boxBox, maxPoints: 4 }));
-export const refreshCurved = kernel(refreshWith({ begin: encounterOf, meet: curved, maxPoints: 1 }));
+export const refreshBallBall = wideKernel(
+  refreshWith({ routine: Routine.ballBall, begin: encounterOf, meet: ballBall, maxPoints: 1 }),
+);
+export const refreshBallBox = wideKernel(
+  refreshWith({ routine: Routine.ballBox, begin: encounterOf, meet: ballBox, maxPoints: 1 }),
+);
+export const refreshBoxBox = wideKernel(
+  refreshWith({ routine: Routine.boxBox, begin: encounterOf, meet: boxBox, maxPoints: 4 }),
+);
+export const refreshCurved = kernel(
+  refreshWith({ routine: Routine.curved, begin: encounterOf, meet: curved, maxPoints: 1 }),
+);
 export const refreshConvex = kernel(
-  refreshWith({ begin: searchEncounterOf, meet: convexWith(false), widen: widenConvex, maxPoints: 4 }),
+  refreshWith({
+    routine: Routine.convex,
+    begin: searchEncounterOf,
+    meet: convexWith(false),
+    widen: widenConvex,
+    maxPoints: 4,
+  }),
 );

@@ -1,4 +1,5 @@
 import { d, std } from 'typegpu';
+import { isSensor } from '../bodies/filter.ts';
 import { collides, kindOf, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Kind } from '../constants.ts';
@@ -55,7 +56,7 @@ export const boundColliders = kernel((slot) => {
     min: centre - std.max(travel, d.vec3f()) - extents,
     max: centre - std.min(travel, d.vec3f()) + extents,
   });
-  enterBounds(slot, box, collides(body.flags) && collider.kind !== Kind.point);
+  enterBounds(slot, box, collides(body.flags) && collider.kind !== Kind.point && !isSensor(body.owner), 0);
 });
 
 /** A collider's pose after a share of the step. */

@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, NONE, ParticleStage, ParticleTag } from '../constants.ts';
-import { counter, setCounter } from '../counters.ts';
+import { Counter, Journal, NONE, ParticleStage, ParticleTag } from '../constants.ts';
+import { addToCounter, counter } from '../counters.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { rotate, unrotate } from '../math/quaternion.ts';
 import { directionOr, squared } from '../math/vector.ts';
@@ -198,7 +198,7 @@ export const moveParticles = kernel((index, stage) => {
     const normal = rotate(poseAt(strike.slot, flight.$.time).rotation, strike.normal);
     if (!leave(flight, strike, normal, gravity) || !hasFlag(tag, ParticleTag.reportsHits)) continue;
     if (stage === ParticleStage.struck) {
-      buffers.$.particleHits[std.atomicAdd(buffers.$.counters[Counter.hitsWritten], 1)] = ParticleHit({
+      buffers.$.particleHits[addToCounter(Counter.particleHits + Journal.written, 1)] = ParticleHit({
         point: flight.$.position - normal * strike.height,
         particle: index,
         normal,
@@ -210,17 +210,9 @@ export const moveParticles = kernel((index, stage) => {
     hits++;
   }
   if (hits > 0 && stage !== ParticleStage.struck) {
-    std.atomicAdd(buffers.$.counters[Counter.hitsNeeded], hits);
+    addToCounter(Counter.particleHits + Journal.needed, hits);
     passOn(index, ParticleStage.struck);
     return;
   }
   settle(index, flight.$.position, flight.$.velocity);
-});
-
-/** Runs once: hands the hits so far to a read. */
-export const takeHits = kernel(() => {
-  'use gpu';
-  setCounter(Counter.hitsTaken, counter(Counter.hitsWritten));
-  setCounter(Counter.hitsWritten, 0);
-  setCounter(Counter.hitsNeeded, 0);
 });

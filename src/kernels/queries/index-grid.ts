@@ -38,11 +38,11 @@ function boundAt(word: number): number {
 }
 
 /** Writes a slot's own bounds, and if it is to be found, widens those of its level. */
-export function enterBounds(slot: number, box: Box, isPresent: boolean): void {
+export function enterBounds(slot: number, box: Box, isPresent: boolean, leastLevel: number): void {
   'use gpu';
   const bounds = Volume({ min: box.min, max: box.max, radius: 0, tag: 0 });
   if (isPresent) {
-    const level = levelFor(bounds);
+    const level = std.max(levelFor(bounds), d.u32(leastLevel));
     bounds.tag = slot | (level << SLOT_BITS) | Tag.present;
     for (let axis = d.u32(0); axis < 3; axis++) {
       raiseCounter(Counter.levelBounds + 6 * level + axis, ordered(-bounds.min[axis]));
@@ -52,17 +52,23 @@ export function enterBounds(slot: number, box: Box, isPresent: boolean): void {
   buffers.$.proxies[slot].bounds = Volume(bounds);
 }
 
+export function tightBoundsOf(slot: number): Box {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const extents = worldExtents(body.flags, body.size, body.rotation) + std.abs(body.position) * 2e-7;
+  return Box({ min: body.position - extents, max: body.position + extents });
+}
+
 /** One body: enters its tight bounds. */
 export const boundBodies = kernel((slot, isTravelling) => {
   'use gpu';
   const body = buffers.$.bodies[slot];
-  const extents = worldExtents(body.flags, body.size, body.rotation) + std.abs(body.position) * 2e-7;
-  const box = Box({ min: body.position - extents, max: body.position + extents });
+  const box = tightBoundsOf(slot);
   if (isTravelling !== 0) {
     box.min += std.min(travelOf(body.owner), d.vec3f());
     box.max += std.max(travelOf(body.owner), d.vec3f());
   }
-  enterBounds(slot, box, collides(body.flags) && !hasFlag(body.flags, Flag.wall));
+  enterBounds(slot, box, collides(body.flags) && !hasFlag(body.flags, Flag.wall), 0);
 });
 
 export function boundsOfLevel(level: number): Box {

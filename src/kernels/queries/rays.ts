@@ -17,7 +17,7 @@ import { reaches, Sweep, sweepOf } from './sweep.ts';
 const Ray = d.struct({ sweep: Sweep, normal: d.vec3f, slot: d.u32, child: d.u32, ignored: d.u32, culls: d.u32 });
 type Ray = d.Infer<typeof Ray>;
 
-function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
+export function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
   'use gpu';
   return Ray({
     sweep: sweepOf(origin, direction, d.vec3f(), limit),
@@ -65,17 +65,22 @@ export function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: num
   return Ray(ray.$);
 }
 
-const walkBodies = walkGridWith<Ray>((ray, slot) => {
-  'use gpu';
-  if (slot === ray.$.slot || !passesFilter(slot, ray.$.ignored)) return;
-  const hit = castAt(slot, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, true);
-  if (hit.child === NONE || (hit.sweep.limit === ray.$.sweep.limit && slot > ray.$.slot)) return;
-  ray.$.slot = slot;
-  ray.$.child = hit.child;
-  ray.$.normal = rotate(buffers.$.bodies[slot].rotation, hit.normal);
-  // A negative limit ends the walk.
-  ray.$.sweep.limit = std.select(hit.sweep.limit, -1 - hit.sweep.limit, buffers.$.params.query.any !== 0);
-});
+/** Makes a walk that finds a ray's hit among the slots that pass a filter. */
+export function walkBodiesWith(passes: (slot: number, ignored: number) => boolean): (ray: d.ref<Ray>) => void {
+  return walkGridWith<Ray>((ray, slot) => {
+    'use gpu';
+    if (slot === ray.$.slot || !passes(slot, ray.$.ignored)) return;
+    const hit = castAt(slot, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, true);
+    if (hit.child === NONE || (hit.sweep.limit === ray.$.sweep.limit && slot > ray.$.slot)) return;
+    ray.$.slot = slot;
+    ray.$.child = hit.child;
+    ray.$.normal = rotate(buffers.$.bodies[slot].rotation, hit.normal);
+    // A negative limit ends the walk.
+    ray.$.sweep.limit = std.select(hit.sweep.limit, -1 - hit.sweep.limit, buffers.$.params.query.any !== 0);
+  });
+}
+
+const walkBodies = walkBodiesWith(passesFilter);
 
 function vectorAt(at: number): d.v3f {
   'use gpu';

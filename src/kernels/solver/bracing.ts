@@ -1,4 +1,6 @@
 import { d, std } from 'typegpu';
+import { isAwake } from '../bodies/filter.ts';
+import { yieldingAxes } from '../bodies/locks.ts';
 import { kindOf, marginFor } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter } from '../constants.ts';
@@ -121,6 +123,7 @@ function granted(slot: number, word: number): number {
 /** One body, in one round. A blow travels down a stack by one body a round. */
 export const braceBodies = kernel((slot, round) => {
   'use gpu';
+  if (!isAwake(slot)) return;
   const node = buffers.$.nodes[slot];
   const load = d.vec3f(granted(slot, 0), granted(slot, 1), granted(slot, 2));
   const blow = granted(slot, 3);
@@ -142,4 +145,10 @@ export function yieldTo(impulse: d.v3f, inverseMass: number, bracing: number): d
   'use gpu';
   const up = buffers.$.params.up;
   return impulse * inverseMass - up * (std.dot(impulse, up) * bracing);
+}
+
+/** The same for a body whose translation has locks, in the lowest three bits. */
+export function yieldWithLocks(impulse: d.v3f, inverseMass: number, bracing: number, locks: number): d.v3f {
+  'use gpu';
+  return yieldTo(impulse * yieldingAxes(locks), inverseMass, bracing) * yieldingAxes(locks);
 }

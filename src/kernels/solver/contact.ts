@@ -157,6 +157,7 @@ export function passingChange(index: number, solved: Solved): Couple {
   const impulse = plusScaled(frictionImpulse(index, grip), normalImpulse(index, solved.load), solved.passing);
   const change = pushed(index, Couple(), impulse);
   contact.grip -= grip;
+  contact.shock += solved.pressure;
   return change;
 }
 

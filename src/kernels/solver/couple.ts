@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
-import { Screw } from '../schemas.ts';
-import { yieldTo } from './bracing.ts';
+import { Screw, type Contact } from '../schemas.ts';
+import { yieldTo, yieldWithLocks } from './bracing.ts';
 
 export type Screw = d.Infer<typeof Screw>;
 
@@ -60,6 +60,11 @@ export function plusScaled(x: Screw, y: Screw, scale: number): Screw {
   return Screw({ linear: x.linear + y.linear * scale, angular: x.angular + y.angular * scale });
 }
 
+export function power(impulse: Screw, motion: Screw): number {
+  'use gpu';
+  return std.dot(impulse.linear, motion.linear) + std.dot(impulse.angular, motion.angular);
+}
+
 export function changeOf(before: Couple, after: Couple): Couple {
   'use gpu';
   return Couple({ a: plusScaled(after.a, before.a, d.f32(-1)), b: plusScaled(after.b, before.b, d.f32(-1)) });
@@ -84,25 +89,39 @@ export function relative(index: number, couple: Couple): Screw {
   return Screw({ linear: atB - atA, angular: couple.b.angular - couple.a.angular });
 }
 
+/** A bit of `Contact.restraints`. */
+export const BRACED = 64;
+
+const Yields = d.struct({ a: d.vec3f, b: d.vec3f });
+
+/** The velocity that an impulse would give each of a contact's bodies. */
+export function yieldsTo(contact: d.Infer<typeof Contact>, impulse: d.v3f): d.Infer<typeof Yields> {
+  'use gpu';
+  const yields = Yields({ a: impulse * contact.inverseMassA, b: impulse * contact.inverseMassB });
+  if (contact.restraints === BRACED) {
+    yields.a = yieldTo(impulse, contact.inverseMassA, contact.bracing.x);
+    yields.b = yieldTo(impulse, contact.inverseMassB, contact.bracing.y);
+  } else if (contact.restraints !== 0) {
+    yields.a = yieldWithLocks(impulse, contact.inverseMassA, contact.bracing.x, contact.restraints);
+    yields.b = yieldWithLocks(impulse, contact.inverseMassB, contact.bracing.y, contact.restraints >>> 3);
+  }
+  return yields;
+}
+
 /** The velocities after an impulse at the contact's centre acts on B, and its opposite on A. */
 export function pushed(index: number, couple: Couple, impulse: Screw): Couple {
   'use gpu';
   const contact = buffers.$.contacts[index];
   const momentA = std.cross(contact.armA, impulse.linear) + impulse.angular;
   const momentB = std.cross(contact.armB, impulse.linear) + impulse.angular;
-  let yieldA = impulse.linear * contact.inverseMassA;
-  let yieldB = impulse.linear * contact.inverseMassB;
-  if (contact.bracing.x + contact.bracing.y > 0) {
-    yieldA = yieldTo(impulse.linear, contact.inverseMassA, contact.bracing.x);
-    yieldB = yieldTo(impulse.linear, contact.inverseMassB, contact.bracing.y);
-  }
+  const yields = yieldsTo(contact, impulse.linear);
   return Couple({
     a: Screw({
-      linear: couple.a.linear - yieldA,
+      linear: couple.a.linear - yields.a,
       angular: couple.a.angular - transform(contact.diagonalA, contact.offDiagonalA, momentA),
     }),
     b: Screw({
-      linear: couple.b.linear + yieldB,
+      linear: couple.b.linear + yields.b,
       angular: couple.b.angular + transform(contact.diagonalB, contact.offDiagonalB, momentB),
     }),
   });

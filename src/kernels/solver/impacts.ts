@@ -12,6 +12,7 @@ import {
   Couple,
   forWholeBodies,
   plusScaled,
+  power,
   pushed,
   relative,
   setVelocities,
@@ -165,11 +166,6 @@ function effectOf(index: number, impulse: ScrewData): Couple {
   return forWholeBodies(index, pushed(index, Couple(), impulse));
 }
 
-function power(impulse: ScrewData, motion: ScrewData): number {
-  'use gpu';
-  return std.dot(impulse.linear, motion.linear) + std.dot(impulse.angular, motion.angular);
-}
-
 /** The multiple of an impulse that stops the motion along it. Twice that reverses it, and keeps the energy exactly. */
 function stoppingScale(index: number, impulse: ScrewData, motion: ScrewData): number {
   'use gpu';
@@ -210,6 +206,7 @@ function bounce(index: number): Couple {
     rub,
     std.min(stoppingScale(index, rub, after), allowed),
   );
+  contact.shock += strength * load.x;
   return effectOf(index, impulse);
 }
 

@@ -1,25 +1,22 @@
 import { tgpu, d, std } from 'typegpu';
+import { inverseInertiaOf } from '../bodies/pushes.ts';
 import { hasFlag, marginFor } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { COLOURS, FAR, Flag } from '../constants.ts';
+import { COLOURS, FAR, Flag, Trait } from '../constants.ts';
 import { lotOf } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { wideKernel } from '../kernel.ts';
 import { axesOf, smallTurn } from '../math/quaternion.ts';
-import { alongAxes, transform, type Symmetric } from '../math/symmetric.ts';
+import { transform } from '../math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
 import { Contact, Patch } from '../schemas.ts';
-import { MIN_BEARING_COSINE, REUSE_SHARE } from '../tolerances.ts';
-import { braceForLoad, yieldTo } from './bracing.ts';
+import { MIN_BEARING_COSINE, NEARNESS_SHARE, REUSE_SHARE } from '../tolerances.ts';
+import { braceForLoad } from './bracing.ts';
+import { BRACED, yieldsTo } from './couple.ts';
 import { frictionImpulse } from './plane.ts';
 
 type Contact = d.Infer<typeof Contact>;
-
-function inverseInertiaOf(slot: number, factor: number): Symmetric {
-  'use gpu';
-  return alongAxes(axesOf(buffers.$.bodies[slot].rotation), buffers.$.bodies[slot].inverseInertia * factor);
-}
 
 /** The angular part of how one row of a contact answers another, from their moments about each body. */
 function turning(contact: Contact, firstA: d.v3f, firstB: d.v3f, secondA: d.v3f, secondB: d.v3f): number {
@@ -35,10 +32,8 @@ function response(contact: Contact, first: d.v3f, second: d.v3f): number {
   'use gpu';
   const firstA = std.cross(contact.armA, first);
   const firstB = std.cross(contact.armB, first);
-  const moving = std.dot(
-    first,
-    yieldTo(second, contact.inverseMassA + contact.inverseMassB, contact.bracing.x + contact.bracing.y),
-  );
+  const yields = yieldsTo(contact, second);
+  const moving = std.dot(first, yields.a + yields.b);
   return moving + turning(contact, firstA, firstB, std.cross(contact.armA, second), std.cross(contact.armB, second));
 }
 
@@ -58,13 +53,15 @@ function separationsOf(index: number): d.v4f {
 }
 
 /**
- * Each point's share of the load: as in the last step, or by nearness in a new contact. Friction acts at their mean.
+ * Each point's share of the load: mostly as in the last step, and partly by nearness. Friction acts at their mean. It
+ * moves the load in turn, so following the load alone would keep a jammed box trembling.
  */
 function sharesOf(impulses: d.v4f, separations: d.v4f, radius: number): d.v4f {
   'use gpu';
   const band = REUSE_SHARE * marginFor(radius);
   const nearness = std.max(d.vec4f(band) - (separations - d.vec4f(smallestOfFour(separations))), d.vec4f());
-  const weights = std.select(nearness, impulses, total(impulses) > TINY);
+  const weights =
+    nearness * (NEARNESS_SHARE / total(nearness)) + impulses * ((1 - NEARNESS_SHARE) / std.max(total(impulses), TINY));
   return weights * (1 / total(weights));
 }
 
@@ -158,6 +155,8 @@ export const prepareContacts = wideKernel((at) => {
     inverseMassB: bodyB.inverseMass * easeB.x,
     bracing: d.vec2f(bodyA.inverseMass * (easeA.x - easeA.y), bodyB.inverseMass * (easeB.x - easeB.y)),
     shares: d.vec2f(1) / std.max(d.vec2f(splitA, splitB), d.vec2f(1)),
+    restraints: (bodyA.traits & Trait.translationLocks) | ((bodyB.traits & Trait.translationLocks) << 3),
+    shock: 0,
     frame: pair.b,
     rolling: std.select(resistance.x, 0, isWall),
     brake: d.vec2f(),
@@ -181,6 +180,7 @@ export const prepareContacts = wideKernel((at) => {
     twistRadius: 0,
   });
 
+  contact.restraints |= std.select(d.u32(0), d.u32(BRACED), contact.bracing.x + contact.bracing.y > 0);
   contact.mass = 1 / response(contact, normal, normal);
   // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
   const uu = response(contact, tangent, tangent) * contact.mass;

@@ -28,12 +28,18 @@ export interface Tenancy extends Region {
   readonly lastStep: number;
 }
 
+export interface SavedParticles {
+  readonly swarms: readonly Swarm[];
+  readonly ended: readonly Tenancy[];
+  readonly nextHandle: number;
+}
+
 /** Turns calls that add, change and remove particles into uploads. Each checks everything before it changes anything. */
 export class Particles {
   readonly swarms = new Map<number, Swarm>();
   readonly places = new Regions();
   readonly emitterSlots = new Regions();
-  nextHandle = 1;
+  private nextHandle = 1;
   private readonly backend: Backend;
   private readonly timeStep: number;
   private readonly stepsTaken: () => number;
@@ -115,6 +121,19 @@ export class Particles {
     const all = [...this.ended, ...current.map(({ region, handle }) => ({ ...region, handle, lastStep: Infinity }))];
     this.ended = [];
     return all;
+  }
+
+  save(): SavedParticles {
+    return { swarms: [...this.swarms.values()], ended: [...this.ended], nextHandle: this.nextHandle };
+  }
+
+  /** Into one that is empty. The caller writes the records. */
+  load({ swarms, ended, nextHandle }: SavedParticles): void {
+    for (const swarm of swarms) this.swarms.set(swarm.handle, swarm);
+    this.places.claim(swarms.map(({ region }) => region));
+    this.emitterSlots.claim(swarms.flatMap(({ emitter }) => (emitter ? { first: emitter.slot, size: 1 } : [])));
+    this.ended = [...ended];
+    this.nextHandle = nextHandle;
   }
 
   /** Enough that the oldest has surely died when its place comes round, though lives are counted down in f32. */

@@ -1,6 +1,6 @@
 import type { Backend, Eventually } from '../../backends/backend.ts';
 import { Particle, ParticleHit } from '../../generated/layout.ts';
-import { Counter } from '../../kernels/constants.ts';
+import { Counter, Journal } from '../../kernels/constants.ts';
 import { run } from '../../step/commands.ts';
 import { checkOut } from '../reads.ts';
 import { Table } from '../table.ts';
@@ -77,7 +77,11 @@ export function readParticles(
 export function readParticleHits(backend: Backend, tenancies: readonly Tenancy[]): Eventually<ParticleHits> {
   const decode = (floats: Float32Array, counters: Uint32Array): ParticleHits => {
     const { step, particle, ordinal, body, point, normal, words } = ParticleHit;
-    const table = new Table(floats, words, counters[Counter.hitsTaken]).sortBy(step, particle, ordinal);
+    const table = new Table(floats, words, counters[Counter.particleHits + Journal.taken]).sortBy(
+      step,
+      particle,
+      ordinal,
+    );
     const [steps, particles] = [table.words(step), table.words(particle)];
     const handles = particles.map((place, at) => {
       const { first, handle } = tenancies.find(
@@ -95,5 +99,8 @@ export function readParticleHits(backend: Backend, tenancies: readonly Tenancy[]
       normals: table.vectors(normal),
     };
   };
-  return backend.fetch({ uploads: {}, commands: [run('takeHits', 1)] }, { buffer: 'particleHits', decode });
+  return backend.fetch(
+    { uploads: {}, commands: [run('takeJournal', 1, Counter.particleHits)] },
+    { buffer: 'particleHits', decode },
+  );
 }

@@ -50,6 +50,7 @@ export class QueryContext {
     params.words[Params.query + Query.ignored] = ignore ?? 0;
     params.words[Params.query + Query.mask] = mask;
     params.words[Params.query + Query.types] = types?.reduce((flags, type) => flags | Flag[type], 0) ?? Flag.anyType;
+    params.words[Params.query + Query.sensors] = Number(question.sensors ?? false);
     params.words[Params.query + Query.any] = Number(question.anyHit ?? false);
     params.words[Params.query + Query.ignoresEach] = Number(question.ignoresEach ?? false);
     return {
@@ -62,6 +63,6 @@ export class QueryContext {
     const now = this.stepper.steps + this.bodies.edits.sent;
     const isFresh = this.indexedAt === now;
     this.indexedAt = now;
-    return isFresh ? [] : indexCommands(this.bodies.kinds);
+    return isFresh ? [] : indexCommands(this.bodies.history.kinds);
   }
 }

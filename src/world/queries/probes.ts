@@ -59,6 +59,11 @@ export interface Answer {
   readonly pointB: Triple;
 }
 
+/** The nearest first, then the deepest, then in an order that does not depend on how they were found. */
+export function byArrival(p: Answer, q: Answer): number {
+  return p.distance - q.distance || q.depth - p.depth || p.body - q.body || p.child - q.child || p.probe - q.probe;
+}
+
 function answersOf(floats: Float32Array, count: number): Answer[] {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
   return Array.from({ length: count }, (_, index) => {
@@ -90,7 +95,7 @@ export function askProbes<T>(
   backend.reserve('probes', probes.length);
   const records = new Records(probes.length * Body.words);
   const velocities = new Records(probes.length * 4);
-  let kinds = against === 'world' ? bodies.kinds : 0;
+  let kinds = against === 'world' ? bodies.history.kinds : 0;
   probes.forEach(({ shape, pose, child, velocity }, index) => {
     const at = index * Body.words;
     writeShape(records, at, shape, bodies.geometry.rowOf(shape), 0, child);

@@ -1,10 +1,11 @@
-import type { Copy, Eventually, Job } from '../../backends/backend.ts';
+import type { Eventually, Job } from '../../backends/backend.ts';
 import { InputError } from '../../input-error.ts';
 import { add, scale, tripleAt, ZERO } from '../../shapes/algebra.ts';
 import type { Vector } from '../../shapes/shape.ts';
 import { run } from '../../step/commands.ts';
-import { ANY, checkNumbers, describe } from '../input.ts';
+import { ANY, checkNumbers } from '../input.ts';
 import type { DeviceRays, Ray, RayOptions, Rays } from '../options.ts';
+import { copyFor } from '../outside.ts';
 import { checkOut } from '../reads.ts';
 import { directionOf, type QueryContext } from './context.ts';
 
@@ -38,8 +39,6 @@ const FIELDS = {
   normals: { Type: Float32Array, width: 3, start: 3 },
 } as const;
 const WORDS_A_RAY = 6;
-const COPY_SOURCE = 0x4;
-const COPY_TARGET = 0x8;
 
 function rayJob(
   context: QueryContext,
@@ -61,7 +60,7 @@ function rayJob(
   }
   backend.reserve('rays', WORDS_A_RAY * count);
   backend.reserve('hits', WORDS_A_RAY * count);
-  const commands = count > 0 ? [run('castRays', count, count)] : [];
+  const commands = [run('castRays', count, count)];
   return context.job(where, { ...options, ignoresEach: ignores !== undefined }, true, { uploads, commands });
 }
 
@@ -124,26 +123,16 @@ export function castRay(
   );
 }
 
-function copyOf(name: string, outside: GPUBuffer, usage: number, buffer: string, start: number, words: number): Copy {
-  if (!(outside?.usage & usage) || outside.size < 4 * words) {
-    const needed = usage === COPY_SOURCE ? 'COPY_SRC' : 'COPY_DST';
-    throw new InputError(
-      `castRays: ${name} must be a GPUBuffer of at least ${4 * words} bytes with ${needed} usage, not ${describe(outside)}`,
-    );
-  }
-  return { outside, buffer, offset: 4 * start, bytes: 4 * words };
-}
-
 export function castRaysOnDevice(context: QueryContext, options: DeviceRays, out: DeviceHits): Eventually<void> {
   const { count } = options;
   const copiesIn = (['origins', 'directions'] as const).map((name, at) =>
-    copyOf(name, options[name], COPY_SOURCE, 'rays', 3 * at * count, 3 * count),
+    copyFor(`castRays: ${name}`, options[name], 'COPY_SRC', 'rays', 3 * at * count, 3 * count),
   );
   const copiesOut = Object.entries(out).map(([name, outside]) => {
     if (!Object.hasOwn(FIELDS, name))
       throw new InputError(`castRays: out.${name} is not known; use ${Object.keys(FIELDS).join(', ')}`);
     const { start, width } = FIELDS[name as keyof Hits];
-    return copyOf(`out.${name}`, outside, COPY_TARGET, 'hits', start * count, width * count);
+    return copyFor(`castRays: out.${name}`, outside, 'COPY_DST', 'hits', start * count, width * count);
   });
   return context.backend.fetch(
     { ...rayJob(context, 'castRays', options, count), copiesIn, copiesOut },

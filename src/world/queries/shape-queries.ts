@@ -4,7 +4,7 @@ import { Kind } from '../../kernels/constants.ts';
 import { byAxis, subtract, ZERO } from '../../shapes/algebra.ts';
 import type { OverlapQuery, PlacedShape, ShapeCast } from '../options.ts';
 import type { QueryContext } from './context.ts';
-import { askProbes, probesOf, type Probe } from './probes.ts';
+import { askProbes, byArrival, probesOf, type Probe } from './probes.ts';
 import type { Hit } from './rays.ts';
 
 /** To a kernel, a distance of 0 means that nothing moves. */
@@ -26,12 +26,7 @@ export function castShape(context: QueryContext, cast: ShapeCast): Eventually<Hi
     movingProbes(context, 'castShape', cast),
     'world',
     (answers) => {
-      const [first] = answers
-        .filter(({ distance }) => distance <= Math.fround(maxDistance))
-        .toSorted(
-          (p, q) =>
-            p.distance - q.distance || q.depth - p.depth || p.body - q.body || p.child - q.child || p.probe - q.probe,
-        );
+      const [first] = answers.filter(({ distance }) => distance <= Math.fround(maxDistance)).toSorted(byArrival);
       if (!first) return null;
       const { body, child, distance, pointB, normal } = first;
       return { body, child, distance, point: [...pointB], normal: [...subtract(ZERO, normal)] };

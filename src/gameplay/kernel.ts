@@ -1,0 +1,104 @@
+import { tgpu, d, type TgpuFn } from 'typegpu';
+import { compile } from '../compiler/index.ts';
+import { InputError } from '../input-error.ts';
+import { buffers } from '../kernels/buffers.ts';
+import { Header } from '../kernels/constants.ts';
+import * as accessors from '../kernels/gameplay/accessors.ts';
+import { begin } from '../kernels/gameplay/invocation.ts';
+import * as senses from '../kernels/gameplay/senses.ts';
+import { headerWord, isMember } from '../kernels/gameplay/store.ts';
+import type { KernelDefinition } from '../world/gameplay/definitions.ts';
+import { fieldsOf, unpacking } from './data.ts';
+
+/** Give `run` or `wgsl`. */
+export interface KernelOptions<Params extends d.WgslStruct> {
+  /** For errors and profiles. */
+  readonly name?: string;
+  readonly params?: Params;
+  /** A `'use gpu'` function, called with the id of each body in turn. */
+  readonly run?: (body: number, params: d.InferGPU<NoInfer<Params>>) => void;
+  /** The same as WGSL statements, which see `body`, `params`, the accessors, and what `uses` names. */
+  readonly wgsl?: string;
+  readonly uses?: Readonly<Record<string, object | number>>;
+}
+
+const NoParams = d.struct({ none: d.u32 });
+const BUFFER_NAMES = Object.keys(buffers.entries);
+
+const isMemberAt = tgpu.fn([d.u32, d.u32], d.bool)(isMember);
+const beginAt = tgpu.fn([d.u32, d.u32])(begin);
+const wordAt = tgpu.fn([d.u32, d.u32], d.u32)(headerWord);
+
+/** Tells apart kernels of one name, as a device keeps its pipelines by name. */
+let defined = 0;
+
+function functionOf<Params extends d.WgslStruct>(
+  { run, wgsl, uses }: KernelOptions<Params>,
+  params: d.WgslStruct,
+): TgpuFn {
+  const shell = tgpu.fn([d.u32, params]);
+  if (typeof run === 'function' && wgsl === undefined) return shell(run as never) as TgpuFn;
+  if (typeof wgsl !== 'string' || run !== undefined) throw new Error('give either run, a function, or wgsl, a string');
+  return shell(`(body, params) {${wgsl}\n}`).$uses({ ...accessors, ...senses, ...uses }) as TgpuFn;
+}
+
+/** Says where a line of the whole shader is in the user's own code. */
+function locator(shader: string, name: string, own: string | undefined): (line: number) => string {
+  const lines = shader.split('\n');
+  const first = lines.findIndex((line) => line.startsWith(`fn ${name}(`));
+  return (line) => {
+    const text = own?.split('\n')[line - 1 - first];
+    if (text !== undefined) return `line ${line - first} of its wgsl, \`${text.trim()}\``;
+    const within = lines.slice(0, line).findLast((earlier) => earlier.startsWith('fn '));
+    return `in ${/^fn (\w+)/.exec(within ?? '')?.[1] ?? name}, at \`${lines[line - 1]?.trim()}\``;
+  };
+}
+
+/** Translates and checks a kernel at once, so that an error is thrown where the kernel is written. */
+export function defineKernel<Params extends d.WgslStruct>(
+  options: KernelOptions<Params>,
+): KernelDefinition<keyof Params['propTypes'] & string> {
+  const { name = 'kernel', params = NoParams, run, wgsl, uses: _, ...unknown } = options;
+  for (const key of Object.keys(unknown))
+    throw new InputError(`defineKernel: ${key} is not known; use name, params, run, wgsl, uses`);
+  if (!/^[a-z]\w*$/i.test(name))
+    throw new InputError('defineKernel: name must be letters, digits and _, from a letter');
+  const fields = fieldsOf('defineKernel: params', params, Header.stride - Header.params);
+  const entry = `${name}_kernel${++defined}`;
+  let locate: KernelDefinition['locate'] | undefined;
+  try {
+    const own = functionOf(options, params).$name(`${name}_run`);
+    const given = unpacking(fields, (word) => `wordAt(place, ${Header.params + word}u)`);
+    const whole = tgpu.fn([d.u32, d.u32])(`(slot, place) {
+      if (!isMemberAt(slot, place)) { return; }
+      beginAt(slot, place);
+      own(buffers.$.bodies[slot].id, Given(${given}));
+    }`);
+    const shader = tgpu.resolve([
+      whole.$uses({ isMemberAt, beginAt, wordAt, own, buffers, Given: params }).$name(entry),
+    ]);
+    locate = locator(shader, `${name}_run`, wgsl);
+    const { wasm, written } = compile([{ name: entry, wgsl: shader, lanes: 1 }]);
+    const bindings = Array.from(shader.matchAll(/@binding\((\d+)\)/g), (match) => Number(match[1]));
+    const has = (buffer: string): boolean => bindings.includes(BUFFER_NAMES.indexOf(buffer));
+    return {
+      name,
+      fields: (params === NoParams ? [] : fields) as never,
+      program: { name: entry, wasm, wgsl: shader, bindings, written: written[0] },
+      searches: has('entries'),
+      feels: has('touches'),
+      locate,
+    };
+  } catch (cause) {
+    const { message } = cause as Error;
+    const [, line, rest] = /^WGSL line (\d+): ([^]*)/.exec(message) ?? [];
+    const hint =
+      run && /metadata/i.test(message)
+        ? " Start run with 'use gpu' and build with unplugin-typegpu, or give wgsl."
+        : '';
+    throw new InputError(
+      `defineKernel: ${name}: ${line && locate ? `${locate(Number(line))}: ${rest}` : message}${hint}`,
+      { cause },
+    );
+  }
+}

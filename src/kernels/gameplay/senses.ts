@@ -1,0 +1,185 @@
+/** How a user's kernel finds other bodies: near it, along a ray, or touching it. */
+import { tgpu, d, std } from 'typegpu';
+import { isSensor } from '../bodies/filter.ts';
+import { hasFlag, kindOf } from '../bodies/traits.ts';
+import { bucketOf, cellAt, densityOf } from '../broadphase/grid.ts';
+import { levelOf, Tag } from '../broadphase/volumes.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, Flag, Kind, NONE } from '../constants.ts';
+import { counter } from '../counters.ts';
+import { directionOr, squared } from '../math/vector.ts';
+import { boundsOfLevel } from '../queries/index-grid.ts';
+import { rayOf, walkBodiesWith } from '../queries/rays.ts';
+import { ownSlot } from './invocation.ts';
+
+const Search = d.struct({
+  centre: d.vec3f,
+  radius: d.f32,
+  mask: d.u32,
+  /** Those still to search, as a bit mask. */
+  levels: d.u32,
+  level: d.u32,
+  low: d.vec3i,
+  high: d.vec3i,
+  /** The first cell of the row being read, and the part of `entries` that is left of it. */
+  row: d.vec3i,
+  at: d.u32,
+  end: d.u32,
+  /** Whether the level is read as one row of all entries, that being quicker. */
+  isWhole: d.u32,
+});
+
+const search = tgpu.privateVar(Search);
+
+function entryCount(): number {
+  'use gpu';
+  return buffers.$.cellStarts[buffers.$.params.cellCount];
+}
+
+function startLevel(): void {
+  'use gpu';
+  const level = std.countTrailingZeros(search.$.levels);
+  const bounds = boundsOfLevel(level);
+  const reach = d.vec3f(search.$.radius) + std.abs(search.$.centre) * 1e-6;
+  const width = std.bitcast(d.u32, d.f32)(counter(Counter.levelWidths + level));
+  search.$.levels &= search.$.levels - 1;
+  search.$.level = level;
+  search.$.low = cellAt(std.max(search.$.centre - reach - d.vec3f(width), bounds.min), densityOf(level));
+  search.$.high = cellAt(std.min(search.$.centre + reach, bounds.max), densityOf(level));
+  search.$.row = d.vec3i(search.$.low);
+  const cells = std.max(d.vec3f(search.$.high) - d.vec3f(search.$.low) + d.vec3f(1), d.vec3f());
+  search.$.isWhole = d.u32(cells.x * cells.y * cells.z > d.f32(entryCount()));
+  if (cells.x * cells.y * cells.z === 0) search.$.high = search.$.low - d.vec3i(1);
+}
+
+/** Returns whether there was another row. */
+function nextRow(): boolean {
+  'use gpu';
+  if (search.$.row.y < search.$.high.y && search.$.isWhole === 0) search.$.row.y++;
+  else if (search.$.row.z < search.$.high.z && search.$.isWhole === 0)
+    search.$.row = d.vec3i(search.$.low.x, search.$.low.y, search.$.row.z + 1);
+  else if (search.$.levels !== 0) startLevel();
+  else return false;
+  const cellCount = buffers.$.params.cellCount;
+  const first = bucketOf(search.$.row, search.$.level);
+  const to = first + d.u32(search.$.high.x - search.$.low.x + 1);
+  const end = buffers.$.cellStarts[to & (cellCount - 1)] + std.select(d.u32(0), entryCount(), to >= cellCount);
+  search.$.at = std.select(buffers.$.cellStarts[first], d.u32(0), search.$.isWhole !== 0);
+  search.$.end = std.select(end, entryCount(), search.$.isWhole !== 0);
+  return true;
+}
+
+/** The next body of the search that `firstNeighbour` began, or 0. */
+export const nextNeighbour = tgpu.fn(
+  [],
+  d.u32,
+)(() => {
+  'use gpu';
+  while (true) {
+    if (search.$.at >= search.$.end) {
+      if (!nextRow()) break;
+      continue;
+    }
+    const entry = buffers.$.entries[std.select(search.$.at, search.$.at - entryCount(), search.$.at >= entryCount())];
+    search.$.at++;
+    const radius2 = search.$.radius * search.$.radius;
+    if (squared(std.min(std.max(search.$.centre, entry.min), entry.max) - search.$.centre) > radius2) continue;
+    // Other rows share these buckets. Their entries are met when their own row is read.
+    const cell = cellAt(entry.min, densityOf(search.$.level));
+    const isInRow = search.$.isWhole !== 0 || (cell.y === search.$.row.y && cell.z === search.$.row.z);
+    const slot = entry.tag & Tag.slot;
+    if (levelOf(entry.tag) !== search.$.level || !isInRow || slot === ownSlot.$) continue;
+    const body = buffers.$.bodies[slot];
+    if (
+      !hasFlag(body.flags, Flag.part) &&
+      (body.group & search.$.mask) !== 0 &&
+      squared(body.position - search.$.centre) <= radius2
+    )
+      return body.id;
+  }
+  return 0;
+});
+
+/** Begins a search for other bodies in these groups, with centres of mass within a radius of a point. Gives one, or 0. */
+export const firstNeighbour = tgpu.fn(
+  [d.vec3f, d.f32, d.u32],
+  d.u32,
+)((centre, radius, mask) => {
+  'use gpu';
+  search.$ = Search();
+  search.$.centre = d.vec3f(centre);
+  search.$.radius = radius;
+  search.$.mask = mask;
+  search.$.levels = std.select(d.u32(0), counter(Counter.levelsUsed), radius >= 0);
+  return nextNeighbour();
+});
+
+const rayMask = tgpu.privateVar(d.u32);
+
+const walkOthers = walkBodiesWith((slot, ignored) => {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const isSolid = kindOf(body.flags) !== Kind.compound && !isSensor(body.owner);
+  return isSolid && body.owner !== ignored && (buffers.$.bodies[body.owner].group & rayMask.$) !== 0;
+});
+
+/** `body` is 0 for a miss. */
+export const RayHit = d.struct({ body: d.u32, distance: d.f32, normal: d.vec3f });
+
+/** The nearest hit on a body in these groups, other than the kernel's own and sensors. */
+export const castRay = tgpu.fn(
+  [d.vec3f, d.vec3f, d.f32, d.u32],
+  RayHit,
+)((origin, direction, maxDistance, mask) => {
+  'use gpu';
+  const heading = directionOr(direction, d.vec3f());
+  const ray = d.ref(rayOf(origin, heading, std.min(maxDistance, 1e13)));
+  ray.$.ignored = ownSlot.$;
+  rayMask.$ = mask;
+  if (squared(heading) > 0 && squared(origin) < 1e30) walkOthers(ray);
+  if (ray.$.slot === NONE) return RayHit({ body: 0, distance: maxDistance, normal: d.vec3f() });
+  return RayHit({ body: buffers.$.bodies[ray.$.slot].id, distance: ray.$.sweep.limit, normal: ray.$.normal });
+});
+
+/** `normal` points at the other body, and `impulse` is that of a hit in the last step, or 0. A wall's `body` is 0. */
+export const Contact = d.struct({ found: d.bool, body: d.u32, point: d.vec3f, normal: d.vec3f, impulse: d.f32 });
+
+/** Links below this have been given out. */
+const leastLink = tgpu.privateVar(d.u32);
+
+/** The next contact of the kernel's own body. The list's order is arbitrary, so this takes the least that is left. */
+export const nextContact = tgpu.fn(
+  [],
+  Contact,
+)(() => {
+  'use gpu';
+  let best = d.u32(NONE);
+  for (
+    let link = std.atomicLoad(buffers.$.actors[ownSlot.$].touch);
+    link !== NONE;
+    link = buffers.$.touches[link >>> 1].next[link & 1]
+  ) {
+    if (link >= leastLink.$) best = std.min(best, link);
+  }
+  if (best === NONE) return Contact();
+  leastLink.$ = best + 1;
+  const touch = buffers.$.touches[best >>> 1];
+  const isB = (best & 1) !== 0;
+  return Contact({
+    found: true,
+    body: std.select(touch.b, touch.a, isB),
+    point: touch.point,
+    normal: touch.normal * std.select(d.f32(1), d.f32(-1), isB),
+    impulse: touch.blow,
+  });
+});
+
+/** The first of what the kernel's own body touched in the last step: one for each pair of parts or triangles. */
+export const firstContact = tgpu.fn(
+  [],
+  Contact,
+)(() => {
+  'use gpu';
+  leastLink.$ = 0;
+  return nextContact();
+});

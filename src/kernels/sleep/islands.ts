@@ -1,0 +1,117 @@
+import { d, std } from 'typegpu';
+import { isAwake } from '../bodies/filter.ts';
+import { hasFlag, marginFor } from '../bodies/traits.ts';
+import { buffers } from '../buffers.ts';
+import { Counter, FAR, Flag, Trait } from '../constants.ts';
+import { raiseCounter } from '../counters.ts';
+import { kernel } from '../kernel.ts';
+import { Motion } from '../schemas.ts';
+import { REST_GROWTH, REST_SHARE } from '../tolerances.ts';
+
+/*
+ * An island sleeps when none of its bodies has moved over two looks, and its motion is not growing. One that nothing
+ * holds must be exactly still, as any drift would go on for ever.
+ */
+
+const Verdict = { restless: 1, drifting: 2, held: 4 } as const;
+
+function isCandidate(slot: number): boolean {
+  'use gpu';
+  return (buffers.$.bodies[slot].flags & (Flag.dynamic | Flag.awake | Flag.part)) === (Flag.dynamic | Flag.awake);
+}
+
+/** One body: measures its motion since the last look, and makes it an island of its own. */
+export const gaugeRest = kernel((slot) => {
+  'use gpu';
+  if (!isCandidate(slot)) return;
+  const body = buffers.$.bodies[slot];
+  const motion = buffers.$.motions[slot];
+  const rest = buffers.$.rests[slot];
+  const isWakeful = hasFlag(body.flags, Flag.disturbed) || hasFlag(body.traits, Trait.sleepless);
+  const isStill = std.allEq(std.abs(motion.velocity) + std.abs(motion.spin), d.vec3f());
+  rest.movedBefore = rest.moved;
+  rest.moved = std.select(body.path / (REST_SHARE * marginFor(body.radius)), FAR, isWakeful);
+  body.path = 0;
+  body.flags &= ~d.u32(Flag.disturbed);
+  const isCalm = rest.moved < 1 && rest.movedBefore < 1;
+  if (isCalm) raiseCounter(Counter.calm, 1);
+  std.atomicStore(rest.parent, slot);
+  std.atomicStore(rest.verdict, d.u32(!isCalm) * Verdict.restless + d.u32(!isStill) * Verdict.drifting);
+  std.atomicStore(rest.most, 0);
+  std.atomicStore(rest.mostBefore, 0);
+});
+
+/** Halves the path as it goes. Parents only ever fall, so this ends, and at the same root in any order. */
+function rootOf(slot: number): number {
+  'use gpu';
+  let at = d.u32(slot);
+  let parent = std.atomicLoad(buffers.$.rests[at].parent);
+  while (parent !== at) {
+    const next = std.atomicLoad(buffers.$.rests[parent].parent);
+    std.atomicMin(buffers.$.rests[at].parent, next);
+    at = parent;
+    parent = next;
+  }
+  return at;
+}
+
+function unite(first: number, second: number): void {
+  'use gpu';
+  let a = rootOf(first);
+  let b = rootOf(second);
+  while (a !== b) {
+    const high = std.max(a, b);
+    const low = std.min(a, b);
+    // If another invocation has given it a parent meanwhile, that one must join too.
+    const displaced = std.atomicMin(buffers.$.rests[high].parent, low);
+    a = rootOf(std.select(displaced, low, displaced === high));
+    b = rootOf(low);
+  }
+}
+
+/** Joins two awake bodies' islands. A body that is not dynamic holds the other if they `bear`, and stirs it if it moves. */
+export function link(a: number, b: number, bears: boolean): void {
+  'use gpu';
+  const own = std.select(b, a, isCandidate(a));
+  const other = std.select(a, b, isCandidate(a));
+  if (!isCandidate(own)) return;
+  if (other !== own && isCandidate(other)) unite(own, other);
+  else
+    std.atomicOr(
+      buffers.$.rests[own].verdict,
+      d.u32(other !== own && isAwake(other)) * Verdict.restless + d.u32(bears) * Verdict.held,
+    );
+}
+
+/** One contact. */
+export const linkContacts = kernel((index) => {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  link(contact.a, contact.b, contact.impulse > 0);
+});
+
+/** One body: adds what it knows to its island's verdict. */
+export const judgeIslands = kernel((slot) => {
+  'use gpu';
+  if (!isCandidate(slot)) return;
+  const rest = buffers.$.rests[slot];
+  const root = rootOf(slot);
+  const island = buffers.$.rests[root];
+  const verdict = std.atomicLoad(rest.verdict);
+  std.atomicMin(rest.parent, root);
+  if ((verdict & ~std.atomicLoad(island.verdict)) !== 0) std.atomicOr(island.verdict, verdict);
+  std.atomicMax(island.most, std.bitcast(d.f32, d.u32)(rest.moved));
+  std.atomicMax(island.mostBefore, std.bitcast(d.f32, d.u32)(rest.movedBefore));
+});
+
+/** One body. */
+export const sleepIslands = kernel((slot) => {
+  'use gpu';
+  if (!isCandidate(slot)) return;
+  const island = buffers.$.rests[std.atomicLoad(buffers.$.rests[slot].parent)];
+  const verdict = std.atomicLoad(island.verdict);
+  const most = std.bitcast(d.vec2u, d.vec2f)(d.vec2u(std.atomicLoad(island.most), std.atomicLoad(island.mostBefore)));
+  if (hasFlag(verdict, Verdict.restless) || verdict === Verdict.drifting || most.x > REST_GROWTH * most.y) return;
+  buffers.$.bodies[slot].flags &= ~d.u32(Flag.awake);
+  buffers.$.motions[slot] = Motion();
+});

@@ -1,0 +1,34 @@
+/** The order of the kernels that find events, after the solver and before the bodies move. */
+import type { Command, Range } from '../backends/backend.ts';
+import { Counter, Journal } from '../kernels/constants.ts';
+import { CONTACTS, run, STIRRED_PAIRS } from './commands.ts';
+import { kernelOf, routinesFor } from './routines.ts';
+
+export const fitTouches: Command = { kind: 'reserve', pool: 'touches', counter: Counter.pairs };
+
+function sensing(kinds: number): Command[] {
+  const listed: Range = { to: Counter.sensorPairs, pool: 'pairs', share: 1 / 8 };
+  return [
+    run('listSensors', STIRRED_PAIRS),
+    ...routinesFor(kinds).map((routine) => run(kernelOf('refresh', routine), listed, 1)),
+    run('noteSensors', listed),
+  ];
+}
+
+/** Runs a kernel that posts events twice, to count them and to write them. */
+export function posting(kernel: 'postTouches' | 'postBreaks', over: Range): Command[] {
+  return [
+    run(kernel, over, 0),
+    { kind: 'reserve', pool: 'events', counter: Counter.events + Journal.needed },
+    run(kernel, over, 1),
+  ];
+}
+
+export function touchCommands(kinds: number, hasSensors: boolean): Command[] {
+  return [
+    fitTouches,
+    run('noteContacts', CONTACTS),
+    ...(hasSensors ? sensing(kinds) : []),
+    ...posting('postTouches', STIRRED_PAIRS),
+  ];
+}

@@ -1,0 +1,36 @@
+/** The joints' parts of a pass. */
+import type { Command, Range } from '../backends/backend.ts';
+import { Counter } from '../kernels/constants.ts';
+import { run, STIRRED_PAIRS } from './commands.ts';
+import { posting } from './events.ts';
+
+export interface JointContents {
+  readonly colours: number;
+  readonly canBreak: boolean;
+}
+
+/** Each is empty in a world that has never had a joint. */
+export type JointStages = Record<
+  'start' | 'rouse' | 'excuse' | 'prepare' | 'warm' | 'solve' | 'store' | 'link',
+  Command[]
+>;
+
+export function jointStages(contents: JointContents | undefined): JointStages {
+  const links: Range = { to: Counter.links, pool: 'joints' };
+  const once = (command: Command): Command[] => (contents ? [command] : []);
+  const byColour = (kernel: 'warmStrands' | 'solveStrands'): Command[] =>
+    Array.from({ length: contents?.colours ?? 0 }, (_, colour) => {
+      const from = Counter.strandStarts + colour;
+      return run(kernel, { from, to: from + 1, pool: 'joints', share: 1 / 2 });
+    });
+  return {
+    start: once(run('startJoints', 1)),
+    rouse: once(run('rouseJoints', links)),
+    excuse: once(run('excusePairs', STIRRED_PAIRS)),
+    prepare: once(run('prepareJoints', links)),
+    warm: byColour('warmStrands'),
+    solve: byColour('solveStrands'),
+    store: [...once(run('storeJoints', links)), ...(contents?.canBreak ? posting('postBreaks', links) : [])],
+    link: once(run('linkJoints', links)),
+  };
+}

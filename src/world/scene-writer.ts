@@ -1,0 +1,104 @@
+/** Describes a world as a scene. */
+import { together, type Eventually } from '../backends/backend.ts';
+import { JointReport } from '../generated/layout.ts';
+import type { Shape } from '../shapes/shape.ts';
+import type { Build } from './build.ts';
+import type { JointOptions } from './joints/options.ts';
+import { presentOptions } from './joints/spec.ts';
+import type { BodyOptions } from './options.ts';
+import { LIFETIME, type EmitterOptions, type ParticleOptions } from './particles/options.ts';
+import type { Swarm } from './particles/particles.ts';
+import { readParticles, type ParticleStates } from './particles/reads.ts';
+import type { Parts } from './parts.ts';
+import { readBodies, readStatus, type BodyStates } from './reads.ts';
+import type { Scene } from './scene.ts';
+
+/** The shortest decimal that gives back the same f32. */
+function short(value: number): number {
+  for (let digits = 6; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return Number(value.toPrecision(9));
+}
+
+/** A copy with arrays in place of typed arrays, which JSON cannot hold. */
+function plainShape(shape: Shape): Shape {
+  const plain = (_: string, value: unknown): unknown =>
+    ArrayBuffer.isView(value)
+      ? Array.from(value as Float32Array, value instanceof Float32Array ? short : Number)
+      : value;
+  return JSON.parse(JSON.stringify(shape, plain));
+}
+
+function sceneBody({ shape, type, density, mass, material }: Build, states: BodyStates, index: number): BodyOptions {
+  const part = (values: Float32Array, width: number): number[] =>
+    Array.from(values.subarray(width * index, width * (index + 1)), short);
+  return {
+    type,
+    shape: plainShape(shape.source),
+    position: part(states.positions, 3),
+    rotation: part(states.rotations, 4),
+    velocity: part(states.velocities, 3),
+    angularVelocity: part(states.angularVelocities, 3),
+    ...(mass === undefined ? { density } : { mass }),
+    ...structuredClone(material),
+  };
+}
+
+/** An emitter's living particles become an entry of their own, after it. */
+function sceneParticles(
+  { emitter, reportHits }: Swarm,
+  { count, positions, velocities, lifetimes }: ParticleStates,
+): (ParticleOptions | EmitterOptions)[] {
+  const living: ParticleOptions = {
+    count,
+    positions: Array.from(positions, short),
+    velocities: Array.from(velocities, short),
+    ...(lifetimes[0] < Infinity && {
+      lifetimes: Array.from(lifetimes, (life) => Math.min(Math.max(short(life), LIFETIME.min), LIFETIME.max)),
+    }),
+    reportHits,
+  };
+  return emitter ? [structuredClone(emitter.options), ...(count > 0 ? [living] : [])] : [living];
+}
+
+/** Those that have broken are left out. */
+function sceneJoints({ bodies, joints, stepper }: Parts, ids: Uint32Array): Eventually<JointOptions[]> {
+  const places = new Map(Array.from(ids, (id, place) => [id, place]));
+  const slots = joints.ids.slotsOf('toScene', joints.ids.all());
+  const given = Array.from(slots, (slot) => structuredClone(joints.options[slot]!));
+  return joints.report(slots, stepper.paramsFor(bodies).bytes(), (reports) =>
+    given.flatMap((options, index) => {
+      const at = index * JointReport.words;
+      if (reports[at + JointReport.broken] !== 0) return [];
+      const { a, b } = options;
+      return { ...presentOptions(options, reports, at), a: places.get(a)!, ...(b && { b: places.get(b) }) };
+    }),
+  );
+}
+
+export function sceneOf(parts: Parts): Eventually<Scene> {
+  const { backend, bodies, particles, stepper } = parts;
+  const ids = bodies.ids.all();
+  const slots = bodies.ids.slotsOf('toScene', ids);
+  const builds = Array.from(slots, (slot) => bodies.buildOf(slot));
+  const swarms = [...particles.swarms.values()];
+  const world = structuredClone(stepper.settings);
+  const reads = [
+    readBodies(backend, ids, slots, {}),
+    readStatus(backend, ids, slots),
+    sceneJoints(parts, ids),
+    ...swarms.map((swarm) => readParticles(backend, swarm)),
+  ] as const;
+  return together(reads, ([states, { enabled }, joints, ...living]) => ({
+    version: 1,
+    world,
+    bodies: builds.map((build, index) => ({
+      ...sceneBody(build, states, index),
+      ...(!enabled[index] && { enabled: false }),
+    })),
+    joints,
+    particles: swarms.flatMap((swarm, index) => sceneParticles(swarm, living[index])),
+  }));
+}
