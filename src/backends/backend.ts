@@ -70,7 +70,7 @@ export interface Sort extends Guarded {
   readonly spare: string;
 }
 
-/** Copies words from one buffer to another. */
+/** Copies words from one buffer to another. The GPU back end makes these itself, to `write`. */
 export interface Move extends Guarded {
   readonly kind: 'move';
   readonly words: number;
@@ -168,7 +168,11 @@ export interface Fault {
 export interface Backend {
   /** Throws a `RangeError`, and changes nothing, if the pool cannot be that large. */
   reserve(pool: string, elements: number): void;
+  /** Puts words into a buffer that kernels may write too. */
+  write(buffer: string, toWord: number, words: Uint32Array): void;
   run(job: Job): void;
+  /** Makes words that were lent to `decode` last until they are changed, or any pool grows. */
+  keep(words: Uint32Array): Uint32Array;
   fetch<T>(job: Job, download: Download<T>): Eventually<T>;
   time(job: Job): Eventually<Timing>;
   define(program: Program): Eventually<Fault | undefined>;

@@ -5,7 +5,6 @@ import { unitCube } from '../shapes/hull.ts';
 import { cellsOf } from '../shapes/mesh-cells.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
 import { Regions, type Region } from './regions.ts';
-import { upload } from './upload.ts';
 
 /** The word of a mesh's header that has the row of its grid. */
 const CELLS_WORD = 2;
@@ -47,7 +46,7 @@ export class Geometry {
     for (const shape of this.withoutCells) {
       const stored = this.stored.get(shape)!;
       stored.cells = this.upload(cellsOf(shape.geometry!));
-      upload(this.backend, 'geometry', 4 * stored.first + CELLS_WORD, Uint32Array.of(stored.cells.first));
+      this.backend.write('geometry', 4 * stored.first + CELLS_WORD, Uint32Array.of(stored.cells.first));
       this.withoutCells.delete(shape);
     }
   }
@@ -73,7 +72,7 @@ export class Geometry {
 
   private upload(words: Uint32Array): Region {
     const region = this.rows.take(words.length / 4, (rows) => this.backend.reserve('geometry', rows));
-    upload(this.backend, 'geometry', 4 * region.first, words);
+    this.backend.write('geometry', 4 * region.first, words);
     return region;
   }
 

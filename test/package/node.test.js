@@ -31,3 +31,10 @@ test("the README's example runs", () => {
 test('publint finds nothing', async () => {
   expect((await publint({ pack: false, level: 'warning' })).messages).toEqual([]);
 });
+
+test("the manual's kernel in WGSL runs from the package, with no build plugin", () => {
+  const [, example] = /```js\n([^]*?)```/.exec(readFileSync('docs/kernels.md', 'utf8'));
+  const { status, stdout } = run(example);
+  expect(status).toBe(0);
+  expect(Number(stdout)).toBeCloseTo(3, 1);
+});

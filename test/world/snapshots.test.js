@@ -4,7 +4,6 @@ import { d } from 'typegpu';
 import { expect, test } from 'vitest';
 import { SCENES } from '../../scenes/index.ts';
 import { defineData } from '../../src/gameplay/index.ts';
-import { defineData } from '../../src/gameplay/index.ts';
 import { decode, encode } from '../../src/world/snapshots/format.ts';
 import { box, corners, FLOOR, hull, sphere } from '../support/bodies.js';
 import { busyScene } from '../support/busy-scene.js';

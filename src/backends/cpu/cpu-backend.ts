@@ -31,6 +31,14 @@ export class CpuBackend implements Backend {
     this.heap.reserve(pool, elements);
   }
 
+  write(buffer: string, toWord: number, words: Uint32Array): void {
+    this.heap.words.set(words, this.heap.startOf(buffer) + toWord);
+  }
+
+  keep(words: Uint32Array): Uint32Array {
+    return words;
+  }
+
   run(job: Job): void {
     this.upload(job);
     for (const command of job.commands) if (this.isDue(command)) this.execute(command);
@@ -119,10 +127,6 @@ export class CpuBackend implements Backend {
         const [order, spare] = [command.order, command.spare].map((name) => this.integers(name, 0, count));
         return sort(this.integers(command.keys, 0, 2 * count), order, spare);
       }
-      case 'move':
-        return this.integers(command.to, command.toWord, command.words).set(
-          this.integers(command.from, command.fromWord, command.words),
-        );
       case 'reserve':
         return this.reserve(command.pool, this.counter(command.counter));
     }

@@ -12,6 +12,7 @@ import { Storage } from './storage.ts';
 const WINDOW = { first: 32, afterStop: 2, most: 256 } as const;
 /** Looks at the counters that may be under way at once, besides those that come with reads. */
 const MAX_LOOKS = 3;
+const WORDS_A_WRITE = 2 ** 20;
 
 interface Entry extends Job {
   readonly serial: number;
@@ -62,6 +63,22 @@ export class GpuBackend implements Backend {
 
   reserve(pool: string, elements: number): void {
     this.storage.reserve(pool, elements);
+  }
+
+  /** By a kernel, so that like any other it is passed over while the device is stopped. */
+  write(to: string, toWord: number, words: Uint32Array): void {
+    this.reserve('staging', Math.min(words.length, WORDS_A_WRITE));
+    for (let done = 0; done < words.length; done += WORDS_A_WRITE) {
+      const count = Math.min(words.length - done, WORDS_A_WRITE);
+      this.run({
+        uploads: { staging: new Uint8Array(words.buffer, words.byteOffset + 4 * done, 4 * count) },
+        commands: [{ kind: 'move', words: count, from: 'staging', fromWord: 0, to, toWord: toWord + done }],
+      });
+    }
+  }
+
+  keep(words: Uint32Array): Uint32Array {
+    return words.slice();
   }
 
   run(job: Job): void {

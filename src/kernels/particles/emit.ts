@@ -41,7 +41,7 @@ export const advanceEmitters = kernel((index) => {
 export const moveRing = kernel((at, index) => {
   'use gpu';
   const emitter = buffers.$.emitters[index];
-  buffers.$.particles[buffers.$.staging[0] + at] = Particle(
+  buffers.$.particles[buffers.$.readSlots[0] + at] = Particle(
     buffers.$.particles[emitter.first + ((emitter.head + at) % emitter.capacity)],
   );
 });

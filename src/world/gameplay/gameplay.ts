@@ -15,7 +15,6 @@ import { run } from '../../step/commands.ts';
 import type { UserKernel } from '../../step/gameplay.ts';
 import type { Bodies } from '../bodies.ts';
 import { BITS, describe, LENGTH, number, oneOf, record } from '../input.ts';
-import { upload } from '../upload.ts';
 import { wordsOf } from './data.ts';
 import type { KernelDefinition, KernelParams, KernelUse, Tallies } from './definitions.ts';
 
@@ -127,6 +126,6 @@ export class Gameplay {
     for (const [{ at }, words] of wordsOf(`${where}: params`, definition, params, 1))
       header.set(words, Header.params + at);
     this.reserveData(0);
-    upload(this.backend, 'gameplay', kernel.place * Header.stride, header);
+    this.backend.write('gameplay', kernel.place * Header.stride, header);
   }
 }

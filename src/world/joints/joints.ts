@@ -9,7 +9,6 @@ import { Ids, slotOfId } from '../ids.ts';
 import { copyOf } from '../input.ts';
 import { Records } from '../records.ts';
 import { Table } from '../table.ts';
-import { upload } from '../upload.ts';
 import { faultOf, type JointChanges, type JointOptions } from './options.ts';
 import { planOf } from './plan.ts';
 import { endsOf, writeSpec } from './spec.ts';
@@ -119,7 +118,7 @@ export class Joints {
     });
     const { words, colours } = planOf(edges, (slot) => bodies.buildOf(slot).type === 'dynamic');
     backend.reserve('jointPlan', words.length);
-    upload(backend, 'jointPlan', 0, words);
+    backend.write('jointPlan', 0, words);
     this.plannedAt = bodies.retyped;
     this.planVersion++;
     return (this.contents = { colours, canBreak: this.options.some((options) => options && canBreak(options)) });
@@ -172,7 +171,7 @@ export class Joints {
 
   private sendSpecs(): void {
     const [first, end] = this.unsent.map((slot) => slot * JointSpec.words);
-    if (first < end) upload(this.backend, 'jointSpecs', first, this.specs.words.subarray(first, end));
+    if (first < end) this.backend.write('jointSpecs', first, this.specs.words.subarray(first, end));
     this.unsent = [Infinity, 0];
   }
 }

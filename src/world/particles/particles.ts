@@ -8,7 +8,6 @@ import { columnMaker, valueAt } from '../columns.ts';
 import { ANY, copyOf, describe } from '../input.ts';
 import { Records } from '../records.ts';
 import { Regions, type Region } from '../regions.ts';
-import { upload } from '../upload.ts';
 import { LIFETIME, MAX_PARTICLES, type EmitterChanges, type EmitterOptions, type ParticleOptions } from './options.ts';
 
 /** A life that no step shortens. */
@@ -71,7 +70,7 @@ export class Particles {
       records.floats[at + Particle.life] = valueAt(lifetime, index) ?? ENDLESS;
       records.words[at + Particle.tag] = reportHits ? ParticleTag.reportsHits : 0;
     }
-    upload(this.backend, 'particles', region.first * Particle.words, records.words);
+    this.backend.write('particles', region.first * Particle.words, records.words);
     this.swarms.set(this.nextHandle, { handle: this.nextHandle, region, reportHits });
     return this.nextHandle++;
   }
@@ -98,8 +97,9 @@ export class Particles {
     if (needed <= old.region.size) return this.writeEmitter({ ...old, emitter }, Emitter.head);
     const region = this.take('setEmitter', needed);
     this.empty(region);
+    this.backend.reserve('readSlots', 1);
     this.backend.run({
-      uploads: { staging: new Uint8Array(Uint32Array.of(region.first).buffer) },
+      uploads: { readSlots: new Uint8Array(Uint32Array.of(region.first).buffer) },
       commands: [run('moveRing', old.region.size, slot)],
     });
     this.vacate(old);
@@ -111,7 +111,7 @@ export class Particles {
     this.vacate(swarm);
     this.swarms.delete(handle);
     if (!swarm.emitter) return;
-    upload(this.backend, 'emitters', swarm.emitter.slot * Emitter.words, new Uint32Array(Emitter.words));
+    this.backend.write('emitters', swarm.emitter.slot * Emitter.words, new Uint32Array(Emitter.words));
     this.emitterSlots.release({ first: swarm.emitter.slot, size: 1 });
   }
 
@@ -172,7 +172,7 @@ export class Particles {
     records.words[Emitter.first] = swarm.region.first;
     records.words[Emitter.capacity] = swarm.region.size;
     records.words[Emitter.head] = head;
-    upload(this.backend, 'emitters', slot * Emitter.words, records.words.subarray(0, wordCount));
+    this.backend.write('emitters', slot * Emitter.words, records.words.subarray(0, wordCount));
     this.swarms.set(swarm.handle, swarm);
   }
 }

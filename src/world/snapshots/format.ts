@@ -51,12 +51,15 @@ export interface Contents {
   readonly memory?: Memory;
 }
 
-/** Fletcher's checksum, in words. */
+/** Fletcher's checksum, in words, of which there is an even number. */
 function checksumOf(words: Int32Array): [number, number] {
-  let [sum, sumOfSums] = [0, 0];
-  for (let at = Header.words; at < words.length; at++) {
-    sum = (sum + words[at]) | 0;
-    sumOfSums = (sumOfSums + sum) | 0;
+  const { length } = words;
+  let sum = 0;
+  let sumOfSums = 0;
+  for (let at: number = Header.words; at < length; at += 2) {
+    const between = (sum + words[at]) | 0;
+    sum = (between + words[at + 1]) | 0;
+    sumOfSums = (sumOfSums + between + sum) | 0;
   }
   return [sum, sumOfSums];
 }

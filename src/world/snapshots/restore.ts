@@ -8,7 +8,6 @@ import { endsOf } from '../joints/spec.ts';
 import { Particles } from '../particles/particles.ts';
 import type { Parts } from '../parts.ts';
 import { QueryContext } from '../queries/context.ts';
-import { upload } from '../upload.ts';
 import { SavedJoint, Status, type Contents, type Memory } from './format.ts';
 import { specOf } from './save.ts';
 import { hasStructure, rebuild } from './structure.ts';
@@ -95,7 +94,7 @@ function forgetAll(parts: Parts): void {
   // The CPU stores some buffers in blocks of several elements, which never reach past the pool's room.
   const slots = Math.ceil(parts.bodies.ids.slotCount / 64) * 64;
   for (const name of ['bodies', 'proxies', 'nodes', 'rests', 'kicks'])
-    upload(parts.backend, name, 0, new Uint32Array((slots * specOf(name).stride) / 4));
+    parts.backend.write(name, 0, new Uint32Array((slots * specOf(name).stride) / 4));
 }
 
 /** The parts of a world that has a snapshot's contents in place of its own. If this throws, the old ones still hold. */
@@ -121,11 +120,11 @@ export function restored(where: string, old: Parts, contents: Contents): Parts {
   } else {
     markBodies(parts, contents.status);
   }
-  for (const [name, words] of Object.entries(buffers)) upload(backend, name, 0, words);
+  for (const [name, words] of Object.entries(buffers)) backend.write(name, 0, words);
   // Ids are given out again after a rollback, so data that is left beyond the snapshot's would be inherited.
   const data = new Uint32Array(old.gameplay.dataSlots * Data.stride);
   data.set(contents.data);
-  upload(backend, 'gameplay', Data.first, data);
+  backend.write('gameplay', Data.first, data);
   runWith(backend, 'loadCounters', memory ? warmCounters(memory) : coldCounters(contents, buffers));
   stepper.steps = contents.steps;
   stepper.owed = contents.owed;

@@ -16,17 +16,12 @@ const NOTHING: Job = { uploads: {}, commands: [] };
 export const specOf = (buffer: string): (typeof BUFFERS)[number] => BUFFERS.find(({ name }) => name === buffer)!;
 
 /** A buffer's first elements: a number of them, or as many as a counter says. */
-function download(
-  backend: Backend,
-  buffer: string,
-  count: number | { counter: number },
-  job = NOTHING,
-): Eventually<Uint32Array> {
+function download(backend: Backend, buffer: string, count: number | { counter: number }): Eventually<Uint32Array> {
   const decode = (floats: Float32Array, counters: Uint32Array): Uint32Array => {
     const elements = typeof count === 'number' ? count : counters[count.counter];
-    return new Uint32Array(floats.buffer, floats.byteOffset, (elements * specOf(buffer).stride) / 4).slice();
+    return backend.keep(new Uint32Array(floats.buffer, floats.byteOffset, (elements * specOf(buffer).stride) / 4));
   };
-  return backend.fetch(job, { buffer, elements: typeof count === 'number' ? count : undefined, decode });
+  return backend.fetch(NOTHING, { buffer, elements: typeof count === 'number' ? count : undefined, decode });
 }
 
 function statusOf(bodies: Uint32Array): Uint8Array {
@@ -65,12 +60,13 @@ export function snapshotOf(parts: Parts): Eventually<Uint8Array<ArrayBuffer>> {
   const pairs = { counter: Counter.pairs };
   const host = { structure: structureOf(parts), steps: stepper.steps, owed: stepper.owed, swarms: particles.save() };
   const history = { ...bodies.history };
+  // These two may grow a pool, so they come before the downloads.
+  if (isWatched) backend.run({ uploads: {}, commands: [fitTouches] });
+  const poses = readBodies(backend, slots, slots, {});
   const downloads = Object.entries({
     ...Object.fromEntries([...OF_BODIES, 'loads'].map((name) => [name, download(backend, name, slots.length)])),
     ...Object.fromEntries(OF_PAIRS.map((name) => [name, download(backend, name, pairs)])),
-    touches: isWatched
-      ? download(backend, 'touches', pairs, { uploads: {}, commands: [fitTouches] })
-      : download(backend, 'touches', 0),
+    touches: download(backend, 'touches', isWatched ? pairs : 0),
     joints: download(backend, 'joints', joints.ids.slotCount),
     particles: download(backend, 'particles', particles.places.end),
     emitters: download(backend, 'emitters', particles.emitterSlots.end),
@@ -86,7 +82,7 @@ export function snapshotOf(parts: Parts): Eventually<Uint8Array<ArrayBuffer>> {
   // Reads of events that are still under way change `touching` before this one arrives, and later ones after.
   const told = backend.fetch(NOTHING, { buffer: 'counters', elements: 0, decode: () => [...touching] });
   return together(
-    [told, readBodies(backend, slots, slots, {}), ...downloads.map(([, words]) => words)] as const,
+    [told, poses, ...downloads.map(([, words]) => words)] as const,
     ([heard, { ids: _, ...states }, ...arrived]) => {
       const {
         loads,
