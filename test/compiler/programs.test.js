@@ -28,6 +28,32 @@ function program(scalar, body, declarations = '') {
 const each = (...expressions) => expressions.map((expression, at) => `(*out)[${at}] = ${expression};`).join('\n');
 
 const FLOAT_PROGRAMS = {
+  'constructors that infer their type': [
+    each(
+      'vec4(a.x, 1, b.yz)',
+      'vec4(1, 2, 3, 4) * a',
+      'vec4(0.5)',
+      'vec4(cross(vec3(0, 1, 0), a.xyz), dot(vec2(1, 2), b.xy))',
+      'normalize(vec4(1, 2, 2, 4)) * mix(0, 3, c.x)',
+      'array(a, b, c)[i % 3]',
+      'mat4x4f(a, b, c, a) * vec4(0, 1, 0, 2)',
+      'vec4f(select(vec4(1, 2, 3, 4), vec4(5, 6, 7, 8), a > b))',
+    ),
+  ],
+  switches: [
+    `var sum = a;
+    for (var k = 0u; k < 6; k++) {
+      switch ((i + k) % 7) {
+        case 0, 3: { sum += b; }
+        case 1: { if (a.x > 0) { break; } sum *= 2; }
+        case 4, default: { sum -= c; }
+        case 2u: { continue; }
+      }
+      sum.x += pick(i + k);
+    }
+    (*out)[0] = sum;`,
+    'fn pick(n: u32) -> f32 { switch n & 3 { case 1: { return 5; } case 2: { return 7; } default: {} } return 0.5; }',
+  ],
   arithmetic: [
     each(
       'a + b * c',
@@ -219,7 +245,12 @@ test('records are laid out as Dawn lays them out, and interleaving only moves th
 test.each([
   ['fn kernel(i: u32) {\n\n  let x = sinh(1.5); }', /line 3: the function sinh is not supported/],
   ['\nvar<workgroup> tile: array<u32, 4>;\nfn kernel(i: u32) {}', /line 2: var<workgroup> is not supported/],
-  ['fn kernel(i: u32) {\n  switch (i) { default: {} } }', /line 2: the statement switch is not supported/],
+  [
+    'fn kernel(i: u32) {\n  loop { continuing { break if i > 0; } } }',
+    /line 2: the statement continuing is not supported/,
+  ],
+  ['fn kernel(i: u32) {\n  let x = 0.5f * i; }', /line 2: f32 \* u32 is not supported/],
+  ['fn kernel(i: u32) {\n  let = 1; }', /line 2: Expected name/],
   ['fn kernel(i: u32) {\n  var x: f16; }', /line 2: the type f16 is not supported/],
 ])('what the compiler does not take is refused by name and line: %#', (wgsl, message) => {
   const attempt = () => compile([{ name: 'kernel', wgsl, lanes: 4 }]);

@@ -52,6 +52,9 @@ function determinant(ir: Builder, [first, ...rest]: Value[][]): Value {
   return terms.reduce((sum, term, row) => ir.op(row % 2 ? 'sub' : 'add', sum, term));
 }
 
+/** Those that take whole numbers too. */
+export const OF_ANY_NUMBER = /^(abs|clamp|count\w+|dot|max|min|select|sign)$/;
+
 /** WGSL's built-in functions of values. Each is exact IEEE arithmetic, so it gives the same bits on every CPU. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries<Builtin>({
@@ -87,7 +90,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
     select: (ir, whenFalse, whenTrue, condition) => {
       const pick = (a: Value, b: Value, c: Value): Value => ir.op('select', b, a, c);
       if (!whenFalse.untyped || !whenTrue.untyped) return across(ir, [whenFalse, whenTrue, condition], pick);
-      return dataOf(pick(whenFalse.parts[0], whenTrue.parts[0], condition.parts[0]));
+      return across(ir, [dataOf(...whenFalse.parts), whenTrue, condition], pick);
     },
     sign: each(sign),
     sqrt: ofFloat('sqrt'),

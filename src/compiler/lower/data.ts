@@ -7,7 +7,7 @@ export interface Data {
   readonly kind: 'data';
   readonly type: Type;
   readonly parts: readonly Value[];
-  /** A whole-number literal with no suffix, which takes the type of whatever it meets. */
+  /** A whole-number literal with no suffix, or a vector of them, which takes the type of whatever it meets. */
   readonly untyped?: boolean;
 }
 
@@ -43,12 +43,17 @@ export function assemble(ir: Builder, type: Type, parts: readonly Value[]): Data
   return { kind: 'data', type, parts: converted };
 }
 
+/** Whole-number literals become floats; anything else stays as it is. */
+export function asFloats(ir: Builder, data: Data): Data {
+  return data.untyped ? dataOf(...data.parts.map((part) => convert(ir, part, 'f32'))) : data;
+}
+
 /** Applies a scalar function across operands, spreading scalars over vectors and typing untyped literals. */
 export function across(ir: Builder, operands: readonly Data[], apply: (...parts: Value[]) => Value): Data {
   const scalar = (operands.find((operand) => !operand.untyped) ?? operands[0]).parts[0].type;
   const widest = operands.reduce((a, b) => (b.parts.length > a.parts.length ? b : a));
   const partOf = ({ parts, untyped }: Data, at: number): Value =>
-    untyped ? convert(ir, parts[0], scalar) : (parts[at] ?? parts[0]);
+    untyped ? convert(ir, parts[at] ?? parts[0], scalar) : (parts[at] ?? parts[0]);
   const parts = widest.parts.map((_, at) => apply(...operands.map((operand) => partOf(operand, at))));
   if (widest.type.kind === 'matrix') return { kind: 'data', type: widest.type, parts };
   return { ...dataOf(...parts), untyped: parts[0].type !== 'bool' && operands.every((operand) => operand.untyped) };

@@ -2,12 +2,12 @@ import type * as wgsl from 'wgsl_reflect';
 import { Unsupported } from '../error.ts';
 import type { Scalar } from '../ir.ts';
 import { ATOMICS } from './atomics.ts';
-import { BUILTINS } from './builtins.ts';
+import { BUILTINS, OF_ANY_NUMBER } from './builtins.ts';
 import type { Context } from './context.ts';
-import { across, assemble, bitcast, dataOf, zeroOf, type Data } from './data.ts';
+import { across, asFloats, assemble, bitcast, dataOf, zeroOf, type Data } from './data.ts';
 import { binary, unary } from './operators.ts';
 import { element, field, read, type Place } from './places.ts';
-import { leavesOf, scalarsOf, typeOf } from './types.ts';
+import { leavesOf, scalarsOf, sequenceType, typeOf, vectorType, type Type } from './types.ts';
 
 /** The parser evaluates `const` initialisers itself, so a literal can be of any type. */
 function literal({ ir }: Context, node: wgsl.LiteralExpr): Data {
@@ -26,10 +26,24 @@ function literal({ ir }: Context, node: wgsl.LiteralExpr): Data {
   return { kind: 'data', type, parts };
 }
 
+/** Of `vec3(…)` or `array(…)`, which take theirs from their arguments. */
+function inferredType({ name, format }: wgsl.TemplateType, args: readonly Data[]): Type | undefined {
+  if (format || args.length === 0 || !/^(vec\d|array)$/.test(name)) return undefined;
+  const { type, parts } = args.find(({ untyped }) => !untyped) ?? args[0];
+  return name === 'array' ? sequenceType('array', type, args.length) : vectorType(parts[0].type, Number(name[3]));
+}
+
 function construct(context: Context, node: wgsl.CreateExpr): Data {
-  const type = typeOf(node.type!);
-  const parts = (node.args ?? []).flatMap((arg) => evaluate(context, arg).parts);
-  return parts.length === 0 ? zeroOf(context.ir, type) : assemble(context.ir, type, parts);
+  const args = (node.args ?? []).map((arg) => evaluate(context, arg));
+  const inferred = inferredType(node.type as wgsl.TemplateType, args);
+  const type = inferred ?? typeOf(node.type!);
+  if (args.length === 0) return zeroOf(context.ir, type);
+  const data = assemble(
+    context.ir,
+    type,
+    args.flatMap(({ parts }) => parts),
+  );
+  return { ...data, untyped: inferred?.kind === 'vector' && args.every(({ untyped }) => untyped) };
 }
 
 /** Whether evaluating an expression that WGSL would skip could be noticed, by a side effect or a wild address. */
@@ -79,7 +93,11 @@ export function call(context: Context, name: string, nodes: wgsl.Expression[] | 
   if (!inline && !builtin && !atomic) throw new Unsupported(`the function ${name}`);
   const args = (nodes ?? []).map((node) => operand(context, node));
   if (inline) return inline(args);
-  if (builtin) return builtin(ir, ...(args as Data[]));
+  if (builtin) {
+    const given = args as Data[];
+    const isOfFloats = !OF_ANY_NUMBER.test(name) || given.some(({ parts }) => parts[0].type === 'f32');
+    return builtin(ir, ...given.map((arg) => (isOfFloats ? asFloats(ir, arg) : arg)));
+  }
   if (args[0].kind !== 'memory') throw new Unsupported(`${name} outside a storage buffer`);
   return atomic!(ir, args[0], args[1] as Data);
 }

@@ -20,8 +20,8 @@ export interface LoweredKernel {
 function hasReturn(body: Body | null | undefined): boolean {
   return (body ?? []).some((node) => {
     if (!('astNodeType' in node)) return hasReturn(node);
-    const { body: inner, elseif, else: otherwise } = node as wgsl.If;
-    return node.astNodeType === 'return' || [inner, elseif, otherwise].some(hasReturn);
+    const { body: inner, elseif, else: otherwise, cases } = node as wgsl.If & wgsl.Switch;
+    return node.astNodeType === 'return' || [inner, elseif, otherwise, cases].some(hasReturn);
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Builder } from '../builder.ts';
 import { Unsupported } from '../error.ts';
 import type { Operation, Value } from '../ir.ts';
-import { across, convert, dataOf, type Data } from './data.ts';
+import { across, asFloats, convert, dataOf, type Data } from './data.ts';
 import { sequenceType, type SequenceType } from './types.ts';
 
 type Binary = (ir: Builder, a: Value, b: Value) => Value;
@@ -70,11 +70,13 @@ function matrixProduct(ir: Builder, a: Data, b: Data): Data {
 
 export function binary(ir: Builder, operator: string, a: Data, b: Data): Data {
   const kinds = [a.type.kind, b.type.kind];
-  if (operator === '*' && kinds.includes('matrix') && !kinds.includes('scalar')) return matrixProduct(ir, a, b);
+  if (operator === '*' && kinds.includes('matrix') && !kinds.includes('scalar'))
+    return matrixProduct(ir, asFloats(ir, a), asFloats(ir, b));
   const apply = BINARY[operator];
   if (!apply) throw new Unsupported(`the operator ${operator}`);
   const isShift = operator === '<<' || operator === '>>';
-  if (isShift && a.untyped) return dataOf(...b.parts.map((part) => apply(ir, a.parts[0], convert(ir, part, 'u32'))));
+  if (isShift && a.untyped)
+    return dataOf(...b.parts.map((part, at) => apply(ir, a.parts[at] ?? a.parts[0], convert(ir, part, 'u32'))));
   return across(ir, [a, b], (x, y) => {
     if (x.type !== y.type && !isShift) throw new Unsupported(`${x.type} ${operator} ${y.type}`);
     return apply(ir, x, y);

@@ -47,6 +47,28 @@ function repetition(outer: Context, node: Partial<wgsl.For>): void {
   });
 }
 
+function selection(outer: Context, { condition, cases }: wgsl.Switch): void {
+  const { ir } = outer;
+  const value = evaluate(outer, condition);
+  const selectorsOf = (each: wgsl.SwitchCase): wgsl.Expression[] => (each as wgsl.Case).selectors ?? [];
+  const otherwise = cases.find(
+    (each) => each.astNodeType === 'default' || selectorsOf(each).some(({ astNodeType }) => astNodeType === 'default'),
+  );
+  ir.block((onBreak) => {
+    for (const each of cases.filter((other) => other !== otherwise)) {
+      const matches = selectorsOf(each).map((selector) => binary(ir, '==', value, evaluate(outer, selector)).parts[0]);
+      ir.branch(
+        matches.reduce((a, b) => ir.op('or', a, b)),
+        () => {
+          lowerBody(nested(outer, { onBreak }), each.body);
+          ir.exit(onBreak);
+        },
+      );
+    }
+    lowerBody(nested(outer, { onBreak }), otherwise?.body ?? []);
+  });
+}
+
 function leave({ ir }: Context, block: Block | undefined, keyword: string): void {
   if (!block) throw new Unsupported(`${keyword} outside a loop`);
   ir.exit(block);
@@ -79,6 +101,8 @@ function lowerStatement(context: Context, node: wgsl.Statement): void {
       const first = node as wgsl.If;
       return conditional(context, [first, ...(first.elseif ?? [])], first.else ?? []);
     }
+    case 'switch':
+      return selection(context, node as wgsl.Switch);
     case 'for':
     case 'while':
     case 'loop':
