@@ -103,7 +103,9 @@ export const LOCK_GIVE = 1e-4;
 
 /** Seconds between looks for bodies at rest, which must have moved by less than this share of their margin. */
 export const REST_PERIOD = 0.25;
-export const REST_SHARE = 1 / 32;
+export const REST_SHARE = 1 / 8;
+/** The share of that which counts as creeping. */
+export const CREEP_SHARE = 1 / 1024;
 /** An island stays awake while its motion grows by this factor from look to look, as when it starts to topple. */
 export const REST_GROWTH = 1.3;
 

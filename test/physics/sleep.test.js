@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SCENES } from '../../scenes/index.ts';
-import { box, compound, FLOOR, G, sphere, WEIGHTLESS } from '../support/bodies.js';
+import { box, compound, cylinder, FLOOR, G, sphere, WEIGHTLESS } from '../support/bodies.js';
 import { about, expectNear, range, sum } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { onBothBackends, openScene, stateOf, statesOf } from '../support/worlds.js';
@@ -132,6 +132,43 @@ onBothBackends('sleep', (makeWorld) => {
     world.step(120);
     expect(await asleep(world, [pendulum, slider, sprung, rider, sleepless])).toEqual([0, 0, 0, 0, 0]);
     expectNear((await stateOf(world, pendulum)).position[0], tilt * Math.cosh(2 * Math.sqrt(G / 1.004)), 1e-4);
+  });
+
+  test('a slow flywheel and a turntable with a load go on turning, and a motor at its goal or its limit sleeps', async () => {
+    const world = await makeWorld();
+    const motors = [
+      {},
+      { motor: { velocity: 1e-3 } },
+      { motor: { position: 0.1, velocity: 1 } },
+      { motor: { velocity: 1 }, limits: [0, 0.1] },
+    ];
+    const ids = motors.map((options, at) => {
+      const id = world.addBody({ shape: box(0.5), position: [3 * at, 0, 0], angularVelocity: [0, 1e-3, 0] });
+      world.addJoint({ type: 'hinge', a: id, axis: [0, 1, 0], ...options });
+      return id;
+    });
+    world.addBody({ shape: box(0.2), position: [3, 0.7, 0] });
+    world.step(120);
+    expect(await asleep(world, ids)).toEqual([0, 0, 1, 1]);
+    expectNear([...(await world.readJoints()).positions.subarray(0, 2)], [2e-3, 2e-3], 1e-5);
+  });
+
+  test('a ball and a barrel that roll very slowly go on, and sleep if they are still', async () => {
+    const world = await makeWorld();
+    world.addBody(FLOOR);
+    const ids = [1e-3, 0].flatMap((speed, row) =>
+      [sphere(0.5), cylinder(0.5, 0.5)].map((shape, at) =>
+        world.addBody({
+          shape,
+          position: [3 * row, 0.5, 3 * at],
+          rotation: about([1, 0, 0], Math.PI / 2),
+          velocity: [speed, 0, 0],
+          angularVelocity: [0, 0, -2 * speed],
+        }),
+      ),
+    );
+    world.step(90);
+    expect(await asleep(world, ids)).toEqual([0, 0, 1, 1]);
   });
 
   test('a hanging chain sleeps as one, and falls when what it hangs from is removed', async () => {

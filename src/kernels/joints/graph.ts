@@ -7,7 +7,7 @@ import { post } from '../events/post.ts';
 import { Event } from '../events/schemas.ts';
 import { kernel } from '../kernel.ts';
 import { EXCUSED, SENSOR, WINDOW_OPEN } from '../narrowphase/classify.ts';
-import { link } from '../sleep/islands.ts';
+import { link, Verdict } from '../sleep/islands.ts';
 import { wakeEither } from '../sleep/wake.ts';
 import { isActing } from './prepare.ts';
 
@@ -78,7 +78,8 @@ export const rouseJoints = kernel((at) => {
 export const linkJoints = kernel((at) => {
   'use gpu';
   const spec = buffers.$.jointSpecs[jointAt(at)];
-  if (isActing(jointAt(at))) link(std.select(spec.a, spec.b, spec.a === NONE), spec.b, true);
+  const bits = Verdict.held + d.u32(spec.drive.speed !== 0 && spec.drive.strength > 0) * Verdict.driven;
+  if (isActing(jointAt(at))) link(std.select(spec.a, spec.b, spec.a === NONE), spec.b, bits);
 });
 
 /** One link: posts that its joint has just broken. It runs to count, and then to write. */

@@ -6,14 +6,15 @@ import { Counter, FAR, Flag, Trait } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { Motion } from '../schemas.ts';
-import { REST_GROWTH, REST_SHARE } from '../tolerances.ts';
+import { CREEP_SHARE, REST_GROWTH, REST_SHARE } from '../tolerances.ts';
 
 /*
  * An island sleeps when none of its bodies has moved over two looks, and its motion is not growing. One that nothing
- * holds must be exactly still, as any drift would go on for ever.
+ * holds must be exactly still, as any drift would go on for ever. One that friction does not brake, or that a motor
+ * drives, may not even creep.
  */
 
-const Verdict = { restless: 1, drifting: 2, held: 4 } as const;
+export const Verdict = { restless: 1, drifting: 2, held: 4, creeping: 8, braked: 16, driven: 32 } as const;
 
 function isCandidate(slot: number): boolean {
   'use gpu';
@@ -36,7 +37,12 @@ export const gaugeRest = kernel((slot) => {
   const isCalm = rest.moved < 1 && rest.movedBefore < 1;
   if (isCalm) raiseCounter(Counter.calm, 1);
   std.atomicStore(rest.parent, slot);
-  std.atomicStore(rest.verdict, d.u32(!isCalm) * Verdict.restless + d.u32(!isStill) * Verdict.drifting);
+  std.atomicStore(
+    rest.verdict,
+    d.u32(!isCalm) * Verdict.restless +
+      d.u32(!isStill) * Verdict.drifting +
+      d.u32(rest.moved > CREEP_SHARE) * Verdict.creeping,
+  );
   std.atomicStore(rest.most, 0);
   std.atomicStore(rest.mostBefore, 0);
 });
@@ -69,25 +75,29 @@ function unite(first: number, second: number): void {
   }
 }
 
-/** Joins two awake bodies' islands. A body that is not dynamic holds the other if they `bear`, and stirs it if it moves. */
-export function link(a: number, b: number, bears: boolean): void {
+/** Joins two awake bodies' islands, with some `Verdict` bits. Only one that is not dynamic holds the other, or stirs it. */
+export function link(a: number, b: number, bits: number): void {
   'use gpu';
   const own = std.select(b, a, isCandidate(a));
   const other = std.select(a, b, isCandidate(a));
   if (!isCandidate(own)) return;
-  if (other !== own && isCandidate(other)) unite(own, other);
-  else
-    std.atomicOr(
-      buffers.$.rests[own].verdict,
-      d.u32(other !== own && isAwake(other)) * Verdict.restless + d.u32(bears) * Verdict.held,
-    );
+  let verdict = d.u32(bits);
+  if (other !== own && isCandidate(other)) {
+    unite(own, other);
+    verdict &= ~d.u32(Verdict.held);
+  } else if (other !== own && isAwake(other)) {
+    verdict |= Verdict.restless;
+  }
+  std.atomicOr(buffers.$.rests[own].verdict, verdict);
 }
 
 /** One contact. */
 export const linkContacts = kernel((index) => {
   'use gpu';
   const contact = buffers.$.contacts[index];
-  link(contact.a, contact.b, contact.impulse > 0);
+  // On one point or on a line, a body can roll for ever.
+  const brakes = contact.friction > 0 && (contact.points > 2 || contact.rolling > 0);
+  link(contact.a, contact.b, d.u32(contact.impulse > 0) * (Verdict.held + d.u32(brakes) * Verdict.braked));
 });
 
 /** One body: adds what it knows to its island's verdict. */
@@ -111,7 +121,10 @@ export const sleepIslands = kernel((slot) => {
   const island = buffers.$.rests[std.atomicLoad(buffers.$.rests[slot].parent)];
   const verdict = std.atomicLoad(island.verdict);
   const most = std.bitcast(d.vec2u, d.vec2f)(d.vec2u(std.atomicLoad(island.most), std.atomicLoad(island.mostBefore)));
-  if (hasFlag(verdict, Verdict.restless) || verdict === Verdict.drifting || most.x > REST_GROWTH * most.y) return;
+  const drifts = (verdict & (Verdict.drifting | Verdict.held)) === Verdict.drifting;
+  const creepsOn =
+    hasFlag(verdict, Verdict.creeping) && (verdict & (Verdict.braked | Verdict.driven)) !== Verdict.braked;
+  if (hasFlag(verdict, Verdict.restless) || drifts || creepsOn || most.x > REST_GROWTH * most.y) return;
   buffers.$.bodies[slot].flags &= ~d.u32(Flag.awake);
   buffers.$.motions[slot] = Motion();
 });
