@@ -4,8 +4,9 @@ import { describeHealth, healthOf } from '../scenes/health.ts';
 import { SCENES } from '../scenes/index.ts';
 import { loadScene, type BodyStates } from '../src/index.ts';
 
-async function simulate({ scene }: Trial, backend: 'gpu' | 'cpu', steps: number): Promise<BodyStates> {
+async function simulate({ scene, setup }: Trial, backend: 'gpu' | 'cpu', steps: number): Promise<BodyStates> {
   const world = await loadScene(scene, { backend });
+  await setup?.(world);
   world.step(steps);
   const states = await world.read();
   world.dispose();
