@@ -4,5 +4,5 @@ import { BUFFERS } from '../generated/layout.ts';
 import type { Engine } from './world-core.ts';
 
 export function gpuEngine(device: GPUDevice): Engine {
-  return { backend: new GpuBackend(device, BUFFERS, SHADERS), name: 'gpu', threads: 0, direct: false };
+  return { backend: new GpuBackend(device, BUFFERS, SHADERS), name: 'gpu', threads: 0, device, direct: false };
 }

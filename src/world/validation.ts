@@ -71,6 +71,7 @@ const box = v.pipe(
 );
 
 export const destination = record(pose);
+export const namedGroup = record({ group: v.optional(number(BITS)) });
 export const namedGravity = record({ gravity: vector });
 export const ray = record({ origin: vector, direction, ...rayOptions });
 export const rays = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: list, ...rayOptions });

@@ -19,6 +19,7 @@ export interface Engine {
   readonly backend: Backend;
   readonly name: 'gpu' | 'cpu';
   readonly threads: number;
+  readonly device?: GPUDevice;
   /** Whether reads return their values rather than promises. */
   readonly direct: boolean;
 }
@@ -28,18 +29,28 @@ export class WorldCore<Direct extends boolean> {
   readonly backend: 'gpu' | 'cpu';
   /** CPU threads that a step may use, the caller's included; 0 on the GPU. */
   readonly threads: number;
+  /** On the GPU, the device that it runs on. */
+  readonly device: GPUDevice | undefined;
   private readonly direct: boolean;
   private parts: Parts | undefined;
+  /** What the bodies' own revision has lost by being started again. */
+  private revisionsBefore = 0;
 
   /** @internal */
-  constructor({ backend, name, threads, direct }: Engine, settings: Settings) {
+  constructor({ backend, name, threads, device, direct }: Engine, settings: Settings) {
     this.backend = name;
     this.threads = threads;
+    this.device = device;
     this.direct = direct;
     backend.reserve('counters', COUNTERS);
     backend.reserve('params', 1);
     this.parts = partsOf(backend, fullSettings(settings), new Geometry(backend), new Gameplay(backend));
     this.parts.bodies.addWalls(this.parts.stepper.settings.bounds);
+  }
+
+  /** Rises whenever a body is added or removed, or changed in more than its state. */
+  get revision(): number {
+    return this.revisionsBefore + this.live().bodies.revision;
   }
 
   /** The settings and every body as they are now. `JSON.stringify` makes it a scene file. */
@@ -59,7 +70,9 @@ export class WorldCore<Direct extends boolean> {
 
   /** @internal */
   become(where: string, contents: Contents): void {
+    const { revision } = this;
     this.parts = restored(where, this.flushed(), contents);
+    this.revisionsBefore = revision + 1 - this.parts.bodies.revision;
   }
 
   /** Frees the world's memory and threads, and rejects reads still under way. A caller's device is left alone. */

@@ -4,6 +4,7 @@ import type { Vector } from '../shapes/shape.ts';
 import { run } from '../step/commands.ts';
 import { characterMove, moveCharacter, type CharacterMove, type CharacterState } from './character.ts';
 import { readEvents, type Events } from './events.ts';
+import { slotOfId } from './ids.ts';
 import { ANY, check, checkNumbers, LOAD } from './input.ts';
 import type { JointStates } from './joints/joints.ts';
 import { jointChanges, jointOptions, type JointChanges, type JointOptions } from './joints/options.ts';
@@ -53,6 +54,13 @@ export class World<Direct extends boolean = false> extends WorldGameplay<Direct>
   /** Whether an id names a body of this world now. */
   hasBody(id: number): boolean {
     return this.live().bodies.ids.has(id);
+  }
+
+  /** The ids of the bodies whose `group` shares a bit with this one, or of all. */
+  bodiesIn(group?: number): Uint32Array {
+    check('bodiesIn', schemas.namedGroup, { group });
+    const { bodies } = this.live();
+    return bodies.ids.all().filter((id) => group === undefined || bodies.buildOf(slotOfId(id)).material.group & group);
   }
 
   addBody(options: BodyOptions): number {

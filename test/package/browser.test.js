@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { basename } from 'node:path';
+import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../support/browser.js';
 import { busyScene } from '../support/busy-scene.js';
@@ -30,14 +31,19 @@ afterAll(async () => {
   server?.close();
 });
 
-/** Steps a scene in a page that loads the built package as a plain module, with a clean console. */
-async function simulateInPage(folder, scene, options, steps) {
+async function openPage(folder) {
   const page = await browser.newPage();
   onTestFinished(() => page.close());
   const complaints = [];
   page.on('console', (message) => complaints.push(message.text()));
   page.on('pageerror', (error) => complaints.push(error.message));
   await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/`);
+  return { page, complaints };
+}
+
+/** Steps a scene in a page that loads the built package as a plain module, with a clean console. */
+async function simulateInPage(folder, scene, options, steps) {
+  const { page, complaints } = await openPage(folder);
   const result = await page.evaluate(
     async ([given, chosen, count]) => {
       const world = (window.world = await window.scree.loadScene(given, chosen));
@@ -77,4 +83,35 @@ test('a page runs on WebGPU, and agrees with the CPU within 1 mm', async () => {
 
 test("'auto' does not take a software adapter for a GPU", async () => {
   expect((await simulateInPage('plain', busyScene(20), {}, 2)).backend).toBe('cpu');
+});
+
+test.each([
+  ['gpu', 'WebGPU', false],
+  ['cpu', 'WebGPU', true],
+  ['cpu', 'WebGL', true],
+  ['gpu', 'WebGL', true],
+])('three draws a %s world with %s where the engine says, lit and with shadows', async (backend, kind, readsBack) => {
+  const { output } = await build({
+    input: 'test/support/three-page.js',
+    write: false,
+    output: { codeSplitting: false },
+  });
+  const { page, complaints } = await openPage('plain');
+  await page.addScriptTag({ content: output[0].code, type: 'module' });
+  await page.waitForFunction(() => window.draw);
+  const places = [
+    // The moving bar is a quarter of the way through its second step, from x = -3 to 1.
+    [-2.8, 6, 'bar'],
+    [0.8, 6, 'bar'],
+    [-3.2, 6, 'ground'],
+    [1.2, 6, 'ground'],
+    [-1, 4, 'shadow'],
+    [-6, -3, 'ground'],
+    [0, -3, 'ground'],
+    [6, -1.3, 'bar'],
+    [7, -3, 'ground'],
+    [6, -6, 'shadow'],
+  ];
+  const result = await page.evaluate((given) => window.draw(...given), [backend, kind, places]);
+  expect({ ...result, complaints }).toEqual({ seen: places.map(([, , what]) => what), readsBack, complaints: [] });
 });

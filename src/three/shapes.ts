@@ -1,0 +1,92 @@
+/** Shapes from geometries and models. A body with the object's world position and rotation lies where it is drawn. */
+import { Matrix4, Quaternion, Vector3, type BufferGeometry, type InstancedMesh, type Mesh, type Object3D } from 'three';
+import { InputError, type Shape } from '../index.ts';
+
+export type Model = BufferGeometry | Object3D;
+
+interface Piece {
+  readonly vertices: number[];
+  readonly indices: number[];
+}
+
+function pieceOf(geometry: BufferGeometry, matrix: Matrix4, mesh?: Mesh): Piece {
+  const { index, drawRange } = geometry;
+  const positions = geometry.getAttribute('position');
+  const point = new Vector3();
+  const vertices: number[] = [];
+  for (let at = 0; at < (positions?.count ?? 0); at++) {
+    (mesh?.getVertexPosition(at, point) ?? point.fromBufferAttribute(positions, at))
+      .applyMatrix4(matrix)
+      .toArray(vertices, 3 * at);
+  }
+  const end = Math.min(index?.count ?? vertices.length / 3, drawRange.start + drawRange.count);
+  // A mirror turns triangles inside out.
+  const corners = matrix.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
+  const indices: number[] = [];
+  for (let at = drawRange.start; at + 3 <= end; at += 3)
+    for (const corner of corners) indices.push(index?.getX(at + corner) ?? at + corner);
+  return { vertices, indices };
+}
+
+function placesOf(mesh: Mesh | InstancedMesh): Matrix4[] {
+  if (!('isInstancedMesh' in mesh)) return [mesh.matrixWorld];
+  return Array.from({ length: mesh.count }, (_, at) =>
+    new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * at).premultiply(mesh.matrixWorld),
+  );
+}
+
+function meshesIn(model: Object3D): Piece[] {
+  model.updateWorldMatrix(true, true);
+  const [position, rotation] = [
+    model.getWorldPosition(new Vector3()),
+    model.getWorldQuaternion(new Quaternion()).normalize(),
+  ];
+  const toBody = new Matrix4().compose(position, rotation, new Vector3(1, 1, 1)).invert();
+  const meshes: Mesh[] = [];
+  model.traverse((object) => 'isMesh' in object && meshes.push(object as Mesh));
+  return meshes.flatMap((mesh) =>
+    placesOf(mesh).map((place) => pieceOf(mesh.geometry, toBody.clone().multiply(place), mesh)),
+  );
+}
+
+function piecesOf(where: string, model: Model): Piece[] {
+  const { isBufferGeometry, isObject3D } = Object(model);
+  if (!isBufferGeometry && !isObject3D) throw new InputError(`${where}: expected a BufferGeometry or an Object3D`);
+  const all = isObject3D ? meshesIn(model as Object3D) : [pieceOf(model as BufferGeometry, new Matrix4())];
+  const pieces = all.filter(({ indices }) => indices.length > 0);
+  if (pieces.length === 0) throw new InputError(`${where}: the model has no triangles`);
+  return pieces;
+}
+
+/** Meshes can share one list of vertices, so only those of a piece's own triangles count. */
+function cornersOf({ vertices, indices }: Piece): number[] {
+  return [...new Set(indices)].flatMap((vertex) => vertices.slice(3 * vertex, 3 * vertex + 3));
+}
+
+export function hullOf(model: Model): Shape {
+  return { type: 'hull', points: Float32Array.from(piecesOf('hullOf', model).flatMap(cornersOf)) };
+}
+
+/** A hull for each of the model's meshes. */
+export function compoundOf(model: Model): Shape {
+  const children = piecesOf('compoundOf', model).map((piece) => ({
+    shape: { type: 'hull' as const, points: Float32Array.from(cornersOf(piece)) },
+  }));
+  return { type: 'compound', children };
+}
+
+/** Every triangle, for scenery. */
+export function meshOf(model: Model): Shape {
+  const pieces = piecesOf('meshOf', model);
+  let end = 0;
+  const indices = pieces.flatMap((piece) => {
+    const first = end;
+    end += piece.vertices.length / 3;
+    return piece.indices.map((vertex) => first + vertex);
+  });
+  return {
+    type: 'mesh',
+    vertices: Float32Array.from(pieces.flatMap(({ vertices }) => vertices)),
+    indices: Uint32Array.from(indices),
+  };
+}
