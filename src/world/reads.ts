@@ -6,6 +6,7 @@ import { InputError } from '../input-error.ts';
 import { describe } from './input.ts';
 import { copyFor } from './outside.ts';
 import { Table } from './table.ts';
+import { jobOver } from './slot-job.ts';
 
 /** Bodies' states, with vectors and quaternions end to end. */
 export interface BodyStates {
@@ -76,12 +77,8 @@ export function readBodies(
 ): Eventually<BodyStates> {
   const count = slots.length;
   checkOut('read', out, STATE_FIELDS, count);
-  backend.reserve('readSlots', count);
   backend.reserve('readings', FLOATS_A_BODY * count);
-  const job = {
-    uploads: { readSlots: new Uint8Array(slots.buffer) },
-    commands: [run('readBodies', count, count)],
-  };
+  const job = jobOver(backend, 'readBodies', slots, count);
   const decode = (words: Float32Array): BodyStates => {
     if (out.ids) out.ids.set(ids);
     else out.ids = ids;
@@ -96,18 +93,15 @@ export function readBodies(
 
 export function writePoses(backend: Backend, slots: Uint32Array, outside: GPUBuffer): void {
   const copy = copyFor('writePoses: buffer', outside, 'COPY_DST', 'poses', 0, 8 * slots.length);
-  backend.reserve('readSlots', slots.length);
   backend.reserve('poses', 2 * slots.length);
   backend.run({
-    uploads: { readSlots: new Uint8Array(slots.buffer) },
-    commands: [run('writePoses', slots.length)],
+    ...jobOver(backend, 'writePoses', slots),
     copiesOut: [copy],
   });
 }
 
 export function readStatus(backend: Backend, ids: Uint32Array, slots: Uint32Array): Eventually<BodyStatus> {
   const count = slots.length;
-  backend.reserve('readSlots', count);
   backend.reserve('readings', count);
   const decode = (flags: Float32Array): BodyStatus => ({
     ids,
@@ -116,7 +110,7 @@ export function readStatus(backend: Backend, ids: Uint32Array, slots: Uint32Arra
     ),
     enabled: Uint8Array.from(flags, (bits) => Number(!(bits & Flag.disabled))),
   });
-  const job = { uploads: { readSlots: new Uint8Array(slots.buffer) }, commands: [run('readFlags', count)] };
+  const job = jobOver(backend, 'readFlags', slots);
   return backend.fetch(job, { buffer: 'readings', elements: count, decode });
 }
 

@@ -1,10 +1,10 @@
 /** Reads and writes users' records, a column for each field. */
 import type { Backend, Eventually } from '../../backends/backend.ts';
 import { InputError } from '../../input-error.ts';
-import { run } from '../../step/commands.ts';
 import { BITS, checkNumbers, describe, LOAD, type Limits } from '../input.ts';
 import { Table } from '../table.ts';
 import type { DataDefinition, Field } from './definitions.ts';
+import { jobOver } from '../slot-job.ts';
 
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array } as const;
 const LIMITS: Record<Field['scalar'], Limits> = {
@@ -52,12 +52,8 @@ export function writeData(backend: Backend, definition: DataDefinition, slots: U
   const records = new Uint32Array(stride * slots.length);
   for (const [{ width, at }, words] of given)
     words.forEach((word, index) => (records[Math.floor(index / width) * stride + at + (index % width)] = word));
-  backend.reserve('readSlots', slots.length);
   backend.reserve('rays', records.length);
-  backend.run({
-    uploads: { readSlots: new Uint8Array(slots.buffer), rays: new Uint8Array(records.buffer) },
-    commands: [run('writeData', slots.length, picked)],
-  });
+  backend.run(jobOver(backend, 'writeData', slots, picked, { rays: new Uint8Array(records.buffer) }));
 }
 
 export function readData(
@@ -66,7 +62,6 @@ export function readData(
   slots: Uint32Array,
 ): Eventually<Record<string, DataColumn>> {
   const stride = fields.reduce((sum, { width }) => sum + width, 0);
-  backend.reserve('readSlots', slots.length);
   backend.reserve('hits', stride * slots.length);
   const decode = (floats: Float32Array): Record<string, DataColumn> => {
     const table = new Table(floats, stride, slots.length);
@@ -74,9 +69,6 @@ export function readData(
       new ARRAYS[scalar](table.words(...Array.from({ length: width }, (_, part) => at + part)).buffer);
     return Object.fromEntries(fields.map((field) => [field.name, columnOf(field)]));
   };
-  const job = {
-    uploads: { readSlots: new Uint8Array(slots.buffer) },
-    commands: [run('readData', slots.length, stride)],
-  };
+  const job = jobOver(backend, 'readData', slots, stride);
   return backend.fetch(job, { buffer: 'hits', elements: stride * slots.length, decode });
 }

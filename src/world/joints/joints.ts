@@ -2,7 +2,6 @@ import type { Backend, Eventually } from '../../backends/backend.ts';
 import { Edit, JointReport, JointSpec } from '../../generated/layout.ts';
 import { InputError } from '../../input-error.ts';
 import { Change, NONE } from '../../kernels/constants.ts';
-import { run } from '../../step/commands.ts';
 import type { JointContents } from '../../step/joints.ts';
 import type { Bodies } from '../bodies.ts';
 import { Ids, slotOfId } from '../ids.ts';
@@ -12,6 +11,7 @@ import { Table } from '../table.ts';
 import { faultOf, type JointChanges, type JointOptions } from './options.ts';
 import { planOf } from './plan.ts';
 import { endsOf, writeSpec } from './spec.ts';
+import { jobOver } from '../slot-job.ts';
 
 export interface JointStates {
   ids: Uint32Array;
@@ -128,12 +128,8 @@ export class Joints {
   report<T>(slots: Uint32Array, params: Uint8Array, decode: (reports: Float32Array) => T): Eventually<T> {
     const { backend } = this;
     this.sendSpecs();
-    backend.reserve('readSlots', slots.length);
     backend.reserve('jointReports', slots.length);
-    const job = {
-      uploads: { params, readSlots: new Uint8Array(slots.buffer) },
-      commands: [run('reportJoints', slots.length)],
-    };
+    const job = jobOver(backend, 'reportJoints', slots, 0, { params });
     return backend.fetch(job, { buffer: 'jointReports', elements: slots.length, decode });
   }
 

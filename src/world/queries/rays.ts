@@ -8,6 +8,7 @@ import type { DeviceRays, Ray, RayOptions, Rays } from '../options.ts';
 import { copyFor } from '../outside.ts';
 import { checkOut } from '../reads.ts';
 import { directionOf, type QueryContext } from './context.ts';
+import { jobOver } from '../slot-job.ts';
 
 export interface Hit {
   body: number;
@@ -143,9 +144,8 @@ export function castRaysOnDevice(context: QueryContext, options: DeviceRays, out
 export function surfaceDistance(context: QueryContext, slot: number, direction: Vector): Eventually<number> {
   const { backend, bodies } = context;
   const slots = Uint32Array.from(bodies.partsOf(slot) ?? [slot]);
-  backend.reserve('readSlots', slots.length);
   backend.reserve('readings', slots.length);
-  const job = { uploads: { readSlots: new Uint8Array(slots.buffer) }, commands: [run('measureSurface', slots.length)] };
+  const job = jobOver(backend, 'measureSurface', slots);
   const decode = (distances: Float32Array): number => distances.reduce((most, distance) => Math.max(most, distance), 0);
   return backend.fetch(context.job('surfaceDistance', { direction }, slots[0] !== slot, job), {
     buffer: 'readings',

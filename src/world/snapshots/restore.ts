@@ -1,7 +1,6 @@
-import type { Backend } from '../../backends/backend.ts';
 import { Body, Event, Joint, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { Counter, COUNTERS, Data, EventKind, Flag, Journal, NONE, Trait } from '../../kernels/constants.ts';
-import { PAIRS, run, type KernelName } from '../../step/commands.ts';
+import { PAIRS, run } from '../../step/commands.ts';
 import { fitTouches } from '../../step/events.ts';
 import type { Bodies } from '../bodies.ts';
 import { endsOf } from '../joints/spec.ts';
@@ -11,6 +10,7 @@ import { QueryContext } from '../queries/context.ts';
 import { SavedJoint, Status, type Contents, type Memory } from './format.ts';
 import { specOf } from './save.ts';
 import { hasStructure, rebuild } from './structure.ts';
+import { jobOver } from '../slot-job.ts';
 
 type Buffers = Readonly<Record<string, Uint32Array>>;
 
@@ -65,12 +65,6 @@ function withPresentRows(records: Uint32Array, bodies: Bodies): Uint32Array {
   return words;
 }
 
-/** Runs a kernel for each of these words, which it finds in `readSlots`. */
-function runWith(backend: Backend, kernel: KernelName, words: Uint32Array): void {
-  backend.reserve('readSlots', words.length);
-  backend.run({ uploads: { readSlots: new Uint8Array(words.buffer) }, commands: [run(kernel, words.length)] });
-}
-
 function markBodies({ backend, joints }: Parts, status: Uint8Array): void {
   const flags = Uint32Array.from(
     status,
@@ -81,7 +75,7 @@ function markBodies({ backend, joints }: Parts, status: Uint8Array): void {
   );
   for (const options of joints.options)
     for (const slot of options ? endsOf(options) : []) if (slot !== NONE) flags[slot] |= Flag.jointed;
-  runWith(backend, 'markBodies', flags);
+  backend.run(jobOver(backend, 'markBodies', flags));
 }
 
 function forgetPairs({ backend, bodies }: Parts): void {
@@ -125,7 +119,7 @@ export function restored(where: string, old: Parts, contents: Contents): Parts {
   const data = new Uint32Array(old.gameplay.dataSlots * Data.stride);
   data.set(contents.data);
   backend.write('gameplay', Data.first, data);
-  runWith(backend, 'loadCounters', memory ? warmCounters(memory) : coldCounters(contents, buffers));
+  backend.run(jobOver(backend, 'loadCounters', memory ? warmCounters(memory) : coldCounters(contents, buffers)));
   stepper.steps = contents.steps;
   stepper.owed = contents.owed;
   const particles = new Particles(backend, stepper.settings.timeStep, () => stepper.steps);
