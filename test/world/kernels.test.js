@@ -230,6 +230,18 @@ onBothBackends('gameplay kernels', (makeWorld, backend) => {
     expect(await world.readData(Notes, ids)).toEqual(notes);
   });
 
+  test('impulses, torques and spins act on the body as their formulas have it', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    const id = world.addBody({ shape: sphere(1), mass: 5, angularVelocity: [0, 3, 0] });
+    const wgsl = `setAngularVelocity(angularVelocityOf(body).yxz);
+      applyTorque(vec3f(0, 0, 120));
+      applyImpulse(vec3f(0, 10, 0));`;
+    await world.addKernel(k.defineKernel({ wgsl }));
+    world.step();
+    const { velocity, spin } = await stateOf(world, id);
+    expectNear([...velocity, ...spin], [0, 2, 0, 3, 0, 1], 1e-4);
+  });
+
   test('NaN is left out and counted, and a wild id does no harm', async () => {
     const world = await makeWorld(WEIGHTLESS);
     const id = world.addBody({ shape: box(0.5) });
