@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import sandbox from './sandbox/vite.config.mjs';
 import { kernelPlugin } from './scripts/kernel-plugin.mjs';
 
 export default defineConfig({
   plugins: [{ ...kernelPlugin(), enforce: 'pre' }],
+  resolve: { alias: sandbox.resolve.alias },
   test: {
     include: ['test/**/*.test.js'],
     globalSetup: 'test/support/setup.js',

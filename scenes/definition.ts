@@ -11,6 +11,8 @@ export interface Trial {
   readonly region?: { readonly min: readonly number[]; readonly max: readonly number[] };
   /** Whether every body should stay where it started. */
   readonly standing?: boolean;
+  /** The place among the bodies of one that a player may walk. */
+  readonly hero?: number;
 }
 
 /** Builds a scene of about `count` dynamic bodies. The same arguments give the same scene. */

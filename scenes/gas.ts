@@ -1,11 +1,14 @@
+import type { Shape } from '../src/index.ts';
 import { BALL, CUBE, type Trial } from './definition.ts';
+import { BARRELS, COMPOUNDS, EGG } from './piles.ts';
 import { randomRotation, seededRandom } from './random.ts';
+import { rocks } from './rocks.ts';
 
 const FILL = 0.05;
 const MAX_SPEED = 5;
 
-/** Elastic, frictionless spheres and cubes that fill 5% of a closed box, at up to 5 m/s along each axis. */
-export function gas(count: number, seed: number): Trial {
+/** Elastic, frictionless shapes that fill about 5% of a closed box, at up to 5 m/s along each axis. */
+function gasOf(shapes: readonly Shape[], count: number, seed: number): Trial {
   const random = seededRandom(seed);
   const half = Math.max(Math.cbrt((count * (1 + Math.PI / 6)) / 2 / FILL) / 2, 2);
   const side = Math.ceil(Math.cbrt(count));
@@ -15,7 +18,7 @@ export function gas(count: number, seed: number): Trial {
     const place = Math.floor((index * side ** 3) / count);
     const cells = [place % side, Math.floor(place / side) % side, Math.floor(place / side ** 2)];
     return {
-      shape: index % 2 ? CUBE : BALL,
+      shape: shapes[index % shapes.length],
       position: cells.map((at) => (at + 0.5) * cell - half + (random() - 0.5) * play),
       rotation: randomRotation(random),
       velocity: cells.map(() => (2 * random() - 1) * MAX_SPEED),
@@ -26,3 +29,8 @@ export function gas(count: number, seed: number): Trial {
   const region = { min: [-half, -half, -half], max: [half, half, half] };
   return { scene: { version: 1, world: { gravity: [0, 0, 0], bounds: region }, bodies }, settleSteps: 60, region };
 }
+
+export const gas = (count: number, seed: number): Trial => gasOf([BALL, CUBE], count, seed);
+
+export const mixedGas = (count: number, seed: number): Trial =>
+  gasOf([BALL, CUBE, EGG, ...BARRELS, COMPOUNDS[0], rocks(seededRandom(seed))[8]], count, seed);

@@ -1,8 +1,10 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { SceneMaker } from './definition.ts';
+import { billiards } from './billiards.ts';
 import { drones } from './drones.ts';
-import { gas } from './gas.ts';
+import { gas, mixedGas } from './gas.ts';
 import { chains, cradle, ragdolls } from './joints.ts';
+import { level } from './level.ts';
 import { fountain, hail, runoff } from './particles.ts';
 import { barrelPile, boxPile, compoundPile, ellipsoidPile, hullPile, mixedPile, spherePile } from './piles.ts';
 import { pyramids } from './pyramids.ts';
@@ -12,6 +14,7 @@ import { terrain } from './terrain.ts';
 export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['pile', mixedPile],
   ['gas', gas],
+  ['mixed', mixedGas],
   ['sphere-pile', spherePile],
   ['box-pile', boxPile],
   ['ellipsoid-pile', ellipsoidPile],
@@ -23,6 +26,8 @@ export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['ragdolls', ragdolls],
   ['chains', chains],
   ['cradle', cradle],
+  ['billiards', billiards],
+  ['level', level],
   ['drones', drones],
   ['cloud', cloud],
   ['orbits', orbits],

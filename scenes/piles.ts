@@ -36,14 +36,14 @@ function pileOf(makeShapes: (random: () => number) => Shape[], spacing: number):
   };
 }
 
-const EGG: Shape = { type: 'ellipsoid', radii: [0.7, 0.35, 0.5] };
-const BARRELS: Shape[] = [
+export const EGG: Shape = { type: 'ellipsoid', radii: [0.7, 0.35, 0.5] };
+export const BARRELS: Shape[] = [
   { type: 'capsule', radius: 0.3, halfHeight: 0.4 },
   { type: 'cylinder', radius: 0.45, halfHeight: 0.5 },
 ];
 
 /** A cross of three bars, and a dumbbell. */
-const COMPOUNDS: Shape[] = [
+export const COMPOUNDS: Shape[] = [
   {
     type: 'compound',
     children: [0, 1, 2].map((long) => ({

@@ -1,5 +1,8 @@
 /// <reference types="@webgpu/types" preserve="true" />
-export type { Timing } from './backends/backend.ts';
+export type { Stage } from './step/commands.ts';
+export type { Counts, Volumes } from './world/inspection/broad-phase.ts';
+export type { BodyDescription, MassProperties } from './world/inspection/descriptions.ts';
+export type { Timing } from './world/inspection/timing.ts';
 export type * from './shapes/shape.ts';
 export type { Collision } from './world/queries/collide.ts';
 export type { DeviceHits, Hit, Hits } from './world/queries/rays.ts';

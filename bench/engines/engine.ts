@@ -18,7 +18,7 @@ export interface Simulation {
   states(): States | Promise<States>;
   /** Casts each ray for its nearest hit, through the engine's quickest interface, and counts the hits. */
   castRays(origins: Float32Array, directions: Float32Array, maxDistance: number): number | Promise<number>;
-  profile?(): Promise<Timing & { hostTime?: number }>;
+  profile?(): Promise<Omit<Timing, 'stages'> & { hostTime?: number }>;
   readonly game?: Game;
   dispose(): void;
 }

@@ -30,6 +30,8 @@ export interface Range {
 
 interface Guarded {
   readonly guard?: Guard;
+  /** What its time counts toward. */
+  readonly stage?: string;
 }
 
 /** Runs a kernel for each index of a range, or below a number. */
@@ -116,10 +118,10 @@ export interface Download<T> {
   readonly decode: (words: Float32Array, counters: Uint32Array) => T;
 }
 
-export interface Timing {
-  /** Milliseconds in each kernel and primitive. */
-  readonly kernels: Record<string, number>;
-  readonly dispatches: number;
+/** The time of one dispatch, and the command that called for it. */
+export interface Lap {
+  readonly command: Command;
+  readonly milliseconds: number;
 }
 
 /** A value at once from the CPU, and a promise from the GPU. */
@@ -174,7 +176,7 @@ export interface Backend {
   /** Makes words that were lent to `decode` last until they are changed, or any pool grows. */
   keep(words: Uint32Array): Uint32Array;
   fetch<T>(job: Job, download: Download<T>): Eventually<T>;
-  time(job: Job): Eventually<Timing>;
+  time(job: Job): Eventually<Lap[]>;
   define(program: Program): Eventually<Fault | undefined>;
   /** Only on the GPU: puts the jobs that `record` runs into a caller's encoder. */
   encode?(encoder: GPUCommandEncoder, record: () => void): void;
@@ -184,8 +186,4 @@ export interface Backend {
 /** The capacity to give a pool that must hold `needed`: half as much again, in whole groups of 64. */
 export function grownCapacity(needed: number): number {
   return Math.ceil((needed * 1.5) / 64) * 64;
-}
-
-export function labelOf(command: Command): string {
-  return command.kind === 'dispatch' ? command.kernel : command.kind;
 }

@@ -89,6 +89,7 @@ export const buffers = tgpu.bindGroupLayout({
   candidates: list(schemas.Candidate),
   collisions: list(schemas.Collision),
   reports: list(schemas.Report),
+  volumeReports: list(schemas.VolumeReport),
 });
 
 export type BufferName = keyof typeof buffers.entries;
@@ -143,6 +144,7 @@ export const pools = {
   probes: ['probes', 'probeVelocities'],
   candidates: ['candidates', 'collisions'],
   reports: ['reports'],
+  volumeReports: ['volumeReports'],
 } satisfies Record<string, BufferName[]>;
 
 /** Kernels mostly use their own record of these, and the host none, so the CPU stores them field by field. */

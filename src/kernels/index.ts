@@ -4,7 +4,7 @@ export { placeParts } from './bodies/frames.ts';
 export { advanceBodies, beginBodies, confineBodies, finishBodies, kickBodies } from './bodies/integrate.ts';
 export { readBodies, readFlags, writePoses } from './bodies/read.ts';
 export { catchSwerves, findSwerves, holdBodies } from './bodies/swerves.ts';
-export { countCells, fillCells } from './broadphase/grid.ts';
+export { countCells, fillCells, reportVolumes } from './broadphase/grid.ts';
 export { addPairs, allotPairs, countPairs, dropPairs } from './broadphase/pairs.ts';
 export { fitVolumes } from './broadphase/volumes.ts';
 export { addTriangles, dropTriangles, moveWindows } from './broadphase/windows.ts';

@@ -323,3 +323,6 @@ export const Report = d.struct({
   depth: d.f32,
   force: d.f32,
 });
+
+/** A volume and its cell, as users see them. `body` is 0 if there is none. */
+export const VolumeReport = d.struct({ min: d.vec3f, body: d.u32, max: d.vec3f, width: d.f32, cell: d.vec3f });

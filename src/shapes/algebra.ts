@@ -71,3 +71,9 @@ export function best<T>(items: readonly T[], score: (item: T) => number): T {
   }
   return winner;
 }
+
+/** A copy of points that are a list of vectors, or flat. */
+export function flatPoints(points: ArrayLike<number> | readonly ArrayLike<number>[]): Float64Array {
+  if (typeof points[0] === 'number') return new Float64Array(points as ArrayLike<number>);
+  return new Float64Array(3 * points.length).map((_, at) => (points[Math.floor(at / 3)] as ArrayLike<number>)[at % 3]);
+}

@@ -1,12 +1,12 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
-import { IDENTITY, rotationOf, tripleAt, ZERO } from './algebra.ts';
+import { flatPoints, IDENTITY, rotationOf, tripleAt, ZERO } from './algebra.ts';
 import { prepareCompound } from './compound.ts';
 import { prepareHull } from './hull.ts';
 import { prepareMesh } from './mesh.ts';
 import type { PreparedShape } from './prepared.ts';
 import { preparePrimitive } from './primitives.ts';
-import type { CompoundChild, Shape, Vector } from './shape.ts';
+import type { CompoundChild, Shape } from './shape.ts';
 import { trianglesOf } from './surfaces.ts';
 
 /** Sixty-four bits of hash, and the length. */
@@ -20,11 +20,6 @@ function fingerprint({ buffer, byteOffset, byteLength }: ArrayBufferView): strin
     second ^= second >>> 13;
   }
   return `${words.length} ${first} ${second}`;
-}
-
-function flatPoints(points: ArrayLike<number> | readonly Vector[]): Float64Array {
-  if (typeof points[0] === 'number') return new Float64Array(points as ArrayLike<number>);
-  return new Float64Array(3 * points.length).map((_, at) => (points[Math.floor(at / 3)] as Vector)[at % 3]);
 }
 
 /** Prepares shapes, and knows one that it has seen by its contents, so equal shapes are prepared once. */

@@ -27,6 +27,21 @@ export function when(counter: number, how: 'usual' | 'rare', commands: Command[]
   return repeat(counter, Number(how === 'usual'), 1, () => commands);
 }
 
+export type Stage =
+  | 'broadPhase'
+  | 'narrowPhase'
+  | 'colouring'
+  | 'impacts'
+  | 'solver'
+  | 'integration'
+  | 'gravity'
+  | 'particles'
+  | 'gameplay';
+
+export function inStage(stage: Stage, commands: readonly Command[]): Command[] {
+  return commands.map((command) => ({ ...command, stage }));
+}
+
 export function inPass(pass: number, commands: readonly Command[]): Command[] {
   return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
 }

@@ -19,6 +19,7 @@ import {
   CONTACTS,
   fillGrid,
   inPass,
+  inStage,
   placeParts,
   repeat,
   run,
@@ -178,32 +179,33 @@ function passCommands(contents: Contents, pass: number): Command[] {
   const isLast = pass === passes - 1;
   const begin = run('beginBodies', STIRRED_BODIES, Number(isLast));
   return [
-    run('resetCounters', 1, pass),
-    ...joints.start,
-    ...rouseCommands(joints.rouse),
-    ...placeParts(kinds),
-    ...(particles ? [run('markColliders', BODIES)] : []),
-    ...(attraction === undefined ? [] : attractionCommands(attraction)),
-    begin,
-    ...broadPhase(),
-    ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []),
-    ...joints.excuse,
-    ...narrowPhase(kinds),
-    ...colouring(wakeCommands(kinds, begin)),
-    ...(hasGravity ? bearing(hasMixedMasses) : []),
-    run('prepareContacts', CONTACTS),
-    ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
-    ...(bouncy ? impacts() : []),
-    ...joints.prepare,
-    ...substeps(joints),
-    ...joints.store,
-    run('storeImpulses', CONTACTS),
-    ...swerves(bouncy),
-    ...(traits & Trait.watched ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
-    run('finishBodies', STIRRED_BODIES, Number(bouncy)),
-    ...(bounded ? [run('confineBodies', STIRRED_BODIES)] : []),
-    ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),
-    ...(particles ? particleCommands(particles, kinds, attraction) : []),
+    ...inStage('integration', [
+      run('resetCounters', 1, pass),
+      ...joints.start,
+      ...rouseCommands(joints.rouse),
+      ...placeParts(kinds),
+    ]),
+    ...inStage('particles', particles ? [run('markColliders', BODIES)] : []),
+    ...inStage('gravity', attraction === undefined ? [] : attractionCommands(attraction)),
+    ...inStage('integration', [begin]),
+    ...inStage('broadPhase', [...broadPhase(), ...(kinds & (1 << Kind.mesh) ? trianglePairs() : []), ...joints.excuse]),
+    ...inStage('narrowPhase', narrowPhase(kinds)),
+    ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
+    ...inStage('solver', [
+      ...(hasGravity ? bearing(hasMixedMasses) : []),
+      run('prepareContacts', CONTACTS),
+      ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
+    ]),
+    ...inStage('impacts', bouncy ? impacts() : []),
+    ...inStage('solver', [...joints.prepare, ...substeps(joints), ...joints.store, run('storeImpulses', CONTACTS)]),
+    ...inStage('integration', [
+      ...swerves(bouncy),
+      ...(traits & Trait.watched ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
+      run('finishBodies', STIRRED_BODIES, Number(bouncy)),
+      ...(bounded ? [run('confineBodies', STIRRED_BODIES)] : []),
+      ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),
+    ]),
+    ...inStage('particles', particles ? particleCommands(particles, kinds, attraction) : []),
   ];
 }
 
@@ -211,5 +213,5 @@ export function stepCommands(contents: Contents): Command[] {
   const users = (time: UserKernel['when']): Command[] =>
     contents.gameplay.flatMap((kernel) => (kernel.when === time ? gameplayCommands(kernel, contents.kinds) : []));
   const passes = Array.from({ length: contents.passes }, (_, pass) => inPass(pass, passCommands(contents, pass)));
-  return [...users('before'), ...passes.flat(), ...users('after')];
+  return [...inStage('gameplay', users('before')), ...passes.flat(), ...inStage('gameplay', users('after'))];
 }

@@ -1,13 +1,14 @@
 import {
+  DataTexture,
   ExternalTexture,
   FloatType,
   InstancedBufferGeometry,
   Mesh,
   NearestFilter,
-  DataTexture,
-  RedFormat,
+  RGBAFormat,
   type BufferGeometry,
   type Material,
+  type Texture,
 } from 'three';
 import {
   cross,
@@ -16,34 +17,37 @@ import {
   instanceIndex,
   int,
   ivec2,
+  materialColor,
   mix,
   normalLocal,
   positionLocal,
   select,
   texture,
   uniform,
+  varying,
+  vec4,
 } from 'three/tsl';
-import type { Node } from 'three/webgpu';
-import type { World } from '../index.ts';
-import { Showing, Trail } from './trail.ts';
-import type { BodyView } from './view.ts';
+import type { Node, NodeMaterial } from 'three/webgpu';
+import { MARK, POSE, Showing, type Cast } from './cast.ts';
+import type { View } from './view.ts';
 
-/** Bodies in a row of a texture. A pose is two texels of four floats. */
-const ROW = 1024;
-const ROW_BYTES = 32 * ROW;
+/** Places in a row of a texture, which is as wide as every device allows. A pose or a mark is two texels. */
+const ROW = 4096;
+const ROW_BYTES = 4 * POSE * ROW;
 
-/** The poses of two steps, as the world writes them and as the vertex stage reads them, and how each place is shown. */
+/** The poses of two steps, as the world writes them and as the vertex stage reads them, and the places' marks. */
 interface Store {
   readonly rows: number;
-  readonly buffers: GPUBuffer[];
+  readonly buffer: GPUBuffer;
   readonly poses: ExternalTexture[];
-  readonly showing: DataTexture;
+  readonly marks: DataTexture | undefined;
 }
 
-function storeFor(device: GPUDevice, rows: number): Store {
-  const buffers = [0, 1].map(() =>
-    device.createBuffer({ size: rows * ROW_BYTES, usage: GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST }),
-  );
+function storeFor(device: GPUDevice, rows: number, isMarked: boolean): Store {
+  const buffer = device.createBuffer({
+    size: rows * ROW_BYTES,
+    usage: GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
+  });
   const poses = [0, 1].map(() => {
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
     const made = new ExternalTexture(device.createTexture({ size: [2 * ROW, rows], format: 'rgba32float', usage }));
@@ -54,82 +58,69 @@ function storeFor(device: GPUDevice, rows: number): Store {
       generateMipmaps: false,
     });
   });
-  return {
-    rows,
-    buffers,
-    poses,
-    showing: new DataTexture(new Float32Array(rows * ROW), ROW, rows, RedFormat, FloatType),
-  };
+  const marks = isMarked
+    ? new DataTexture(new Float32Array(MARK * rows * ROW), 2 * ROW, rows, RGBAFormat, FloatType)
+    : undefined;
+  return { rows, buffer, poses, marks };
 }
 
-function free({ buffers, poses, showing }: Store): void {
-  for (const resource of [...buffers, ...poses.map(({ sourceTexture }) => sourceTexture as GPUTexture)])
-    resource.destroy();
-  for (const each of [...poses, showing]) each.dispose();
+function free({ buffer, poses, marks }: Store): void {
+  for (const resource of [buffer, ...poses.map(({ sourceTexture }) => sourceTexture as GPUTexture)]) resource.destroy();
+  for (const each of [...poses, marks]) each?.dispose();
 }
 
 const rotate = (q: Node<'vec4'>, v: Node<'vec3'>): Node<'vec3'> =>
   v.add(cross(q.xyz, cross(q.xyz, v).add(v.mul(q.w))).mul(2));
 
+const texel = (from: Texture, half: number): Node<'vec4'> =>
+  texture(from).load(ivec2(int(instanceIndex).mod(ROW).mul(2).add(half), int(instanceIndex).div(ROW)));
+
 /** Places each instance's vertices and turns its normals. One that is not shown shrinks to a point. */
-function placing({ poses, showing }: Store, blend: Node<'float'>): Node<'vec3'> {
+function placing({ poses, marks }: Store, blend: Node<'float'>): Node<'vec3'> {
   return Fn(() => {
-    const [column, row] = [int(instanceIndex).mod(ROW), int(instanceIndex).div(ROW)];
-    const [[from, fromTurn], [to, toTurn]] = poses.map((each) =>
-      [0, 1].map((half) =>
-        texture(each)
-          .load(ivec2(column.mul(2).add(half), row))
-          .toVar(),
-      ),
-    );
-    const shown = texture(showing).load(ivec2(column, row)).x.toVar();
-    const back = select(shown.equal(Showing.blended), blend.oneMinus().mul(from.w), float(0)).toVar();
+    const [from, to] = poses.map((each) => texel(each, 0).toVar());
+    const mark = marks ? texel(marks, 0).toVar() : vec4(1, 1, 1, Showing.blended);
+    const isBlended = mark.w.equal(Showing.blended).and(from.w.greaterThanEqual(to.w));
+    const back = select(isBlended, blend.oneMinus(), float(0)).toVar();
+    const size = mark.xyz.mul(select(to.w.greaterThan(0), mark.w.min(1), float(0)));
+    const centre = mix(to.xyz, from.xyz, back);
+    if (!marks) return centre.add(positionLocal.mul(size));
+    const [fromTurn, toTurn] = poses.map((each) => texel(each, 1).toVar());
     const turn = mix(toTurn, fromTurn.mul(select(toTurn.dot(fromTurn).lessThan(0), float(-1), float(1))), back)
       .normalize()
       .toVar();
-    normalLocal.assign(rotate(turn, normalLocal));
-    return mix(to.xyz, from.xyz, back).add(rotate(turn, positionLocal).mul(to.w).mul(shown.min(1)));
+    normalLocal.assign(rotate(turn, normalLocal.div(mark.xyz).normalize()));
+    return centre.add(rotate(turn, positionLocal.mul(size)));
   })();
 }
 
 /** Draws from poses that stay on the device, which the world and a `WebGPURenderer` share. */
-export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implements BodyView {
-  private readonly world: World<boolean>;
-  private readonly trail: Trail;
-  private readonly members: () => Iterable<number>;
+export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implements View {
+  private readonly cast: Cast;
+  private readonly color: Node<'vec4'>;
   private readonly blend = uniform(1);
   private store: Store | undefined;
-  private shown: Float32Array | undefined;
+  private marks: Float32Array | undefined;
 
-  constructor(world: World<boolean>, geometry: BufferGeometry, material: Material, members: () => Iterable<number>) {
+  constructor(cast: Cast, geometry: BufferGeometry, material: Material) {
     super(new InstancedBufferGeometry().copy(geometry as InstancedBufferGeometry), material.clone());
-    this.world = world;
-    this.trail = new Trail(world);
-    this.members = members;
+    this.cast = cast;
+    this.color = vec4(((material as NodeMaterial).colorNode ?? materialColor) as Node<'vec4'>);
   }
 
   update(share = 1): void {
-    const { trail, world } = this;
-    const device = world.device!;
-    const hasStepped = trail.advance(this.members);
-    const { buffers, poses, showing, rows } = this.storeWith(trail.ids.length);
-    if (hasStepped) buffers.reverse();
-    world.writePoses(trail.ids, buffers[1]);
-    const encoder = device.createCommandEncoder();
-    buffers.forEach((buffer, at) =>
-      encoder.copyBufferToTexture(
-        { buffer, bytesPerRow: ROW_BYTES },
-        { texture: poses[at].sourceTexture as GPUTexture },
-        [2 * ROW, rows],
-      ),
-    );
-    device.queue.submit([encoder.finish()]);
-    if (this.shown !== trail.showing) {
-      (showing.image.data as Float32Array).set((this.shown = trail.showing));
-      showing.needsUpdate = true;
+    const { cast } = this;
+    const hasStepped = cast.advance();
+    const store = this.storeWith(cast.count);
+    if (hasStepped) this.copyInto(store, 0);
+    if (cast.count > 0) cast.write(store.buffer);
+    this.copyInto(store, 1);
+    if (store.marks && this.marks !== cast.marks) {
+      (store.marks.image.data as Float32Array).set((this.marks = cast.marks!));
+      store.marks.needsUpdate = true;
     }
-    this.blend.value = trail.blend(share);
-    this.geometry.instanceCount = trail.ids.length;
+    this.blend.value = cast.blend(share);
+    this.geometry.instanceCount = cast.count;
   }
 
   override dispose(): void {
@@ -138,14 +129,26 @@ export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implemen
     this.material.dispose();
   }
 
-  /** A new one has no earlier poses, which reads as their not being enabled. */
+  private copyInto({ buffer, poses, rows }: Store, which: number): void {
+    const device = this.cast.world.device!;
+    const encoder = device.createCommandEncoder();
+    const target = { texture: poses[which].sourceTexture as GPUTexture };
+    encoder.copyBufferToTexture({ buffer, bytesPerRow: ROW_BYTES }, target, [2 * ROW, rows]);
+    device.queue.submit([encoder.finish()]);
+  }
+
+  /** A new one has no earlier poses, which reads as the places' having been empty. */
   private storeWith(count: number): Store {
     if (this.store && count <= this.store.rows * ROW) return this.store;
+    const spare = this.store ? 1.5 : 1;
     if (this.store) free(this.store);
-    this.store = storeFor(this.world.device!, Math.ceil((1.5 * count + 1) / ROW));
-    this.shown = undefined;
+    const store = storeFor(this.cast.world.device!, Math.ceil((spare * count + 1) / ROW), Boolean(this.cast.marks));
+    this.marks = undefined;
     this.material.dispose();
-    this.material = Object.assign(this.material.clone(), { positionNode: placing(this.store, this.blend) });
-    return this.store;
+    this.material = Object.assign(this.material.clone(), {
+      positionNode: placing(store, this.blend),
+      ...(store.marks && { colorNode: this.color.mul(vec4(varying(texel(store.marks, 1).xyz), 1)) }),
+    });
+    return (this.store = store);
   }
 }

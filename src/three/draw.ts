@@ -1,13 +1,35 @@
 import type { BufferGeometry, Material } from 'three';
 import type { World } from '../index.ts';
+import { BodyCast, type Looks } from './body-cast.ts';
+import type { Cast } from './cast.ts';
 import { InstancedView } from './instanced-view.ts';
-import type { BodyView } from './view.ts';
+import { ParticleCast } from './particle-cast.ts';
+import type { View } from './view.ts';
 
 export interface DrawOptions {
-  /** It draws the bodies whose `group` shares a bit with this. Default: all. */
-  readonly group?: number;
   /** With a `WebGPURenderer` that was given the world's device, no pose is read back. */
   readonly renderer?: object;
+}
+
+export interface BodyDrawOptions extends DrawOptions, Looks {
+  /** It draws the bodies whose `group` shares a bit with this. Default: all. */
+  readonly group?: number;
+  /** Gives the bodies to draw, in place of `group`. It is asked again whenever `world.revision` has risen. */
+  readonly bodies?: () => Iterable<number>;
+}
+
+async function viewOf(cast: Cast, geometry: BufferGeometry, material: Material, renderer?: object): Promise<View> {
+  const rendering = renderer as { init?(): Promise<unknown>; backend?: { device?: GPUDevice } } | undefined;
+  await rendering?.init?.();
+  const isShared = cast.world.device !== undefined && rendering?.backend?.device === cast.world.device;
+  const Kind = isShared ? (await import('./device-view.ts')).DeviceView : InstancedView;
+  const view = Object.assign(new Kind(cast, geometry, material), {
+    castShadow: true,
+    receiveShadow: true,
+    frustumCulled: false,
+  });
+  view.update();
+  return view;
 }
 
 /** Draws the geometry at each body of a group, and follows bodies as they are added and removed. */
@@ -15,17 +37,18 @@ export async function drawBodies(
   world: World<boolean>,
   geometry: BufferGeometry,
   material: Material,
-  { group, renderer }: DrawOptions = {},
-): Promise<BodyView> {
-  const rendering = renderer as { init?(): Promise<unknown>; backend?: { device?: GPUDevice } } | undefined;
-  await rendering?.init?.();
-  const isShared = world.device !== undefined && rendering?.backend?.device === world.device;
-  const View = isShared ? (await import('./device-view.ts')).DeviceView : InstancedView;
-  const view = Object.assign(new View(world, geometry, material, () => world.bodiesIn(group)), {
-    castShadow: true,
-    receiveShadow: true,
-    frustumCulled: false,
-  });
-  view.update();
-  return view;
+  { group, bodies = () => world.bodiesIn(group), renderer, ...looks }: BodyDrawOptions = {},
+): Promise<View> {
+  return viewOf(new BodyCast(world, bodies, looks), geometry, material, renderer);
+}
+
+/** Draws the geometry at each living particle of a handle. */
+export async function drawParticles(
+  world: World<boolean>,
+  handle: number,
+  geometry: BufferGeometry,
+  material: Material,
+  { renderer }: DrawOptions = {},
+): Promise<View> {
+  return viewOf(new ParticleCast(world, handle), geometry, material, renderer);
 }

@@ -1,65 +1,60 @@
 import { Quaternion, Vector3 } from 'three';
-import type { BodyStates, BodyStatus, World } from '../index.ts';
-import { Showing, Trail } from './trail.ts';
+import { MARK, POSE, Showing, type Cast } from './cast.ts';
 
-type Taken = Pick<BodyStates, 'ids' | 'positions' | 'rotations'> &
-  Pick<BodyStatus, 'enabled'> & { readonly showing: Float32Array; readonly step: number };
+interface Taken<Tag> {
+  readonly poses: Float32Array;
+  readonly marks?: Float32Array;
+  readonly step: number;
+  readonly tag?: Tag;
+}
 
-const NOTHING: Taken = {
-  step: -1,
-  ids: new Uint32Array(),
-  positions: new Float32Array(),
-  rotations: new Float32Array(),
-  enabled: new Uint8Array(),
-  showing: new Float32Array(),
-};
+const NOTHING = { step: -1, poses: new Float32Array() };
 const [earlierPosition, earlierRotation] = [new Vector3(), new Quaternion()];
 
-/** Bodies' last two poses, read back. From a world whose reads are promises they come late, and are never waited for. */
-export class HostPoses {
-  readonly trail: Trail;
-  private readonly world: World<boolean>;
-  private earlier = NOTHING;
-  private later = NOTHING;
+/** A cast's last two poses, read back. From a world whose reads are promises they come late, and are never waited for. */
+export class HostPoses<Tag = never> {
+  later: Taken<Tag> = NOTHING;
+  private earlier: Taken<Tag> = NOTHING;
+  private readonly cast: Cast;
+  private back = 0;
 
-  constructor(world: World<boolean>) {
-    this.world = world;
-    this.trail = new Trail(world);
+  constructor(cast: Cast) {
+    this.cast = cast;
   }
 
   get count(): number {
-    return this.later.showing.length;
+    return this.later.poses.length / POSE;
   }
 
-  idAt(place: number): number | undefined {
-    return this.later.ids[place];
-  }
-
-  take(members: () => Iterable<number>, membersChanged = false): void {
-    const hasStepped = this.trail.advance(members, membersChanged);
-    const { ids, showing } = this.trail;
-    const step = this.world.stepCount;
-    const reads = [this.world.read(ids), this.world.readStatus(ids)] as const;
-    const keep = ([{ positions, rotations }, { enabled }]: readonly [BodyStates, BodyStatus]): void => {
+  /** What `tagOf` gives is kept with the poses that it belongs to. */
+  take(share: number, tagOf?: () => Tag): void {
+    const { cast } = this;
+    const hasStepped = cast.advance();
+    const rest = { marks: cast.marks, step: cast.world.stepCount, tag: tagOf?.() };
+    const keep = (poses: Float32Array): void => {
       if (hasStepped) this.earlier = this.later;
-      this.later = { ids, positions, rotations, enabled, showing, step };
+      this.later = { poses, ...rest };
     };
+    const reading = cast.read();
     // A read is rejected only when the world is gone, and then the next call throws.
-    if (reads[0] instanceof Promise) Promise.all(reads).then(keep, () => {});
-    else keep(reads as [BodyStates, BodyStatus]);
+    if (reading instanceof Promise) reading.then(keep, () => {});
+    else keep(reading);
+    this.back = 1 - cast.blend(share, this.earlier.step, this.later.step);
   }
 
-  /** Returns whether the place has a body to show. */
-  poseAt(place: number, share: number, position: Vector3, rotation: Quaternion): boolean {
-    const { earlier, later } = this;
-    if (!later.showing[place] || !later.enabled[place]) return false;
-    position.fromArray(later.positions, 3 * place);
-    rotation.fromArray(later.rotations, 4 * place);
-    if (later.showing[place] === Showing.blended && earlier.enabled[place]) {
-      const back = 1 - this.trail.blend(share, earlier.step, later.step);
-      position.lerp(earlierPosition.fromArray(earlier.positions, 3 * place), back);
-      rotation.slerp(earlierRotation.fromArray(earlier.rotations, 4 * place), back);
-    }
+  /** Returns whether the place has anything to show. */
+  poseAt(place: number, position: Vector3, rotation: Quaternion): boolean {
+    const { poses, marks } = this.later;
+    const earlier = this.earlier.poses;
+    const at = POSE * place;
+    const showing = marks ? marks[MARK * place + 3] : Showing.blended;
+    if (!showing || !(poses[at + 3] > 0)) return false;
+    const isBlended = showing === Showing.blended && earlier[at + 3] >= poses[at + 3];
+    position.fromArray(poses, at);
+    if (isBlended) position.lerp(earlierPosition.fromArray(earlier, at), this.back);
+    if (!marks) rotation.identity();
+    else if (isBlended) rotation.fromArray(poses, at + 4).slerp(earlierRotation.fromArray(earlier, at + 4), this.back);
+    else rotation.fromArray(poses, at + 4);
     return true;
   }
 }

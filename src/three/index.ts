@@ -1,5 +1,8 @@
-/** `scree/three`. It uses only the public API. */
-export { drawBodies, type DrawOptions } from './draw.ts';
+/** `scree/three`. It uses only a world's public API. */
+export { DebugView, type DebugLayers } from './debug-view.ts';
+export { drawBodies, drawParticles, type BodyDrawOptions, type DrawOptions } from './draw.ts';
+export { geometryOf, outlineOf } from './geometries.ts';
 export { BoundObjects } from './objects.ts';
 export { compoundOf, hullOf, meshOf } from './shapes.ts';
-export type { BodyView } from './view.ts';
+export { unitOf, type Unit } from './units.ts';
+export type { View } from './view.ts';

@@ -1,4 +1,5 @@
 import {
+  Color,
   DynamicDrawUsage,
   InstancedMesh,
   Matrix4,
@@ -8,29 +9,33 @@ import {
   type BufferGeometry,
   type Material,
 } from 'three';
-import type { World } from '../index.ts';
+import { MARK, type Cast } from './cast.ts';
 import { HostPoses } from './host-poses.ts';
-import type { BodyView } from './view.ts';
+import type { View } from './view.ts';
 
-const [matrix, position, rotation, whole] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
+const [matrix, position, rotation, scale, color] = [
+  new Matrix4(),
+  new Vector3(),
+  new Quaternion(),
+  new Vector3(),
+  new Color(),
+];
 
 /** Draws from poses that are read back, with any renderer. */
-export class InstancedView extends Object3D implements BodyView {
+export class InstancedView extends Object3D implements View {
   private readonly poses: HostPoses;
-  private readonly members: () => Iterable<number>;
   /** Its room is fixed, so it is replaced when it is too small. */
   private mesh: InstancedMesh;
 
-  constructor(world: World<boolean>, geometry: BufferGeometry, material: Material, members: () => Iterable<number>) {
+  constructor(cast: Cast, geometry: BufferGeometry, material: Material) {
     super();
-    this.poses = new HostPoses(world);
-    this.members = members;
-    this.add((this.mesh = new InstancedMesh(geometry, material, 1)));
+    this.poses = new HostPoses(cast);
+    this.mesh = new InstancedMesh(geometry, material, 0);
   }
 
   update(share = 1): void {
     const { poses, castShadow, receiveShadow, renderOrder, layers } = this;
-    poses.take(this.members);
+    poses.take(share);
     if (poses.count > this.mesh.instanceMatrix.count) {
       this.mesh.removeFromParent().dispose();
       this.add((this.mesh = new InstancedMesh(this.mesh.geometry, this.mesh.material, 2 * poses.count)));
@@ -45,11 +50,23 @@ export class InstancedView extends Object3D implements BodyView {
       renderOrder,
       layers,
     });
+    const { marks } = poses.later;
+    scale.setScalar(1);
     for (let place = 0; place < poses.count; place++) {
-      if (poses.poseAt(place, share, position, rotation))
-        mesh.setMatrixAt(mesh.count++, matrix.compose(position, rotation, whole));
+      if (!poses.poseAt(place, position, rotation)) continue;
+      if (marks) {
+        scale.fromArray(marks, MARK * place);
+        mesh.setColorAt(mesh.count, color.fromArray(marks, MARK * place + 4));
+      }
+      mesh.setMatrixAt(mesh.count++, matrix.compose(position, rotation, scale));
     }
-    mesh.instanceMatrix.needsUpdate = true;
+    mesh.visible = mesh.count > 0;
+    for (const attribute of [mesh.instanceMatrix, mesh.instanceColor]) {
+      if (!attribute || !mesh.visible) continue;
+      attribute.clearUpdateRanges();
+      attribute.addUpdateRange(0, attribute.itemSize * mesh.count);
+      attribute.needsUpdate = true;
+    }
   }
 
   override dispose(): void {

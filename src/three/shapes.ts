@@ -36,7 +36,9 @@ function placesOf(mesh: Mesh | InstancedMesh): Matrix4[] {
 }
 
 function meshesIn(model: Object3D): Piece[] {
-  model.updateWorldMatrix(true, true);
+  model.updateWorldMatrix(true, false);
+  // Only this call brings a skin's own matrices up to date.
+  model.updateMatrixWorld(true);
   const [position, rotation] = [
     model.getWorldPosition(new Vector3()),
     model.getWorldQuaternion(new Quaternion()).normalize(),

@@ -70,9 +70,14 @@ export function buildsOf(
 ): Build[] {
   const { shape, type, density, mass } = columns;
   const isUniform = !(shape?.stride || type?.stride || density?.stride || mass?.stride || columns.materials.length);
+  const keepsBuild = isUniform && !(shape || type || density || mass || columns.material);
   const builds: Build[] = [];
   for (let index = 0; index < count; index++) {
     const old = before(index);
+    if (old && keepsBuild) {
+      builds.push(old);
+      continue;
+    }
     if (index > 0 && isUniform && old === before(index - 1)) {
       builds.push(builds[index - 1]);
       continue;

@@ -103,13 +103,14 @@ export function writePoses(backend: Backend, slots: Uint32Array, outside: GPUBuf
 export function readStatus(backend: Backend, ids: Uint32Array, slots: Uint32Array): Eventually<BodyStatus> {
   const count = slots.length;
   backend.reserve('readings', count);
-  const decode = (flags: Float32Array): BodyStatus => ({
-    ids,
-    asleep: Uint8Array.from(flags, (bits) =>
-      Number((bits & (Flag.dynamic | Flag.awake | Flag.disabled)) === Flag.dynamic),
-    ),
-    enabled: Uint8Array.from(flags, (bits) => Number(!(bits & Flag.disabled))),
-  });
+  const decode = (flags: Float32Array): BodyStatus => {
+    const [asleep, enabled] = [new Uint8Array(count), new Uint8Array(count)];
+    for (let at = 0; at < count; at++) {
+      asleep[at] = Number((flags[at] & (Flag.dynamic | Flag.awake | Flag.disabled)) === Flag.dynamic);
+      enabled[at] = Number(!(flags[at] & Flag.disabled));
+    }
+    return { ids, asleep, enabled };
+  };
   const job = jobOver(backend, 'readFlags', slots);
   return backend.fetch(job, { buffer: 'readings', elements: count, decode });
 }

@@ -3,6 +3,7 @@ import { together, type Eventually } from '../backends/backend.ts';
 import { JointReport } from '../generated/layout.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Build } from './build.ts';
+import { optionsOf } from './inspection/descriptions.ts';
 import type { JointOptions } from './joints/options.ts';
 import { presentOptions } from './joints/spec.ts';
 import type { BodyOptions } from './options.ts';
@@ -31,18 +32,15 @@ function plainShape(shape: Shape): Shape {
   return JSON.parse(JSON.stringify(shape, plain));
 }
 
-function sceneBody({ shape, type, density, mass, material }: Build, states: BodyStates, index: number): BodyOptions {
+function sceneBody(build: Build, states: BodyStates, index: number): BodyOptions {
   const part = (values: Float32Array, width: number): number[] =>
     Array.from(values.subarray(width * index, width * (index + 1)), short);
   return {
-    type,
-    shape: plainShape(shape.source),
+    ...optionsOf(build, plainShape(build.shape.source)),
     position: part(states.positions, 3),
     rotation: part(states.rotations, 4),
     velocity: part(states.velocities, 3),
     angularVelocity: part(states.angularVelocities, 3),
-    ...(mass === undefined ? { density } : { mass }),
-    ...structuredClone(material),
   };
 }
 

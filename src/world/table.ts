@@ -37,7 +37,7 @@ export class Table {
     return new Float32Array(this.words(...fields).buffer);
   }
 
-  vectors(field: number): Float32Array {
-    return this.floats(field, field + 1, field + 2);
+  vectors(...fields: number[]): Float32Array {
+    return this.floats(...fields.flatMap((field) => [field, field + 1, field + 2]));
   }
 }

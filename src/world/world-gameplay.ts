@@ -65,7 +65,8 @@ export class WorldGameplay<Direct extends boolean> extends WorldQueries<Direct> 
     this.live().backend.encode!(encoder, record);
   }
 
-  private needGpu(where: string): void {
+  /** @internal */
+  protected needGpu(where: string): void {
     if (this.backend !== 'gpu') throw new InputError(`${where}: this world runs on the CPU`);
   }
 

@@ -1,4 +1,3 @@
-import type { Timing } from '../backends/backend.ts';
 import { Change } from '../kernels/constants.ts';
 import type { Vector } from '../shapes/shape.ts';
 import { run } from '../step/commands.ts';
@@ -9,22 +8,13 @@ import { ANY, check, checkNumbers, LOAD } from './input.ts';
 import type { JointStates } from './joints/joints.ts';
 import { jointChanges, jointOptions, type JointChanges, type JointOptions } from './joints/options.ts';
 import type { BodyChanges, BodyOptions, BulkChanges, BulkOptions, Destination } from './options.ts';
-import {
-  emitterChanges,
-  emitterOptions,
-  particleOptions,
-  type EmitterChanges,
-  type EmitterOptions,
-  type ParticleOptions,
-} from './particles/options.ts';
-import { readParticleHits, readParticles, type ParticleHits, type ParticleStates } from './particles/reads.ts';
 import { readBodies, readContacts, readStatus, type BodyStates, type BodyStatus, type Contacts } from './reads.ts';
 import * as schemas from './validation.ts';
 import type { Answer } from './world-core.ts';
-import { WorldGameplay } from './world-gameplay.ts';
+import { WorldInspection } from './world-inspection.ts';
 
 /** Bodies, and the rules that move them. Writes and steps never wait, and apply in call order. */
-export class World<Direct extends boolean = false> extends WorldGameplay<Direct> {
+export class World<Direct extends boolean = false> extends WorldInspection<Direct> {
   /** Seconds in one step. */
   get timeStep(): number {
     return this.live().stepper.settings.timeStep;
@@ -166,40 +156,6 @@ export class World<Direct extends boolean = false> extends WorldGameplay<Direct>
     return this.answer(joints.read(new Uint32Array(wanted), slots, stepper.paramsFor(bodies).bytes()));
   }
 
-  /** Light points that feel gravity and hit bodies, but not each other, and push nothing. Gives their handle. */
-  addParticles(options: ParticleOptions): number {
-    check('addParticles', particleOptions, options);
-    return this.live().particles.add(options);
-  }
-
-  /** Gives the handle of the emitter and its particles. */
-  addEmitter(options: EmitterOptions): number {
-    check('addEmitter', emitterOptions, options);
-    return this.live().particles.addEmitter(options);
-  }
-
-  setEmitter(handle: number, changes: EmitterChanges): void {
-    check('setEmitter', emitterChanges, changes);
-    this.live().particles.setEmitter(handle, changes);
-  }
-
-  /** Removes a handle's particles at once, with their emitter if they have one. */
-  removeParticles(handle: number): void {
-    this.live().particles.remove(handle);
-  }
-
-  /** The living particles. Arrays in `out` are reused, and have room for all that the handle can hold. */
-  readParticles(handle: number, out?: Partial<ParticleStates>): Answer<Direct, ParticleStates> {
-    const { backend, particles } = this.live();
-    return this.answer(readParticles(backend, particles.swarmOf('readParticles', handle), out));
-  }
-
-  /** Every hit since the last call, by particles with `reportHits`. */
-  readParticleHits(): Answer<Direct, ParticleHits> {
-    const { backend, particles } = this.live();
-    return this.answer(readParticleHits(backend, particles.takeTenancies()));
-  }
-
   step(count = 1): void {
     check('step', schemas.stepCount, { count });
     const parts = this.flushed();
@@ -217,12 +173,6 @@ export class World<Direct extends boolean = false> extends WorldGameplay<Direct>
     this.step(steps);
     stepper.owed = owed - steps;
     return Math.max(stepper.owed, 0);
-  }
-
-  /** Takes one step, and times each kernel. A caller's GPU device needs the `timestamp-query` feature. */
-  profileStep(): Answer<Direct, Timing> {
-    const parts = this.flushed();
-    return this.answer(parts.backend.time(parts.stepper.jobFor(parts, 1)));
   }
 
   /** The state of these bodies, or of all, after every write and step called so far. Arrays in `out` are reused. */

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../support/browser.js';
+import { launchBrowser, watchedPage } from '../support/browser.js';
 import { busyScene } from '../support/busy-scene.js';
 import { openScene } from '../support/worlds.js';
 
@@ -32,11 +32,8 @@ afterAll(async () => {
 });
 
 async function openPage(folder) {
-  const page = await browser.newPage();
+  const { page, complaints } = await watchedPage(browser);
   onTestFinished(() => page.close());
-  const complaints = [];
-  page.on('console', (message) => complaints.push(message.text()));
-  page.on('pageerror', (error) => complaints.push(error.message));
   await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/`);
   return { page, complaints };
 }
@@ -111,6 +108,14 @@ test.each([
     [6, -1.3, 'bar'],
     [7, -3, 'ground'],
     [6, -6, 'shadow'],
+    // A particle that moves as that bar does, one that has died, and one that was born in the last step.
+    [-1, -8, 'bar'],
+    [0, -8, 'ground'],
+    [-8, -8, 'ground'],
+    [3, -8, 'bar'],
+    // A bar that is tinted black, and stretched along its own y.
+    [-7, 1.2, 'shadow'],
+    [-7, 1.8, 'ground'],
   ];
   const result = await page.evaluate((given) => window.draw(...given), [backend, kind, places]);
   expect({ ...result, complaints }).toEqual({ seen: places.map(([, , what]) => what), readsBack, complaints: [] });

@@ -9,6 +9,13 @@ const USUAL_PLACES = [
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ];
 
+const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+];
+
 function findBrowser() {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
   return [process.env.CHROME_PATH, ...onPath, ...USUAL_PLACES, chromium.executablePath()].find(
@@ -40,15 +47,18 @@ export function swiftShaderFolder(browser) {
   return folders.find((folder) => existsSync(join(folder, 'vk_swiftshader_icd.json')));
 }
 
-export function launchBrowser() {
+export function launchBrowser(hasWebGpu = true) {
   return chromium.launch({
     executablePath: ensureBrowser(),
-    args: [
-      '--enable-unsafe-webgpu',
-      '--enable-features=Vulkan',
-      '--use-vulkan=swiftshader',
-      '--use-webgpu-adapter=swiftshader',
-      '--use-angle=swiftshader',
-    ],
+    args: ['--use-angle=swiftshader', ...(hasWebGpu ? WEBGPU_FLAGS : ['--enable-unsafe-swiftshader'])],
   });
+}
+
+/** A page, and all that it says in the console. */
+export async function watchedPage(browser, options) {
+  const page = await browser.newPage(options);
+  const complaints = [];
+  page.on('console', (message) => message.type() !== 'debug' && complaints.push(message.text()));
+  page.on('pageerror', (error) => complaints.push(error.message));
+  return { page, complaints };
 }

@@ -10,7 +10,7 @@ import {
 } from 'three';
 import { WebGPURenderer } from 'three/webgpu';
 import { createWorld } from '../../dist/index.js';
-import { drawBodies } from '../../dist/three.js';
+import { drawBodies, drawParticles } from '../../dist/three.js';
 
 const SIZE = 200;
 
@@ -33,22 +33,38 @@ window.draw = async (backend, kind, points) => {
   const gone = add({ position: [-6, -3, 4] });
   add({ position: [-6, 6, 4], velocity: [240, 0, 0] });
   add({ position: [0, -3, 4], enabled: false });
-  const view = await drawBodies(world, new BoxGeometry(4, 1, 1), new MeshLambertMaterial({ color: 0xff0000 }), {
+  const odd = add({ position: [-7, 0, 0.2] });
+  const sparks = world.addParticles({
+    count: 2,
+    positions: [-6, -8, 0.1, -8, -8, 0.1],
+    velocities: [240, 0, 0, 0, 0, 0],
+    lifetimes: [9, 0.02],
+  });
+  const late = world.addEmitter({ rate: 45, lifetime: 1, position: [3, -8, 0.1] });
+  const red = new MeshLambertMaterial({ color: 0xff0000 });
+  const view = await drawBodies(world, new BoxGeometry(4, 1, 1), red, {
     group: 2,
+    colorOf: (id) => (id === odd ? 0 : 0xffffff),
+    scaleOf: (id) => [1, id === odd ? 3 : 1, 1],
     renderer,
   });
-  const scene = new Scene().add(sun, ground.translateZ(-0.5), view);
+  const views = [view];
+  for (const handle of [sparks, late])
+    views.push(await drawParticles(world, handle, new BoxGeometry(0.6, 0.6, 0.1), red, { renderer }));
+  const scene = new Scene().add(sun, ground.translateZ(-0.5), ...views);
   let reads = 0;
   const read = world.read.bind(world);
   world.read = (...given) => (reads++, read(...given));
+  const readParticles = world.readParticles.bind(world);
+  world.readParticles = (...given) => (reads++, readParticles(...given));
   async function frame(share) {
     for (let again = 0; again < 2; again++) {
-      view.update(share);
+      for (const each of views) each.update(share);
       await read([]);
     }
     // Shadows are drawn at most once in a frame.
     await new Promise(requestAnimationFrame);
-    view.update(share);
+    for (const each of views) each.update(share);
     renderer.render(scene, camera);
   }
   await frame(1);

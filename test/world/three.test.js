@@ -1,4 +1,9 @@
 import {
+  Bone,
+  BufferAttribute,
+  Raycaster,
+  Skeleton,
+  SkinnedMesh,
   BoxGeometry,
   Group,
   InstancedMesh,
@@ -10,7 +15,17 @@ import {
   Vector3,
 } from 'three';
 import { expect, test } from 'vitest';
-import { BoundObjects, compoundOf, drawBodies, hullOf, meshOf } from '../../src/three/index.ts';
+import {
+  BoundObjects,
+  compoundOf,
+  drawBodies,
+  drawParticles,
+  geometryOf,
+  hullOf,
+  meshOf,
+  outlineOf,
+} from '../../src/three/index.ts';
+import { SAMPLES } from '../../sandbox/shapes.ts';
 import { box, WEIGHTLESS } from '../support/bodies.js';
 import { expectNear } from '../support/maths.js';
 import { makeWorld } from '../support/worlds.js';
@@ -91,3 +106,67 @@ test.each(['cpu', 'gpu'])(
     expectNear(object.getWorldQuaternion(new Quaternion()).toArray(), [0, 0, Math.sin(0.125), Math.cos(0.125)], 1e-4);
   },
 );
+
+test('a skinned model gives the shape of its present pose', () => {
+  const geometry = new BoxGeometry();
+  const each = (value) =>
+    new BufferAttribute(
+      new Float32Array(96).map((_, at) => (at % 4 ? 0 : value)),
+      4,
+    );
+  const mesh = new SkinnedMesh(geometry.setAttribute('skinIndex', each(0)).setAttribute('skinWeight', each(1)));
+  const bone = new Bone();
+  mesh.add(bone).bind(new Skeleton([bone]));
+  mesh.position.x = 10;
+  bone.position.x = 3;
+  const xs = hullOf(mesh).points.filter((_, at) => at % 3 === 0);
+  expectNear([Math.min(...xs), Math.max(...xs)], [2.5, 3.5], 1e-6);
+});
+
+test.each(Object.keys(SAMPLES).filter((type) => type !== 'point'))(
+  'a %s is drawn and outlined where rays hit it',
+  async (type) => {
+    const world = await makeWorld('cpu');
+    const body = world.addBody({ type: 'static', shape: SAMPLES[type] });
+    const mesh = new Mesh(geometryOf(SAMPLES[type], 96));
+    for (const origin of [
+      [0.1, 3, 0.05],
+      [0.33, 3, -0.07],
+      [0.7, 3, 0.13],
+      [1.9, 3, 0],
+    ]) {
+      const [seen] = new Raycaster(new Vector3(...origin), new Vector3(0, -1, 0)).intersectObject(mesh);
+      expect(seen?.distance ?? 0).toBeCloseTo(world.castRay({ origin, direction: [0, -1, 0] })?.distance ?? 0, 2);
+    }
+    const { array } = outlineOf(SAMPLES[type]).attributes.position;
+    expect(array.length).toBeGreaterThan(0);
+    for (let at = 0; at < array.length; at += 3)
+      expect([
+        ...world.overlap({ shape: { type: 'sphere', radius: 1e-3 }, position: array.subarray(at, at + 3) }),
+      ]).toEqual([body]);
+  },
+);
+
+test('a view of particles follows an emitter that grows, and one that is removed', async () => {
+  const world = await makeWorld('cpu', WEIGHTLESS);
+  const jet = world.addEmitter({ rate: 60, lifetime: 0.1, velocity: [60, 0, 0] });
+  const view = await drawParticles(world, jet, new BoxGeometry(), new MeshBasicMaterial());
+  const drawn = (share) => {
+    view.update(share);
+    const [{ count, instanceMatrix }] = view.children;
+    return Array.from({ length: count }, (_, at) => instanceMatrix.array[16 * at + 12]);
+  };
+  const living = () => [...world.readParticles(jet).positions.filter((_, at) => at % 3 === 0)];
+  for (let step = 0; step < 30; step++) {
+    if (step === 20) world.setEmitter(jet, { rate: 600 });
+    world.step();
+    // Those that were born in this step, and all just after a renumbering, have no earlier place.
+    expectNear(
+      drawn(0.5),
+      living().map((x) => (x < 0.999 || step === 20 ? x : x - 0.5)),
+      1e-4,
+    );
+  }
+  world.removeParticles(jet);
+  expect(drawn(1)).toEqual([]);
+});

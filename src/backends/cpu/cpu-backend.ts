@@ -1,13 +1,4 @@
-import {
-  labelOf,
-  type Backend,
-  type BufferSpec,
-  type Command,
-  type Download,
-  type Job,
-  type Program,
-  type Timing,
-} from '../backend.ts';
+import type { Backend, BufferSpec, Command, Download, Job, Lap, Program } from '../backend.ts';
 import { Heap } from './heap.ts';
 import { ThreadPool } from './pool.ts';
 import { group, scan, sort } from './primitives.ts';
@@ -50,18 +41,16 @@ export class CpuBackend implements Backend {
     return decode(heap.view(buffer, elements, first), heap.words.subarray(heap.startOf('counters')));
   }
 
-  time(job: Job): Timing {
-    const kernels: Record<string, number> = {};
-    let dispatches = 0;
+  time(job: Job): Lap[] {
+    const laps: Lap[] = [];
     this.upload(job);
     for (const command of job.commands) {
       if (!this.isDue(command)) continue;
       const before = performance.now();
       this.execute(command);
-      kernels[labelOf(command)] = (kernels[labelOf(command)] ?? 0) + performance.now() - before;
-      dispatches++;
+      laps.push({ command, milliseconds: performance.now() - before });
     }
-    return { kernels, dispatches };
+    return laps;
   }
 
   /** Workers never return to their event loops to be sent a module, so new ones take their place. */

@@ -1,4 +1,4 @@
-import type { Timing } from '../backend.ts';
+import type { Lap } from '../backend.ts';
 import { Usage } from './flags.ts';
 import { CALL_BYTES, MAX_CALLS, type Launch } from './planner.ts';
 import { CALL_FIELDS } from './shaders.ts';
@@ -50,11 +50,10 @@ export function encodeTimedLaunches(
   return { stamps, querySet };
 }
 
-export function decodeTiming(launches: readonly Launch[], bytes: Float32Array): Timing {
+export function decodeTiming(launches: readonly Launch[], bytes: Float32Array): Lap[] {
   const nanoseconds = new BigInt64Array(bytes.slice().buffer);
-  const kernels: Record<string, number> = {};
-  launches.forEach(({ label }, at) => {
-    kernels[label] = (kernels[label] ?? 0) + Number(nanoseconds[2 * at + 1] - nanoseconds[2 * at]) / 1e6;
-  });
-  return { kernels, dispatches: launches.length };
+  return launches.map(({ command }, at) => ({
+    command,
+    milliseconds: Number(nanoseconds[2 * at + 1] - nanoseconds[2 * at]) / 1e6,
+  }));
 }

@@ -1,4 +1,4 @@
-import type { Backend, BufferSpec, Copy, Download, Fault, Job, Program, Shader, Timing } from '../backend.ts';
+import type { Backend, BufferSpec, Copy, Download, Fault, Job, Lap, Program, Shader } from '../backend.ts';
 import { Budgets } from './budgets.ts';
 import { callBytes, decodeTiming, encodeLaunches, encodeTimedLaunches } from './encode.ts';
 import { MAP_READ, Usage } from './flags.ts';
@@ -18,6 +18,8 @@ interface Entry extends Job {
   readonly serial: number;
   /** The command to start from. */
   resume: number;
+  /** If it is timed, the commands before that one. */
+  laps?: Lap[];
   readonly wanted?: Download<unknown> | 'timing';
   readonly promise?: { resolve(value: unknown): void; reject(error: Error): void };
 }
@@ -28,6 +30,8 @@ interface Parcel {
   readonly offset: number;
   readonly bytes: number;
   readonly deliver: (words: Float32Array, counters: Uint32Array) => void;
+  /** In place of `deliver`, if the device stopped within its job. */
+  readonly salvage?: (words: Float32Array) => void;
 }
 
 /**
@@ -89,9 +93,7 @@ export class GpuBackend implements Backend {
     return new Promise((resolve, reject) => this.enqueue(job, download, { resolve, reject }));
   }
 
-  time(job: Job): Promise<Timing> {
-    if (!this.device.features.has('timestamp-query'))
-      throw new Error("Profiling needs a device with the 'timestamp-query' feature");
+  time(job: Job): Promise<Lap[]> {
     return new Promise((resolve, reject) => this.enqueue(job, 'timing', { resolve, reject }));
   }
 
@@ -155,11 +157,16 @@ export class GpuBackend implements Backend {
     };
     if (wanted === 'timing') {
       const { stamps, querySet } = encodeTimedLaunches(device, encoder, launches);
+      const lapsUpTo = (end: number, words: Float32Array): Lap[] => {
+        const done = new Set(entry.commands.slice(0, end));
+        return [...(entry.laps ?? []), ...decodeTiming(launches, words).filter(({ command }) => done.has(command))];
+      };
       this.send(encoder, entry.serial, {
         source: stamps,
         offset: 0,
         bytes: stamps.size,
-        deliver: (words) => settle(decodeTiming(launches, words)),
+        deliver: (words) => settle(lapsUpTo(entry.commands.length, words)),
+        salvage: (words) => (entry.laps = lapsUpTo(entry.resume, words)),
       });
       stamps.destroy();
       querySet.destroy();
@@ -210,6 +217,7 @@ export class GpuBackend implements Backend {
           this.confirm(serial, seen);
         } else if (stops === this.stops) {
           this.recover(seen);
+          if (seen[Halt.job] === serial) parcel?.salvage?.(new Float32Array(bytes, size));
         }
         this.pump();
         this.keepWatch();

@@ -1,4 +1,4 @@
-import { labelOf, type Command, type Range, type Shader } from '../backend.ts';
+import type { Command, Range, Shader } from '../backend.ts';
 import type { Budgets } from './budgets.ts';
 import { Usage } from './flags.ts';
 import { pipelineFor, type Pipeline } from './pipelines.ts';
@@ -18,7 +18,7 @@ const SCRATCH_WORDS = { scan: MAX_TILES, group: 2 * MAX_BUCKETS, sort: 256 * (SO
 
 /** One dispatch, ready to encode. */
 export interface Launch {
-  readonly label: string;
+  readonly command: Command;
   readonly pipeline: GPUComputePipeline;
   readonly bindGroup: GPUBindGroup;
   readonly workgroups: number;
@@ -55,7 +55,7 @@ export class Planner {
     const checked = new Map<number, number>();
     const check = (command: number, end: number, limit: number): void => {
       const bound = this.bind('check', () => pipelineFor(this.device, 'check', () => PRIMITIVES.check));
-      launches.push({ label: 'check', ...bound, workgroups: 1, call: { end, limit, job, command } });
+      launches.push({ command: commands[command], ...bound, workgroups: 1, call: { end, limit, job, command } });
     };
     for (let at = first; at < commands.length; at++) {
       const command = commands[at];
@@ -83,7 +83,6 @@ export class Planner {
     const size = range ? this.sizeOf(range) : (over as number);
     if (size === 0) return;
     const call: Call = { begin: range?.from, end: range?.to, limit: size, guard: guard?.counter, round: guard?.round };
-    const label = labelOf(command);
     const tiles = Math.ceil(size / TILE);
     const primitive = (pass: keyof typeof PRIMITIVES, workgroups: number, names: string[], told?: Call): void => {
       const [input, output, ...rest] = names;
@@ -96,7 +95,7 @@ export class Planner {
           ...rest.map((name) => this.storage.buffer(name)),
         ],
       );
-      launches.push({ label, ...bound, workgroups, call: { ...call, ...told } });
+      launches.push({ command, ...bound, workgroups, call: { ...call, ...told } });
     };
     switch (command.kind) {
       case 'dispatch': {
@@ -106,7 +105,7 @@ export class Planner {
         );
         call.argument = command.argument;
         const workgroups = Math.min(Math.ceil(size / WORKGROUP), MAX_WORKGROUPS);
-        return void launches.push({ label, pipeline, bindGroup, workgroups, call });
+        return void launches.push({ command, pipeline, bindGroup, workgroups, call });
       }
       case 'scan':
         primitive('sumTiles', tiles, [command.sizes, command.starts]);

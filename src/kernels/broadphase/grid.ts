@@ -1,10 +1,11 @@
 import { d, std } from 'typegpu';
-import { hasFlag } from '../bodies/traits.ts';
+import { collides, hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, CROWDING_SAMPLE, FINEST_EXPONENT, LEVELS, SLOT_BITS } from '../constants.ts';
 import { counter, markCounter, raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
-import { Volume } from '../schemas.ts';
+import { TINY } from '../math/vector.ts';
+import { Volume, VolumeReport } from '../schemas.ts';
 import { levelOf, Tag, widthOf } from './volumes.ts';
 
 /** Cell coordinates stop here, well inside an i32. Bodies beyond share the last cell, and still collide. */
@@ -71,4 +72,19 @@ export const fillCells = kernel((slot, isForQueries) => {
   const volume = volumeOf(slot, isForQueries);
   if (hasFlag(volume.tag, Tag.present))
     buffers.$.entries[buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(volume);
+});
+
+/** One slot: writes its own report. */
+export const reportVolumes = kernel((slot) => {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  const volume = liftedVolumeOf(slot);
+  const density = std.max(densityOf(levelOf(volume.tag)), TINY);
+  buffers.$.volumeReports[slot] = VolumeReport({
+    min: volume.min,
+    max: volume.max,
+    body: std.select(d.u32(0), body.id, hasFlag(volume.tag, Tag.present) && collides(body.flags)),
+    cell: d.vec3f(cellAt(volume.min, density)) / density,
+    width: 1 / density,
+  });
 });

@@ -1,5 +1,5 @@
 import type { Backend, Eventually } from '../../backends/backend.ts';
-import { Edit, JointReport, JointSpec } from '../../generated/layout.ts';
+import { Edit, Frame, JointReport, JointSpec } from '../../generated/layout.ts';
 import { InputError } from '../../input-error.ts';
 import { Change, NONE } from '../../kernels/constants.ts';
 import type { JointContents } from '../../step/joints.ts';
@@ -17,6 +17,8 @@ export interface JointStates {
   ids: Uint32Array;
   /** Each one's angle, travel or distance. */
   positions: Float32Array;
+  /** Two points for each: where its ends are now. */
+  anchors: Float32Array;
   /** What it put on b as the last step ended, or on a if there is no b, at the anchor. */
   forces: Float32Array;
   torques: Float32Array;
@@ -139,6 +141,7 @@ export class Joints {
       return {
         ids,
         positions: table.floats(JointReport.position),
+        anchors: table.vectors(JointReport.frameA + Frame.position, JointReport.frameB + Frame.position),
         forces: table.vectors(JointReport.force),
         torques: table.vectors(JointReport.torque),
         broken: new Uint8Array(table.floats(JointReport.broken)),

@@ -2,6 +2,7 @@ import type { Backend, Eventually } from '../../backends/backend.ts';
 import { Particle, ParticleHit } from '../../generated/layout.ts';
 import { Counter, Journal } from '../../kernels/constants.ts';
 import { run } from '../../step/commands.ts';
+import { copyFor } from '../outside.ts';
 import { checkOut } from '../reads.ts';
 import { Table } from '../table.ts';
 import { ENDLESS, type Swarm, type Tenancy } from './particles.ts';
@@ -72,6 +73,12 @@ export function readParticles(
     { uploads: {}, commands: [] },
     { buffer: 'particles', first: region.first, elements: region.size, decode },
   );
+}
+
+export function writeParticles(backend: Backend, { region }: Swarm, outside: GPUBuffer): void {
+  const [start, words] = [region.first * Particle.words, region.size * Particle.words];
+  const copy = copyFor('writeParticles: buffer', outside, 'COPY_DST', 'particles', start, words);
+  backend.run({ uploads: {}, commands: [], copiesOut: [copy] });
 }
 
 export function readParticleHits(backend: Backend, tenancies: readonly Tenancy[]): Eventually<ParticleHits> {
