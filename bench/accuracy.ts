@@ -1,6 +1,6 @@
 import { CASES, USUAL, type Run } from '../scenes/accuracy.ts';
+import type { Entry } from './contestants.ts';
 import type { Engine } from './engines/engine.ts';
-import type { Contestant } from './scoreboard.ts';
 
 function runWith(engine: Engine): Run {
   return async (scene, stops) => {
@@ -16,14 +16,14 @@ function runWith(engine: Engine): Run {
 }
 
 /** Prints the table of docs/accuracy.md. A miss is in bold. */
-export async function compareAccuracy(contestants: readonly Contestant[]): Promise<void> {
+export async function compareAccuracy(contestants: readonly Entry[]): Promise<void> {
   const print = (cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
-  print(['Case', 'Target', ...contestants.map(({ name }) => name)]);
+  print(['Case', 'Target', ...contestants.map(({ title }) => title)]);
   print(['---', '--:', ...contestants.map(() => '--:')]);
   for (const { name, target, tolerance, measure } of CASES) {
     const cells = [];
-    for (const { engine } of contestants) {
-      const result = await measure(runWith(engine), USUAL);
+    for (const { load } of contestants) {
+      const result = await measure(runWith((await load()).engine), USUAL);
       const text = String(Number(result.toFixed(Math.abs(result) < 10 ? 3 : 0)));
       cells.push(Math.abs(result - target) <= tolerance ? text : `**${text}**`);
     }

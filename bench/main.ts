@@ -1,124 +1,115 @@
+import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { cac } from 'cac';
-import type { Trial } from '../scenes/definition.ts';
 import { SCENES } from '../scenes/index.ts';
 import { ownDevice } from '../src/backends/gpu/device.ts';
-import type { WorldOptions } from '../src/index.ts';
 import { compareAccuracy } from './accuracy.ts';
-import { scree } from './engines/scree.ts';
-import { compareGames } from './games.ts';
+import { CONTESTANTS, type Entry } from './contestants.ts';
 import { checkGpu } from './gpu-checks.ts';
-import { compareGravity } from './gravity.ts';
-import { compareLoading } from './loading.ts';
-import { compareParticles } from './particles.ts';
-import { compareRays } from './rays.ts';
-import type { Contestant } from './scoreboard.ts';
-import { compareStepping } from './stepping.ts';
+import type { Host } from './hosts/host.ts';
+import { childProcesses, serveJob, thisProcess } from './hosts/node.ts';
+import { PARTS, SPECIALIST } from './parts/index.ts';
+import type { Job, Part } from './parts/part.ts';
+import { plotOf } from './plot.ts';
+import { printCase, rowsOf, type Row } from './report.ts';
 
-const ours = (name: string, options: WorldOptions): Contestant => ({
-  name: `Scree, ${name}`,
-  engine: scree(options),
-  playsGames: true,
-  options,
-});
-
-/** Peers are loaded only when asked for, so the GPU bundle runs without them. */
-const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
-  havok: async () => ({ name: 'Havok', engine: (await import('./engines/havok.ts')).havok, isPeer: true }),
-  rapier: async () => ({
-    name: 'Rapier',
-    engine: (await import('./engines/rapier.ts')).rapier,
-    isPeer: true,
-    playsGames: true,
-  }),
-  cpu1: async () => ours('1 thread', { backend: 'cpu', threads: 1 }),
-  cpu: async () => ours('CPU', { backend: 'cpu' }),
-  gpu: async () => {
-    const info = (await ownDevice(false))?.adapterInfo;
-    console.log(
-      `GPU: ${info?.description}${info?.isFallbackAdapter ? ' (software: its times say nothing of a GPU)' : ''}`,
-    );
-    return { ...ours('GPU', { backend: 'gpu' }), batch: 10 };
-  },
-};
-
-function pick<T>(what: string, table: ReadonlyMap<string, T>, names: unknown): [string, T][] {
-  return String(names)
-    .split(',')
-    .map((name) => {
-      const found = table.get(name);
-      if (!found) throw new Error(`There is no ${what} ${name}; use ${[...table.keys()].join(', ')}`);
-      return [name, found];
-    });
-}
+const HOSTS = new Map<string, () => Promise<Host>>([
+  ['node', async () => childProcesses],
+  ['chromium', async () => (await import('./hosts/chromium.ts')).chromiumPages()],
+  ['here', async () => thisProcess],
+]);
+const DOWNLOAD = 'download';
 
 const { options } = cac('npm run bench --')
-  .option('--scenes <names>', 'Scenes to step, with commas between', {
-    default: 'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,terrain',
+  .option('--only <parts>', 'Parts to run, with commas between', { default: [...PARTS.keys(), DOWNLOAD].join() })
+  .option('--scenes <names>', 'Scenes to step', {
+    default:
+      'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,ellipsoid-pile,terrain,spread,slab,drum,trench,forest',
   })
-  .option('--ray-scenes <names>', 'Scenes to cast rays into', { default: 'gas,terrain' })
-  .option('--rays <count>', 'Rays in a batch', { default: 10_000 })
-  .option('--sizes <counts>', 'Numbers of bodies', { default: '1000,10000' })
-  .option('--engines <names>', `Of ${Object.keys(CONTESTANTS).join(', ')}; peers first`, {
-    default: 'havok,rapier,cpu1,cpu',
-  })
+  .option('--sizes <counts>', 'Numbers of bodies', { default: '100,1000,10000,100000' })
+  .option('--engines <names>', `Of ${[...CONTESTANTS.keys()].join(', ')}`, { default: 'havok,rapier,jolt,cpu1,cpu' })
+  .option('--host <name>', 'node (a process for each figure), chromium, or here (one process)', { default: 'node' })
   .option('--seed <number>', 'Seed of the scenes', { default: 1 })
-  .option('--triangles <count>', 'Size of the mesh to load', { default: 1_000_000 })
-  .option('--stars <counts>', 'Numbers of bodies under mutual gravity', { default: '100000' })
-  .option('--particles <counts>', 'Numbers of particles', { default: '1000000' })
-  .option('--only <parts>', 'Parts of the benchmark to run, such as stepping,rays')
+  .option('--triangles <counts>', 'Sizes of the mesh to prepare', { default: 1_000_000 })
+  .option('--stars <counts>', 'Numbers of bodies under mutual gravity', { default: 100_000 })
+  .option('--particles <counts>', 'Numbers of particles', { default: 1_000_000 })
+  .option('--profile', 'Print the time in each kernel')
+  .option('--plot <file>', 'Write step time against body count as SVG')
   .option('--accuracy', 'Print the accuracy table instead of timing')
   .option('--check', 'First check the GPU back end against itself and the CPU')
   .help()
   .parse();
 
-const countsOf = (list: unknown): number[] => String(list).split(',').map(Number);
-
-type Part = (contestants: readonly Contestant[]) => Promise<void>;
-
-/** Runs a comparison for each of these scenes at each size. */
-function overScenes(
-  names: unknown,
-  compare: (title: string, trial: Trial, contestants: readonly Contestant[]) => Promise<void>,
-): Part {
-  return async (contestants) => {
-    for (const size of countsOf(options.sizes))
-      for (const [name, make] of pick('scene', SCENES, names))
-        await compare(`${name}, ${size} bodies`, make(size, options.seed), contestants);
-  };
+function pick<T>(what: string, table: ReadonlyMap<string, T>, names: unknown): [string, T][] {
+  return String(names)
+    .split(',')
+    .map((name) => {
+      if (!table.has(name)) throw new Error(`There is no ${what} ${name}; use ${[...table.keys()].join(', ')}`);
+      return [name, table.get(name)!];
+    });
 }
 
-function overCounts(
-  counts: unknown,
-  compare: (count: number, seed: number, contestants: readonly Contestant[]) => Promise<void>,
-): Part {
-  return async (contestants) => {
-    for (const count of countsOf(counts)) await compare(count, options.seed, contestants);
-  };
+type Entrant = readonly [string, Pick<Entry, 'title' | 'role'>];
+
+function entrantsOf({ peers, specialist }: Part, engines: readonly Entrant[]): Entrant[] {
+  const able = engines.filter(([name, { role }]) => role === 'ours' || (peers?.includes(name) ?? true));
+  const isCompared = specialist && engines.some(([, { role }]) => role !== 'ours');
+  return isCompared ? [[SPECIALIST, { title: specialist.title, role: 'rival' }], ...able] : able;
 }
 
-const PARTS = new Map<string, Part>([
-  ['stepping', overScenes(options.scenes, compareStepping)],
-  [
-    'rays',
-    overScenes(options.rayScenes, (title, trial, contestants) =>
-      compareRays(`${options.rays} rays into ${title}`, trial, options.rays, options.seed, contestants),
-    ),
-  ],
-  ['loading', (contestants) => compareLoading(options.triangles, contestants)],
-  ['games', overCounts(options.sizes, compareGames)],
-  ['gravity', overCounts(options.stars, compareGravity)],
-  ['particles', overCounts(options.particles, compareParticles)],
-]);
-
-async function compareSpeed(contestants: readonly Contestant[]): Promise<void> {
-  for (const [, part] of pick('part', PARTS, options.only ?? [...PARTS.keys()])) await part(contestants);
+/** An engine that fails, as a peer may for lack of memory, is reported, and the rest go on. */
+async function runCase(
+  host: Host,
+  part: Part,
+  which: Omit<Job, 'engine'>,
+  entrants: readonly Entrant[],
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  const failures: string[] = [];
+  for (const [engine, entry] of entrants) {
+    const [job, results] = [{ ...which, engine }, []] as [Job, Awaited<ReturnType<Host['run']>>];
+    try {
+      for (let start = 0; start < (part.starts ?? 1); start++) results.push(...(await host.run(job)));
+      rows.push(...rowsOf(job, entry, results));
+    } catch (error) {
+      failures.push(
+        `  ${entry.title} failed at ${job.scene}, ${job.size}: ${(error as Error).message.slice(0, 160).split('\n')[0]}`,
+      );
+      if (entry.role === 'ours') process.exitCode = 1;
+    }
+  }
+  printCase(rows, options.profile);
+  for (const failure of failures) console.log(failure);
+  return rows;
 }
 
-if (!options.help) {
-  console.log(`Node ${process.version}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
-  const makers = pick('engine', new Map(Object.entries(CONTESTANTS)), options.engines);
-  const contestants = await Promise.all(makers.map(([, make]) => make()));
+async function compareSpeed(host: Host, engines: readonly Entrant[]): Promise<void> {
+  const rows: Row[] = [];
+  for (const [name, part] of pick('part', new Map([...PARTS, [DOWNLOAD, undefined]]), options.only)) {
+    if (!part) await (await import('./download.ts')).printDownload();
+    else
+      for (const scene of part.scenes ?? pick('scene', SCENES, options.scenes).map(([each]) => each))
+        for (const size of String(options[part.sizes] ?? 0)
+          .split(',')
+          .map(Number))
+          rows.push(
+            ...(await runCase(host, part, { part: name, scene, size, seed: options.seed }, entrantsOf(part, engines))),
+          );
+  }
+  if (options.plot) writeFileSync(options.plot, plotOf(rows));
+}
+
+async function describeGpu(): Promise<string> {
+  const info = (await ownDevice(false))?.adapterInfo;
+  return `GPU: ${info?.description}${info?.isFallbackAdapter ? ' (software: its times say nothing of a GPU)' : ''}`;
+}
+
+if (!(await serveJob()) && !options.help) {
+  const engines = pick('engine', CONTESTANTS, options.engines);
+  const host = await pick('host', HOSTS, options.host)[0][1]();
+  console.log(`${host.title}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
+  if (engines.some(([name]) => name === 'gpu') && options.host !== 'chromium') console.log(await describeGpu());
   if (options.check && !(await checkGpu())) process.exitCode = 1;
-  await (options.accuracy ? compareAccuracy(contestants) : compareSpeed(contestants));
+  await (options.accuracy ? compareAccuracy(engines.map(([, entry]) => entry)) : compareSpeed(host, engines));
+  await host.close?.();
 }

@@ -1,5 +1,6 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { SceneMaker } from './definition.ts';
+import { drum, forest, slab, spread, trench } from './awkward.ts';
 import { billiards } from './billiards.ts';
 import { drones } from './drones.ts';
 import { gas, mixedGas } from './gas.ts';
@@ -23,6 +24,11 @@ export const SCENES: ReadonlyMap<string, SceneMaker> = new Map([
   ['compound-pile', compoundPile],
   ['pyramids', pyramids],
   ['terrain', terrain],
+  ['spread', spread],
+  ['slab', slab],
+  ['drum', drum],
+  ['trench', trench],
+  ['forest', forest],
   ['ragdolls', ragdolls],
   ['chains', chains],
   ['cradle', cradle],

@@ -1,34 +1,77 @@
 import type { States } from '../../scenes/accuracy.ts';
-import type { BodyOptions, Scene, Timing } from '../../src/index.ts';
+import type { BodyOptions, Scene, Shape, Timing, Vector, WorldOptions } from '../../src/index.ts';
 import { wallsOf } from '../../src/world/walls.ts';
 
-export interface Game {
-  /** Removes this many of the oldest dynamic bodies and adds others, one by one. */
-  replace(count: number, added: readonly BodyOptions[]): void;
-  snapshot(): Uint8Array | Promise<Uint8Array>;
-  /** After it, only `step`, `snapshot` and `restore` may be called. */
-  restore(bytes: Uint8Array): void | Promise<void>;
+/** A value, or from a GPU a promise of one. */
+type Soon<T> = T | Promise<T>;
+
+/** What a game asks of an engine, one call at a time. Each query gives the number of bodies that it found. */
+export interface Calls {
+  add(body: BodyOptions): void;
+  /** Of the dynamic bodies. */
+  removeOldest(): void;
+  /** Gives the nth oldest dynamic body an impulse. */
+  push(nth: number, impulse: Vector): void;
+  /** Returns, or resolves, once the engine has taken in the calls above. */
+  finish(): Soon<unknown>;
+  /** Puts every body's position and rotation in a typed array, by the engine's quickest way. */
+  readPoses(): Soon<unknown>;
+  castRay(origin: Vector, direction: Vector, maxDistance: number): Soon<number>;
+  castBall(origin: Vector, direction: Vector, maxDistance: number): Soon<number>;
+  overlapBall(position: Vector): Soon<number>;
+  /** Gives the number of contacts that began or ended in the last step. */
+  takeEvents(): Soon<number>;
+}
+
+export const PROBE_RADIUS = 1;
+
+export interface Snapshots {
+  save(): Soon<Uint8Array>;
+  /** After it, only `step`, `save` and `restore` may be called. */
+  restore(bytes: Uint8Array): Soon<unknown>;
 }
 
 /** A scene loaded into one engine, with damping off, and sleeping off unless it was asked for. */
 export interface Simulation {
   /** Returns, or resolves, once the steps have been computed. */
-  step(count: number): void | Promise<void>;
+  step(count: number): Soon<void>;
   /** In the scene's order. */
-  states(): States | Promise<States>;
-  /** Casts each ray for its nearest hit, through the engine's quickest interface, and counts the hits. */
-  castRays(origins: Float32Array, directions: Float32Array, maxDistance: number): number | Promise<number>;
+  states(): Soon<States>;
   profile?(): Promise<Omit<Timing, 'stages'> & { hostTime?: number }>;
-  readonly game?: Game;
+  readonly calls?: Calls;
+  readonly snapshots?: Snapshots;
   dispose(): void;
 }
 
 export type Engine = (scene: Scene, sleeps?: boolean) => Promise<Simulation>;
 
-export type PlainBody = Required<Omit<BodyOptions, 'mass' | 'group' | 'rollingResistance' | 'spinningResistance'>>;
+export interface Contestant {
+  readonly engine: Engine;
+  /** Scree's, for calls that no peer has. */
+  readonly options?: WorldOptions;
+  /** Steps timed together. A GPU is timed over several, so that the wait for its answer is not counted in each. */
+  readonly batch?: number;
+}
 
-/** A scene's bodies with Scree's defaults written out, for peers. Its bounds follow as static boxes. */
-export function plainBodies({ bodies = [], world }: Scene): PlainBody[] {
+export type PlainBody = BodyOptions &
+  Required<
+    Pick<
+      BodyOptions,
+      'type' | 'density' | 'friction' | 'restitution' | 'position' | 'rotation' | 'velocity' | 'angularVelocity'
+    >
+  >;
+
+const ZERO = [0, 0, 0];
+
+/** With Scree's defaults written out, for peers. */
+export function plainBody(body: BodyOptions): PlainBody {
+  const { type = 'dynamic', density = 1000, friction = 0.5, restitution = 0, shape, mass, events } = body;
+  const { position = ZERO, rotation = [0, 0, 0, 1], velocity = ZERO, angularVelocity = ZERO } = body;
+  return { type, shape, density, mass, friction, restitution, events, position, rotation, velocity, angularVelocity };
+}
+
+/** A scene's bounds follow its bodies, as static boxes. */
+export function bodiesOf({ bodies = [], world }: Scene): BodyOptions[] {
   const walls = world?.bounds ? wallsOf(world.bounds) : undefined;
   const wallBodies = (walls?.shapes ?? []).map((shape, at) => ({
     shape,
@@ -37,11 +80,30 @@ export function plainBodies({ bodies = [], world }: Scene): PlainBody[] {
     restitution: walls!.restitution,
     position: Array.from(walls!.positions!).slice(3 * at, 3 * at + 3),
   }));
-  const still = { position: [0, 0, 0], rotation: [0, 0, 0, 1], velocity: [0, 0, 0], angularVelocity: [0, 0, 0] };
-  const defaults = { type: 'dynamic', density: 1000, friction: 0.5, restitution: 0, ...still };
-  return [...bodies, ...wallBodies].map((body) => ({ ...defaults, ...body }) as PlainBody);
+  return [...(bodies as BodyOptions[]), ...wallBodies];
 }
 
 export function gravityOf({ world }: Scene): number[] {
   return Array.from(world?.gravity ?? [0, -9.81, 0]);
+}
+
+const EGG_POINTS = 42;
+
+/** No peer has ellipsoids, so they get a hull of points on the surface. */
+export function hullPointsOf(shape: Extract<Shape, { type: 'hull' | 'ellipsoid' }>): Float32Array {
+  if (shape.type === 'hull') return new Float32Array(shape.points as number[]);
+  const points = Array.from({ length: EGG_POINTS }, (_, at) => {
+    const [y, angle] = [(2 * at + 1) / EGG_POINTS - 1, at * Math.PI * (3 - Math.sqrt(5))];
+    return [Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle)];
+  });
+  return new Float32Array(points.flat().map((part, at) => part * shape.radii[at % 3]));
+}
+
+/** Packs each body's position, rotation, velocity and spin. */
+export function statesOf<Body>(bodies: readonly Body[], partsOf: (body: Body) => number[][]): States {
+  const all = bodies.map(partsOf);
+  const [positions, rotations, velocities, angularVelocities] = [0, 1, 2, 3].map((part) =>
+    Float32Array.from(all.flatMap((parts) => parts[part])),
+  );
+  return { positions, rotations, velocities, angularVelocities };
 }

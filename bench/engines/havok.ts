@@ -1,15 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import HavokPhysics, {
   type HavokPhysicsWithBindings,
+  type HP_BodyId,
   type HP_ShapeId,
   type Quaternion,
   type Vector3,
 } from '@babylonjs/havok';
-import type { Scene, Shape } from '../../src/index.ts';
-import { gravityOf, plainBodies, type PlainBody, type Simulation } from './engine.ts';
+import type { BodyOptions, Scene, Shape, Vector } from '../../src/index.ts';
+import {
+  bodiesOf,
+  gravityOf,
+  hullPointsOf,
+  plainBody,
+  PROBE_RADIUS,
+  statesOf,
+  type PlainBody,
+  type Simulation,
+} from './engine.ts';
 
-const vector = (values: ArrayLike<number>): Vector3 => Array.from(values) as Vector3;
+const vector = (values: ArrayLike<number>): Vector3 => [values[0], values[1], values[2]];
 
 /** Havok's heap functions, which its types leave out. */
 type Havok = HavokPhysicsWithBindings & { _malloc(bytes: number): number; HEAPU8: Uint8Array };
@@ -36,10 +44,10 @@ function createGeometry(hk: Havok, shape: Shape): HP_ShapeId {
       return create([0, -shape.halfHeight, 0], [0, shape.halfHeight, 0], shape.radius)[1];
     }
     case 'hull':
-      return hk.HP_Shape_CreateConvexHull(
-        copyIn(hk, new Float32Array(shape.points as number[])),
-        shape.points.length / 3,
-      )[1];
+    case 'ellipsoid': {
+      const points = hullPointsOf(shape);
+      return hk.HP_Shape_CreateConvexHull(copyIn(hk, points), points.length / 3)[1];
+    }
     case 'mesh': {
       const [vertices, indices] = [new Float32Array(shape.vertices), new Int32Array(shape.indices!)];
       return hk.HP_Shape_CreateMesh(
@@ -78,24 +86,50 @@ function createShape(hk: Havok, { shape, density, friction, restitution }: Plain
   return id;
 }
 
+/** In a page it finds its own binary. */
+function load(): Promise<HavokPhysicsWithBindings> {
+  const fs = globalThis.process?.getBuiltinModule('node:fs');
+  const binary = fs?.readFileSync(new URL(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm')));
+  return HavokPhysics(binary && { wasmBinary: new Uint8Array(binary).buffer });
+}
+
+const ahead = (from: Vector, direction: Vector, distance: number): Vector3 => [
+  from[0] + distance * direction[0],
+  from[1] + distance * direction[1],
+  from[2] + distance * direction[2],
+];
+
+/** The bits of `HP_Body_SetEventMask` for contacts that start and finish. */
+const BEGINS_AND_ENDS = 0b101;
+
 let loading: Promise<HavokPhysicsWithBindings> | undefined;
 
 export async function havok(scene: Scene): Promise<Simulation> {
-  const binary = createRequire(import.meta.url).resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm');
-  const hk = (await (loading ??= HavokPhysics({ wasmBinary: new Uint8Array(readFileSync(binary)).buffer }))) as Havok;
+  const hk = (await (loading ??= load())) as Havok;
   const [, world] = hk.HP_World_Create();
   hk.HP_World_SetGravity(world, vector(gravityOf(scene)));
-  const numbers = new Map<Shape, number>();
-  const shapes = new Map<string, HP_ShapeId>();
-  const bodies = plainBodies(scene).map((body) => {
-    numbers.set(body.shape, numbers.get(body.shape) ?? numbers.size);
-    const key = JSON.stringify([numbers.get(body.shape), body.density, body.friction, body.restitution]);
-    const shape = shapes.get(key) ?? createShape(hk, body);
-    shapes.set(key, shape);
+  const motionTypes = {
+    dynamic: hk.MotionType.DYNAMIC,
+    static: hk.MotionType.STATIC,
+    kinematic: hk.MotionType.KINEMATIC,
+  };
+  const shapes = new Map<Shape, Map<string, [HP_ShapeId, ReturnType<Havok['HP_Shape_BuildMassProperties']>[1]]>>();
+  const bodies: HP_BodyId[] = [];
+  const living: HP_BodyId[] = [];
+  let oldest = 0;
+  function add(options: BodyOptions): void {
+    const body = plainBody(options);
+    const key = `${body.density} ${body.friction} ${body.restitution}`;
+    const known = shapes.get(body.shape) ?? shapes.set(body.shape, new Map()).get(body.shape)!;
+    if (!known.has(key)) {
+      const made = createShape(hk, body);
+      known.set(key, [made, hk.HP_Shape_BuildMassProperties(made)[1]]);
+    }
+    const [shape, mass] = known.get(key)!;
     const [, id] = hk.HP_Body_Create();
     hk.HP_Body_SetShape(id, shape);
-    hk.HP_Body_SetMotionType(id, body.type === 'dynamic' ? hk.MotionType.DYNAMIC : hk.MotionType.STATIC);
-    hk.HP_Body_SetMassProperties(id, hk.HP_Shape_BuildMassProperties(shape)[1]);
+    hk.HP_Body_SetMotionType(id, motionTypes[body.type]);
+    hk.HP_Body_SetMassProperties(id, mass);
     hk.HP_Body_SetQTransform(id, [vector(body.position), Array.from(body.rotation) as Quaternion]);
     hk.HP_Body_SetLinearDamping(id, 0);
     hk.HP_Body_SetAngularDamping(id, 0);
@@ -103,43 +137,78 @@ export async function havok(scene: Scene): Promise<Simulation> {
     hk.HP_Body_SetActivationControl(id, hk.ActivationControl.ALWAYS_ACTIVE);
     hk.HP_Body_SetLinearVelocity(id, vector(body.velocity));
     hk.HP_Body_SetAngularVelocity(id, vector(body.angularVelocity));
-    return id;
-  });
+    if (body.events) hk.HP_Body_SetEventMask(id, BEGINS_AND_ENDS);
+    (body.type === 'dynamic' ? living : bodies).push(id);
+    order.push(id);
+  }
+  const order: HP_BodyId[] = [];
+  bodiesOf(scene).forEach(add);
+  const remove = (id: HP_BodyId): void => void (hk.HP_World_RemoveBody(world, id), hk.HP_Body_Release(id));
+  const [[, one], [, many]] = [1, 64].map((room) => hk.HP_QueryCollector_Create(room));
+  const [, ball] = hk.HP_Shape_CreateSphere([0, 0, 0], PROBE_RADIUS);
+  let offsets: number[] | undefined;
+  const matrices = new Float32Array(16 * living.length);
   return {
     step(count) {
       for (let done = 0; done < count; done++) hk.HP_World_Step(world, 1 / 60);
     },
-    states() {
-      const poses = bodies.map((id) => hk.HP_Body_GetQTransform(id)[1]);
-      return {
-        positions: Float32Array.from(poses.flatMap(([position]) => position)),
-        rotations: Float32Array.from(poses.flatMap(([, rotation]) => rotation)),
-        velocities: Float32Array.from(bodies.flatMap((id) => hk.HP_Body_GetLinearVelocity(id)[1])),
-        angularVelocities: Float32Array.from(bodies.flatMap((id) => hk.HP_Body_GetAngularVelocity(id)[1])),
-      };
-    },
-    castRays(origins, directions, maxDistance) {
-      const [, collector] = hk.HP_QueryCollector_Create(1);
-      let hits = 0;
-      for (let at = 0; at < origins.length; at += 3) {
-        const from: Vector3 = [origins[at], origins[at + 1], origins[at + 2]];
-        const to: Vector3 = [
-          from[0] + maxDistance * directions[at],
-          from[1] + maxDistance * directions[at + 1],
-          from[2] + maxDistance * directions[at + 2],
-        ];
-        hk.HP_World_CastRayWithCollector(world, collector, [from, to, [~0, ~0], false, [0n]]);
-        if (hk.HP_QueryCollector_GetNumHits(collector)[1] > 0)
-          hits += Number(hk.HP_QueryCollector_GetCastRayResult(collector, 0)[1][0] >= 0);
-      }
-      hk.HP_QueryCollector_Release(collector);
-      return hits;
+    states: () =>
+      statesOf(order, (id) => [
+        ...hk.HP_Body_GetQTransform(id)[1],
+        hk.HP_Body_GetLinearVelocity(id)[1],
+        hk.HP_Body_GetAngularVelocity(id)[1],
+      ]),
+    calls: {
+      add,
+      removeOldest: () => remove(living[oldest++]),
+      push: (nth, impulse) => hk.HP_Body_ApplyImpulse(living[oldest + nth], [0, 0, 0], vector(impulse)),
+      finish() {},
+      readPoses() {
+        offsets ??= living.map((id) => hk.HP_Body_GetWorldTransformOffset(id)[1]);
+        const [heap, [, start]] = [new Float32Array(hk.HEAPU8.buffer), hk.HP_World_GetBodyBuffer(world)];
+        for (let at = 0; at < offsets.length; at++)
+          for (let part = 0; part < 15; part++) matrices[16 * at + part] = heap[((start + offsets[at]) >> 2) + part];
+      },
+      castRay(origin, direction, maxDistance) {
+        hk.HP_World_CastRayWithCollector(world, one, [
+          vector(origin),
+          ahead(origin, direction, maxDistance),
+          [~0, ~0],
+          false,
+          [0n],
+        ]);
+        return (
+          hk.HP_QueryCollector_GetNumHits(one)[1] && Number(hk.HP_QueryCollector_GetCastRayResult(one, 0)[1][0] >= 0)
+        );
+      },
+      castBall(origin, direction, maxDistance) {
+        hk.HP_World_ShapeCastWithCollector(world, one, [
+          ball,
+          [0, 0, 0, 1],
+          vector(origin),
+          ahead(origin, direction, maxDistance),
+          false,
+          [0n],
+        ]);
+        return (
+          hk.HP_QueryCollector_GetNumHits(one)[1] && Number(hk.HP_QueryCollector_GetShapeCastResult(one, 0)[1][0] >= 0)
+        );
+      },
+      overlapBall(position) {
+        hk.HP_World_ShapeProximityWithCollector(world, many, [ball, vector(position), [0, 0, 0, 1], 0, false, [0n]]);
+        const [, count] = hk.HP_QueryCollector_GetNumHits(many);
+        for (let at = 0; at < count; at++) hk.HP_QueryCollector_GetShapeProximityResult(many, at);
+        return count;
+      },
+      takeEvents() {
+        let count = 0;
+        for (let [, event] = hk.HP_World_GetCollisionEvents(world); event; count++)
+          event = hk.HP_World_GetNextCollisionEvent(Number(world[0]), event);
+        return count;
+      },
     },
     dispose() {
-      for (const id of bodies) {
-        hk.HP_World_RemoveBody(world, id);
-        hk.HP_Body_Release(id);
-      }
+      [...bodies, ...living.slice(oldest)].forEach(remove);
       hk.HP_World_Release(world);
     },
   };

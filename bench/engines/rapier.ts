@@ -1,10 +1,19 @@
 import * as RAPIER from '@dimforge/rapier3d-simd-compat';
 import type { BodyOptions, JointOptions, Scene, Shape } from '../../src/index.ts';
-import { gravityOf, plainBodies, type PlainBody, type Simulation } from './engine.ts';
+import {
+  bodiesOf,
+  gravityOf,
+  hullPointsOf,
+  plainBody,
+  PROBE_RADIUS,
+  statesOf,
+  type PlainBody,
+  type Simulation,
+} from './engine.ts';
 
 const vector = (v: ArrayLike<number>): RAPIER.Vector => ({ x: v[0], y: v[1], z: v[2] });
 
-const quaternion = (q: ArrayLike<number>): RAPIER.Rotation => ({ ...vector(q), w: q[3] });
+const quaternion = (q: ArrayLike<number>): RAPIER.Rotation => ({ x: q[0], y: q[1], z: q[2], w: q[3] });
 
 function collidersOf(shape: Shape): RAPIER.ColliderDesc[] {
   const { ColliderDesc } = RAPIER;
@@ -17,7 +26,8 @@ function collidersOf(shape: Shape): RAPIER.ColliderDesc[] {
     case 'cylinder':
       return [ColliderDesc[shape.type](shape.halfHeight, shape.radius)];
     case 'hull':
-      return [ColliderDesc.convexHull(new Float32Array(shape.points as number[]))!];
+    case 'ellipsoid':
+      return [ColliderDesc.convexHull(hullPointsOf(shape))!];
     case 'mesh':
       return [
         ColliderDesc.trimesh(
@@ -35,9 +45,11 @@ function collidersOf(shape: Shape): RAPIER.ColliderDesc[] {
   }
 }
 
-function addBody(world: RAPIER.World, body: PlainBody & Pick<BodyOptions, 'mass'>, sleeps: boolean): RAPIER.RigidBody {
+const TYPES = { dynamic: 'dynamic', static: 'fixed', kinematic: 'kinematicVelocityBased' } as const;
+
+function addBody(world: RAPIER.World, body: PlainBody, sleeps: boolean): RAPIER.RigidBody {
   const { type, shape, position, rotation, velocity, angularVelocity, density, mass, friction, restitution } = body;
-  const description = (type === 'dynamic' ? RAPIER.RigidBodyDesc.dynamic() : RAPIER.RigidBodyDesc.fixed())
+  const description = RAPIER.RigidBodyDesc[TYPES[type]]()
     .setTranslation(position[0], position[1], position[2])
     .setRotation(quaternion(rotation))
     .setAngvel(vector(angularVelocity))
@@ -46,6 +58,7 @@ function addBody(world: RAPIER.World, body: PlainBody & Pick<BodyOptions, 'mass'
   const added = world.createRigidBody(description);
   for (const collider of collidersOf(shape)) {
     collider.setDensity(density).setFriction(friction).setRestitution(restitution);
+    if (body.events) collider.setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS);
     if (mass !== undefined) collider.setMass(mass);
     world.createCollider(collider.setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max), added);
   }
@@ -75,40 +88,53 @@ let loading: Promise<void> | undefined;
 export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> {
   await (loading ??= RAPIER.init());
   let world = new RAPIER.World(vector(gravityOf(scene)));
-  const bodies = plainBodies(scene).map((body) => addBody(world, body, sleeps));
+  const bodies = bodiesOf(scene).map((body) => addBody(world, plainBody(body), sleeps));
   const living = bodies.filter((body) => body.isDynamic());
+  let oldest = 0;
   for (const joint of scene.joints ?? []) addJoint(world, joint, bodies[joint.a], bodies[joint.b!]);
+  const events = (scene.bodies as BodyOptions[] | undefined)?.some((body) => body.events)
+    ? new RAPIER.EventQueue(true)
+    : undefined;
+  const [ball, unturned] = [new RAPIER.Ball(PROBE_RADIUS), quaternion([0, 0, 0, 1])];
+  const poses = new Float32Array(7 * living.length);
+  const parts = ({ x, y, z, w }: RAPIER.Vector & { w?: number }): number[] =>
+    w === undefined ? [x, y, z] : [x, y, z, w];
   return {
     step(count) {
-      for (let done = 0; done < count; done++) world.step();
+      for (let done = 0; done < count; done++) world.step(events);
     },
-    states() {
-      const vectors = (of: (body: RAPIER.RigidBody) => RAPIER.Vector): Float32Array =>
-        Float32Array.from(bodies.map(of).flatMap(({ x, y, z }) => [x, y, z]));
-      return {
-        positions: vectors((body) => body.translation()),
-        rotations: Float32Array.from(bodies.map((body) => body.rotation()).flatMap(({ x, y, z, w }) => [x, y, z, w])),
-        velocities: vectors((body) => body.linvel()),
-        angularVelocities: vectors((body) => body.angvel()),
-      };
-    },
-    castRays(origins, directions, maxDistance) {
-      let hits = 0;
-      for (let at = 0; at < origins.length; at += 3) {
-        const ray = new RAPIER.Ray(
-          { x: origins[at], y: origins[at + 1], z: origins[at + 2] },
-          { x: directions[at], y: directions[at + 1], z: directions[at + 2] },
-        );
-        if (world.castRayAndGetNormal(ray, maxDistance, true)) hits++;
-      }
-      return hits;
-    },
-    game: {
-      replace(count, added) {
-        for (const body of living.splice(0, count)) world.removeRigidBody(body);
-        for (const body of plainBodies({ version: 1, bodies: added })) living.push(addBody(world, body, sleeps));
+    states: () =>
+      statesOf(bodies, (body) => [body.translation(), body.rotation(), body.linvel(), body.angvel()].map(parts)),
+    calls: {
+      add: (body) => living.push(addBody(world, plainBody(body), sleeps)),
+      removeOldest: () => world.removeRigidBody(living[oldest++]),
+      push: (nth, impulse) => living[oldest + nth].applyImpulse(vector(impulse), true),
+      finish() {},
+      readPoses() {
+        living.forEach((body, at) => {
+          poses.set(parts(body.translation()), 7 * at);
+          poses.set(parts(body.rotation()), 7 * at + 3);
+        });
       },
-      snapshot: () => world.takeSnapshot(),
+      castRay: (origin, direction, maxDistance) =>
+        Number(
+          world.castRayAndGetNormal(new RAPIER.Ray(vector(origin), vector(direction)), maxDistance, true) !== null,
+        ),
+      castBall: (origin, direction, maxDistance) =>
+        Number(world.castShape(vector(origin), unturned, vector(direction), ball, 0, maxDistance, true) !== null),
+      overlapBall(position) {
+        let count = 0;
+        world.intersectionsWithShape(vector(position), unturned, ball, () => ++count > 0);
+        return count;
+      },
+      takeEvents() {
+        let count = 0;
+        events!.drainCollisionEvents(() => count++);
+        return count;
+      },
+    },
+    snapshots: {
+      save: () => world.takeSnapshot(),
       restore(bytes) {
         world.free();
         world = RAPIER.World.restoreSnapshot(bytes);

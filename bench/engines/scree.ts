@@ -1,14 +1,20 @@
-import { loadScene, type WorldOptions } from '../../src/index.ts';
-import { median } from '../statistics.ts';
-import type { Engine } from './engine.ts';
+import { loadScene, type BodyStates, type WorldOptions } from '../../src/index.ts';
+import { median } from '../timing.ts';
+import { PROBE_RADIUS, type Engine } from './engine.ts';
 
 const PROFILED_STEPS = 9;
+const BALL = { type: 'sphere', radius: PROBE_RADIUS } as const;
+
+/** At once if the value is at hand. */
+const then = <T>(value: T | Promise<T>, count: (value: T) => number): number | Promise<number> =>
+  value instanceof Promise ? value.then(count) : count(value);
 
 export function scree(options: WorldOptions): Engine {
   return async (scene, sleep = false) => {
     const world = await loadScene(scene, { ...options, sleep });
-    const { ids } = await world.read();
-    const living = Array.from(ids).filter((_, at) => scene.bodies?.[at]?.type !== 'static');
+    const living = Array.from(world.bodiesIn()).filter((_, at) => scene.bodies?.[at]?.type !== 'static');
+    let oldest = 0;
+    const out: Partial<BodyStates> = {};
     const finish = async (): Promise<void> => void (await world.read([]));
     return {
       step(count) {
@@ -16,10 +22,6 @@ export function scree(options: WorldOptions): Engine {
         return world.backend === 'gpu' ? finish() : undefined;
       },
       states: () => world.read(),
-      async castRays(origins, directions, maxDistance) {
-        const { distances } = await world.castRays({ origins, directions, maxDistance });
-        return distances.reduce((hits, distance) => hits + Number(distance < Infinity), 0);
-      },
       async profile() {
         const timings = [];
         const hostTimes = [];
@@ -41,12 +43,21 @@ export function scree(options: WorldOptions): Engine {
           hostTime: world.backend === 'gpu' ? median(hostTimes) : undefined,
         };
       },
-      game: {
-        replace(count, added) {
-          for (const id of living.splice(0, count)) world.removeBody(id);
-          for (const body of added) living.push(world.addBody(body));
-        },
-        snapshot: () => world.snapshot(),
+      calls: {
+        add: (body) => living.push(world.addBody(body)),
+        removeOldest: () => world.removeBody(living[oldest++]),
+        push: (nth, impulse) => world.applyImpulse(living[oldest + nth], impulse),
+        finish: () => world.read([]),
+        readPoses: () => world.read(undefined, out),
+        castRay: (origin, direction, maxDistance) =>
+          then(world.castRay({ origin, direction, maxDistance }), (hit) => Number(hit !== null)),
+        castBall: (position, direction, maxDistance) =>
+          then(world.castShape({ shape: BALL, position, direction, maxDistance }), (hit) => Number(hit !== null)),
+        overlapBall: (position) => then(world.overlap({ shape: BALL, position }), (ids) => ids.length),
+        takeEvents: () => then(world.readEvents(), ({ begin, end }) => begin.steps.length + end.steps.length),
+      },
+      snapshots: {
+        save: () => world.snapshot(),
         restore(bytes) {
           world.restore(bytes);
           return finish();

@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser, watchedPage } from '../support/browser.js';
+import { launchBrowser } from '../../scripts/browser.ts';
+import { watchedPage } from '../support/pages.js';
 import { busyScene } from '../support/busy-scene.js';
 import { openScene } from '../support/worlds.js';
 

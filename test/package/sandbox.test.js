@@ -5,7 +5,8 @@ import { STLExporter } from 'three/addons/exporters/STLExporter.js';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { GALLERY } from '../../sandbox/gallery.ts';
 import { box, sphere } from '../support/bodies.js';
-import { launchBrowser, watchedPage } from '../support/browser.js';
+import { launchBrowser } from '../../scripts/browser.ts';
+import { watchedPage } from '../support/pages.js';
 import { expectNear } from '../support/maths.js';
 import { openSandbox, serveSite } from '../support/sandbox.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, preview } from 'vite';
-import { watchedPage } from './browser.js';
+import { watchedPage } from './pages.js';
 
 /** Builds a static site with Vite, and serves it. */
 export async function serveSite(config) {
@@ -23,7 +23,10 @@ export async function openSandbox(browser, address) {
   const idle = () => page.waitForSelector('body[aria-busy=false]');
   const frames = (count = 2) =>
     page.evaluate(async (left) => {
-      while (left--) (await sandbox.world.readCounts(), await new Promise(requestAnimationFrame));
+      while (left--) {
+        await sandbox.world.readCounts();
+        await new Promise(requestAnimationFrame);
+      }
     }, count);
   const field = (label, nth = 0) => page.getByLabel(label, { exact: true }).nth(nth);
   await page.goto(address);

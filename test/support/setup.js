@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { ensureBrowser, swiftShaderFolder } from './browser.js';
+import { ensureBrowser, swiftShaderFolder } from '../../scripts/browser.ts';
 
 /** On Linux, Dawn gets the browser's Vulkan loader and software driver, unless VK_DRIVER_FILES names a real one. */
 export default function setup() {

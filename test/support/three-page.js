@@ -41,8 +41,8 @@ window.draw = async (backend, kind, points) => {
     lifetimes: [9, 0.02],
   });
   const late = world.addEmitter({ rate: 45, lifetime: 1, position: [3, -8, 0.1] });
-  const red = new MeshLambertMaterial({ color: 0xff0000 });
-  const view = await drawBodies(world, new BoxGeometry(4, 1, 1), red, {
+  const paint = new MeshLambertMaterial({ color: 0xff0000 });
+  const view = await drawBodies(world, new BoxGeometry(4, 1, 1), paint, {
     group: 2,
     colorOf: (id) => (id === odd ? 0 : 0xffffff),
     scaleOf: (id) => [1, id === odd ? 3 : 1, 1],
@@ -50,7 +50,7 @@ window.draw = async (backend, kind, points) => {
   });
   const views = [view];
   for (const handle of [sparks, late])
-    views.push(await drawParticles(world, handle, new BoxGeometry(0.6, 0.6, 0.1), red, { renderer }));
+    views.push(await drawParticles(world, handle, new BoxGeometry(0.6, 0.6, 0.1), paint, { renderer }));
   const scene = new Scene().add(sun, ground.translateZ(-0.5), ...views);
   let reads = 0;
   const read = world.read.bind(world);

@@ -156,7 +156,7 @@ test('a view of particles follows an emitter that grows, and one that is removed
     const [{ count, instanceMatrix }] = view.children;
     return Array.from({ length: count }, (_, at) => instanceMatrix.array[16 * at + 12]);
   };
-  const living = () => [...world.readParticles(jet).positions.filter((_, at) => at % 3 === 0)];
+  const living = () => [...world.readParticles(jet).positions].filter((_, at) => at % 3 === 0);
   for (let step = 0; step < 30; step++) {
     if (step === 20) world.setEmitter(jet, { rate: 600 });
     world.step();

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, type Browser } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const USUAL_PLACES = [
@@ -16,7 +16,7 @@ const WEBGPU_FLAGS = [
   '--use-webgpu-adapter=swiftshader',
 ];
 
-function findBrowser() {
+function findBrowser(): string | undefined {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
   return [process.env.CHROME_PATH, ...onPath, ...USUAL_PLACES, chromium.executablePath()].find(
     (path) => path && existsSync(path),
@@ -24,9 +24,9 @@ function findBrowser() {
 }
 
 /** The Chrome or Chromium that is here, after installing one if there is none. */
-export function ensureBrowser() {
+export function ensureBrowser(): string | undefined {
   if (findBrowser()) return findBrowser();
-  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } } as const;
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     execFileSync('apt-get', ['update', '-qq'], options);
     execFileSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
@@ -37,7 +37,7 @@ export function ensureBrowser() {
 }
 
 /** The folder with the browser's software Vulkan driver. Debian starts Chromium from a script that lives elsewhere. */
-export function swiftShaderFolder(browser) {
+export function swiftShaderFolder(browser: string): string | undefined {
   const folders = [
     dirname(realpathSync(browser)),
     '/usr/lib/chromium',
@@ -47,18 +47,9 @@ export function swiftShaderFolder(browser) {
   return folders.find((folder) => existsSync(join(folder, 'vk_swiftshader_icd.json')));
 }
 
-export function launchBrowser(hasWebGpu = true) {
+export function launchBrowser(hasWebGpu = true, flags: readonly string[] = []): Promise<Browser> {
   return chromium.launch({
     executablePath: ensureBrowser(),
-    args: ['--use-angle=swiftshader', ...(hasWebGpu ? WEBGPU_FLAGS : ['--enable-unsafe-swiftshader'])],
+    args: [...flags, '--use-angle=swiftshader', ...(hasWebGpu ? WEBGPU_FLAGS : ['--enable-unsafe-swiftshader'])],
   });
-}
-
-/** A page, and all that it says in the console. */
-export async function watchedPage(browser, options) {
-  const page = await browser.newPage(options);
-  const complaints = [];
-  page.on('console', (message) => message.type() !== 'debug' && complaints.push(message.text()));
-  page.on('pageerror', (error) => complaints.push(error.message));
-  return { page, complaints };
 }

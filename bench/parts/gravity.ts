@@ -1,7 +1,6 @@
-import { fieldJudge, fieldOf } from '../scenes/field.ts';
-import { plummer } from '../scenes/space.ts';
-import type { BodyOptions, Scene } from '../src/index.ts';
-import { Scoreboard, type Contestant } from './scoreboard.ts';
+import { fieldJudge, fieldOf } from '../../scenes/field.ts';
+import type { BodyOptions, Scene } from '../../src/index.ts';
+import { trialOf, type Part } from './part.ts';
 import { timeTrial } from './stepping.ts';
 
 const SAMPLES = 2000;
@@ -46,29 +45,31 @@ async function ngraphField(scene: Scene, theta: number): Promise<number[]> {
   return stars.flatMap(({ mass, force }) => [force.x / mass, force.y / mass, force.z / mass]);
 }
 
+const describe = (error: number): string => `RMS error ${(100 * error).toFixed(3)}%`;
+
 /** Scree's whole step, beside just the forces from ngraph's Barnes-Hut at the widest angle that meets the same error. */
-export async function compareGravity(count: number, seed: number, contestants: readonly Contestant[]): Promise<void> {
-  const trial = plummer(count, seed);
-  const judge = fieldJudge(trial.scene, SAMPLES);
-  const describe = (error: number): string => `RMS error ${(100 * error).toFixed(3)}%`;
-  const scoreboard = new Scoreboard(`mutual gravity, ${count} bodies`);
-  for (let tenths = 7, error = 1; error > TARGET_ERROR && contestants.some(({ isPeer }) => isPeer); tenths -= 0.5) {
-    const before = performance.now();
-    const field = await ngraphField(trial.scene, tenths / 10);
-    const time = performance.now() - before;
-    error = judge(field);
-    if (error <= TARGET_ERROR)
-      scoreboard.add({ name: 'ngraph', isPeer: true }, [time], `${describe(error)} at θ ${tenths / 10}`);
-  }
-  for (const contestant of contestants) {
-    const { options } = contestant;
-    if (options)
-      await timeTrial(
-        scoreboard,
-        contestant,
-        trial,
-        async () => describe(judge(await fieldOf(trial.scene, options))),
-        TIMED_STEPS,
-      );
-  }
-}
+export const gravity: Part = {
+  sizes: 'stars',
+  scenes: ['plummer'],
+  peers: [],
+  specialist: {
+    title: 'ngraph',
+    async measure(job) {
+      const { scene } = trialOf(job);
+      const judge = fieldJudge(scene, SAMPLES);
+      for (let tenths = 7; ; tenths -= 0.5) {
+        const before = performance.now();
+        const field = await ngraphField(scene, tenths / 10);
+        const times = [performance.now() - before];
+        const error = judge(field);
+        if (error <= TARGET_ERROR) return [{ times, remark: `${describe(error)} at θ ${tenths / 10}` }];
+      }
+    },
+  },
+  async measure(job, load, platform) {
+    const [trial, contestant] = [trialOf(job), await load()];
+    const error = async (): Promise<string> =>
+      describe(fieldJudge(trial.scene, SAMPLES)(await fieldOf(trial.scene, contestant.options!)));
+    return [await timeTrial(contestant, trial, platform, error, TIMED_STEPS)];
+  },
+};

@@ -1,7 +1,6 @@
-import type { Trial } from '../scenes/definition.ts';
-import { hail, runoff } from '../scenes/particles.ts';
-import { loadScene, type BodyOptions, type MeshShape } from '../src/index.ts';
-import { Scoreboard, type Contestant } from './scoreboard.ts';
+import type { Trial } from '../../scenes/definition.ts';
+import { loadScene, type BodyOptions, type MeshShape } from '../../src/index.ts';
+import { trialOf, type Part } from './part.ts';
 import { timeTrial } from './stepping.ts';
 
 const ROUNDS = 4;
@@ -31,13 +30,13 @@ async function timeRays({ scene, settleSteps }: Trial): Promise<number[]> {
   }).slice(1);
 }
 
-export async function compareParticles(count: number, seed: number, contestants: readonly Contestant[]): Promise<void> {
-  for (const [name, make] of Object.entries({ hail, runoff })) {
-    const trial = make(count, seed);
-    const scoreboard = new Scoreboard(`${name}, ${count} particles over 100,352 triangles`);
-    if (contestants.some(({ isPeer }) => isPeer))
-      scoreboard.add({ name: 'three-mesh-bvh', isPeer: true }, await timeRays(trial), 'rays only');
-    for (const contestant of contestants)
-      if (contestant.options) await timeTrial(scoreboard, contestant, trial, async () => '', 30);
-  }
-}
+export const particles: Part = {
+  sizes: 'particles',
+  scenes: ['hail', 'runoff'],
+  peers: [],
+  specialist: {
+    title: 'three-mesh-bvh',
+    measure: async (job) => [{ times: await timeRays(trialOf(job)), remark: 'rays only' }],
+  },
+  measure: async (job, load, platform) => [await timeTrial(await load(), trialOf(job), platform, async () => '', 30)],
+};

@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { build } from 'rolldown';
+import { preview } from 'vite';
+import { launchBrowser } from '../../scripts/browser.ts';
+import { kernelPlugin } from '../../scripts/kernel-plugin.mjs';
+import type { Host } from './host.ts';
+
+const FOLDER = 'bench/out/page';
+
+/** These find their binaries and workers beside themselves, so they are served as they are. */
+const PEERS: Record<string, string> = {
+  '@babylonjs/havok': '/node_modules/@babylonjs/havok/lib/esm/HavokPhysics_es.js',
+  'jolt-physics/wasm-compat-multithread': '/node_modules/jolt-physics/dist/jolt-physics.multithread.wasm-compat.js',
+};
+
+/** A fresh, cross-origin isolated page for each job. */
+export async function chromiumPages(): Promise<Host> {
+  await build({
+    input: 'bench/hosts/page.ts',
+    external: Object.keys(PEERS),
+    plugins: [kernelPlugin()],
+    output: { dir: FOLDER, cleanDir: true, paths: PEERS },
+  });
+  writeFileSync(`${FOLDER}/index.html`, '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>');
+  const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+  const server = await preview({
+    configFile: false,
+    root: 'bench',
+    build: { outDir: '..' },
+    preview: { host: '127.0.0.1', port: 0, headers },
+  });
+  const browser = await launchBrowser(true, ['--enable-blink-features=ForceEagerMeasureMemory']);
+  return {
+    title: `Chromium ${browser.version()}`,
+    async run(job) {
+      const page = await browser.newPage();
+      try {
+        await page.goto(`${server.resolvedUrls!.local[0]}${FOLDER}/index.html`);
+        return await page.evaluate(`measure(${JSON.stringify(job)})`);
+      } finally {
+        await page.close();
+      }
+    },
+    close: () => Promise.all([browser.close(), server.close()]),
+  };
+}

@@ -1,0 +1,8 @@
+import type { Job, Result } from '../parts/part.ts';
+
+/** Where jobs run. */
+export interface Host {
+  readonly title: string;
+  run(job: Job): Promise<Result[]>;
+  close?(): Promise<unknown>;
+}

@@ -1,0 +1,91 @@
+/** Queries from all over a scene. Each round follows a step, so it includes bringing any index up to date. */
+import { randomDirection, randomRotation, seededRandom } from '../../scenes/random.ts';
+import { loadScene, type BodyOptions, type PlacedShape, type Scene, type WorldOptions } from '../../src/index.ts';
+import { timeWarm } from '../timing.ts';
+import { trialOf, type Part, type Result } from './part.ts';
+
+const [BATCH, SINGLES] = [10_000, 1000];
+const [RAY_LENGTH, CAST_LENGTH] = [200, 10];
+
+/** Waits only for what is promised. */
+async function total(count: number, ask: (at: number) => number | Promise<number>): Promise<number> {
+  let sum = 0;
+  for (let at = 0; at < count; at++) {
+    const found = ask(at);
+    sum += typeof found === 'number' ? found : await found;
+  }
+  return sum;
+}
+
+async function timeOurs(
+  scene: Scene,
+  options: WorldOptions,
+  origins: number[][],
+  directions: number[][],
+): Promise<Result[]> {
+  const world = await loadScene(scene, { ...options, sleep: false });
+  const step = (): unknown => (world.step(), world.read([]));
+  const rays = {
+    origins: new Float32Array(origins.flat()),
+    directions: new Float32Array(directions.flat()),
+    maxDistance: RAY_LENGTH,
+  };
+  const random = seededRandom(1);
+  const movers = (scene.bodies as BodyOptions[]).filter(({ type }) => type !== 'static');
+  const placed = (): PlacedShape => ({
+    shape: movers[Math.floor(random() * movers.length)].shape,
+    position: randomDirection(random),
+    rotation: randomRotation(random),
+  });
+  const pairs = Array.from({ length: SINGLES }, () => [placed(), placed()] as const);
+  const ids = world.bodiesIn();
+  const results = [
+    { work: `${BATCH} rays, in bulk`, times: await timeWarm(() => world.castRays(rays), step) },
+    {
+      work: `${SINGLES} pairs collided, one by one`,
+      times: await timeWarm(() => Promise.all(pairs.map(([a, b]) => world.collide(a, b)))),
+    },
+    { work: `${SINGLES} pairs collided, in bulk`, times: await timeWarm(() => world.collidePairs(pairs)) },
+    {
+      work: `${SINGLES} surface distances`,
+      times: await timeWarm(() =>
+        Promise.all(pairs.map((_, at) => world.surfaceDistance(ids[at % ids.length], directions[at]))),
+      ),
+    },
+    { work: 'reading all contacts', times: await timeWarm(() => world.contacts(), step) },
+  ];
+  world.dispose();
+  return results;
+}
+
+export const queries: Part = {
+  sizes: 'sizes',
+  scenes: ['gas', 'terrain'],
+  peers: ['havok', 'rapier'],
+  async measure(job, load) {
+    const { engine, options } = await load();
+    const { scene, region } = trialOf(job);
+    const random = seededRandom(job.seed);
+    const origins = Array.from({ length: BATCH }, () =>
+      region!.min.map((min, axis) => min + random() * (region!.max[axis] - min)),
+    );
+    const directions = origins.map(() => randomDirection(random));
+    const simulation = await engine(scene);
+    const { castRay, castBall, overlapBall } = simulation.calls!;
+    const ray = (at: number): number | Promise<number> => castRay(origins[at], directions[at], RAY_LENGTH);
+    const time = async (work: string, count: number, ask: typeof ray): Promise<Result> => {
+      let found = 0;
+      const times = await timeWarm(
+        async () => (found = await total(count, ask)),
+        () => simulation.step(1),
+      );
+      return { work: `${count} ${work}`, times, remark: `${found} found` };
+    };
+    return [
+      await time('rays, one by one', SINGLES, ray),
+      await time('ball casts', SINGLES, (at) => castBall(origins[at], directions[at], CAST_LENGTH)),
+      await time('ball overlaps', SINGLES, (at) => overlapBall(origins[at])),
+      ...(options ? await timeOurs(scene, options, origins, directions) : [await time('rays, in bulk', BATCH, ray)]),
+    ];
+  },
+};

@@ -1,0 +1,58 @@
+import type { Trial } from '../../scenes/definition.ts';
+import { describeHealth, healthOf } from '../../scenes/health.ts';
+import type { Contestant, Simulation } from '../engines/engine.ts';
+import { idle, timeEach, WARM_UP } from '../timing.ts';
+import { trialOf, type Part, type Platform, type Result } from './part.ts';
+
+async function describeProfile(simulation: Simulation): Promise<string | undefined> {
+  if (!simulation.profile) return undefined;
+  const { kernels, dispatches, hostTime } = await simulation.profile();
+  const costs = Object.entries(kernels).toSorted(([, a], [, b]) => b - a);
+  const total = costs.reduce((sum, [, time]) => sum + time, 0);
+  const listed = costs.filter(([, time]) => time > total / 100).map(([name, time]) => `${name} ${time.toPrecision(3)}`);
+  const host = hostTime === undefined ? '' : `, ${hostTime.toFixed(2)} ms of host time`;
+  return `${dispatches} dispatches${host}, ${total.toFixed(2)} ms in kernels: ${listed.join(', ')}`;
+}
+
+/** Settles a scene and times its steps. One that settles too quickly to warm an engine up is run on, then begun again. */
+export async function timeTrial(
+  { engine, batch = 1 }: Contestant,
+  trial: Trial,
+  platform: Platform,
+  remark: (simulation: Simulation) => Promise<string>,
+  steps = 60,
+): Promise<Result> {
+  (await engine({ version: 1 })).dispose();
+  const growth = await platform.watchMemory();
+  const settle = async (): Promise<Simulation> => {
+    const simulation = await engine(trial.scene);
+    await simulation.step(trial.settleSteps);
+    return simulation;
+  };
+  const warmAt = performance.now() + WARM_UP;
+  let simulation = await settle();
+  const isCold = performance.now() < warmAt;
+  const bytes = await growth();
+  if (isCold) {
+    for (const end = performance.now() + WARM_UP; performance.now() < end;) await simulation.step(10);
+    simulation.dispose();
+    simulation = await settle();
+  }
+  await idle();
+  const times = (await timeEach(steps / batch, () => simulation.step(batch))).map((time) => time / batch);
+  const result = { times, bytes, remark: await remark(simulation), profile: await describeProfile(simulation) };
+  simulation.dispose();
+  return result;
+}
+
+export const stepping: Part = {
+  sizes: 'sizes',
+  async measure(job, load, platform) {
+    const trial = trialOf(job);
+    const health = async (simulation: Simulation): Promise<string> =>
+      describeHealth(await healthOf(trial, await simulation.states()));
+    return [await timeTrial(await load(), trial, platform, health, job.size > 30_000 ? 20 : 60)];
+  },
+};
+
+export const joints: Part = { ...stepping, scenes: ['ragdolls', 'chains'], peers: ['rapier'] };
