@@ -1,6 +1,7 @@
 /** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
 import { tgpu, d } from 'typegpu';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
@@ -65,7 +66,8 @@ if (process.exitCode) process.exit();
 const { wasm, written } = compile(sources, new Set(interleaved.map((name) => names.indexOf(name))));
 
 mkdirSync('src/generated', { recursive: true });
-writeModule('cpu', { WASM: Buffer.from(wasm).toString('base64') }, ' as string');
+// A server's gzip does poorly on base64, but takes back most of what base64 adds to bytes that are already deflated.
+writeModule('cpu', { WASM: deflateSync(wasm, { level: 9, memLevel: 9 }).toString('base64') }, ' as string');
 writeModule('gpu', {
   SHADERS: Object.fromEntries(
     sources.map(({ name, wgsl }, at) => [name, { wgsl, bindings: bindingsOf(name, wgsl), written: written[at] }]),

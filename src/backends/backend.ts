@@ -14,6 +14,8 @@ export interface BufferSpec {
 export interface Guard {
   readonly counter: number;
   readonly round: number;
+  /** How many commands of the loop follow this one. None is due if this is not. */
+  readonly rest: number;
   /** How many rounds a GPU should always encode. It finds out for itself when more are needed. */
   readonly usual: number;
   /** Loops on one counter in the same pass of a job need the same number of rounds. */
@@ -26,6 +28,19 @@ export interface Range {
   readonly to: number;
   readonly pool: string;
   readonly share?: number;
+  readonly marks?: Marks;
+}
+
+/**
+ * Lets a back end pass over blocks of `2^shift` indices whose bit is clear, in the `words` counters from `first`, which
+ * repeat. They hold only while the counter `given` is not 0, and the counter `unless` is.
+ */
+export interface Marks {
+  readonly first: number;
+  readonly words: number;
+  readonly shift: number;
+  readonly given: number;
+  readonly unless?: number;
 }
 
 interface Guarded {

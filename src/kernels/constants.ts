@@ -164,8 +164,17 @@ export const REGIONS = 12;
 export const BUCKETS_PER_COLOUR = 3 * REGIONS;
 export const CONTACT_BUCKETS = (COLOURS + 1) * BUCKETS_PER_COLOUR;
 
+/** Slots are marked in blocks of `2^shift`, by a bit each. Past the last word, blocks share the bits of earlier ones. */
+export const Marks = { shift: 5, words: 256 } as const;
+
 const LEVEL_BOUNDS = 176;
-const CONTACT_STARTS = LEVEL_BOUNDS + 6 * LEVELS;
+/** The counters that describe a grid lie below this. The still grid's are that much further on. */
+export const GRID_COUNTERS = LEVEL_BOUNDS + 6 * LEVELS;
+const MARKS = 2 * GRID_COUNTERS;
+const CONTACT_STARTS = MARKS + 2 * Marks.words;
+
+/** Which bodies a grid is filled with, and by which boxes: volumes for the step, and tight bounds for queries. */
+export const Filling = { volumes: 0, bounds: 1, allBounds: 2, stillVolumes: 3 } as const;
 
 /** Words of the `counters` buffer. The first four belong to the back end. */
 export const Counter = {
@@ -231,6 +240,15 @@ export const Counter = {
   jointBroke: 91,
   planSeen: 92,
   rejoined: 93,
+  /** How many grids a search must look in, and how many blocks are marked. */
+  grids: 94,
+  marked: 95,
+  /** 1 in a pass that refills the still grid; 1 if it is in use; the work wasted on idle blocks since it was filled. */
+  settling: 110,
+  settled: 111,
+  waste: 112,
+  /** 1 if a body has moved that is so large that still bodies must search for it. */
+  looming: 113,
   /** As the first words of `Plan`, but 0 while no body is awake. */
   strandStarts: 96,
   links: 96 + Plan.linkCount,
@@ -244,6 +262,9 @@ export const Counter = {
   routineStarts: 64,
   /** Per level, the box around its bodies in the queries' grid. */
   levelBounds: LEVEL_BOUNDS,
+  /** The blocks that a step must visit, and those that have had a body awake since the last look for bodies at rest. */
+  marks: MARKS,
+  busyMarks: MARKS + Marks.words,
   /** Where each bucket of contacts starts in `order`, then where the last ends. */
   contactStarts: CONTACT_STARTS,
   contacts: CONTACT_STARTS + CONTACT_BUCKETS,

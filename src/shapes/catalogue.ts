@@ -5,9 +5,11 @@ import { prepareCompound } from './compound.ts';
 import { prepareHull } from './hull.ts';
 import { prepareMesh } from './mesh.ts';
 import type { PreparedShape } from './prepared.ts';
-import { preparePrimitive } from './primitives.ts';
+import { isPrimitive, preparePrimitive, type Primitive } from './primitives.ts';
 import type { CompoundChild, Shape } from './shape.ts';
 import { trianglesOf } from './surfaces.ts';
+
+const RECENT = 8;
 
 /** Sixty-four bits of hash, and the length. */
 function fingerprint({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
@@ -25,6 +27,8 @@ function fingerprint({ buffer, byteOffset, byteLength }: ArrayBufferView): strin
 /** Prepares shapes, and knows one that it has seen by its contents, so equal shapes are prepared once. */
 export class Catalogue {
   private readonly byKey = new Map<string, WeakRef<PreparedShape>>();
+  private readonly recent: PreparedShape[] = [];
+  private made = 0;
   private readonly keys = new WeakMap<PreparedShape, string>();
   private readonly unused = new FinalizationRegistry<string>(
     (key) => this.byKey.get(key)?.deref() ?? this.byKey.delete(key),
@@ -55,8 +59,15 @@ export class Catalogue {
         );
       }
       default:
-        return preparePrimitive(shape);
+        return this.primitive(shape);
     }
+  }
+
+  /** Bodies that are added one after another tend to have the same few shapes. */
+  private primitive(shape: Primitive): PreparedShape {
+    const { recent } = this;
+    for (const each of recent) if (isPrimitive(each, shape)) return each;
+    return (recent[this.made++ % RECENT] = preparePrimitive(shape));
   }
 
   private compound(path: string, given: readonly CompoundChild[]): PreparedShape {

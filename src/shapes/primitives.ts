@@ -53,3 +53,24 @@ export function preparePrimitive(shape: Primitive): PreparedShape {
       return barrel(shape.type, shape.radius, shape.halfHeight);
   }
 }
+
+const areEqual = (a: ArrayLike<number>, b: ArrayLike<number>): boolean =>
+  a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+
+/** Whether preparing the shape would give what has been prepared. */
+export function isPrimitive({ source, size }: PreparedShape, shape: Shape): boolean {
+  if (source.type !== shape.type) return false;
+  switch (shape.type) {
+    case 'sphere':
+      return size[0] === shape.radius;
+    case 'box':
+      return areEqual(size, shape.halfExtents);
+    case 'ellipsoid':
+      return areEqual(size, shape.radii);
+    case 'capsule':
+    case 'cylinder':
+      return size[0] === shape.radius && size[1] === shape.halfHeight;
+    default:
+      return shape.type === 'point';
+  }
+}

@@ -1,13 +1,18 @@
-import type { Command, Dispatch, Range } from '../backends/backend.ts';
+import type { Command, Dispatch, Range, Scan } from '../backends/backend.ts';
 import type { KERNELS } from '../generated/layout.ts';
-import { Counter, Kind } from '../kernels/constants.ts';
+import { Counter, Filling, Kind, Marks } from '../kernels/constants.ts';
 
 export type KernelName = (typeof KERNELS)[number];
 
 export const BODIES: Range = { to: Counter.bodies, pool: 'bodies' };
 export const PAIRS: Range = { to: Counter.pairs, pool: 'pairs' };
-/** The same, but empty while no body is awake. */
-export const STIRRED_BODIES: Range = { to: Counter.stirredBodies, pool: 'bodies' };
+/** For kernels that do nothing to a body that has long been still. */
+export const MARKED_BODIES = {
+  ...BODIES,
+  marks: { ...Marks, first: Counter.marks, given: Counter.settled },
+} satisfies Range;
+/** These are empty while no body is awake. */
+export const STIRRED_BODIES = { ...MARKED_BODIES, to: Counter.stirredBodies } satisfies Range;
 export const STIRRED_PAIRS: Range = { to: Counter.stirredPairs, pool: 'pairs' };
 export const CONTACTS: Range = { to: Counter.contacts, pool: 'contacts' };
 
@@ -17,9 +22,11 @@ export function run(kernel: KernelName, over: Range | number, argument = 0): Dis
 
 /** Runs `body` while the round is below a counter, which the body may raise, and at most `most` times. */
 export function repeat(counter: number, usual: number, most: number, body: (round: number) => Command[]): Command[] {
-  return Array.from({ length: most }, (_, round) =>
-    body(round).map((command): Command => ({ ...command, guard: { counter, round, usual, pass: 0 } })),
-  ).flat();
+  const rounds = Array.from({ length: most }, (_, round) => body(round));
+  let rest = rounds.flat().length;
+  return rounds.flatMap((commands, round) =>
+    commands.map((command): Command => ({ ...command, guard: { counter, round, rest: --rest, usual, pass: 0 } })),
+  );
 }
 
 /** Runs commands if a counter is not 0. A GPU always encodes them if they are `usual`. */
@@ -50,15 +57,17 @@ export function placeParts(kinds: number): Command[] {
   return kinds & (1 << Kind.compound) ? [run('placeParts', BODIES)] : [];
 }
 
-export const scanCells: Command = {
+export const scanCells: Scan = {
   kind: 'scan',
-  over: { to: Counter.cells, pool: 'cells' },
+  over: { to: Counter.cells, pool: 'cells', share: 1 / 2 },
   sizes: 'cellSizes',
   starts: 'cellStarts',
 };
 
-/** Sorts bodies into the grid's cells, by the volumes of the step or the bounds of queries. */
-export function fillGrid(purpose: 'step' | 'queries'): Command[] {
-  const isForQueries = Number(purpose === 'queries');
-  return [run('countCells', BODIES, isForQueries), scanCells, run('fillCells', BODIES, isForQueries)];
+/** Sorts bodies into the grid's cells. */
+export function fillGrid(filling: keyof typeof Filling): Command[] {
+  const over = filling === 'volumes' || filling === 'bounds' ? MARKED_BODIES : BODIES;
+  return [run('countCells', over, Filling[filling]), scanCells, run('fillCells', over, Filling[filling])];
 }
+
+export const resetIndex = (filling: keyof typeof Filling): Command => run('resetIndex', 1, Filling[filling]);

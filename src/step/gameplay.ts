@@ -1,6 +1,7 @@
 /** The order of the kernels around a user's own. */
 import type { Command } from '../backends/backend.ts';
-import { BODIES, fillGrid, PAIRS, placeParts, run, scanCells } from './commands.ts';
+import { Filling } from '../kernels/constants.ts';
+import { BODIES, fillGrid, PAIRS, placeParts, resetIndex, run, scanCells } from './commands.ts';
 import { fitTouches } from './events.ts';
 
 export interface UserKernel {
@@ -15,7 +16,7 @@ export interface UserKernel {
 
 export function gameplayCommands({ name, place, feels, level }: UserKernel, kinds: number): Command[] {
   return [
-    run('resetIndex', 1),
+    resetIndex('allBounds'),
     run('markActors', BODIES),
     ...(feels ? [fitTouches, run('linkTouches', PAIRS)] : []),
     ...(level === undefined
@@ -23,9 +24,9 @@ export function gameplayCommands({ name, place, feels, level }: UserKernel, kind
       : [
           ...placeParts(kinds),
           run('boundActors', BODIES, level),
-          ...fillGrid('queries'),
+          ...fillGrid('allBounds'),
           run('rankCells', BODIES),
-          run('fillCells', BODIES, 1),
+          run('fillCells', BODIES, Filling.allBounds),
         ]),
     { kind: 'dispatch', kernel: name, over: BODIES, argument: place },
     run('countSpawns', BODIES, place),

@@ -1,7 +1,7 @@
 /** The order of the kernels that move particles, once the bodies have moved. */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter, Journal, ParticleStage } from '../kernels/constants.ts';
-import { BODIES, fillGrid, placeParts, run } from './commands.ts';
+import { BODIES, fillGrid, placeParts, resetIndex, run } from './commands.ts';
 
 export interface ParticleContents {
   readonly emits: boolean;
@@ -25,10 +25,10 @@ export function particleCommands(
     run('moveParticles', PARTICLES, ParticleStage.struck),
   ];
   return [
-    run('resetIndex', 1),
+    resetIndex('allBounds'),
     ...placeParts(kinds),
     run('boundColliders', BODIES),
-    ...fillGrid('queries'),
+    ...fillGrid('allBounds'),
     ...(emits ? emitting : []),
     ...(attraction === undefined ? [] : [run(attraction ? 'pullParticlesByTree' : 'pullParticlesDirectly', PARTICLES)]),
     ...(hasFewColliders ? [run('flyParticles', PARTICLES)] : []),

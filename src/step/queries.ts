@@ -1,21 +1,30 @@
 /** The order of the kernels in queries. */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../kernels/constants.ts';
-import { BODIES, fillGrid, placeParts, run } from './commands.ts';
+import { fillGrid, MARKED_BODIES, placeParts, resetIndex, run } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
 /** Fills the grid with bodies' bounds: as they stand, or all along the travel of the step under way. */
 export function indexCommands(kinds: number, bodies: 'standing' | 'travelling' = 'standing'): Command[] {
   return [
-    run('resetIndex', 1),
+    resetIndex('bounds'),
     ...placeParts(kinds),
-    run('boundBodies', BODIES, Number(bodies === 'travelling')),
-    ...fillGrid('queries'),
+    run('boundBodies', MARKED_BODIES, Number(bodies === 'travelling')),
+    ...fillGrid('bounds'),
   ];
 }
 
-export function probeCommands(against: 'world' | 'neighbour', probes: number, kinds: number): Command[] {
+let latest: { isInWorld: boolean; probes: number; kinds: number; commands: Command[] } | undefined;
+
+/** Queries tend to come in runs of one kind. */
+export function probeCommands(against: 'world' | 'neighbour', probes: number, kinds: number): readonly Command[] {
   const isInWorld = against === 'world';
+  if (latest?.isInWorld !== isInWorld || latest.probes !== probes || latest.kinds !== kinds)
+    latest = { isInWorld, probes, kinds, commands: commandsFor(isInWorld, probes, kinds) };
+  return latest.commands;
+}
+
+function commandsFor(isInWorld: boolean, probes: number, kinds: number): Command[] {
   const candidates: Range = { to: Counter.candidates, pool: 'candidates' };
   const list = (writes: number): Command[] => [
     run('resetCandidates', 1),

@@ -1,7 +1,7 @@
 /** The order of the kernels that wake islands, and put them to sleep. */
 import type { Command } from '../backends/backend.ts';
 import { Counter } from '../kernels/constants.ts';
-import { BODIES, CONTACTS, PAIRS, placeParts, run, when } from './commands.ts';
+import { BODIES, CONTACTS, MARKED_BODIES, PAIRS, placeParts, run, when } from './commands.ts';
 
 /** Before a pass: wakes what edits have touched. */
 export function rouseCommands(byJoints: Command[]): Command[] {
@@ -25,12 +25,12 @@ export function wakeCommands(kinds: number, begin: Command): Command[] {
 
 export function sleepCommands(byJoints: Command[]): Command[] {
   return [
-    ...when(Counter.drowsy, 'usual', [run('gaugeRest', BODIES)]),
+    ...when(Counter.drowsy, 'usual', [run('gaugeRest', MARKED_BODIES)]),
     ...when(Counter.calm, 'usual', [
       run('linkContacts', CONTACTS),
       ...byJoints,
-      run('judgeIslands', BODIES),
-      run('sleepIslands', BODIES),
+      run('judgeIslands', MARKED_BODIES),
+      run('sleepIslands', MARKED_BODIES),
     ]),
   ];
 }

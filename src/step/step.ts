@@ -22,7 +22,9 @@ import {
   inStage,
   placeParts,
   repeat,
+  resetIndex,
   run,
+  scanCells,
   STIRRED_BODIES,
   STIRRED_PAIRS,
   when,
@@ -68,15 +70,26 @@ function allotPairs(): Command[] {
   return [run('allotPairs', 1), { kind: 'reserve', pool: 'pairs', counter: Counter.pairs }];
 }
 
+function settling(): Command[] {
+  return when(Counter.settling, 'rare', [
+    resetIndex('stillVolumes'),
+    ...fillGrid('stillVolumes'),
+    run('keepStillGrid', scanCells.over),
+    resetIndex('volumes'),
+  ]);
+}
+
 function broadPhase(): Command[] {
+  const searchers: Range = { ...STIRRED_BODIES, marks: { ...STIRRED_BODIES.marks, unless: Counter.looming } };
   return [
+    ...settling(),
     run('fitVolumes', STIRRED_BODIES),
     ...when(Counter.regrid, 'usual', [
-      ...fillGrid('step'),
+      ...fillGrid('volumes'),
       run('dropPairs', STIRRED_PAIRS),
-      run('countPairs', STIRRED_BODIES),
+      run('countPairs', searchers),
       ...allotPairs(),
-      run('addPairs', STIRRED_BODIES),
+      run('addPairs', searchers),
     ]),
   ];
 }

@@ -5,26 +5,16 @@ import { Change, Flag, Kind } from '../kernels/constants.ts';
 import { IDENTITY, ZERO, type Pose } from '../shapes/algebra.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
 import { writeFrame, writeMass, writeShape } from './body-record.ts';
-import { attractingMassOf, buildsOf, massOf, type Build } from './build.ts';
+import { attractingMassOf, buildAt, massOf, needsRebuilding, type Build } from './build.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { EditQueue } from './edit-queue.ts';
 import type { Geometry } from './geometry.ts';
 import { Ids, slotOfId } from './ids.ts';
 import type { MassScale } from './masses.ts';
-import { pairAlike, traitsOf, writeMaterial } from './material.ts';
+import { writeMaterial } from './material.ts';
 import type { Bounds, BulkChanges, Destination } from './options.ts';
 import { MAX_BODIES } from './validation.ts';
 import { WALLS, wallsOf } from './walls.ts';
-
-function needsRebuilding(old: Build | undefined, build: Build): boolean {
-  return (
-    !old ||
-    old.shape !== build.shape ||
-    old.type !== build.type ||
-    massOf(old) !== massOf(build) ||
-    !pairAlike(old.material, build.material)
-  );
-}
 
 /** Of all the bodies that a world has ever held: bit masks of their kinds of shape and traits, and the dynamic masses' range. */
 export interface History {
@@ -122,8 +112,8 @@ export class Bodies {
   remove(where: string, slots: ArrayLike<number>): void {
     if (slots.length > 1) {
       const seen = new Set<number>();
-      const repeat = Array.from(slots).findIndex((slot) => seen.size === seen.add(slot).size);
-      if (repeat >= 0) throw new InputError(`${where}: ids[${repeat}] is listed twice`);
+      for (let index = 0; index < slots.length; index++)
+        if (seen.add(slots[index]).size === index) throw new InputError(`${where}: ids[${index}] is listed twice`);
     }
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
@@ -164,14 +154,14 @@ export class Bodies {
 
   /** Does all that can fail, for new bodies or for changes to those in `slots`. */
   private plan(where: string, options: BulkChanges, count: number, slots?: ArrayLike<number>): [Columns, Build[]] {
-    const before = (index: number): Build | undefined => slots && this.builds[slots[index]];
     const columns = columnsOf(where, this.geometry.catalogue, options, count);
-    const builds = buildsOf(where, columns, count, this.scale, before);
+    const builds: Build[] = [];
     let added = slots ? 0 : count;
-    builds.forEach(
-      (build, index) =>
-        (added += build.shape.parts && needsRebuilding(before(index), build) ? build.shape.parts.length : 0),
-    );
+    for (let index = 0; index < count; index++) {
+      const old = slots && this.builds[slots[index]];
+      const build = (builds[index] = buildAt(where, columns, index, this.scale, old));
+      if (build.shape.parts && needsRebuilding(old, build)) added += build.shape.parts.length;
+    }
     const needed = this.ids.slotsAfter(added);
     if (needed > MAX_BODIES)
       throw new InputError(`${where}: this would take the world past ${MAX_BODIES} bodies and parts`);
@@ -211,7 +201,7 @@ export class Bodies {
     writeMaterial(records, at, build.material, this.scale.constant * attractingMassOf(build));
     if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
-    this.history.traits |= traitsOf(build.material);
+    this.history.traits |= records.words[at + Edit.body + Body.traits];
     this.history.bouncy ||= build.material.restitution > 0;
   }
 

@@ -1,9 +1,10 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
 import type { PreparedShape } from '../shapes/prepared.ts';
+import { isPrimitive } from '../shapes/primitives.ts';
 import { valueAt, type Columns } from './columns.ts';
 import type { MassScale } from './masses.ts';
-import { USUAL_MATERIAL, type Material } from './material.ts';
+import { pairAlike, USUAL_MATERIAL, type Material } from './material.ts';
 import type { BodyType } from './options.ts';
 
 /** What a body is made of. The host keeps this, while position and velocity live only in the back end. */
@@ -53,51 +54,79 @@ function massError(
   );
 }
 
-function materialAt({ material: changes, materials }: Columns, index: number, old: Material): Material {
-  if (!changes && materials.length === 0) return old;
-  const material = { ...old, ...changes };
-  for (const [name, values] of materials) material[name] = values[index];
-  return material;
+/** The last build made with each shape. Bodies that are alike share one, which saves memory and checking. */
+const latest = new WeakMap<PreparedShape, { build: Build; scale: MassScale }>();
+
+/** The last material that was made, and from what. */
+let made: { old: Material; changes: Partial<Material>; material: Material } | undefined;
+
+function hasSameFields(first: Record<string, unknown>, second: Record<string, unknown>): boolean {
+  for (const name in first) if (!Object.is(first[name], second[name])) return false;
+  for (const name in second) if (!(name in first)) return false;
+  return true;
 }
 
-/** Each body's build after the changes in `columns`. Bodies that are alike share one. */
-export function buildsOf(
+function materialAt({ material: changes, materials }: Columns, index: number, old: Material): Material {
+  if (materials.length > 0) {
+    const material = { ...old, ...changes };
+    for (const [name, values] of materials) material[name] = values[index];
+    return material;
+  }
+  if (!changes) return old;
+  if (made?.old !== old || (made.changes !== changes && !hasSameFields(made.changes, changes)))
+    made = { old, changes, material: { ...old, ...changes } };
+  return made.material;
+}
+
+function isAlike(first: Build | undefined, second: Build): first is Build {
+  return (
+    first?.shape === second.shape &&
+    first.type === second.type &&
+    first.density === second.density &&
+    first.mass === second.mass &&
+    first.material === second.material
+  );
+}
+
+/** A body's build after the changes in `columns`. */
+export function buildAt(
   where: string,
   columns: Columns,
-  count: number,
+  index: number,
   scale: MassScale,
-  before: (index: number) => Build | undefined,
-): Build[] {
+  old: Build | undefined,
+): Build {
   const { shape, type, density, mass } = columns;
-  const isUniform = !(shape?.stride || type?.stride || density?.stride || mass?.stride || columns.materials.length);
-  const keepsBuild = isUniform && !(shape || type || density || mass || columns.material);
-  const builds: Build[] = [];
-  for (let index = 0; index < count; index++) {
-    const old = before(index);
-    if (old && keepsBuild) {
-      builds.push(old);
-      continue;
-    }
-    if (index > 0 && isUniform && old === before(index - 1)) {
-      builds.push(builds[index - 1]);
-      continue;
-    }
-    const base = old ?? DEFAULTS;
-    const build: Build = {
-      shape: valueAt(shape, index) ?? old!.shape,
-      type: valueAt(type, index) ?? base.type,
-      density: valueAt(density, index) ?? base.density,
-      mass: valueAt(mass, index) ?? (density ? undefined : base.mass),
-      material: materialAt(columns, index, base.material),
-    };
-    if (build.type === 'dynamic' && build.shape.kind === Kind.mesh) {
-      const name = shape?.stride ? `shapes[${index}]` : 'shape';
-      throw new InputError(
-        `${where}: ${name} is a ${build.shape.source.type}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
-      );
-    }
-    if (!hasValidMass(build, scale)) throw massError(where, build, columns, index, scale);
-    builds.push(build);
+  const base = old ?? DEFAULTS;
+  const build: Build = {
+    shape: valueAt(shape, index) ?? old!.shape,
+    type: valueAt(type, index) ?? base.type,
+    density: valueAt(density, index) ?? base.density,
+    mass: valueAt(mass, index) ?? (density ? undefined : base.mass),
+    material: materialAt(columns, index, base.material),
+  };
+  if (isAlike(old, build)) return old;
+  const last = latest.get(build.shape);
+  if (last?.scale === scale && isAlike(last.build, build)) return last.build;
+  if (build.type === 'dynamic' && build.shape.kind === Kind.mesh) {
+    const name = shape?.stride ? `shapes[${index}]` : 'shape';
+    throw new InputError(
+      `${where}: ${name} is a ${build.shape.source.type}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
+    );
   }
-  return builds;
+  if (!hasValidMass(build, scale)) throw massError(where, build, columns, index, scale);
+  latest.set(build.shape, { build, scale });
+  return build;
+}
+
+/** Whether a body that goes from one build to another needs its shape, mass and pairs made again. */
+export function needsRebuilding(old: Build | undefined, build: Build): boolean {
+  if (old === build) return false;
+  return (
+    !old ||
+    (old.shape !== build.shape && !isPrimitive(old.shape, build.shape.source)) ||
+    old.type !== build.type ||
+    massOf(old) !== massOf(build) ||
+    !pairAlike(old.material, build.material)
+  );
 }

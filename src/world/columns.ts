@@ -33,11 +33,11 @@ export function valueAt<T>(column: Column<T> | undefined, index: number): T | un
 }
 
 function prepareShapes(where: string, catalogue: Catalogue, shapes: readonly Shape[]): PreparedShape[] {
-  const prepared = new Map<Shape, PreparedShape>();
-  return shapes.map((shape, at) => {
-    if (!prepared.has(shape)) prepared.set(shape, catalogue.prepare(`${where}: shapes[${at}]`, shape));
-    return prepared.get(shape)!;
-  });
+  const known = new Map<Shape, PreparedShape>();
+  return shapes.map(
+    (shape, at) =>
+      known.get(shape) ?? known.set(shape, catalogue.prepare(`${where}: shapes[${at}]`, shape)).get(shape)!,
+  );
 }
 
 function checkRotations(where: string, rotations: ArrayLike<number>): void {
@@ -73,6 +73,19 @@ export function columnMaker(where: string, count: number): ColumnMaker {
   };
 }
 
+const NAMES_BY_PLURAL = new Map<string, NumberName>(NUMBER_NAMES.map((name) => [NUMBERS[name].plural, name]));
+
+function materialColumnsOf(options: BulkChanges, column: ColumnMaker): Columns['materials'] {
+  const columns: [NumberName, ArrayLike<number>][] = [];
+  for (const given in options) {
+    const name = NAMES_BY_PLURAL.get(given);
+    if (!name) continue;
+    const { plural, limits } = NUMBERS[name];
+    if (options[plural]) columns.push([name, column(options[name], options[plural], plural, 1, limits)!.values]);
+  }
+  return columns;
+}
+
 /** Checks the plural fields against the count. The rest have passed their schema. */
 export function columnsOf(where: string, catalogue: Catalogue, options: BulkChanges, count: number): Columns {
   const column = columnMaker(where, count);
@@ -92,10 +105,7 @@ export function columnsOf(where: string, catalogue: Catalogue, options: BulkChan
     mass: column(options.mass, options.masses, 'masses', 1, AMOUNT),
     enabled: options.enabled,
     material: materialIn(options),
-    materials: NUMBER_NAMES.filter((name) => options[NUMBERS[name].plural]).map((name) => {
-      const { plural, limits } = NUMBERS[name];
-      return [name, column(options[name], options[plural], plural, 1, limits)!.values] as const;
-    }),
+    materials: materialColumnsOf(options, column),
   };
   if (options.rotations) checkRotations(where, options.rotations);
   return columns;

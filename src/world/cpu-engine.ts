@@ -9,14 +9,19 @@ const DEFAULT_THREAD_CAP = 8;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+async function compileKernels(): Promise<WebAssembly.Module> {
+  const text = atob(WASM);
+  const deflated = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) deflated[at] = text.charCodeAt(at);
+  // In Node, a `Response` would first load all of `fetch`.
+  const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate')).getReader();
+  const chunks = [];
+  for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value);
+  return WebAssembly.compile(await new Blob(chunks).arrayBuffer());
+}
+
 export function kernelModule(): Promise<WebAssembly.Module> {
-  if (!compiled) {
-    const text = atob(WASM);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    compiled = WebAssembly.compile(bytes);
-  }
-  return compiled;
+  return (compiled ??= compileKernels());
 }
 
 export async function cpuEngine(wantedThreads: number | undefined, direct: boolean): Promise<Engine> {

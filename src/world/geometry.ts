@@ -37,7 +37,10 @@ export class Geometry {
 
   /** Makes sure that these shapes are stored. It may throw for lack of room, but changes nothing that a body has. */
   store(shapes: Iterable<PreparedShape>): void {
-    for (const shape of this.idle) if (this.idle.size > MAX_IDLE) this.evict(shape);
+    for (const shape of this.idle) {
+      if (this.idle.size <= MAX_IDLE) break;
+      this.evict(shape);
+    }
     for (const shape of shapes) this.storeOne(shape);
   }
 
@@ -53,7 +56,7 @@ export class Geometry {
 
   /** Counts a body that takes up a stored shape, or with -1, gives it up. */
   use(shape: PreparedShape, change: 1 | -1): void {
-    const stored = this.stored.get(shape);
+    const stored = (shape.geometry ?? shape.parts) && this.stored.get(shape);
     if (!stored) return;
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);

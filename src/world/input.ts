@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../input-error.ts';
+import { acceptorOf } from './acceptors.ts';
 
 /** The range of a number, and how a message says it. */
 export interface Limits {
@@ -41,14 +42,23 @@ function isWithin(value: unknown, { min, max }: Limits): boolean {
   return typeof value === 'number' && value >= min && value <= max;
 }
 
+function firstOutside(values: ArrayLike<unknown>, limits: Limits): number {
+  for (let at = 0; at < values.length; at++) if (!isWithin(values[at], limits)) return at;
+  return -1;
+}
+
+/** A loop that sees one kind of list is several times as quick. */
+function firstFloatOutside(values: Float32Array, { min, max }: Limits): number {
+  for (let at = 0; at < values.length; at++) if (!(values[at] >= min && values[at] <= max)) return at;
+  return -1;
+}
+
 /** What is wrong with a list of numbers, as the end of a sentence that starts with its name. */
 function faultOf(values: unknown, length: number, limits: Limits): string | undefined {
   if (!isList(values) || values.length !== length)
     return ` must be a list of ${length} numbers, not ${describe(values)}`;
-  for (let at = 0; at < length; at++) {
-    if (!isWithin(values[at], limits)) return `[${at}] must be ${limits.words}, not ${describe(values[at])}`;
-  }
-  return undefined;
+  const at = values instanceof Float32Array ? firstFloatOutside(values, limits) : firstOutside(values, limits);
+  return at < 0 ? undefined : `[${at}] must be ${limits.words}, not ${describe(values[at])}`;
 }
 
 export function checkNumbers(name: string, values: unknown, length: number, limits: Limits): void {
@@ -109,6 +119,7 @@ export function record<const Entries extends v.ObjectEntries>(
 
 /** Throws an `InputError` such as "addBody: shape.radius must be ..." unless the value fits the schema. */
 export function check(where: string, schema: v.GenericSchema, value: unknown): void {
+  if (acceptorOf(schema)(value)) return;
   const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
   if (!issue) return;
   const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));

@@ -12,9 +12,8 @@ export const rotation = v.pipe(
 
 const span = number({ ...LENGTH, min: 0, words: 'a length from 0 to 1e9' });
 const backfaceCulling = flag;
-const points = v.lazy((list) =>
-  isList(list) && typeof list[0] === 'object' ? v.array(vector, mustBe('a list')) : numberList(3, ANY),
-);
+const [vectors, flatVectors] = [v.array(vector, mustBe('a list')), numberList(3, ANY)];
+const points = v.lazy((list) => (isList(list) && typeof list[0] === 'object' ? vectors : flatVectors));
 
 const FIELDS = {
   point: {},

@@ -1,8 +1,9 @@
 import type { Backend, Job } from '../backends/backend.ts';
 import { Params } from '../generated/layout.ts';
-import { FEW_COLLIDERS } from '../kernels/constants.ts';
+import { FEW_COLLIDERS, Marks } from '../kernels/constants.ts';
 import { BLOW_MASS, REST_PERIOD } from '../kernels/tolerances.ts';
 import { length, tripleAt, ZERO } from '../shapes/algebra.ts';
+import { run } from '../step/commands.ts';
 import { levelsFor } from '../step/gravity.ts';
 import type { ParticleContents } from '../step/particles.ts';
 import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../step/step.ts';
@@ -105,10 +106,19 @@ export class Stepper {
   paramsFor({ ids }: Bodies): Records {
     const { params } = this;
     const cellCount = Math.max(2 ** (33 - Math.clz32(ids.slotCount)), MIN_CELLS);
-    this.backend.reserve('cells', cellCount + 1);
+    if (cellCount !== params.words[Params.cellCount]) {
+      this.backend.reserve('cells', 2 * (cellCount + 1));
+      this.backend.reserve('entries', cellCount);
+      this.forgetStillGrid();
+    }
     params.words[Params.bodyCount] = ids.slotCount;
     params.words[Params.cellCount] = cellCount;
     return params;
+  }
+
+  /** For when the grid's size, or the bodies' records, have changed under it. */
+  forgetStillGrid(): void {
+    this.backend.run({ uploads: {}, commands: [run('forgetStillGrid', Marks.words)] });
   }
 
   /** The job for each of the next `count` steps. */

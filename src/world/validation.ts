@@ -91,7 +91,7 @@ const overlaps = {
   shape: record({ shape, ...pose, ...filter }),
 };
 export const overlap = v.lazy(
-  (query) => overlaps[(['point', 'box'] as const).find((key) => key in Object(query)) ?? 'shape'],
+  (query) => overlaps['point' in Object(query) ? 'point' : 'box' in Object(query) ? 'box' : 'shape'],
 );
 
 const bounds = v.pipe(

@@ -1,5 +1,6 @@
-import type { Backend, BufferSpec, Command, Download, Job, Lap, Program } from '../backend.ts';
+import type { Backend, BufferSpec, Command, Dispatch, Download, Job, Lap, Program } from '../backend.ts';
 import { Heap } from './heap.ts';
+import { findRuns } from './marks.ts';
 import { ThreadPool } from './pool.ts';
 import { group, scan, sort } from './primitives.ts';
 
@@ -9,6 +10,7 @@ export class CpuBackend implements Backend {
   private readonly threads: number;
   /** The built-in kernels under no name, and each program under its own. */
   private readonly modules = new Map<string, WebAssembly.Module>();
+  private readonly runs: number[] = [];
   private pool: ThreadPool;
 
   constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: number) {
@@ -31,25 +33,17 @@ export class CpuBackend implements Backend {
   }
 
   run(job: Job): void {
-    this.upload(job);
-    for (const command of job.commands) if (this.isDue(command)) this.execute(command);
+    this.perform(job);
   }
 
   fetch<T>(job: Job, { buffer, first, elements, decode }: Download<T>): T {
-    this.run(job);
-    const { heap } = this;
-    return decode(heap.view(buffer, elements, first), heap.words.subarray(heap.startOf('counters')));
+    this.perform(job);
+    return decode(this.heap.view(buffer, elements, first), this.heap.counters);
   }
 
   time(job: Job): Lap[] {
     const laps: Lap[] = [];
-    this.upload(job);
-    for (const command of job.commands) {
-      if (!this.isDue(command)) continue;
-      const before = performance.now();
-      this.execute(command);
-      laps.push({ command, milliseconds: performance.now() - before });
-    }
+    this.perform(job, laps);
     return laps;
   }
 
@@ -69,55 +63,56 @@ export class CpuBackend implements Backend {
     if (begin < end) this.pool.run(kernel, begin, end, argument);
   }
 
-  private upload({ uploads }: Job): void {
-    for (const name in uploads) new Uint8Array(this.heap.words.buffer, 4 * this.heap.startOf(name)).set(uploads[name]);
-  }
-
-  private counter(which: number): number {
-    const { words } = this.heap;
-    return words[words[0] / 4 + which];
-  }
-
-  private isDue({ guard }: Command): boolean {
-    return !guard || this.counter(guard.counter) > guard.round;
+  private perform({ uploads, commands }: Job, laps?: Lap[]): void {
+    const { heap } = this;
+    for (const name in uploads) heap.bytes.set(uploads[name], 4 * heap.startOf(name));
+    for (let at = 0; at < commands.length; at++) {
+      const command = commands[at];
+      const { guard } = command;
+      if (guard && heap.counters[guard.counter] <= guard.round) {
+        at += guard.rest;
+        continue;
+      }
+      const before = laps ? performance.now() : 0;
+      this.execute(command);
+      laps?.push({ command, milliseconds: performance.now() - before });
+    }
   }
 
   private integers(buffer: string, from: number, length: number): Int32Array {
-    return new Int32Array(this.heap.words.buffer, 4 * (this.heap.startOf(buffer) + from), length);
+    return new Int32Array(this.heap.buffer, 4 * (this.heap.startOf(buffer) + from), length);
+  }
+
+  private dispatchOver({ kernel, over, argument }: Dispatch): void {
+    if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
+    const { runs } = this;
+    const { counters } = this.heap;
+    const end = counters[over.to];
+    if (!over.marks || !findRuns(counters, over.marks, end, runs))
+      return this.dispatch(kernel, over.from === undefined ? 0 : counters[over.from], end, argument);
+    for (let at = 0; at < runs.length; at += 2) this.dispatch(kernel, runs[at], runs[at + 1], argument);
   }
 
   private execute(command: Command): void {
     const { heap } = this;
+    const { counters } = heap;
     switch (command.kind) {
-      case 'dispatch': {
-        const { kernel, over, argument } = command;
-        if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
-        return this.dispatch(
-          kernel,
-          over.from === undefined ? 0 : this.counter(over.from),
-          this.counter(over.to),
-          argument,
-        );
-      }
+      case 'dispatch':
+        return this.dispatchOver(command);
       case 'scan':
-        return scan(
-          heap.words,
-          heap.startOf(command.sizes),
-          heap.startOf(command.starts),
-          this.counter(command.over.to),
-        );
+        return scan(heap.words, heap.startOf(command.sizes), heap.startOf(command.starts), counters[command.over.to]);
       case 'group': {
-        const count = this.counter(command.over.to);
+        const count = counters[command.over.to];
         const starts = this.integers('counters', command.starts, command.buckets + 1);
         return group(this.integers(command.keys, 0, count), this.integers(command.order, 0, count), starts);
       }
       case 'sort': {
-        const count = this.counter(command.over.to);
+        const count = counters[command.over.to];
         const [order, spare] = [command.order, command.spare].map((name) => this.integers(name, 0, count));
         return sort(this.integers(command.keys, 0, 2 * count), order, spare);
       }
       case 'reserve':
-        return this.reserve(command.pool, this.counter(command.counter));
+        return this.reserve(command.pool, counters[command.counter]);
     }
   }
 }

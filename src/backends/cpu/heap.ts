@@ -13,12 +13,16 @@ export function spareAreaOf(thread: number): number {
 /** The buffers, end to end in one shared memory. Growing a pool slides the later buffers up, so nothing is wasted. */
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: 16, maximum: MAX_PAGES, shared: true });
-  /** The whole memory. Replaced when it grows. */
-  words = new Uint32Array(this.memory.buffer);
+  /** The whole memory, and all of it from the first buffer on. They are replaced when it grows. */
+  buffer = this.memory.buffer;
+  words = new Uint32Array(this.buffer);
+  bytes = new Uint8Array(this.buffer);
+  counters = this.words;
   private readonly specs: readonly BufferSpec[];
   private readonly bindings: ReadonlyMap<string, number>;
   private readonly capacities = new Map<string, number>();
   private readonly start: number;
+  private end = 0;
 
   constructor(specs: readonly BufferSpec[], threads: number) {
     this.specs = specs;
@@ -36,7 +40,7 @@ export class Heap {
   view(name: string, elements?: number, first = 0): Float32Array {
     const { stride, pool } = this.specs[this.bindings.get(name)!];
     return new Float32Array(
-      this.words.buffer,
+      this.buffer,
       4 * this.startOf(name) + first * stride,
       ((elements ?? this.capacityOf(pool)) * stride) / 4,
     );
@@ -50,21 +54,27 @@ export class Heap {
     if (elements <= this.capacityOf(pool)) return;
     const capacity = grownCapacity(elements);
     const sizes = this.specs.map((spec) => spec.stride * (spec.pool === pool ? capacity : this.capacityOf(spec.pool)));
-    let end = sizes.reduce((sum, size) => sum + size, this.start);
+    const total = sizes.reduce((sum, size) => sum + size, this.start);
+    let end = total;
     // A four-lane load of a record's last word reads three words past it.
     const pages = Math.ceil((end + 16) / PAGE);
     if (pages > MAX_PAGES) throw new RangeError(`${elements} ${pool} do not fit the CPU back end's 4 GiB of memory`);
     this.memory.grow(Math.max(pages - this.memory.buffer.byteLength / PAGE, 0));
-    const words = (this.words = new Uint32Array(this.memory.buffer));
+    this.buffer = this.memory.buffer;
+    this.bytes = new Uint8Array(this.buffer);
+    const words = (this.words = new Uint32Array(this.buffer));
+    this.counters = words.subarray(this.start / 4);
 
     for (const [binding, spec] of [...this.specs.entries()].toReversed()) {
       const from = words[binding] / 4;
       const to = (end - sizes[binding]) / 4;
       const kept = (spec.stride * this.capacityOf(spec.pool)) / 4;
       if (to !== from) words.copyWithin(to, from, from + kept);
-      if (spec.zeroed) words.fill(0, to + kept, end / 4);
+      // Memory that has never been used is zero already, and takes no room until it is touched.
+      if (spec.zeroed) words.fill(0, to + kept, Math.min(end, this.end) / 4);
       words[binding] = end = 4 * to;
     }
+    this.end = total;
     this.capacities.set(pool, capacity);
   }
 }

@@ -10,19 +10,22 @@ export function scan(words: Uint32Array, sizes: number, starts: number, count: n
   words[starts + count] = sum;
 }
 
+let cursors = new Int32Array();
+
 /** A counting sort. It is stable, which keeps neighbours in memory together. */
 export function group(keys: Int32Array, order: Int32Array, starts: Int32Array): void {
   const buckets = starts.length - 1;
   // The last place counts the indices that are left out, so that this loop need not branch.
-  const cursors = new Int32Array(buckets + 1);
-  for (let index = 0; index < keys.length; index++) cursors[Math.min(keys[index] & 0xffff, buckets)]++;
+  if (cursors.length <= buckets) cursors = new Int32Array(buckets + 1);
+  const places = cursors.fill(0, 0, buckets + 1);
+  for (let index = 0; index < keys.length; index++) places[Math.min(keys[index] & 0xffff, buckets)]++;
   let sum = 0;
   for (let bucket = 0; bucket <= buckets; bucket++) {
-    const size = cursors[bucket];
-    cursors[bucket] = starts[bucket] = sum;
+    const size = places[bucket];
+    places[bucket] = starts[bucket] = sum;
     sum += size;
   }
-  for (let index = 0; index < keys.length; index++) order[cursors[Math.min(keys[index] & 0xffff, buckets)]++] = index;
+  for (let index = 0; index < keys.length; index++) order[places[Math.min(keys[index] & 0xffff, buckets)]++] = index;
 }
 
 /** Shorter runs are sorted by insertion. */

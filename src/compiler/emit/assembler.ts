@@ -1,3 +1,4 @@
+import { packLocals, type Code, type Span } from './locals.ts';
 import { OP, signed, unsigned, VALUE_TYPES, type Bytes, type ValueType } from './opcodes.ts';
 
 /** A kernel's function is `(begin, end, argument, spare)`; these are its first locals. */
@@ -22,7 +23,8 @@ function text(name: string): number[] {
 
 /** Writes the instructions of one function. */
 export class Assembler {
-  private readonly code: number[] = [];
+  private readonly code: Code = [];
+  private readonly loops: Span[] = [];
   private readonly locals: ValueType[] = [];
   private readonly labels: object[] = [];
 
@@ -36,11 +38,13 @@ export class Assembler {
   }
 
   get(local: number): this {
-    return this.put(OP.localGet, ...unsigned(local));
+    this.code.push({ instruction: OP.localGet, local });
+    return this;
   }
 
   set(local: number): this {
-    return this.put(OP.localSet, ...unsigned(local));
+    this.code.push({ instruction: OP.localSet, local });
+    return this;
   }
 
   /** Pops the top of the stack into a new local. */
@@ -78,11 +82,13 @@ export class Assembler {
 
   /** A block, loop or if, which jumps inside it can name by `label`. */
   enclose(instruction: Bytes, label: object, fill: () => void): void {
+    const start = this.code.length;
     this.put(instruction);
     this.labels.push(label);
     fill();
     this.labels.pop();
     this.put(OP.end);
+    if (instruction === OP.loop) this.loops.push([start, this.code.length]);
   }
 
   jump(instruction: Bytes, label: object): void {
@@ -90,7 +96,8 @@ export class Assembler {
   }
 
   finish(): Bytes {
-    return sized([...vector(this.locals.map((type) => [1, VALUE_TYPES[type]])), ...this.code, ...OP.end]);
+    const { bytes, types } = packLocals(this.code, this.loops, this.locals, PARAMETER_COUNT);
+    return sized([...vector(types.map((type) => [1, VALUE_TYPES[type]])), ...bytes, ...OP.end]);
   }
 }
 

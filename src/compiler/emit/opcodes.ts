@@ -27,6 +27,7 @@ export const OP = {
   drop: [0x1a],
   localGet: [0x20],
   localSet: [0x21],
+  localTee: [0x22],
   i32Load: [0x28],
   f32Load: [0x2a],
   i32Store: [0x36],

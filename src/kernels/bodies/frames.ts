@@ -5,6 +5,7 @@ import { kernel } from '../kernel.ts';
 import { compose, conjugate, rotate } from '../math/quaternion.ts';
 import { Frame } from '../schemas.ts';
 import { setEnabled } from './disturb.ts';
+import { mark } from './marks.ts';
 import { hasFlag } from './traits.ts';
 
 type Frame = d.Infer<typeof Frame>;
@@ -51,6 +52,7 @@ export const placeParts = kernel((slot) => {
   // A part that is renewed is awake until a step has seen it.
   const isAwake = hasFlag(owned, Flag.awake) || hasFlag(part.flags, Flag.renewed);
   part.flags = (part.flags & ~d.u32(Flag.awake | Flag.disturbed)) | std.select(d.u32(0), d.u32(Flag.awake), isAwake);
+  mark(slot);
   const pose = inWorld(part.owner, buffers.$.frames[slot]);
   const owner = buffers.$.motions[part.owner];
   const lever = pose.position - buffers.$.bodies[part.owner].position;

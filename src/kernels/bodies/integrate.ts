@@ -11,6 +11,7 @@ import { yieldTo } from '../solver/bracing.ts';
 import { isAwake } from './filter.ts';
 import { Spinner, tumble } from './free-rotation.ts';
 import { freeAxes } from './locks.ts';
+import { keepMarked } from './marks.ts';
 import { turnedBy } from './pushes.ts';
 import { hasFlag, isPresent, kindOf, marginFor, worldExtents } from './traits.ts';
 import { travelOf } from './travel.ts';
@@ -59,6 +60,7 @@ export const beginBodies = wideKernel((slot, isLastPass) => {
   body.course = buffers.$.motions[slot].velocity * params.timeStep;
   buffers.$.motions[slot].shift = d.vec3f(setback);
   buffers.$.motions[slot].turn = d.vec3f();
+  keepMarked(slot);
   raiseCounter(Counter.stirring, 1);
 });
 

@@ -1,35 +1,43 @@
-import { d, std } from 'typegpu';
+/** How a grid is filled. */
+import { tgpu, d, std } from 'typegpu';
+import { isMarked } from '../bodies/marks.ts';
 import { collides, hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, CROWDING_SAMPLE, FINEST_EXPONENT, LEVELS, SLOT_BITS } from '../constants.ts';
-import { counter, markCounter, raiseCounter } from '../counters.ts';
+import { Counter, CROWDING_SAMPLE, Filling, GRID_COUNTERS, LEVELS, Marks, SLOT_BITS } from '../constants.ts';
+import { counter, markCounter, raiseCounter, setCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { TINY } from '../math/vector.ts';
 import { Volume, VolumeReport } from '../schemas.ts';
+import { bucketOf, cellAt, densityOf, ordered } from './cells.ts';
 import { levelOf, Tag, widthOf } from './volumes.ts';
 
-/** Cell coordinates stop here, well inside an i32. Bodies beyond share the last cell, and still collide. */
-const LAST_CELL = 2 ** 30;
+/** A body that moved searches this many levels below its own. Smaller bodies than that search for it instead. */
+export const LEVELS_DOWN = 2;
 
-/** Cells a metre. The top level takes volumes of any size, so it is a single cell. */
-export function densityOf(level: number): number {
+/** Of the slots that the marks cover before they are shared. */
+const LAP_SHIFT = Marks.shift + 5 + Math.log2(Marks.words);
+
+/** Empties the grid, and sizes it to the bodies that it will hold. */
+export function resetGrid(filling: number): void {
   'use gpu';
-  const density = std.bitcast(d.u32, d.f32)((254 - FINEST_EXPONENT - level) << 23);
-  return std.select(density, d.f32(0), level === LEVELS - 1);
+  const params = buffers.$.params;
+  const isSplit = counter(Counter.settled) !== 0 && filling < Filling.allBounds;
+  const laps = (params.bodyCount >>> LAP_SHIFT) + 1;
+  const fitting = d.u32(2 << Marks.shift) << (32 - std.countLeadingZeros(counter(Counter.marked) * laps));
+  setCounter(Counter.bodies, params.bodyCount);
+  setCounter(Counter.cells, std.select(params.cellCount, std.min(fitting, params.cellCount), isSplit));
+  setCounter(Counter.grids, 1 + d.u32(isSplit));
+  setCounter(Counter.levelsUsed, 0);
+  setCounter(Counter.levelsMoved, 0);
+  for (let level = 0; level < LEVELS; level++) setCounter(Counter.levelWidths + level, 0);
 }
 
-export function cellAt(point: d.v3f, density: number): d.v3i {
+/** Runs once. */
+export const resetIndex = kernel((_index, filling) => {
   'use gpu';
-  return d.vec3i(std.clamp(std.floor(point * density), d.vec3f(-LAST_CELL), d.vec3f(LAST_CELL)));
-}
-
-/** Rows are scattered over the table, but cells along x stay neighbours, so a query reads each row as one run. */
-export function bucketOf(cell: d.v3i, level: number): number {
-  'use gpu';
-  let row = d.u32(cell.y) * 0x9e3779b1 + d.u32(cell.z) * 0x85ebca6b + level * 0x27d4eb2f;
-  row = (row ^ (row >>> 15)) * 0x2c1b3c6d;
-  return ((row >>> 8) + d.u32(cell.x)) & (buffers.$.params.cellCount - 1);
-}
+  resetGrid(filling);
+  for (let word = 0; word < 6 * LEVELS; word++) setCounter(Counter.levelBounds + word, 0);
+});
 
 const MAX_LIFT = 3;
 
@@ -42,36 +50,61 @@ export function liftedVolumeOf(slot: number): d.Infer<typeof Volume> {
   return volume;
 }
 
-function volumeOf(slot: number, isForQueries: number): d.Infer<typeof Volume> {
+/** The box that a slot is entered by, which is not present if the slot is not for this grid. */
+function entryOf(slot: number, filling: number): d.Infer<typeof Volume> {
   'use gpu';
-  if (isForQueries !== 0) return Volume(buffers.$.proxies[slot].bounds);
+  if (filling !== Filling.allBounds && isMarked(slot) === (filling === Filling.stillVolumes)) return Volume();
+  if (filling === Filling.bounds || filling === Filling.allBounds) return Volume(buffers.$.proxies[slot].bounds);
   return liftedVolumeOf(slot);
 }
 
-/** One body: joins the cell of its volume's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
-export const countCells = kernel((slot, isForQueries) => {
+function noteMove(level: number): void {
   'use gpu';
-  const volume = volumeOf(slot, isForQueries);
+  markCounter(Counter.levelsMoved, d.u32(1) << level);
+  if (level > std.countTrailingZeros(counter(GRID_COUNTERS + Counter.levelsUsed)) + LEVELS_DOWN)
+    raiseCounter(Counter.looming, 1);
+}
+
+/** One body: joins the cell of its box's lowest corner. Its rank there is arbitrary, and nothing depends on it. */
+export const countCells = kernel((slot, filling) => {
+  'use gpu';
+  const volume = entryOf(slot, filling);
   if (!hasFlag(volume.tag, Tag.present)) return;
   const level = levelOf(volume.tag);
-  const cell = bucketOf(cellAt(volume.min, densityOf(level)), level);
+  const cell = bucketOf(cellAt(volume.min, densityOf(level)), level, counter(Counter.cells));
   raiseCounter(Counter.levelWidths + level, std.bitcast(d.f32, d.u32)(widthOf(volume)));
   markCounter(Counter.levelsUsed, d.u32(1) << level);
-  if (hasFlag(volume.tag, Tag.moved)) markCounter(Counter.levelsMoved, d.u32(1) << level);
+  if (hasFlag(volume.tag, Tag.moved)) noteMove(level);
+  if (filling !== Filling.volumes) {
+    for (const axis of tgpu.unroll(std.range(3))) {
+      raiseCounter(Counter.levelBounds + 6 * level + axis, ordered(-volume.min[axis]));
+      raiseCounter(Counter.levelBounds + 6 * level + 3 + axis, ordered(volume.max[axis]));
+    }
+  }
   const rank = std.atomicAdd(buffers.$.cellSizes[cell], 1);
-  if (rank > 0 && isForQueries === 0 && slot % CROWDING_SAMPLE === 0)
+  if (rank > 0 && filling === Filling.volumes && slot % CROWDING_SAMPLE === 0)
     std.atomicAdd(buffers.$.counters[Counter.crowding], rank);
   buffers.$.proxies[slot].cell = cell;
   buffers.$.proxies[slot].rankInCell = rank;
 });
 
-/** One body: copies its volume to its own place in the table. */
-export const fillCells = kernel((slot, isForQueries) => {
+/** One body: copies its box to its own place in the table. */
+export const fillCells = kernel((slot, filling) => {
   'use gpu';
   const proxy = buffers.$.proxies[slot];
-  const volume = volumeOf(slot, isForQueries);
+  const volume = entryOf(slot, filling);
+  const first = std.select(d.u32(0), buffers.$.params.cellCount >>> 1, filling === Filling.stillVolumes);
   if (hasFlag(volume.tag, Tag.present))
-    buffers.$.entries[buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(volume);
+    buffers.$.entries[first + buffers.$.cellStarts[proxy.cell] + proxy.rankInCell] = Volume(volume);
+});
+
+/** One cell, which copies its own words: makes the grid that was just filled the still one. */
+export const keepStillGrid = kernel((cell) => {
+  'use gpu';
+  const cellCount = buffers.$.params.cellCount;
+  buffers.$.cellStarts[cellCount + 1 + cell] = buffers.$.cellStarts[cell];
+  if (cell === 0) buffers.$.cellStarts[2 * cellCount + 1] = buffers.$.cellStarts[cellCount];
+  if (cell < GRID_COUNTERS) setCounter(GRID_COUNTERS + cell, counter(cell));
 });
 
 /** One slot: writes its own report. */

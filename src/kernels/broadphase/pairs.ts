@@ -105,6 +105,8 @@ const addNew = searchWith(addPair);
 export const addPairs = kernel((slot) => {
   'use gpu';
   const proxy = buffers.$.proxies[slot];
+  if (proxy.found === 0) return;
   if (proxy.found === 1) addPair(slot, proxy.partner, d.u32(0));
-  else if (proxy.found > 1) addNew(slot);
+  else addNew(slot);
+  proxy.found = 0;
 });

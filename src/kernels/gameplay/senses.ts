@@ -2,13 +2,12 @@
 import { tgpu, d, std } from 'typegpu';
 import { isSensor } from '../bodies/filter.ts';
 import { hasFlag, kindOf } from '../bodies/traits.ts';
-import { bucketOf, cellAt, densityOf } from '../broadphase/grid.ts';
+import { boundsOfLevel, cellAt, densityOf, entryAt, gridOf, runOf, widthOfLevel } from '../broadphase/cells.ts';
 import { levelOf, Tag } from '../broadphase/volumes.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, Flag, Kind, NONE } from '../constants.ts';
 import { counter } from '../counters.ts';
 import { directionOr, squared } from '../math/vector.ts';
-import { boundsOfLevel } from '../queries/index-grid.ts';
 import { rayOf, walkBodiesWith } from '../queries/rays.ts';
 import { ownSlot } from './invocation.ts';
 
@@ -31,24 +30,20 @@ const Search = d.struct({
 
 const search = tgpu.privateVar(Search);
 
-function entryCount(): number {
-  'use gpu';
-  return buffers.$.cellStarts[buffers.$.params.cellCount];
-}
-
 function startLevel(): void {
   'use gpu';
   const level = std.countTrailingZeros(search.$.levels);
-  const bounds = boundsOfLevel(level);
+  const grid = gridOf(0);
+  const bounds = boundsOfLevel(grid, level);
   const reach = d.vec3f(search.$.radius) + std.abs(search.$.centre) * 1e-6;
-  const width = std.bitcast(d.u32, d.f32)(counter(Counter.levelWidths + level));
+  const width = widthOfLevel(grid, level);
   search.$.levels &= search.$.levels - 1;
   search.$.level = level;
   search.$.low = cellAt(std.max(search.$.centre - reach - d.vec3f(width), bounds.min), densityOf(level));
   search.$.high = cellAt(std.min(search.$.centre + reach, bounds.max), densityOf(level));
   search.$.row = d.vec3i(search.$.low);
   const cells = std.max(d.vec3f(search.$.high) - d.vec3f(search.$.low) + d.vec3f(1), d.vec3f());
-  search.$.isWhole = d.u32(cells.x * cells.y * cells.z > d.f32(entryCount()));
+  search.$.isWhole = d.u32(cells.x * cells.y * cells.z > d.f32(grid.entryCount));
   if (cells.x * cells.y * cells.z === 0) search.$.high = search.$.low - d.vec3i(1);
 }
 
@@ -60,12 +55,10 @@ function nextRow(): boolean {
     search.$.row = d.vec3i(search.$.low.x, search.$.low.y, search.$.row.z + 1);
   else if (search.$.levels !== 0) startLevel();
   else return false;
-  const cellCount = buffers.$.params.cellCount;
-  const first = bucketOf(search.$.row, search.$.level);
-  const to = first + d.u32(search.$.high.x - search.$.low.x + 1);
-  const end = buffers.$.cellStarts[to & (cellCount - 1)] + std.select(d.u32(0), entryCount(), to >= cellCount);
-  search.$.at = std.select(buffers.$.cellStarts[first], d.u32(0), search.$.isWhole !== 0);
-  search.$.end = std.select(end, entryCount(), search.$.isWhole !== 0);
+  const grid = gridOf(0);
+  const run = runOf(grid, search.$.row, search.$.level, d.u32(search.$.high.x - search.$.low.x + 1));
+  search.$.at = std.select(run.x, d.u32(0), search.$.isWhole !== 0);
+  search.$.end = std.select(run.y, grid.entryCount, search.$.isWhole !== 0);
   return true;
 }
 
@@ -75,12 +68,13 @@ export const nextNeighbour = tgpu.fn(
   d.u32,
 )(() => {
   'use gpu';
+  const grid = gridOf(0);
   while (true) {
     if (search.$.at >= search.$.end) {
       if (!nextRow()) break;
       continue;
     }
-    const entry = buffers.$.entries[std.select(search.$.at, search.$.at - entryCount(), search.$.at >= entryCount())];
+    const entry = buffers.$.entries[entryAt(grid, search.$.at)];
     search.$.at++;
     const radius2 = search.$.radius * search.$.radius;
     if (squared(std.min(std.max(search.$.centre, entry.min), entry.max) - search.$.centre) > radius2) continue;

@@ -1,11 +1,21 @@
 import { d, std } from 'typegpu';
+import { isMarked } from '../bodies/marks.ts';
 import { collides, hasFlag, worldExtents } from '../bodies/traits.ts';
 import { travelOf } from '../bodies/travel.ts';
-import { bucketOf, cellAt, densityOf } from '../broadphase/grid.ts';
+import {
+  boundsOfLevel,
+  cellAt,
+  densityOf,
+  entryAt,
+  gridOf,
+  runOf,
+  widthOfLevel,
+  type Grid,
+} from '../broadphase/cells.ts';
 import { levelFor, Tag } from '../broadphase/volumes.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, Flag, LEVELS, SLOT_BITS } from '../constants.ts';
-import { counter, raiseCounter, resetGrid, setCounter } from '../counters.ts';
+import { Counter, Flag, SLOT_BITS } from '../constants.ts';
+import { counter } from '../counters.ts';
 import { Box } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { largestAxis } from '../math/vector.ts';
@@ -17,38 +27,11 @@ import { reaches, spanIn, type Sweep } from './sweep.ts';
  * So a query sees a body as soon as it is added or moved, and never changes what a later step does.
  */
 
-/** Runs once. */
-export const resetIndex = kernel(() => {
-  'use gpu';
-  resetGrid();
-  for (let word = 0; word < 6 * LEVELS; word++) setCounter(Counter.levelBounds + word, 0);
-});
-
-/** A number whose order as an unsigned integer is the float's own. */
-function ordered(value: number): number {
-  'use gpu';
-  const bits = std.bitcast(d.f32, d.u32)(value);
-  return std.select(bits | 0x80000000, ~bits, bits >= 0x80000000);
-}
-
-function boundAt(word: number): number {
-  'use gpu';
-  const bits = counter(Counter.levelBounds + word);
-  return std.bitcast(d.u32, d.f32)(std.select(~bits, bits & 0x7fffffff, bits >= 0x80000000));
-}
-
-/** Writes a slot's own bounds, and if it is to be found, widens those of its level. */
+/** Writes a slot's own bounds. */
 export function enterBounds(slot: number, box: Box, isPresent: boolean, leastLevel: number): void {
   'use gpu';
   const bounds = Volume({ min: box.min, max: box.max, radius: 0, tag: 0 });
-  if (isPresent) {
-    const level = std.max(levelFor(bounds), d.u32(leastLevel));
-    bounds.tag = slot | (level << SLOT_BITS) | Tag.present;
-    for (let axis = d.u32(0); axis < 3; axis++) {
-      raiseCounter(Counter.levelBounds + 6 * level + axis, ordered(-bounds.min[axis]));
-      raiseCounter(Counter.levelBounds + 6 * level + 3 + axis, ordered(bounds.max[axis]));
-    }
-  }
+  if (isPresent) bounds.tag = slot | (std.max(levelFor(bounds), d.u32(leastLevel)) << SLOT_BITS) | Tag.present;
   buffers.$.proxies[slot].bounds = Volume(bounds);
 }
 
@@ -71,13 +54,11 @@ export const boundBodies = kernel((slot, isTravelling) => {
   enterBounds(slot, box, collides(body.flags) && !hasFlag(body.flags, Flag.wall), 0);
 });
 
-export function boundsOfLevel(level: number): Box {
+/** Tight bounds allow for rounding, and the still grid's volumes do not. */
+function padded(box: Box): Box {
   'use gpu';
-  const at = 6 * level;
-  return Box({
-    min: std.neg(d.vec3f(boundAt(at), boundAt(at + 1), boundAt(at + 2))),
-    max: d.vec3f(boundAt(at + 3), boundAt(at + 4), boundAt(at + 5)),
-  });
+  const slop = std.max(std.abs(box.min), std.abs(box.max)) * 4e-7;
+  return Box({ min: box.min - slop, max: box.max + slop });
 }
 
 /**
@@ -88,34 +69,35 @@ export function boundsOfLevel(level: number): Box {
 export function walkGridWith<State extends { sweep: Sweep }>(
   visit: (state: d.ref<State>, slot: number) => void,
 ): (state: d.ref<State>) => void {
-  function visitRun(state: d.ref<State>, from: number, end: number, entryCount: number): void {
+  function visitRun(state: d.ref<State>, grid: Grid, run: d.v2u): void {
     'use gpu';
-    for (let at = d.u32(from); at < end; at++) {
-      const entry = buffers.$.entries[std.select(at, at - entryCount, at >= entryCount)];
-      if (reaches(state.$.sweep, Box({ min: entry.min, max: entry.max }))) visit(state, entry.tag & Tag.slot);
+    for (let at = run.x; at < run.y; at++) {
+      const entry = buffers.$.entries[entryAt(grid, at)];
+      const slot = entry.tag & Tag.slot;
+      let box = Box({ min: entry.min, max: entry.max });
+      if (grid.firstEntry > 0) box = padded(box);
+      if (reaches(state.$.sweep, box) && (grid.firstEntry === 0 || !isMarked(slot))) visit(state, slot);
     }
   }
 
-  return (state) => {
+  function walk(state: d.ref<State>, grid: Grid): void {
     'use gpu';
-    const cellCount = buffers.$.params.cellCount;
-    const entryCount = buffers.$.cellStarts[cellCount];
     const origin = d.vec3f(state.$.sweep.origin);
     const direction = d.vec3f(state.$.sweep.direction);
     const main = largestAxis(std.abs(direction));
     const mainCells = d.vec3i(main);
     const pace = std.dot(main, state.$.sweep.pace);
-    let budget = d.f32(entryCount + 64);
+    let budget = d.f32(grid.entryCount + 64);
     // Large bodies first: a floor cuts a ray short before the small ones are searched.
-    for (let levels = counter(Counter.levelsUsed); levels !== 0;) {
+    for (let levels = grid.levels; levels !== 0;) {
       const level = 31 - std.countLeadingZeros(levels);
       levels ^= d.u32(1) << level;
-      const bounds = boundsOfLevel(level);
+      const bounds = padded(boundsOfLevel(grid, level));
       const span = spanIn(state.$.sweep, bounds);
       if (span.x > span.y) continue;
       const density = densityOf(level);
       const ahead = state.$.sweep.extents + (std.abs(origin) + d.vec3f(span.y)) * 1e-6;
-      const behind = ahead + d.vec3f(std.bitcast(d.u32, d.f32)(counter(Counter.levelWidths + level)));
+      const behind = ahead + d.vec3f(widthOfLevel(grid, level));
       const near = origin + direction * span.x;
       const far = origin + direction * span.y;
       const lowest = cellAt(std.max(std.min(near, far) - behind, bounds.min), density);
@@ -136,23 +118,21 @@ export function walkGridWith<State extends { sweep: Sweep }>(
         const high = std.select(std.min(cellAt(std.max(first, last) + ahead, density), highest), d.vec3i(slab), isMain);
         const cells = d.vec3u(std.max(high - low + d.vec3i(1), d.vec3i()));
         budget -= 1 + d.f32(cells.x) * d.f32(cells.y) * d.f32(cells.z);
-        const isSpent = budget < 0 || cells.x >= cellCount;
+        const isSpent = budget < 0 || cells.x >= grid.cellCount;
         const rows = std.select(cells.y * cells.z, d.u32(1), isSpent);
         let cell = d.vec3i(low);
         for (let row = d.u32(0); row < rows; row++) {
-          const from = bucketOf(cell, level);
-          const to = from + cells.x;
-          const end = buffers.$.cellStarts[to & (cellCount - 1)] + std.select(d.u32(0), entryCount, to >= cellCount);
-          visitRun(
-            state,
-            std.select(buffers.$.cellStarts[from], d.u32(0), isSpent),
-            std.select(end, entryCount, isSpent),
-            entryCount,
-          );
+          visitRun(state, grid, std.select(runOf(grid, cell, level, cells.x), d.vec2u(0, grid.entryCount), isSpent));
           cell = std.select(cell + d.vec3i(0, 1, 0), d.vec3i(low.x, low.y, cell.z + 1), cell.y === high.y);
         }
         if (isSpent) return;
       }
     }
+  }
+
+  // Scenery first, for the same reason.
+  return (state) => {
+    'use gpu';
+    for (let left = counter(Counter.grids); left > 0; left--) walk(state, gridOf(left - 1));
   };
 }

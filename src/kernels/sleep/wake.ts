@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { disturb } from '../bodies/disturb.ts';
 import { isAwake } from '../bodies/filter.ts';
+import { mark } from '../bodies/marks.ts';
 import { hasFlag } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, DORMANT, Flag, NONE } from '../constants.ts';
@@ -36,8 +37,9 @@ export const wakeBodies = kernel((slot) => {
   'use gpu';
   if (!isAsleep(slot)) return;
   const island = std.atomicLoad(buffers.$.rests[slot].parent);
-  if (std.atomicLoad(buffers.$.rests[island].woken) === moment())
-    buffers.$.bodies[slot].flags |= Flag.awake | Flag.disturbed;
+  if (std.atomicLoad(buffers.$.rests[island].woken) !== moment()) return;
+  buffers.$.bodies[slot].flags |= Flag.awake | Flag.disturbed;
+  mark(slot);
 });
 
 /** One pair. */

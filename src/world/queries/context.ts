@@ -1,7 +1,7 @@
-import type { Backend, Command, Job } from '../../backends/backend.ts';
+import type { Backend, Job } from '../../backends/backend.ts';
 import { Params, Query } from '../../generated/layout.ts';
 import { Flag } from '../../kernels/constants.ts';
-import { tripleAt, unit, type Triple } from '../../shapes/algebra.ts';
+import { unit, type Triple } from '../../shapes/algebra.ts';
 import type { Vector } from '../../shapes/shape.ts';
 import { indexCommands } from '../../step/queries.ts';
 import type { Bodies } from '../bodies.ts';
@@ -16,12 +16,13 @@ export interface Question extends Filter {
   readonly direction?: Vector;
   readonly maxDistance?: number;
   readonly anyHit?: boolean;
-  readonly ignoresEach?: boolean;
+  /** Whether `readSlots` has a body to ignore for each ray. */
+  readonly ignores?: unknown;
 }
 
 export function directionOf(vector: Vector): Triple {
   const largest = Math.max(Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2]));
-  return unit(tripleAt(Array.from(vector, (part) => part / largest)));
+  return unit([vector[0] / largest, vector[1] / largest, vector[2] / largest]);
 }
 
 /** What every query needs of a world whose writes have been sent. */
@@ -30,6 +31,7 @@ export class QueryContext {
   readonly bodies: Bodies;
   private readonly stepper: Stepper;
   private readonly params = new Records(Params.words);
+  private readonly paramBytes = this.params.bytes();
   /** The numbers of steps and of edits when the queries' grid was last filled. */
   private indexedAt = -1;
 
@@ -39,30 +41,33 @@ export class QueryContext {
     this.stepper = stepper;
   }
 
-  /** A job that asks a question. If it `looksAtBodies`, it first brings the grid up to date. */
+  /** Makes a job ask a question. If it `looksAtBodies`, it first brings the grid up to date. */
   job(where: string, question: Question, looksAtBodies: boolean, { uploads, commands }: Job): Job {
     const { params, bodies, stepper } = this;
     const { direction, maxDistance = ENDLESS, ignore, mask = 0xffffffff, types } = question;
     if (ignore !== undefined) bodies.ids.slotOf(where, ignore, 'ignore');
     params.words.set(stepper.paramsFor(bodies).words);
-    params.setVector(Params.query + Query.direction, direction ? directionOf(direction) : [0, 1, 0]);
+    if (direction) params.setVector(Params.query + Query.direction, directionOf(direction));
+    else params.floats[Params.query + Query.direction + 1] = 1;
     params.floats[Params.query + Query.maxDistance] = Math.min(maxDistance, ENDLESS);
     params.words[Params.query + Query.ignored] = ignore ?? 0;
     params.words[Params.query + Query.mask] = mask;
     params.words[Params.query + Query.types] = types?.reduce((flags, type) => flags | Flag[type], 0) ?? Flag.anyType;
     params.words[Params.query + Query.sensors] = Number(question.sensors ?? false);
     params.words[Params.query + Query.any] = Number(question.anyHit ?? false);
-    params.words[Params.query + Query.ignoresEach] = Number(question.ignoresEach ?? false);
+    params.words[Params.query + Query.ignoresEach] = Number(question.ignores !== undefined);
+    (uploads as Record<string, Uint8Array>).params = this.paramBytes;
     return {
-      uploads: { ...uploads, params: params.bytes() },
-      commands: [...(looksAtBodies ? this.index() : []), ...commands],
+      uploads,
+      commands:
+        looksAtBodies && this.takeStaleness() ? [...indexCommands(bodies.history.kinds), ...commands] : commands,
     };
   }
 
-  private index(): Command[] {
+  private takeStaleness(): boolean {
     const now = this.stepper.steps + this.bodies.edits.sent;
     const isFresh = this.indexedAt === now;
     this.indexedAt = now;
-    return isFresh ? [] : indexCommands(this.bodies.history.kinds);
+    return !isFresh;
   }
 }

@@ -35,16 +35,10 @@ export function probesOf(
   origin: Triple,
   velocity = ZERO,
 ): Probe[] {
-  const frame = compose(
-    { position: subtract(tripleAt(position), origin), rotation: rotationOf(rotation) },
-    invert(shape.origin),
-  );
-  return (shape.parts ?? [{ shape, pose: UNMOVED }]).map((part, child) => ({
-    shape: part.shape,
-    pose: compose(frame, part.pose),
-    child,
-    velocity,
-  }));
+  const placed = { position: subtract(tripleAt(position), origin), rotation: rotationOf(rotation) };
+  const pose = shape.origin === UNMOVED ? placed : compose(placed, invert(shape.origin));
+  if (!shape.parts) return [{ shape, pose, child: 0, velocity }];
+  return shape.parts.map((part, child) => ({ shape: part.shape, pose: compose(pose, part.pose), child, velocity }));
 }
 
 /** One candidate's answer, as the `Collision` schema has it. */
@@ -66,9 +60,9 @@ export function byArrival(p: Answer, q: Answer): number {
 
 function answersOf(floats: Float32Array, count: number): Answer[] {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
-  return Array.from({ length: count }, (_, index) => {
-    const at = index * Collision.words;
-    return {
+  const answers: Answer[] = [];
+  for (let at = 0; answers.length < count; at += Collision.words) {
+    answers.push({
       probe: words[at + Collision.probe],
       body: words[at + Collision.body],
       child: words[at + Collision.child],
@@ -77,8 +71,17 @@ function answersOf(floats: Float32Array, count: number): Answer[] {
       normal: tripleAt(floats, at + Collision.normal),
       pointA: tripleAt(floats, at + Collision.pointA),
       pointB: tripleAt(floats, at + Collision.pointB),
-    };
-  });
+    });
+  }
+  return answers;
+}
+
+/** For one probe and for two, which are not worth allocating. A back end copies what it keeps. */
+const FEW = [1, 2].map(roomFor);
+
+function roomFor(count: number): { records: Records; velocities: Records; bytes: Uint8Array[] } {
+  const [records, velocities] = [new Records(count * Body.words), new Records(count * 4)];
+  return { records, velocities, bytes: [records.bytes(), velocities.bytes()] };
 }
 
 /** Sets probes against the world's bodies, or each against its neighbour. The answers come in no particular order. */
@@ -93,8 +96,7 @@ export function askProbes<T>(
   const { backend, bodies } = context;
   bodies.geometry.store(probes.map(({ shape }) => shape));
   backend.reserve('probes', probes.length);
-  const records = new Records(probes.length * Body.words);
-  const velocities = new Records(probes.length * 4);
+  const { records, velocities, bytes } = FEW[probes.length - 1] ?? roomFor(probes.length);
   let kinds = against === 'world' ? bodies.history.kinds : 0;
   probes.forEach(({ shape, pose, child, velocity }, index) => {
     const at = index * Body.words;
@@ -105,7 +107,7 @@ export function askProbes<T>(
     kinds |= 1 << shape.kind;
   });
   const job = context.job(where, question, against === 'world', {
-    uploads: { probes: records.bytes(), probeVelocities: velocities.bytes() },
+    uploads: { probes: bytes[0], probeVelocities: bytes[1] },
     commands: probeCommands(against, probes.length, kinds),
   });
   return backend.fetch(job, {

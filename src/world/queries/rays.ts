@@ -7,6 +7,7 @@ import { ANY, checkNumbers } from '../input.ts';
 import type { DeviceRays, Ray, RayOptions, Rays } from '../options.ts';
 import { copyFor } from '../outside.ts';
 import { checkOut } from '../reads.ts';
+import { Records } from '../records.ts';
 import { directionOf, type QueryContext } from './context.ts';
 import { jobOver } from '../slot-job.ts';
 
@@ -46,11 +47,11 @@ function rayJob(
   where: string,
   options: RayOptions & Pick<Rays, 'ignores'>,
   count: number,
-  rays?: Float32Array,
+  rays?: Uint8Array,
 ): Job {
   const { backend, bodies } = context;
   const { ignores } = options;
-  const uploads: Record<string, Uint8Array> = rays ? { rays: new Uint8Array(rays.buffer) } : {};
+  const uploads: Record<string, Uint8Array> = rays ? { rays } : {};
   if (ignores) {
     if (ignores.length !== count)
       throw new InputError(`${where}: ignores must be a list of ${count} ids, not of ${ignores.length}`);
@@ -62,32 +63,7 @@ function rayJob(
   backend.reserve('rays', WORDS_A_RAY * count);
   backend.reserve('hits', WORDS_A_RAY * count);
   const commands = [run('castRays', count, count)];
-  return context.job(where, { ...options, ignoresEach: ignores !== undefined }, true, { uploads, commands });
-}
-
-function castFromHost<T>(
-  context: QueryContext,
-  where: string,
-  options: Rays,
-  out: Partial<Hits>,
-  conclude: (hits: Hits) => T,
-): Eventually<T> {
-  const count = options.origins.length / 3;
-  const rays = new Float32Array(WORDS_A_RAY * count);
-  rays.set(options.origins);
-  rays.set(options.directions, 3 * count);
-  const decode = ({ buffer, byteOffset }: Float32Array): T => {
-    for (const [field, { Type, width, start }] of Object.entries(FIELDS)) {
-      const array = ((out as Record<string, Uint32Array | Float32Array>)[field] ??= new Type(width * count));
-      array.set(new Type(buffer as ArrayBuffer, byteOffset + 4 * start * count, width * count));
-    }
-    return conclude(out as Hits);
-  };
-  return context.backend.fetch(rayJob(context, where, options, count, rays), {
-    buffer: 'hits',
-    elements: WORDS_A_RAY * count,
-    decode,
-  });
+  return context.job(where, options, true, { uploads, commands });
 }
 
 export function castRays(context: QueryContext, options: Rays, out: Partial<Hits>): Eventually<Hits> {
@@ -97,31 +73,44 @@ export function castRays(context: QueryContext, options: Rays, out: Partial<Hits
     if (Math.abs(directions[at]) + Math.abs(directions[at + 1]) + Math.abs(directions[at + 2]) > 1e-30) continue;
     throw new InputError(`castRays: directions[${at}], the direction of ray ${at / 3}, must not be zero`);
   }
-  checkOut('castRays', out, FIELDS, origins.length / 3);
-  return castFromHost(context, 'castRays', options, out, (hits) => hits);
+  const count = origins.length / 3;
+  checkOut('castRays', out, FIELDS, count);
+  const rays = new Float32Array(WORDS_A_RAY * count);
+  rays.set(origins);
+  rays.set(directions, 3 * count);
+  const decode = ({ buffer, byteOffset }: Float32Array): Hits => {
+    for (const [field, { Type, width, start }] of Object.entries(FIELDS)) {
+      const array = ((out as Record<string, Uint32Array | Float32Array>)[field] ??= new Type(width * count));
+      array.set(new Type(buffer as ArrayBuffer, byteOffset + 4 * start * count, width * count));
+    }
+    return out as Hits;
+  };
+  const job = rayJob(context, 'castRays', options, count, new Uint8Array(rays.buffer));
+  return context.backend.fetch(job, { buffer: 'hits', elements: WORDS_A_RAY * count, decode });
 }
 
-export function castRay(
-  context: QueryContext,
-  { origin: from, direction: towards, ...options }: Ray,
-): Eventually<Hit | null> {
-  const [origin, direction] = [tripleAt(from), directionOf(towards)];
-  return castFromHost(
-    context,
-    'castRay',
-    { ...options, origins: origin, directions: direction },
-    {},
-    ({ bodies, children, distances: [distance], normals }) => {
-      if (distance === Infinity) return null;
-      return {
-        body: bodies[0],
-        child: children[0],
-        distance,
-        point: [...add(origin, scale(direction, distance))],
-        normal: [...add(tripleAt(normals), ZERO)],
-      };
-    },
-  );
+/** One ray, and then its hit. A back end copies what it keeps. */
+const single = new Records(WORDS_A_RAY);
+const singleBytes = single.bytes();
+
+export function castRay(context: QueryContext, ray: Ray): Eventually<Hit | null> {
+  const [origin, direction] = [tripleAt(ray.origin), directionOf(ray.direction)];
+  single.setVector(0, origin);
+  single.setVector(3, direction);
+  const decode = (hit: Float32Array): Hit | null => {
+    const distance = hit[FIELDS.distances.start];
+    if (distance === Infinity) return null;
+    single.floats.set(hit);
+    return {
+      body: single.words[FIELDS.bodies.start],
+      child: single.words[FIELDS.children.start],
+      distance,
+      point: add(origin, scale(direction, distance)) as Hit['point'],
+      normal: add(tripleAt(hit, FIELDS.normals.start), ZERO) as Hit['normal'],
+    };
+  };
+  const job = rayJob(context, 'castRay', ray, 1, singleBytes);
+  return context.backend.fetch(job, { buffer: 'hits', elements: WORDS_A_RAY, decode });
 }
 
 export function castRaysOnDevice(context: QueryContext, options: DeviceRays, out: DeviceHits): Eventually<void> {

@@ -2,8 +2,9 @@ import type { Eventually } from '../../backends/backend.ts';
 import { InputError } from '../../input-error.ts';
 import { Kind } from '../../kernels/constants.ts';
 import { byAxis, subtract, ZERO } from '../../shapes/algebra.ts';
-import type { OverlapQuery, PlacedShape, ShapeCast } from '../options.ts';
-import type { QueryContext } from './context.ts';
+import type { Vector } from '../../shapes/shape.ts';
+import type { Filter, OverlapQuery, PlacedShape, ShapeCast } from '../options.ts';
+import type { QueryContext, Question } from './context.ts';
 import { askProbes, byArrival, probesOf, type Probe } from './probes.ts';
 import type { Hit } from './rays.ts';
 
@@ -17,21 +18,19 @@ function movingProbes(context: QueryContext, where: string, placed: PlacedShape)
   return probesOf(shape, placed, ZERO);
 }
 
+function questionOf({ ignore, types, mask, sensors }: Filter, maxDistance: number, direction?: Vector): Question {
+  return { ignore, types, mask, sensors, maxDistance, direction };
+}
+
 export function castShape(context: QueryContext, cast: ShapeCast): Eventually<Hit | null> {
   const maxDistance = Math.max(Math.min(cast.maxDistance ?? Infinity, 1e12), LEAST_DISTANCE);
-  return askProbes(
-    context,
-    'castShape',
-    { ...cast, maxDistance },
-    movingProbes(context, 'castShape', cast),
-    'world',
-    (answers) => {
-      const [first] = answers.filter(({ distance }) => distance <= Math.fround(maxDistance)).toSorted(byArrival);
-      if (!first) return null;
-      const { body, child, distance, pointB, normal } = first;
-      return { body, child, distance, point: [...pointB], normal: [...subtract(ZERO, normal)] };
-    },
-  );
+  const probes = movingProbes(context, 'castShape', cast);
+  return askProbes(context, 'castShape', questionOf(cast, maxDistance, cast.direction), probes, 'world', (answers) => {
+    const first = answers.reduce((best, answer) => (byArrival(answer, best) < 0 ? answer : best), answers[0]);
+    if (!(first?.distance <= Math.fround(maxDistance))) return null;
+    const { body, child, distance, pointB, normal } = first;
+    return { body, child, distance, point: pointB, normal: subtract(ZERO, normal) } as Hit;
+  });
 }
 
 function placedShapeOf(query: OverlapQuery): PlacedShape {
@@ -44,7 +43,8 @@ function placedShapeOf(query: OverlapQuery): PlacedShape {
 
 export function overlap(context: QueryContext, query: OverlapQuery): Eventually<Uint32Array> {
   const probes = movingProbes(context, 'overlap', placedShapeOf(query));
-  return askProbes(context, 'overlap', { ...query, maxDistance: 0 }, probes, 'world', (answers) =>
-    Uint32Array.from(new Set(answers.filter(({ depth }) => depth >= 0).map(({ body }) => body))).toSorted(),
-  );
+  return askProbes(context, 'overlap', questionOf(query, 0), probes, 'world', (answers) => {
+    const found = answers.filter(({ depth }) => depth >= 0).map(({ body }) => body);
+    return new Uint32Array(found.toSorted((p, q) => p - q).filter((body, at, all) => body !== all[at - 1]));
+  });
 }

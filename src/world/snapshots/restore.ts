@@ -41,7 +41,6 @@ function coldCounters({ steps, tallies }: Contents, { events, particleHits }: Bu
   const counters = new Uint32Array(COUNTERS);
   counters[Counter.steps] = steps;
   counters.set(tallies, Counter.tallies);
-  counters[Counter.stirring] = 1;
   for (const part of [Journal.needed, Journal.written]) {
     counters[Counter.events + part] = events.length / Event.words;
     counters[Counter.particleHits + part] = particleHits.length / ParticleHit.words;
@@ -120,6 +119,7 @@ export function restored(where: string, old: Parts, contents: Contents): Parts {
   data.set(contents.data);
   backend.write('gameplay', Data.first, data);
   backend.run(jobOver(backend, 'loadCounters', memory ? warmCounters(memory) : coldCounters(contents, buffers)));
+  stepper.forgetStillGrid();
   stepper.steps = contents.steps;
   stepper.owed = contents.owed;
   const particles = new Particles(backend, stepper.settings.timeStep, () => stepper.steps);

@@ -1,0 +1,26 @@
+import type { Marks } from '../backend.ts';
+
+/** With more of a range marked than this, one task that threads can share beats many small ones. */
+const MOST_SHARE = 1 / 3;
+
+/** Lists where each run of marked indices below `end` begins and ends. Returns false if they had better all be run. */
+export function findRuns(
+  counters: Uint32Array,
+  { first, words, shift, given, unless }: Marks,
+  end: number,
+  runs: number[],
+): boolean {
+  if (counters[given] === 0 || (unless !== undefined && counters[unless] !== 0)) return false;
+  runs.length = 0;
+  let marked = 0;
+  for (let word = 0; (32 * word) << shift < end; word++) {
+    for (let bits = counters[first + (word % words)]; bits !== 0; bits &= bits - 1) {
+      const begin = (32 * word + 31 - Math.clz32(bits & -bits)) << shift;
+      const stop = Math.min(begin + (1 << shift), end);
+      if (runs.at(-1) === begin) runs[runs.length - 1] = stop;
+      else if (begin < end) runs.push(begin, stop);
+      if ((marked += 1 << shift) > MOST_SHARE * end) return false;
+    }
+  }
+  return true;
+}
