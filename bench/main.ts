@@ -36,6 +36,7 @@ const { options } = cac('npm run bench --')
   .option('--profile', 'Print the time in each kernel')
   .option('--plot <file>', 'Write step time against body count as SVG')
   .option('--accuracy', 'Print the accuracy table instead of timing')
+  .option('--budgets', 'Count what predicts speed on a GPU instead of timing')
   .option('--check', 'First check the GPU back end against itself and the CPU')
   .help()
   .parse();
@@ -48,6 +49,12 @@ function pick<T>(what: string, table: ReadonlyMap<string, T>, names: unknown): [
       return [name, table.get(name)!];
     });
 }
+
+const sceneNames = (): string[] => pick('scene', SCENES, options.scenes).map(([name]) => name);
+const sizesOf = (flag: Part['sizes']): number[] =>
+  String(options[flag] ?? 0)
+    .split(',')
+    .map(Number);
 
 type Entrant = readonly [string, Pick<Entry, 'title' | 'role'>];
 
@@ -88,10 +95,8 @@ async function compareSpeed(host: Host, engines: readonly Entrant[]): Promise<vo
   for (const [name, part] of pick('part', new Map([...PARTS, [DOWNLOAD, undefined]]), options.only)) {
     if (!part) await (await import('./download.ts')).printDownload();
     else
-      for (const scene of part.scenes ?? pick('scene', SCENES, options.scenes).map(([each]) => each))
-        for (const size of String(options[part.sizes] ?? 0)
-          .split(',')
-          .map(Number))
+      for (const scene of part.scenes ?? sceneNames())
+        for (const size of sizesOf(part.sizes))
           rows.push(
             ...(await runCase(host, part, { part: name, scene, size, seed: options.seed }, entrantsOf(part, engines))),
           );
@@ -110,6 +115,10 @@ if (!(await serveJob()) && !options.help) {
   console.log(`${host.title}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
   if (engines.some(([name]) => name === 'gpu') && options.host !== 'chromium') console.log(await describeGpu());
   if (options.check && !(await checkGpu())) process.exitCode = 1;
-  await (options.accuracy ? compareAccuracy(engines.map(([, entry]) => entry)) : compareSpeed(host, engines));
+  if (options.accuracy) await compareAccuracy(engines.map(([, entry]) => entry));
+  else if (options.budgets)
+    for (const size of sizesOf('sizes'))
+      await (await import('./budgets.ts')).printBudgets(sceneNames(), size, options.seed);
+  else await compareSpeed(host, engines);
   await host.close?.();
 }

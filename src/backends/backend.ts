@@ -97,7 +97,7 @@ export interface Move extends Guarded {
   readonly toWord: number;
 }
 
-/** Grows a pool, keeping its contents, until it holds as many elements as a counter says. */
+/** Grows a pool, keeping its contents, until it holds as many elements as a counter says. It must have no guard. */
 export interface Reserve extends Guarded {
   readonly kind: 'reserve';
   readonly pool: string;

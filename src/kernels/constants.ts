@@ -249,6 +249,8 @@ export const Counter = {
   waste: 112,
   /** 1 if a body has moved that is so large that still bodies must search for it. */
   looming: 113,
+  /** 1 if a shape query has more than the usual candidates. */
+  manyCandidates: 114,
   /** As the first words of `Plan`, but 0 while no body is awake. */
   strandStarts: 96,
   links: 96 + Plan.linkCount,
@@ -270,3 +272,6 @@ export const Counter = {
   contacts: CONTACT_STARTS + CONTACT_BUCKETS,
 } as const;
 export const COUNTERS = Counter.contacts + 1;
+
+/** There is always room for this many candidates of a shape query. */
+export const USUAL_CANDIDATES = 512;

@@ -294,6 +294,10 @@ export const Edit = d.struct({
   frame: Frame,
   material: Material,
   joint: d.u32,
+  /** The edit whose `body`, `frame` and `material` count. Its own owner and id count in any case. */
+  model: d.u32,
+  owner: d.u32,
+  id: d.u32,
 });
 
 /** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */

@@ -1,7 +1,7 @@
 /** The order of the kernels in queries. */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../kernels/constants.ts';
-import { fillGrid, MARKED_BODIES, placeParts, resetIndex, run } from './commands.ts';
+import { fillGrid, MARKED_BODIES, placeParts, resetIndex, run, when } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
 /** Fills the grid with bodies' bounds: as they stand, or all along the travel of the step under way. */
@@ -26,14 +26,14 @@ export function probeCommands(against: 'world' | 'neighbour', probes: number, ki
 
 function commandsFor(isInWorld: boolean, probes: number, kinds: number): Command[] {
   const candidates: Range = { to: Counter.candidates, pool: 'candidates' };
-  const list = (writes: number): Command[] => [
-    run('resetCandidates', 1),
-    ...(probes === 0 ? [] : [isInWorld ? run('listInWorld', probes, writes) : run('listPairs', probes / 2, writes)]),
+  const list = (hasRoom: number): Command[] => [
+    run('resetCandidates', 1, hasRoom),
+    ...(probes === 0 ? [] : [isInWorld ? run('listInWorld', probes, hasRoom) : run('listPairs', probes / 2, hasRoom)]),
   ];
   return [
     ...list(0),
     { kind: 'reserve', pool: 'candidates', counter: Counter.candidates },
-    ...list(1),
+    ...when(Counter.manyCandidates, 'rare', list(1)),
     ...routinesFor(kinds).map((routine) => run(kernelOf('collide', routine), candidates, Number(isInWorld))),
   ];
 }

@@ -9,7 +9,7 @@ import { attractingMassOf, buildAt, massOf, needsRebuilding, type Build } from '
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { EditQueue } from './edit-queue.ts';
 import type { Geometry } from './geometry.ts';
-import { Ids, slotOfId } from './ids.ts';
+import { checkDistinct, Ids, slotOfId } from './ids.ts';
 import type { MassScale } from './masses.ts';
 import { writeMaterial } from './material.ts';
 import type { Bounds, BulkChanges, Destination } from './options.ts';
@@ -110,11 +110,7 @@ export class Bodies {
   }
 
   remove(where: string, slots: ArrayLike<number>): void {
-    if (slots.length > 1) {
-      const seen = new Set<number>();
-      for (let index = 0; index < slots.length; index++)
-        if (seen.add(slots[index]).size === index) throw new InputError(`${where}: ids[${index}] is listed twice`);
-    }
+    if (slots.length > 1) checkDistinct(where, slots);
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
       this.dismantle(slot);
@@ -198,11 +194,17 @@ export class Bodies {
     if (rotation) records.setRotation(at + Edit.rotation, rotation.values, index * rotation.stride);
     if (velocity) records.setVector(at + Edit.velocity, velocity.values, index * velocity.stride);
     if (spin) records.setVector(at + Edit.spin, spin.values, index * spin.stride);
-    writeMaterial(records, at, build.material, this.scale.constant * attractingMassOf(build));
-    if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
     this.builds[slot] = build;
+    if (isRebuilt) {
+      records.words[at + Edit.owner] = slot;
+      records.words[at + Edit.id] = this.ids.idOf(slot);
+      this.geometry.use(build.shape, 1);
+      if (flags === 0 && !build.shape.parts && this.edits.imitate(at, build)) return;
+    }
+    writeMaterial(records, at, build.material, this.scale.constant * attractingMassOf(build));
     this.history.traits |= records.words[at + Edit.body + Body.traits];
     this.history.bouncy ||= build.material.restitution > 0;
+    if (isRebuilt) this.assemble(slot, at, build, Flag[build.type] | flags);
   }
 
   /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
@@ -217,7 +219,6 @@ export class Bodies {
       0,
       build.type === 'dynamic' ? this.scale.unit / massOf(build) : 0,
     );
-    this.geometry.use(shape, 1);
     if (build.type === 'dynamic') {
       this.history.lightest = Math.min(this.history.lightest, massOf(build));
       this.history.heaviest = Math.max(this.history.heaviest, massOf(build));
@@ -252,8 +253,8 @@ export class Bodies {
     writeShape(records, at + Edit.body, shape, this.geometry.rowOf(shape), flags, child);
     writeMass(records, at + Edit.body, shape, inverseMass);
     writeFrame(records, at + Edit.frame, frame);
-    records.words[at + Edit.body + Body.owner] = owner;
-    records.words[at + Edit.body + Body.id] = this.ids.idOf(owner);
+    records.words[at + Edit.owner] = owner;
+    records.words[at + Edit.id] = this.ids.idOf(owner);
     this.history.kinds |= 1 << shape.kind;
   }
 
@@ -272,6 +273,6 @@ export class Bodies {
     const at = this.edits.add(slot, Change.build | Change.velocity | Change.spin);
     records.setVector(at + Edit.velocity, ZERO);
     records.setVector(at + Edit.spin, ZERO);
-    records.words.fill(0, at + Edit.body, at + Edit.words);
+    records.words.fill(0, at + Edit.body, at + Edit.model).fill(0, at + Edit.owner, at + Edit.words);
   }
 }

@@ -5,7 +5,7 @@ import { run } from '../step/commands.ts';
 import { Records } from './records.ts';
 
 /** A full queue is sent at once. That also bounds the chain of edits that one invocation walks. */
-const CAPACITY = 4096;
+const CAPACITY = 1024;
 
 /** Writes to bodies, waiting to be applied by one kernel. Edits of the same body are chained in call order. */
 export class EditQueue {
@@ -13,6 +13,7 @@ export class EditQueue {
   /** How many edits have been sent. */
   sent = 0;
   private readonly backend: Backend;
+  private readonly models = new Map<object, number>();
   private count = 0;
   /** Per slot, the last edit that was queued for it. Believed only if that edit is still queued and names the slot. */
   private latest = new Uint16Array(64);
@@ -38,13 +39,23 @@ export class EditQueue {
     words[at + Edit.slot] = slot;
     words[at + Edit.changes] = follows ? changes | Change.follows : changes;
     words[at + Edit.next] = NONE;
+    words[at + Edit.model] = this.count - 1;
     return at;
+  }
+
+  /** Has an edit take the build of an earlier one in the batch with the same key. If there is none, it returns false. */
+  imitate(at: number, key: object): boolean {
+    const model = this.models.get(key);
+    if (model === undefined) this.models.set(key, at / Edit.words);
+    else this.records.words[at + Edit.model] = model;
+    return model !== undefined;
   }
 
   flush(): void {
     const { count, backend } = this;
     if (count === 0) return;
     this.count = 0;
+    this.models.clear();
     this.sent += count;
     backend.reserve('edits', count);
     backend.run({ uploads: { edits: this.records.bytes(count * Edit.words) }, commands: [run('applyEdits', count)] });

@@ -21,6 +21,7 @@ export class Ids {
   /** The next id of each free slot. A slot whose generations have run out is not used again. */
   private free: number[] = [];
 
+  private listed: { ids: Uint32Array; slots: Uint32Array } | undefined;
   private readonly noun: string;
 
   constructor(noun: 'body' | 'joint') {
@@ -36,6 +37,7 @@ export class Ids {
     const id = this.takeHidden();
     this.bySlot[id & SLOT_MASK] = id;
     this.liveCount++;
+    this.listed = undefined;
     return id;
   }
 
@@ -59,6 +61,7 @@ export class Ids {
     if (id >>> SLOT_BITS < LAST_GENERATION) this.free.push(id + MAX_BODIES);
     this.bySlot[slot] = 0;
     this.liveCount--;
+    this.listed = undefined;
   }
 
   has(id: unknown): boolean {
@@ -82,9 +85,22 @@ export class Ids {
 
   /** Every body's id, in slot order. */
   all(): Uint32Array {
-    const ids = new Uint32Array(this.liveCount);
-    for (let slot = 0, at = 0; at < ids.length; slot++) if (this.bySlot[slot]) ids[at++] = this.bySlot[slot];
-    return ids;
+    return this.listing().ids.slice();
+  }
+
+  /** The ids asked for, or all, as a copy, and their slots, which must not be changed. */
+  choose(where: string, ids: ArrayLike<number> | undefined): [ids: Uint32Array, slots: Uint32Array] {
+    if (ids === undefined) return [this.all(), this.listing().slots];
+    const slots = this.slotsOf(where, ids);
+    return [new Uint32Array(ids), slots];
+  }
+
+  private listing(): { ids: Uint32Array; slots: Uint32Array } {
+    if (this.listed) return this.listed;
+    const [ids, slots] = [new Uint32Array(this.liveCount), new Uint32Array(this.liveCount)];
+    for (let slot = 0, at = 0; at < ids.length; slot++)
+      if (this.bySlot[slot]) ids[at] = this.bySlot[(slots[at++] = slot)];
+    return (this.listed = { ids, slots });
   }
 
   save(): SavedIds {
@@ -94,6 +110,7 @@ export class Ids {
   load({ bySlot, free }: SavedIds): void {
     this.bySlot = bySlot.slice();
     this.free = Array.from(free);
+    this.listed = undefined;
     this.slotCount = bySlot.length;
     this.liveCount = bySlot.reduce((count, id) => count + Number(id !== 0), 0);
   }
@@ -106,4 +123,12 @@ export class Ids {
 
 export function slotOfId(id: number): number {
   return id & SLOT_MASK;
+}
+
+export function checkDistinct(where: string, slots: ArrayLike<number>): void {
+  const sorted = new Uint32Array(slots).toSorted();
+  for (let at = 1; at < sorted.length; at++) {
+    if (sorted[at] === sorted[at - 1])
+      throw new InputError(`${where}: ids[${Array.from(slots).lastIndexOf(sorted[at])}] is listed twice`);
+  }
 }

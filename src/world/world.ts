@@ -151,9 +151,7 @@ export class World<Direct extends boolean = false> extends WorldInspection<Direc
   /** The state of these joints, or of all. */
   readJoints(ids?: ArrayLike<number>): Answer<Direct, JointStates> {
     const { bodies, joints, stepper } = this.flushed();
-    const wanted = ids === undefined ? joints.ids.all() : ids;
-    const slots = joints.ids.slotsOf('readJoints', wanted);
-    return this.answer(joints.read(new Uint32Array(wanted), slots, stepper.paramsFor(bodies).bytes()));
+    return this.answer(joints.read(...joints.ids.choose('readJoints', ids), stepper.paramsFor(bodies).bytes()));
   }
 
   step(count = 1): void {
@@ -178,17 +176,13 @@ export class World<Direct extends boolean = false> extends WorldInspection<Direc
   /** The state of these bodies, or of all, after every write and step called so far. Arrays in `out` are reused. */
   read(ids?: ArrayLike<number>, out: Partial<BodyStates> = {}): Answer<Direct, BodyStates> {
     const { backend, bodies } = this.flushed();
-    const wanted = ids === undefined ? bodies.ids.all() : ids;
-    const slots = this.slotsOf('read', wanted);
-    return this.answer(readBodies(backend, new Uint32Array(wanted), slots, out));
+    return this.answer(readBodies(backend, ...bodies.ids.choose('read', ids), out));
   }
 
   /** Whether these bodies, or all, are asleep and are enabled. */
   readStatus(ids?: ArrayLike<number>): Answer<Direct, BodyStatus> {
     const { backend, bodies } = this.flushed();
-    const wanted = ids === undefined ? bodies.ids.all() : ids;
-    const slots = this.slotsOf('readStatus', wanted);
-    return this.answer(readStatus(backend, new Uint32Array(wanted), slots));
+    return this.answer(readStatus(backend, ...bodies.ids.choose('readStatus', ids)));
   }
 
   /** Every event since the last call, of bodies with `events`, of sensors, and of joints that broke. */

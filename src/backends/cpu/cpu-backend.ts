@@ -12,12 +12,13 @@ export class CpuBackend implements Backend {
   private readonly modules = new Map<string, WebAssembly.Module>();
   private readonly runs: number[] = [];
   private pool: ThreadPool;
+  private failure: Error | undefined;
 
   constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: number) {
     this.heap = new Heap(buffers, threads);
     this.threads = threads;
     this.modules.set('', module);
-    this.pool = new ThreadPool([module], this.heap.memory, threads);
+    this.pool = new ThreadPool([module], this.heap, threads);
   }
 
   reserve(pool: string, elements: number): void {
@@ -52,7 +53,7 @@ export class CpuBackend implements Backend {
     if (this.modules.has(name)) return;
     this.modules.set(name, new WebAssembly.Module(wasm));
     this.pool.dispose();
-    this.pool = new ThreadPool([...this.modules.values()], this.heap.memory, this.threads);
+    this.pool = new ThreadPool([...this.modules.values()], this.heap, this.threads);
   }
 
   dispose(): void {
@@ -63,7 +64,18 @@ export class CpuBackend implements Backend {
     if (begin < end) this.pool.run(kernel, begin, end, argument);
   }
 
-  private perform({ uploads, commands }: Job, laps?: Lap[]): void {
+  /** A job that stops halfway leaves the buffers in no state to go on from. */
+  private perform(job: Job, laps?: Lap[]): void {
+    if (this.failure) throw this.failure;
+    try {
+      this.carryOut(job, laps);
+    } catch (cause) {
+      this.pool.dispose();
+      throw (this.failure = new Error(`The CPU back end has failed: ${(cause as Error).message}`, { cause }));
+    }
+  }
+
+  private carryOut({ uploads, commands }: Job, laps?: Lap[]): void {
     const { heap } = this;
     for (const name in uploads) heap.bytes.set(uploads[name], 4 * heap.startOf(name));
     for (let at = 0; at < commands.length; at++) {

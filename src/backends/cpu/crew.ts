@@ -15,6 +15,10 @@ export const CONTROL = {
   argument: 4,
   /** Indices in a chunk; a multiple of four. */
   chunk: 5,
+  /** The memory's size. */
+  pages: 6,
+  /** Threads from this number on sit out. */
+  active: 7,
   chunksLeft: 32,
   sleepers: 64,
   failed: 65,
@@ -27,20 +31,24 @@ export interface Seat {
   readonly at: typeof CONTROL;
   readonly control: Int32Array;
   readonly thread: number;
-  readonly threads: number;
   readonly spare: number;
+  readonly memory: WebAssembly.Memory;
+  /** The size that this thread knows the memory to have. */
+  pages: number;
 }
 
 export interface Briefing extends Seat {
   readonly modules: readonly WebAssembly.Module[];
-  readonly memory: WebAssembly.Memory;
 }
 
 /**
  * Runs the thread's own chunks, then any that others have not reached, so a thread that is asleep or descheduled
- * delays nothing. The task is read only after a chunk is won, and cannot change until that chunk is done.
+ * delays nothing. The task is read only after a chunk is won, and cannot change until that chunk is done. It returns how
+ * many chunks it ran.
  */
-export function drain({ at, control, thread, threads, spare }: Seat, kernels: readonly KernelFunction[]): void {
+export function drain(seat: Seat, kernels: readonly KernelFunction[]): number {
+  const { at, control, thread, spare } = seat;
+  const threads = Atomics.load(control, at.active);
   let done = 0;
   try {
     for (let turn = 0; turn < threads; turn++) {
@@ -53,6 +61,11 @@ export function drain({ at, control, thread, threads, spare }: Seat, kernels: re
         // The owner takes from the front and others from the back, which keeps each on the data in its own cache.
         if (Atomics.compareExchange(control, cursor, seen, turn === 0 ? seen + 1 : seen - 0x10000) !== seen) continue;
         done++;
+        if (seat.pages !== control[at.pages]) {
+          // A thread hears of growth only some time later, and until then its kernels would trap beyond the old end.
+          seat.memory.grow(0);
+          seat.pages = control[at.pages];
+        }
         const first = (control[at.begin] & ~3) + (turn === 0 ? seen & 0xffff : (seen >> 16) - 1) * control[at.chunk];
         const end = Math.min(first + control[at.chunk], control[at.end]);
         kernels[control[at.kernel]](Math.max(first, control[at.begin]), end, control[at.argument], spare);
@@ -60,10 +73,11 @@ export function drain({ at, control, thread, threads, spare }: Seat, kernels: re
     }
   } catch (error) {
     Atomics.store(control, at.failed, 1);
-    if (thread === 0) throw error;
+    throw error;
   } finally {
     if (done > 0) Atomics.sub(control, at.chunksLeft, done);
   }
+  return done;
 }
 
 /** A worker's whole life. It spins for about a millisecond between tasks, then sleeps. */
@@ -73,6 +87,11 @@ export function serve(briefing: Briefing, work: typeof drain): void {
     Object.values(new WebAssembly.Instance(module, { env: { memory } }).exports),
   ) as KernelFunction[];
   for (let epoch = Atomics.load(control, at.epoch); epoch >= 0; epoch = Atomics.load(control, at.epoch)) {
+    const active = Atomics.load(control, at.active);
+    if (briefing.thread >= active) {
+      Atomics.wait(control, at.active, active);
+      continue;
+    }
     work(briefing, kernels);
     let spins = 100_000;
     while (spins > 0 && Atomics.load(control, at.epoch) === epoch) spins--;

@@ -6,13 +6,17 @@ const MAX_PAGES = 65536;
 const TABLE_BYTES = 1024;
 const SPARE_BYTES = 4096;
 
+/** Growing moves other buffers too, so a pool below this size grows in long strides. */
+const SMALL_POOL = 10_000;
+
 export function spareAreaOf(thread: number): number {
   return TABLE_BYTES + thread * SPARE_BYTES;
 }
 
 /** The buffers, end to end in one shared memory. Growing a pool slides the later buffers up, so nothing is wasted. */
 export class Heap {
-  readonly memory = new WebAssembly.Memory({ initial: 16, maximum: MAX_PAGES, shared: true });
+  pages = 16;
+  readonly memory = new WebAssembly.Memory({ initial: this.pages, maximum: MAX_PAGES, shared: true });
   /** The whole memory, and all of it from the first buffer on. They are replaced when it grows. */
   buffer = this.memory.buffer;
   words = new Uint32Array(this.buffer);
@@ -52,14 +56,15 @@ export class Heap {
 
   reserve(pool: string, elements: number): void {
     if (elements <= this.capacityOf(pool)) return;
-    const capacity = grownCapacity(elements);
+    const capacity = grownCapacity(Math.max(elements, Math.min(3 * this.capacityOf(pool), SMALL_POOL)));
     const sizes = this.specs.map((spec) => spec.stride * (spec.pool === pool ? capacity : this.capacityOf(spec.pool)));
     const total = sizes.reduce((sum, size) => sum + size, this.start);
     let end = total;
     // A four-lane load of a record's last word reads three words past it.
     const pages = Math.ceil((end + 16) / PAGE);
     if (pages > MAX_PAGES) throw new RangeError(`${elements} ${pool} do not fit the CPU back end's 4 GiB of memory`);
-    this.memory.grow(Math.max(pages - this.memory.buffer.byteLength / PAGE, 0));
+    if (pages > this.pages) this.memory.grow(pages - this.pages);
+    this.pages = Math.max(pages, this.pages);
     this.buffer = this.memory.buffer;
     this.bytes = new Uint8Array(this.buffer);
     const words = (this.words = new Uint32Array(this.buffer));

@@ -1,5 +1,6 @@
 import { CONTROL, drain, type KernelFunction, type Seat } from './crew.ts';
-import { spareAreaOf } from './heap.ts';
+import { Governor } from './governor.ts';
+import { spareAreaOf, type Heap } from './heap.ts';
 import { startWorker } from './platform.ts';
 
 /** Milliseconds of work in one task: worth starting the workers for, worth sharing, and in a chunk. */
@@ -7,10 +8,14 @@ const WORTH_STARTING = 0.1;
 const WORTH_SHARING = 0.008;
 const CHUNK_TIME = 0.003;
 const MAX_CHUNKS_A_THREAD = 32;
+/** A worker is taken for dead if its chunk has not ended in this many milliseconds, and this many times the task's cost. */
+const PATIENCE = { least: 10_000, factor: 100 } as const;
+const SPINS_A_LOOK = 0xffff;
 
 function dismiss(control: Int32Array): void {
   Atomics.store(control, CONTROL.epoch, -1);
-  Atomics.notify(control, CONTROL.epoch);
+  Atomics.store(control, CONTROL.active, 0);
+  for (const word of [CONTROL.epoch, CONTROL.active]) Atomics.notify(control, word);
 }
 
 const forgotten = new FinalizationRegistry(dismiss);
@@ -18,7 +23,9 @@ const forgotten = new FinalizationRegistry(dismiss);
 /** Runs kernels on the calling thread and its workers. How the work is cut up never affects a result. */
 export class ThreadPool {
   private readonly modules: readonly WebAssembly.Module[];
-  private readonly memory: WebAssembly.Memory;
+  private readonly heap: Heap;
+  private readonly threads: number;
+  private readonly governor: Governor;
   private readonly kernels: KernelFunction[];
   private readonly numbers: ReadonlyMap<string, number>;
   /** Per kernel, a running estimate of the milliseconds that one index takes. */
@@ -26,33 +33,47 @@ export class ThreadPool {
   private readonly seat: Seat;
   private started = false;
 
-  constructor(modules: readonly WebAssembly.Module[], memory: WebAssembly.Memory, threads: number) {
+  constructor(modules: readonly WebAssembly.Module[], heap: Heap, threads: number) {
+    const { memory } = heap;
     const exports = modules.flatMap((module) =>
       Object.entries(new WebAssembly.Instance(module, { env: { memory } }).exports),
     );
     this.modules = modules;
-    this.memory = memory;
+    this.heap = heap;
+    this.threads = threads;
+    this.governor = new Governor(threads);
     this.kernels = exports.map(([, kernel]) => kernel as KernelFunction);
     this.numbers = new Map(exports.map(([name], number) => [name, number]));
     this.costs = new Float64Array(this.kernels.length).fill(2e-5);
     const words = CONTROL.cursors + threads * CONTROL.cursorSpacing;
     const control = threads > 1 ? new Int32Array(new SharedArrayBuffer(4 * words)) : new Int32Array(words);
-    this.seat = { at: CONTROL, control, thread: 0, threads, spare: spareAreaOf(0) };
+    this.seat = { at: CONTROL, control, thread: 0, spare: spareAreaOf(0), memory, pages: 0 };
     forgotten.register(this, control);
   }
 
   run(name: string, begin: number, end: number, argument: number): void {
+    const { governor, costs } = this;
     const kernel = this.numbers.get(name)!;
     const count = end - begin;
-    if (this.seat.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.seat.spare);
-    const expected = count * this.costs[kernel];
+    if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.seat.spare);
+    const expected = count * costs[kernel];
     if (expected > WORTH_STARTING && !this.started) this.start();
-    const isShared = this.started && expected > WORTH_SHARING;
     const before = performance.now();
-    if (isShared) this.share(kernel, begin, end, argument, expected);
-    else this.kernels[kernel](begin, end, argument, this.seat.spare);
-    const cost = ((performance.now() - before) * (isShared ? this.seat.threads ** 0.75 : 1)) / count;
-    this.costs[kernel] += (Math.min(cost, 4 * this.costs[kernel]) - this.costs[kernel]) / 4;
+    governor.review(before);
+    let work = expected;
+    if (this.started && expected > WORTH_SHARING && governor.active > 1) {
+      const chunks = this.post(kernel, begin, end, argument, expected);
+      const posted = performance.now();
+      const own = drain(this.seat, this.kernels);
+      const drained = performance.now();
+      const finished = this.awaitWorkers(drained, expected);
+      if (2 * own * governor.active >= chunks) work = ((drained - posted) * chunks) / own;
+      governor.account(finished, Math.min(work, 2 * expected) - (finished - before));
+    } else {
+      this.kernels[kernel](begin, end, argument, this.seat.spare);
+      work = performance.now() - before;
+    }
+    costs[kernel] += (Math.min(work / count, 4 * costs[kernel]) - costs[kernel]) / 4;
   }
 
   dispose(): void {
@@ -61,33 +82,49 @@ export class ThreadPool {
 
   private start(): void {
     this.started = true;
-    const { seat, modules, memory } = this;
-    for (let thread = 1; thread < seat.threads; thread++) {
-      startWorker({ ...seat, modules, memory, thread, spare: spareAreaOf(thread) });
-    }
+    const { seat, modules } = this;
+    for (let thread = 1; thread < this.threads; thread++)
+      startWorker({ ...seat, modules, thread, spare: spareAreaOf(thread), pages: 0 });
   }
 
-  private share(kernel: number, begin: number, end: number, argument: number, expected: number): void {
-    const { control, threads } = this.seat;
+  /** Offers a task to the workers, and returns its number of chunks. */
+  private post(kernel: number, begin: number, end: number, argument: number, expected: number): number {
+    const { control } = this.seat;
+    const { active } = this.governor;
     const span = end - (begin & ~3);
-    const chunk = 4 * Math.ceil(span / 4 / Math.min(expected / CHUNK_TIME, threads * MAX_CHUNKS_A_THREAD));
+    const chunk = 4 * Math.ceil(span / 4 / Math.min(expected / CHUNK_TIME, active * MAX_CHUNKS_A_THREAD));
     const chunks = Math.ceil(span / chunk);
     control[CONTROL.kernel] = kernel;
     control[CONTROL.begin] = begin;
     control[CONTROL.end] = end;
     control[CONTROL.argument] = argument;
     control[CONTROL.chunk] = chunk;
+    control[CONTROL.pages] = this.seat.pages = this.heap.pages;
+    if (Atomics.exchange(control, CONTROL.active, active) < active) Atomics.notify(control, CONTROL.active);
     Atomics.store(control, CONTROL.chunksLeft, chunks);
-    for (let thread = 0; thread < threads; thread++) {
-      const first = Math.ceil((chunks * thread) / threads);
-      const last = Math.ceil((chunks * (thread + 1)) / threads);
+    for (let thread = 0; thread < active; thread++) {
+      const first = Math.ceil((chunks * thread) / active);
+      const last = Math.ceil((chunks * (thread + 1)) / active);
       Atomics.store(control, CONTROL.cursors + thread * CONTROL.cursorSpacing, (last << 16) | first);
     }
     Atomics.store(control, CONTROL.epoch, (control[CONTROL.epoch] + 1) & 0x7fffffff);
     if (Atomics.load(control, CONTROL.sleepers) > 0) Atomics.notify(control, CONTROL.epoch);
-    drain(this.seat, this.kernels);
-    // A page's main thread may not sleep, and the wait is at most one chunk.
-    while (Atomics.load(control, CONTROL.chunksLeft) > 0);
-    if (control[CONTROL.failed]) throw new Error('A kernel failed on a worker thread');
+    return chunks;
+  }
+
+  /** Spins, as a page's main thread may not sleep, and the wait is at most one chunk. It returns the time. */
+  private awaitWorkers(since: number, expected: number): number {
+    const { control } = this.seat;
+    let [now, waited] = [since, 0];
+    for (let spins = 1; Atomics.load(control, CONTROL.chunksLeft) > 0; spins++) {
+      if (spins & SPINS_A_LOOK) continue;
+      // A long gap is the whole machine's having been suspended.
+      waited += Math.min(performance.now() - now, 100);
+      now = performance.now();
+      if (waited > PATIENCE.least + PATIENCE.factor * expected)
+        throw new Error('a worker thread has stopped answering');
+    }
+    if (control[CONTROL.failed]) throw new Error('a kernel failed on a worker thread');
+    return performance.now();
   }
 }

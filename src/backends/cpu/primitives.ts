@@ -11,21 +11,27 @@ export function scan(words: Uint32Array, sizes: number, starts: number, count: n
 }
 
 let cursors = new Int32Array();
+let kept = new Int32Array();
 
 /** A counting sort. It is stable, which keeps neighbours in memory together. */
 export function group(keys: Int32Array, order: Int32Array, starts: Int32Array): void {
   const buckets = starts.length - 1;
-  // The last place counts the indices that are left out, so that this loop need not branch.
   if (cursors.length <= buckets) cursors = new Int32Array(buckets + 1);
-  const places = cursors.fill(0, 0, buckets + 1);
-  for (let index = 0; index < keys.length; index++) places[Math.min(keys[index] & 0xffff, buckets)]++;
-  let sum = 0;
-  for (let bucket = 0; bucket <= buckets; bucket++) {
+  if (kept.length <= keys.length) kept = new Int32Array(2 * keys.length + 1);
+  const [places, indices] = [cursors.fill(0, 0, buckets + 1), kept];
+  // Most are left out, and a branch could not guess which.
+  let count = 0;
+  for (let index = 0; index < keys.length; index++) {
+    indices[count] = index;
+    count += ((keys[index] & 0xffff) - buckets) >>> 31;
+  }
+  for (let at = 0; at < count; at++) places[keys[indices[at]]]++;
+  for (let bucket = 0, sum = 0; bucket <= buckets; bucket++) {
     const size = places[bucket];
     places[bucket] = starts[bucket] = sum;
     sum += size;
   }
-  for (let index = 0; index < keys.length; index++) order[places[Math.min(keys[index] & 0xffff, buckets)]++] = index;
+  for (let at = 0; at < count; at++) order[places[keys[indices[at]]]++] = indices[at];
 }
 
 /** Shorter runs are sorted by insertion. */

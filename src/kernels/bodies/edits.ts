@@ -12,22 +12,23 @@ import { hasFlag } from './traits.ts';
 function rebuild(index: number): void {
   'use gpu';
   const edit = buffers.$.edits[index];
+  const model = buffers.$.edits[edit.model];
   const body = buffers.$.bodies[edit.slot];
-  buffers.$.frames[edit.slot] = Frame(edit.frame);
+  buffers.$.frames[edit.slot] = Frame(model.frame);
   const kept = std.select(
     d.u32(0),
     body.flags & (Flag.disabled | Flag.jointed),
-    hasFlag(edit.body.flags, Flag.anyType),
+    hasFlag(model.body.flags, Flag.anyType),
   );
-  body.flags = edit.body.flags | kept | Flag.renewed;
-  body.size = d.vec3f(edit.body.size);
-  body.radius = edit.body.radius;
-  body.inverseInertia = d.vec3f(edit.body.inverseInertia);
-  body.inverseMass = edit.body.inverseMass;
-  body.owner = edit.body.owner;
-  body.data = edit.body.data;
-  body.child = edit.body.child;
-  body.id = edit.body.id;
+  body.flags = model.body.flags | kept | Flag.renewed;
+  body.size = d.vec3f(model.body.size);
+  body.radius = model.body.radius;
+  body.inverseInertia = d.vec3f(model.body.inverseInertia);
+  body.inverseMass = model.body.inverseMass;
+  body.owner = edit.owner;
+  body.data = model.body.data;
+  body.child = model.body.child;
+  body.id = edit.id;
 }
 
 function setState(index: number): void {
@@ -49,13 +50,14 @@ function setState(index: number): void {
     setEnabled(edit.slot, hasFlag(edit.changes, Change.enable));
   if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
   if (hasFlag(edit.changes, Change.material)) {
-    buffers.$.materials[edit.slot] = Material(edit.material);
-    body.friction = edit.body.friction;
-    body.restitution = edit.body.restitution;
-    body.mask = edit.body.mask;
-    body.traits = edit.body.traits;
-    body.group = edit.body.group;
-    body.resistance = d.vec2f(edit.body.resistance);
+    const model = buffers.$.edits[edit.model];
+    buffers.$.materials[edit.slot] = Material(model.material);
+    body.friction = model.body.friction;
+    body.restitution = model.body.restitution;
+    body.mask = model.body.mask;
+    body.traits = model.body.traits;
+    body.group = model.body.group;
+    body.resistance = d.vec2f(model.body.resistance);
   }
 }
 

@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { kindOf, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { Counter, FAR, Kind, NONE } from '../constants.ts';
-import { setCounter } from '../counters.ts';
+import { Counter, FAR, Kind, NONE, USUAL_CANDIDATES } from '../constants.ts';
+import { raiseCounter, setCounter } from '../counters.ts';
 import { boundsOfTriangle, cornerOf, walkTreeWith } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, unrotate } from '../math/quaternion.ts';
@@ -10,29 +10,31 @@ import { Body, Candidate } from '../schemas.ts';
 import { POINT_RADIUS } from '../tolerances.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
+import { castAt } from './rays.ts';
 import { reaches, Sweep, sweepOf } from './sweep.ts';
 
 /*
- * A shape query first lists its candidates: pairs of one convex probe with one convex shape or triangle. The listing
- * runs twice, to count them and then, with room made, to write them. Their order is arbitrary.
+ * A shape query first lists its candidates: pairs of one convex probe with one convex shape or triangle. If there are
+ * more than usual, the listing runs again with room made. Their order is arbitrary.
  */
 
 type Body = d.Infer<typeof Body>;
 
-const Listing = d.struct({ sweep: Sweep, probe: d.u32, other: d.u32, writes: d.u32 });
+const Listing = d.struct({ sweep: Sweep, probe: d.u32, other: d.u32, hasRoom: d.u32 });
 type Listing = d.Infer<typeof Listing>;
 
 /** Runs once before each listing. */
-export const resetCandidates = kernel(() => {
+export const resetCandidates = kernel((_index, hasRoom) => {
   'use gpu';
   setCounter(Counter.candidates, 0);
+  setCounter(Counter.manyCandidates, hasRoom);
 });
 
 function list(listing: Listing, triangle: number): void {
   'use gpu';
   const index = std.atomicAdd(buffers.$.counters[Counter.candidates], 1);
-  if (listing.writes !== 0)
-    buffers.$.candidates[index] = Candidate({ probe: listing.probe, other: listing.other, triangle });
+  if (listing.hasRoom === 0 && index >= USUAL_CANDIDATES) raiseCounter(Counter.manyCandidates, 1);
+  else buffers.$.candidates[index] = Candidate({ probe: listing.probe, other: listing.other, triangle });
 }
 
 const listTriangles = walkTreeWith<Listing>(
@@ -62,6 +64,12 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
   'use gpu';
   if (!passesFilter(slot, buffers.$.params.query.ignored)) return;
   listing.$.other = slot;
+  const sweep = listing.$.sweep;
+  // A probe touches a body before its centre does, so nothing that it meets after that can be first.
+  if (sweep.limit > 0 && buffers.$.probes[listing.$.probe].radius > 0) {
+    const hit = castAt(slot, sweep.origin, sweep.direction, sweep.limit, true);
+    if (hit.child !== NONE) sweep.limit = hit.sweep.limit;
+  }
   const body = buffers.$.bodies[slot];
   if (kindOf(body.flags) === Kind.mesh) {
     const inMesh = d.ref(Listing(listing.$));
@@ -73,7 +81,7 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
 });
 
 /** One probe: lists what it may touch in the world, along the query's direction. */
-export const listInWorld = kernel((index, writes) => {
+export const listInWorld = kernel((index, hasRoom) => {
   'use gpu';
   const probe = buffers.$.probes[index];
   const query = buffers.$.params.query;
@@ -84,7 +92,7 @@ export const listInWorld = kernel((index, writes) => {
       sweep: sweepOf(probe.position, query.direction, extents, query.maxDistance),
       probe: index,
       other: 0,
-      writes,
+      hasRoom,
     }),
   );
   listBodies(listing);
@@ -113,7 +121,7 @@ const findNearestCorner = walkTreeWith<Listing>(
  * One pair of neighbouring probes, of which only the second may be a mesh: lists it, or the triangles that can be
  * nearest.
  */
-export const listPairs = kernel((index, writes) => {
+export const listPairs = kernel((index, hasRoom) => {
   'use gpu';
   const probe = buffers.$.probes[2 * index];
   const other = buffers.$.probes[2 * index + 1];
@@ -122,7 +130,7 @@ export const listPairs = kernel((index, writes) => {
       sweep: sweepIn(other, probe, d.vec3f(0, 1, 0), d.f32(0)),
       probe: 2 * index,
       other: 2 * index + 1,
-      writes,
+      hasRoom,
     }),
   );
   if (kindOf(other.flags) === Kind.mesh) {

@@ -44,18 +44,26 @@ export const solveColour = wideKernel((index) => {
   }
 });
 
-const velocityTally = tallyIn('velocityTallies');
-const travelTally = tallyIn('travelTallies');
-const passingTally = tallyIn('passingTallies');
+const velocityTally = tallyIn('velocityTallies', (slot, change) => {
+  'use gpu';
+  buffers.$.motions[slot].velocity += change.linear;
+  buffers.$.motions[slot].spin += change.angular;
+});
+const travelTally = tallyIn('travelTallies', (slot, change) => {
+  'use gpu';
+  buffers.$.motions[slot].shift += change.linear;
+  buffers.$.motions[slot].turn += change.angular;
+});
+const passingTally = tallyIn('passingTallies', forget);
 
-/** One contact of the overflow, acting on its share of each body. It writes bodies only through their tallies. */
+/** One contact of the overflow, acting on its share of each body. It writes a shared body only through its tallies. */
 export const warmOverflow = kernel((index) => {
   'use gpu';
   velocityTally.deposit(index, warmStart(index, Couple()));
 });
 
 /** As `warmOverflow`. */
-export const solveOverflow = kernel((index) => {
+export const solveOverflow = wideKernel((index) => {
   'use gpu';
   const gaps = gapsOf(index, travelsOf(index));
   const velocities = velocitiesOf(index);
@@ -70,12 +78,7 @@ export const solveOverflow = kernel((index) => {
 export const joinShares = kernel((slot) => {
   'use gpu';
   if (std.allEq(claimsOn(slot), d.vec2f())) return;
-  const motion = buffers.$.motions[slot];
-  const velocity = velocityTally.withdraw(slot);
-  const travel = travelTally.withdraw(slot);
-  motion.velocity += velocity.linear;
-  motion.spin += velocity.angular;
-  motion.shift += travel.linear;
-  motion.turn += travel.angular;
-  forget(slot, passingTally.withdraw(slot));
+  velocityTally.settle(slot);
+  travelTally.settle(slot);
+  passingTally.settle(slot);
 });

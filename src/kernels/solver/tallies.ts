@@ -11,20 +11,28 @@ type Screw = d.Infer<typeof Screw>;
 
 /** Sums changes to bodies in fixed point, since integer sums come out the same in any order. */
 export interface Tally {
-  /** Adds a contact's changes to its shares of its bodies. */
+  /** Adds a contact's changes to its shares of its bodies. One that it has whole, it changes at once. */
   readonly deposit: (index: number, change: Couple) => void;
-  /** Empties a body's tally, and returns the sum. */
-  readonly withdraw: (slot: number) => Screw;
+  /** Empties a body's tally, and applies the sum. */
+  readonly settle: (slot: number) => void;
 }
 
-export function tallyIn(name: 'velocityTallies' | 'travelTallies' | 'passingTallies'): Tally {
+/** `apply` makes a change to a body. */
+export function tallyIn(
+  name: 'velocityTallies' | 'travelTallies' | 'passingTallies',
+  apply: (slot: number, change: Screw) => void,
+): Tally {
   const tallies = {
     get $(): (typeof buffers.$)[typeof name] {
       return buffers.$[name];
     },
   };
-  function add(slot: number, change: Screw): void {
+  function add(slot: number, share: number, change: Screw): void {
     'use gpu';
+    if (share === 1) {
+      apply(slot, change);
+      return;
+    }
     const tally = tallies.$[slot];
     const parts = [change.linear * COARSE, change.angular * COARSE];
     for (const k of tgpu.unroll(std.range(6))) {
@@ -39,13 +47,16 @@ export function tallyIn(name: 'velocityTallies' | 'travelTallies' | 'passingTall
     'use gpu';
     const contact = buffers.$.contacts[index];
     const whole = forWholeBodies(index, change);
-    if (contact.inverseMassA > 0) add(contact.a, whole.a);
-    if (contact.inverseMassB > 0) add(contact.b, whole.b);
+    if (contact.inverseMassA > 0) add(contact.a, contact.shares.x, whole.a);
+    if (contact.inverseMassB > 0) add(contact.b, contact.shares.y, whole.b);
   }
 
-  function withdraw(slot: number): Screw {
+  function settle(slot: number): void {
     'use gpu';
     const tally = tallies.$[slot];
+    let bits = d.i32(0);
+    for (const word of tgpu.unroll(std.range(12))) bits |= std.atomicLoad(tally.words[word]);
+    if (bits === 0) return;
     const sums = d.arrayOf(d.f32, 6)();
     for (const k of tgpu.unroll(std.range(6))) {
       sums[k] =
@@ -53,8 +64,8 @@ export function tallyIn(name: 'velocityTallies' | 'travelTallies' | 'passingTall
       std.atomicStore(tally.words[2 * k], 0);
       std.atomicStore(tally.words[2 * k + 1], 0);
     }
-    return Screw({ linear: d.vec3f(sums[0], sums[1], sums[2]), angular: d.vec3f(sums[3], sums[4], sums[5]) });
+    apply(slot, Screw({ linear: d.vec3f(sums[0], sums[1], sums[2]), angular: d.vec3f(sums[3], sums[4], sums[5]) }));
   }
 
-  return { deposit, withdraw };
+  return { deposit, settle };
 }

@@ -1,6 +1,6 @@
 import type { Eventually } from '../../backends/backend.ts';
 import { Body, Collision } from '../../generated/layout.ts';
-import { Counter } from '../../kernels/constants.ts';
+import { Counter, USUAL_CANDIDATES } from '../../kernels/constants.ts';
 import {
   compose,
   IDENTITY,
@@ -96,6 +96,7 @@ export function askProbes<T>(
   const { backend, bodies } = context;
   bodies.geometry.store(probes.map(({ shape }) => shape));
   backend.reserve('probes', probes.length);
+  backend.reserve('candidates', USUAL_CANDIDATES);
   const { records, velocities, bytes } = FEW[probes.length - 1] ?? roomFor(probes.length);
   let kinds = against === 'world' ? bodies.history.kinds : 0;
   probes.forEach(({ shape, pose, child, velocity }, index) => {

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../scenes/random.ts';
+import { Counter } from '../../src/kernels/constants.ts';
+import { box, sphere } from '../support/bodies.js';
+import { engineOf, hashOf, wordsOf, worldOn } from '../support/engines.js';
+import { range } from '../support/maths.js';
+
+const SIDE = 40;
+const placeOf = (at, y) => [2 * (at % SIDE) - SIDE, y, 2 * (Math.floor(at / SIDE) % SIDE) - SIDE];
+const PILLAR = { type: 'compound', children: [0, 1].map((y) => ({ shape: box(0.3), position: [0, y, 0] })) };
+
+/** Posts, cubes that fall asleep on some of them, and a few balls among them. */
+function yard(hasCompounds) {
+  const random = seededRandom(3);
+  const bodies = [
+    { type: 'static', shape: box(60, 1, 60), position: [0, -1, 0] },
+    ...range(SIDE * SIDE).map((at) => ({
+      type: 'static',
+      shape: hasCompounds && at % 50 === 7 ? PILLAR : box(0.3),
+      position: placeOf(at, 0.3),
+    })),
+    ...range(128).map((at) => ({ shape: box(0.2), position: placeOf(10 * at, 0.8) })),
+    ...range(8).map((at) => ({
+      shape: sphere(0.4),
+      position: [at - 5, 2, 1],
+      velocity: [9 * random(), 0, 9 * random()],
+      restitution: 0.8,
+    })),
+  ];
+  return { world: { bounds: { min: [-50, -1, -50], max: [50, 50, 50] } }, bodies };
+}
+
+test.each([
+  ['cpu', 400],
+  ['gpu', 70],
+])(
+  'bodies that have settled into the still grid step, wake and are found as if they had not (%s)',
+  async (backend, steps) => {
+    const engines = [await engineOf(backend), await engineOf(backend)];
+    const worlds = engines.map((engine) => worldOn(engine, yard(backend === 'cpu')));
+    const ids = worlds[0].bodiesIn();
+    const random = seededRandom(5);
+    let settledSteps = 0;
+    for (let step = 0; step < steps; step++) {
+      const id = ids[1 + Math.floor(random() * (ids.length - 9))];
+      const [x, , z] = placeOf(Math.floor(random() * 1280), 0);
+      const change = [
+        (world) => world.setBody(id, { position: [x + 1, 0.3, z] }),
+        (world) => world.removeBody(id),
+        (world) => world.addBody({ shape: sphere(0.3), position: [x, 1.5, z], velocity: [0, -20, 0] }),
+        (world) => world.setBody(id, { enabled: false }),
+        // It is so large that the small bodies must look for it.
+        (world) => world.addBody({ shape: sphere(9), position: [x, 9.7, z], velocity: [0, -9, 0], density: 1 }),
+      ][step > 45 && step % 4 === 0 && worlds[0].hasBody(id) ? (step / 4) % 5 : -1];
+      const origins = range(40).flatMap(() => [100 * random() - 50, 1.5 * random(), 100 * random() - 50]);
+      const directions = origins.map((_, at) => (at % 3 === 1 ? 0.1 : 1) * (random() - 0.5));
+      const answers = [];
+      for (const world of worlds) {
+        change?.(world);
+        const found = step % 4 === 0 &&
+          step > 40 && [
+            await world.castRays({ origins, directions }),
+            await world.overlap({ shape: sphere(3), position: [x, 0, z] }),
+          ];
+        world.step();
+        answers.push([found, await hashOf(world), await world.readCounts()]);
+      }
+      expect(answers[0]).toEqual(answers[1]);
+      // A world that has been restored starts again with no still grid.
+      if (step % 10 === 9) worlds[1].restore(await worlds[1].snapshot());
+      const [settled, plain] = await Promise.all(engines.map((engine) => wordsOf(engine.backend, 'counters')));
+      settledSteps += settled.counters[Counter.settled];
+      expect(plain.counters[Counter.settled]).toBe(0);
+    }
+    expect(settledSteps).toBeGreaterThan(steps - 50);
+  },
+);
