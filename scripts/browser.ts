@@ -47,9 +47,9 @@ export function swiftShaderFolder(browser: string): string | undefined {
   return folders.find((folder) => existsSync(join(folder, 'vk_swiftshader_icd.json')));
 }
 
-export function launchBrowser(hasWebGpu = true, flags: readonly string[] = []): Promise<Browser> {
+export function launchBrowser(hasWebGpu = true): Promise<Browser> {
   return chromium.launch({
     executablePath: ensureBrowser(),
-    args: [...flags, '--use-angle=swiftshader', ...(hasWebGpu ? WEBGPU_FLAGS : ['--enable-unsafe-swiftshader'])],
+    args: ['--use-angle=swiftshader', ...(hasWebGpu ? WEBGPU_FLAGS : ['--enable-unsafe-swiftshader'])],
   });
 }

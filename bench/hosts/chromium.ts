@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { preview } from 'vite';
 import { launchBrowser } from '../../scripts/browser.ts';
@@ -24,17 +24,26 @@ export async function chromiumPages(): Promise<Host> {
   writeFileSync(`${FOLDER}/index.html`, '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>');
   const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
   const server = await preview({
-    configFile: false,
+    configFile: false, logLevel: 'error',
     root: 'bench',
     build: { outDir: '..' },
     preview: { host: '127.0.0.1', port: 0, headers },
   });
-  const browser = await launchBrowser(true, ['--enable-blink-features=ForceEagerMeasureMemory']);
+  const browser = await launchBrowser();
+  const session = await browser.newBrowserCDPSession();
+  /** Of the pages' processes, now or at their peak, as Linux tells it. A page cannot measure workers that are waiting. */
+  async function residentBytes(field: string): Promise<number> {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    const files = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => `/proc/${id}/status`);
+    const sizes = files.filter(existsSync).map((file) => new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(file, 'utf8'))?.[1]);
+    return sizes.reduce((sum, kilobytes) => sum + 1024 * Number(kilobytes ?? 0), 0);
+  }
   return {
     title: `Chromium ${browser.version()}`,
     async run(job) {
       const page = await browser.newPage();
       try {
+        await page.exposeFunction('residentBytes', residentBytes);
         await page.goto(`${server.resolvedUrls!.local[0]}${FOLDER}/index.html`);
         return await page.evaluate(`measure(${JSON.stringify(job)})`);
       } finally {

@@ -10,6 +10,7 @@ import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../step/step.t
 import type { Bodies } from './bodies.ts';
 import type { Gameplay } from './gameplay/gameplay.ts';
 import type { Joints } from './joints/joints.ts';
+import { copyOf } from './input.ts';
 import { massScaleFor } from './masses.ts';
 import type { Bounds, MutualGravity, Settings } from './options.ts';
 import type { Particles } from './particles/particles.ts';
@@ -56,6 +57,14 @@ export interface Stepped {
   readonly gameplay: Gameplay;
 }
 
+/** Of plain data. It is asked in every step, where JSON would cost a small world much of its time. */
+function isSame(old: unknown, now: unknown): boolean {
+  if (typeof old !== 'object' || typeof now !== 'object') return old === now;
+  const [first, second] = [old, now] as Record<string, unknown>[];
+  for (const name in second) if (!isSame(first[name], second[name])) return false;
+  return first.length === second.length;
+}
+
 const MIN_CELLS = 64;
 const BIRTHS_AN_INVOCATION = 16;
 
@@ -70,7 +79,7 @@ export class Stepper {
   private fixed!: Pick<Contents, 'bounded' | 'hasGravity' | 'passes' | 'sleeps'>;
   private attracts = false;
   private current!: FullSettings;
-  private latest: { job: Job; key: string } | undefined;
+  private latest: { job: Job; contents: Contents } | undefined;
 
   constructor(backend: Backend, settings: FullSettings) {
     this.backend = backend;
@@ -124,8 +133,12 @@ export class Stepper {
   /** The job for each of the next `count` steps. */
   jobFor({ bodies, joints, particles, gameplay }: Stepped, count: number): Job {
     const params = this.paramsFor(bodies);
+    const { bounded, hasGravity, passes, sleeps } = this.fixed;
     const contents: Contents = {
-      ...this.fixed,
+      bounded,
+      hasGravity,
+      passes,
+      sleeps,
       gameplay: gameplay.prepare(bodies),
       kinds: bodies.history.kinds,
       joints: joints.prepare(),
@@ -137,9 +150,11 @@ export class Stepper {
     };
     params.words[Params.feels] = Number(bodies.history.feels);
     params.words[Params.planVersion] = joints.planVersion;
-    const key = JSON.stringify(contents);
-    if (this.latest?.key !== key)
-      this.latest = { job: { uploads: { params: params.bytes() }, commands: stepCommands(contents) }, key };
+    if (!this.latest || !isSame(this.latest.contents, contents))
+      this.latest = {
+        job: { uploads: { params: params.bytes() }, commands: stepCommands(contents) },
+        contents: copyOf(contents),
+      };
     this.steps += count;
     return this.latest.job;
   }

@@ -15,6 +15,8 @@ function budgetFor(needed: number): Loop {
 
 /** How many rounds of each loop to encode. Too few only costs a stop and a restart; results never depend on it. */
 export class Budgets {
+  /** Rises whenever a budget may have changed. */
+  version = 0;
   private readonly loops = new Map<number, Loop>();
 
   of({ counter, usual }: Guard): number {
@@ -23,12 +25,14 @@ export class Budgets {
 
   raise({ counter }: Guard, needed: number): void {
     this.loops.set(counter, budgetFor(needed));
+    this.version++;
   }
 
   observe(counters: Uint32Array): void {
     for (const [counter, loop] of this.loops) {
       loop.peak = Math.max(loop.peak, counters[counter]);
       if (++loop.looks < PATIENCE) continue;
+      this.version++;
       if (loop.peak === 0) this.loops.delete(counter);
       else this.loops.set(counter, budgetFor(loop.peak));
     }

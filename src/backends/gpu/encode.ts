@@ -1,19 +1,8 @@
 import type { Lap } from '../backend.ts';
 import { Usage } from './flags.ts';
-import { CALL_BYTES, MAX_CALLS, type Launch } from './planner.ts';
-import { CALL_FIELDS } from './shaders.ts';
+import { CALL_BYTES, type Launch } from './planner.ts';
 
-const CALL_WORDS = CALL_BYTES / 4;
-const callWords = new Uint32Array(MAX_CALLS * CALL_WORDS);
 const offset = new Uint32Array(1);
-
-/** Good until the next call. */
-export function callBytes(launches: readonly Launch[]): Uint8Array {
-  for (const [at, { call }] of launches.entries()) {
-    for (const [word, field] of CALL_FIELDS.entries()) callWords[at * CALL_WORDS + word] = call[field] ?? 0;
-  }
-  return new Uint8Array(callWords.buffer, 0, launches.length * CALL_BYTES);
-}
 
 function encodeLaunch(pass: GPUComputePassEncoder, launch: Launch, at: number): void {
   offset[0] = at * CALL_BYTES;

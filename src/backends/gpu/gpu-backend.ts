@@ -1,6 +1,6 @@
 import type { Backend, BufferSpec, Copy, Download, Fault, Job, Lap, Program, Shader } from '../backend.ts';
 import { Budgets } from './budgets.ts';
-import { callBytes, decodeTiming, encodeLaunches, encodeTimedLaunches } from './encode.ts';
+import { decodeTiming, encodeLaunches, encodeTimedLaunches } from './encode.ts';
 import { MAP_READ, Usage } from './flags.ts';
 import { Lane } from './lane.ts';
 import { faultIn } from './pipelines.ts';
@@ -147,9 +147,9 @@ export class GpuBackend implements Backend {
   private submit(entry: Entry): void {
     const { device, lane, storage, planner } = this;
     const { wanted } = entry;
-    const launches = planner.plan(entry.commands, entry.resume, entry.serial);
+    const { launches, calls } = planner.plan(entry.commands, entry.resume, entry.serial);
     for (const [name, bytes] of Object.entries(entry.uploads)) lane.write(storage.buffer(name), bytes);
-    lane.write(planner.calls, callBytes(launches));
+    lane.write(planner.calls, new Uint8Array(calls.buffer));
     const encoder = lane.open();
     const settle = (value: unknown): void => {
       this.unsettled.delete(entry);

@@ -8,6 +8,7 @@ import type { Storage } from './storage.ts';
 
 /** Uniform offsets must be multiples of this. */
 export const CALL_BYTES = 256;
+const CALL_WORDS = CALL_BYTES / 4;
 export const MAX_CALLS = 4096;
 /** Enough invocations to fill the largest GPU. More would only be launched to find nothing to do. */
 const MAX_WORKGROUPS = 4096;
@@ -25,6 +26,20 @@ export interface Launch {
   readonly call: Call;
 }
 
+export interface Plan {
+  readonly launches: readonly Launch[];
+  /** What `Planner.calls` must hold for them. */
+  readonly calls: Uint32Array;
+}
+
+function callsOf(launches: readonly Launch[]): Uint32Array {
+  const words = new Uint32Array(launches.length * CALL_WORDS);
+  launches.forEach(({ call }, at) =>
+    CALL_FIELDS.forEach((field, word) => (words[at * CALL_WORDS + word] = call[field] ?? 0)),
+  );
+  return words;
+}
+
 /**
  * Turns commands into dispatches. Where the device may need more room or more rounds, it adds a check that stops it.
  */
@@ -37,6 +52,7 @@ export class Planner {
   private readonly shaders: Readonly<Record<string, Shader>>;
   private readonly scratch = new Map<keyof typeof SCRATCH_WORDS, GPUBuffer>();
   private readonly bound = new Map<string, Pick<Launch, 'pipeline' | 'bindGroup'>>();
+  private readonly plans = new WeakMap<readonly Command[], Plan & { version: number; first: number }>();
   private boundVersion = -1;
 
   constructor(device: GPUDevice, storage: Storage, budgets: Budgets, shaders: Readonly<Record<string, Shader>>) {
@@ -47,7 +63,23 @@ export class Planner {
     this.calls = device.createBuffer({ size: MAX_CALLS * CALL_BYTES, usage: Usage.uniform | Usage.copyTarget });
   }
 
-  plan(commands: readonly Command[], first: number, job: number): Launch[] {
+  /** One step is mostly like the last, so its plan is kept. The words are good until the next call. */
+  plan(commands: readonly Command[], first: number, job: number): Plan {
+    const version = this.storage.version + this.budgets.version;
+    let plan = this.plans.get(commands);
+    if (plan?.version !== version || plan.first !== first) {
+      const launches = this.launchesFor(commands, first);
+      this.plans.set(commands, (plan = { version, first, launches, calls: callsOf(launches) }));
+    }
+    for (let at = CALL_FIELDS.indexOf('job'); at < plan.calls.length; at += CALL_WORDS) plan.calls[at] = job;
+    return plan;
+  }
+
+  dispose(): void {
+    for (const buffer of [this.calls, ...this.scratch.values()]) buffer.destroy();
+  }
+
+  private launchesFor(commands: readonly Command[], first: number): Launch[] {
     if (this.boundVersion !== this.storage.version) this.bound.clear();
     this.boundVersion = this.storage.version;
     const launches: Launch[] = [];
@@ -55,7 +87,7 @@ export class Planner {
     const checked = new Map<number, number>();
     const check = (command: number, end: number, limit: number): void => {
       const bound = this.bind('check', () => pipelineFor(this.device, 'check', () => PRIMITIVES.check));
-      launches.push({ command: commands[command], ...bound, workgroups: 1, call: { end, limit, job, command } });
+      launches.push({ command: commands[command], ...bound, workgroups: 1, call: { end, limit, command } });
     };
     for (let at = first; at < commands.length; at++) {
       const command = commands[at];
@@ -63,6 +95,7 @@ export class Planner {
       if (guard && guard.round >= this.budgets.of(guard)) {
         if (checked.get(guard.counter) !== guard.pass) check(at, guard.counter, guard.round);
         checked.set(guard.counter, guard.pass);
+        at += guard.rest;
       } else if (command.kind === 'reserve') {
         check(at, command.counter, this.storage.capacityOf(command.pool));
       } else {
@@ -70,10 +103,6 @@ export class Planner {
       }
     }
     return launches;
-  }
-
-  dispose(): void {
-    for (const buffer of [this.calls, ...this.scratch.values()]) buffer.destroy();
   }
 
   private launch(command: Exclude<Command, { kind: 'reserve' }>, launches: Launch[]): void {
