@@ -9,6 +9,7 @@ export default {
     cli: 'src/cli/main.ts',
   },
   platform: 'neutral',
+  resolve: { mainFields: ['module', 'main'] },
   external: [/^node:/, 'typegpu', /^three(\/|$)/],
   plugins: [kernelPlugin()],
   output: { dir: 'dist', cleanDir: true, chunkFileNames: '[name].js' },

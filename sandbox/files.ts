@@ -1,5 +1,5 @@
 /** Saving the scene, and taking in the files that are opened or dropped. */
-import { parseScene } from 'scree';
+import { MAX_SCENE_BYTES, parseScene } from 'scree';
 import { FIRST_SCENE, type App } from './app.ts';
 import { MODEL_NAME, shapeFrom } from './models.ts';
 import { complain, element, make, tell } from './page.ts';
@@ -32,6 +32,7 @@ export async function takeIn(app: App, files: readonly File[]): Promise<void> {
     return complain('the sandbox takes scenes (.json) and models (.obj, .stl, .glb, .gltf)', files[0].name);
   for (const file of [...(scene ? [scene] : []), ...models]) {
     try {
+      if (file.size > MAX_SCENE_BYTES) throw new Error(`it has more than ${MAX_SCENE_BYTES} bytes`);
       if (file !== scene) await addModel(app, file, files);
       else
         await app.show(

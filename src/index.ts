@@ -11,7 +11,7 @@ export { InputError } from './input-error.ts';
 export type * from './world/options.ts';
 export type { BodyStates, BodyStatus, Contacts } from './world/reads.ts';
 export type { Events, PairEvents, TouchEvents } from './world/events.ts';
-export { parseScene, type Scene } from './world/scene.ts';
+export { MAX_SCENE_BYTES, parseScene, type Scene } from './world/scene.ts';
 export type { Answer } from './world/world-core.ts';
 export type { World } from './world/world.ts';
 export type { EmitterChanges, EmitterOptions, ParticleOptions } from './world/particles/options.ts';

@@ -24,7 +24,8 @@ export async function chromiumPages(): Promise<Host> {
   writeFileSync(`${FOLDER}/index.html`, '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>');
   const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
   const server = await preview({
-    configFile: false, logLevel: 'error',
+    configFile: false,
+    logLevel: 'error',
     root: 'bench',
     build: { outDir: '..' },
     preview: { host: '127.0.0.1', port: 0, headers },
@@ -35,7 +36,9 @@ export async function chromiumPages(): Promise<Host> {
   async function residentBytes(field: string): Promise<number> {
     const { processInfo } = await session.send('SystemInfo.getProcessInfo');
     const files = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => `/proc/${id}/status`);
-    const sizes = files.filter(existsSync).map((file) => new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(file, 'utf8'))?.[1]);
+    const sizes = files
+      .filter(existsSync)
+      .map((file) => new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(file, 'utf8'))?.[1]);
     return sizes.reduce((sum, kilobytes) => sum + 1024 * Number(kilobytes ?? 0), 0);
   }
   return {

@@ -1,4 +1,5 @@
 /** What the step asks of a back end. Nothing here, or in a back end, knows any physics. */
+import type { Eventually } from '../eventually.ts';
 
 /** Buffer `n` is at `@binding(n)`. The first is the counters, an array of u32; the second is a uniform. */
 export interface BufferSpec {
@@ -137,29 +138,6 @@ export interface Download<T> {
 export interface Lap {
   readonly command: Command;
   readonly milliseconds: number;
-}
-
-/** A value at once from the CPU, and a promise from the GPU. */
-export type Eventually<T> = T | Promise<T>;
-
-/** Goes on from values that are all at hand, or all promised. */
-export function together<Values extends readonly unknown[], Result>(
-  values: Values,
-  conclude: (values: { -readonly [At in keyof Values]: Awaited<Values[At]> }) => Result,
-): Eventually<Result> {
-  const settled = values as Parameters<typeof conclude>[0];
-  return values.some((value) => value instanceof Promise) ? Promise.all(values).then(conclude) : conclude(settled);
-}
-
-/** Work that yields values that are at hand or promised, and is given them back once they are at hand. */
-export type Errand<Result> = Generator<unknown, Result, unknown>;
-
-/** It ends at once if nothing was promised. */
-export function carryOut<Result>(errand: Errand<Result>, given?: unknown): Eventually<Result> {
-  for (let next = errand.next(given); ; next = errand.next(next.value)) {
-    if (next.done) return next.value;
-    if (next.value instanceof Promise) return next.value.then((value) => carryOut(errand, value));
-  }
 }
 
 /** A kernel's WGSL, the bindings that it uses, and those that it may store to. */

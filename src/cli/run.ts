@@ -38,6 +38,7 @@ export async function runScene(
   await trial.setup?.(world);
   const msPerStep = await simulate(world, steps, json === true);
   const health = await healthOf(trial, await world.read());
+  const faults = (await world.readFaults()).length;
   if (out !== undefined) writeScene(out, await world.toScene());
   const summary = {
     scene: source,
@@ -47,6 +48,7 @@ export async function runScene(
     steps,
     msPerStep,
     health,
+    faults,
   };
   world.dispose();
   if (json) return console.log(JSON.stringify(summary));
@@ -55,5 +57,5 @@ export async function runScene(
     `Back end: ${summary.backend}${summary.backend === 'cpu' ? `, ${summary.threads} thread${summary.threads > 1 ? 's' : ''}` : ''}`,
   );
   console.log(`Speed:    ${msPerStep.toFixed(2)} ms a step`);
-  console.log(`Health:   ${describeHealth(health)}`);
+  console.log(`Health:   ${describeHealth(health)}${faults ? `, ${faults} stopped for numbers out of range` : ''}`);
 }

@@ -5,6 +5,9 @@ export const NONE = 0xffffffff;
 /** Stands for infinity, which WGSL lacks. Its square still fits an f32. */
 export const FAR = 1e15;
 
+/** The most that a coordinate or a speed may be. Kernels can still square and sum such numbers. */
+export const LARGEST = 1e12;
+
 /** The order matters: kinds from `box` to `triangle` are polytopes. A triangle is part of a mesh, never a body. */
 export const Kind = {
   point: 0,
@@ -57,6 +60,8 @@ export const Flag = {
   /** A kinematic body whose velocity takes it to a given pose in the next step, and one that has got there. */
   aimed: 1 << 15,
   arrived: 1 << 16,
+  /** Something about it was not a usable number, and the host has not been told yet. */
+  faulty: 1 << 17,
 } as const;
 
 /** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */

@@ -1,5 +1,6 @@
 /** Every kernel. The build compiles each under the name that it has here. */
 export { applyEdits } from './bodies/edits.ts';
+export { takeFaults } from './bodies/faults.ts';
 export { placeParts } from './bodies/frames.ts';
 export { advanceBodies, beginBodies, confineBodies, finishBodies, kickBodies } from './bodies/integrate.ts';
 export { forgetStillGrid } from './bodies/marks.ts';

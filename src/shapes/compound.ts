@@ -14,9 +14,6 @@ export interface Child {
 
 /** Children have one density, and where they overlap, both count. */
 export function prepareCompound(path: string, children: readonly Child[]): PreparedShape {
-  if (children.reduce((sum, { shape }) => sum + (shape.parts?.length ?? 1), 0) > MAX_PARTS) {
-    throw new InputError(`${path}.children have more than ${MAX_PARTS} convex parts in all`);
-  }
   const placed = children.flatMap(({ shape, pose }): Part[] => {
     const frame = compose(pose, invert(shape.origin));
     return (shape.parts ?? [{ shape, pose: UNMOVED }]).map((part) => ({ ...part, pose: compose(frame, part.pose) }));

@@ -1,5 +1,5 @@
 import type { BufferGeometry, Material } from 'three';
-import type { World } from '../index.ts';
+import { InputError, type World } from '../index.ts';
 import { BodyCast, type Looks } from './body-cast.ts';
 import type { Cast } from './cast.ts';
 import { InstancedView } from './instanced-view.ts';
@@ -16,6 +16,11 @@ export interface BodyDrawOptions extends DrawOptions, Looks {
   readonly group?: number;
   /** Gives the bodies to draw, in place of `group`. It is asked again whenever `world.revision` has risen. */
   readonly bodies?: () => Iterable<number>;
+}
+
+function checkNames(where: string, options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new InputError(`${where}: ${unknown} is not known; use ${known.join(', ')}`);
 }
 
 async function viewOf(cast: Cast, geometry: BufferGeometry, material: Material, renderer?: object): Promise<View> {
@@ -37,8 +42,10 @@ export async function drawBodies(
   world: World<boolean>,
   geometry: BufferGeometry,
   material: Material,
-  { group, bodies = () => world.bodiesIn(group), renderer, ...looks }: BodyDrawOptions = {},
+  options: BodyDrawOptions = {},
 ): Promise<View> {
+  checkNames('drawBodies', options, ['group', 'bodies', 'colorOf', 'scaleOf', 'renderer']);
+  const { group, bodies = () => world.bodiesIn(group), renderer, ...looks } = options;
   return viewOf(new BodyCast(world, bodies, looks), geometry, material, renderer);
 }
 
@@ -48,7 +55,8 @@ export async function drawParticles(
   handle: number,
   geometry: BufferGeometry,
   material: Material,
-  { renderer }: DrawOptions = {},
+  options: DrawOptions = {},
 ): Promise<View> {
-  return viewOf(new ParticleCast(world, handle), geometry, material, renderer);
+  checkNames('drawParticles', options, ['renderer']);
+  return viewOf(new ParticleCast(world, handle), geometry, material, options.renderer);
 }

@@ -20,7 +20,7 @@ const known = new WeakMap<v.GenericSchema, Acceptor>();
 
 function recordAcceptor({ entries }: Node): Acceptor {
   const fields = new Map(Object.entries(entries).map(([name, field]) => [name, acceptorOf(field)]));
-  const required = Object.keys(entries).filter((name) => entries[name].type !== 'optional');
+  const required = Object.keys(entries).filter((name) => !['optional', 'nullish'].includes(entries[name].type));
   return (value) => {
     if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return false;
     for (const name in value) if (!fields.get(name)?.((value as Record<string, unknown>)[name])) return false;
@@ -54,6 +54,8 @@ function baseAcceptor(node: Node): Acceptor {
       return (value) => node.options.includes(value);
     case 'literal':
       return (value) => value === node.literal;
+    case 'boolean':
+      return (value) => typeof value === 'boolean';
     case 'custom':
       return node.check;
     default:

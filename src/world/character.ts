@@ -1,6 +1,6 @@
 /** A character controller, on shape casts. It keeps no state: the character is a kinematic body. */
 import * as v from 'valibot';
-import { carryOut, type Eventually, type Errand } from '../backends/backend.ts';
+import { carryOut, type Eventually, type Errand } from '../eventually.ts';
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
 import {

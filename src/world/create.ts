@@ -46,6 +46,7 @@ export function loadScene(scene: Scene, options: WorldOptions & { backend: 'cpu'
 export function loadScene(scene: Scene, options?: WorldOptions): Promise<World<boolean>>;
 export async function loadScene(scene: Scene, options: WorldOptions = {}): Promise<World<boolean>> {
   checkScene(scene);
+  check('loadScene', worldOptions, options);
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   const world = await createWorld({
     ...scene.world,

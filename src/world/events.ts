@@ -1,4 +1,5 @@
-import type { Backend, Eventually } from '../backends/backend.ts';
+import type { Backend } from '../backends/backend.ts';
+import type { Eventually } from '../eventually.ts';
 import { Event } from '../generated/layout.ts';
 import { Counter, EventKind, Journal } from '../kernels/constants.ts';
 import { run } from '../step/commands.ts';

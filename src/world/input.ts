@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from '../input-error.ts';
+import { LARGEST } from '../kernels/constants.ts';
 import { acceptorOf } from './acceptors.ts';
 
 /** The range of a number, and how a message says it. */
@@ -8,9 +9,6 @@ export interface Limits {
   readonly max: number;
   readonly words: string;
 }
-
-/** Well inside an f32, so that kernels can square and sum such numbers. */
-const LARGEST = 1e12;
 
 export const ANY: Limits = { min: -LARGEST, max: LARGEST, words: 'a finite number within ±1e12' };
 export const LOAD: Limits = { min: -1e36, max: 1e36, words: 'a finite number within ±1e36' };
@@ -70,38 +68,71 @@ export function mustBe(words: string): (issue: { input: unknown }) => string {
   return ({ input }) => ` must be ${words}, not ${describe(input)}`;
 }
 
-export function number(limits: Limits): v.GenericSchema<number> {
-  return v.custom<number>((value) => isWithin(value, limits), mustBe(limits.words));
+/** A check that Valibot does not have, with the JSON Schema that says as much of it as one can. */
+export function custom<T>(
+  accepts: (value: unknown) => boolean,
+  message: (issue: { input: unknown }) => string,
+  json: object,
+): v.GenericSchema<T> {
+  return Object.assign(v.custom<T>(accepts, message), { json });
 }
 
-export function whole(min: number, max: number): v.GenericSchema<number> {
-  const isValid = (value: unknown): boolean => Number.isInteger(value) && isWithin(value, { min, max, words: '' });
-  return v.custom<number>(isValid, mustBe(`a whole number from ${min} to ${max}`));
+/** Picks a value's schema by looking at the value, which is quicker than trying each, and gives a plainer message. */
+export function choice(
+  options: readonly v.GenericSchema[],
+  pick: (value: unknown) => v.GenericSchema,
+): v.GenericSchema {
+  return Object.assign(v.lazy(pick), { options });
+}
+
+const jsonOf = ({ min, max }: Limits): object => ({ type: 'number', minimum: min, maximum: max });
+
+export function number(limits: Limits): v.GenericSchema<number> {
+  return custom((value) => isWithin(value, limits), mustBe(limits.words), jsonOf(limits));
+}
+
+export function whole(
+  min: number,
+  max: number,
+  words = `a whole number from ${min} to ${max}`,
+): v.GenericSchema<number> {
+  const limits = { min, max, words };
+  return custom((value) => Number.isInteger(value) && isWithin(value, limits), mustBe(words), {
+    ...jsonOf(limits),
+    type: 'integer',
+  });
 }
 
 export function numbers(length: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
-  return v.custom<ArrayLike<number>>(
+  const json = { type: 'array', items: jsonOf(limits), minItems: length, maxItems: length };
+  return custom(
     (values) => !faultOf(values, length, limits),
     ({ input }) => faultOf(input, length, limits)!,
+    json,
   );
 }
 
-/** Any whole number of groups of `width` numbers. */
-export function numberList(width: number, limits: Limits): v.GenericSchema<ArrayLike<number>> {
-  const fault = (values: unknown): string | undefined =>
-    isList(values) && values.length % width === 0
-      ? faultOf(values, values.length, limits)
-      : ` must be a flat list of numbers${width > 1 ? `, ${width} at a time` : ''}, not ${describe(values)}`;
-  return v.custom<ArrayLike<number>>(
+/** Any whole number of groups of `width` numbers, up to `most` groups. */
+export function numberList(width: number, limits: Limits, most = Infinity): v.GenericSchema<ArrayLike<number>> {
+  const fault = (values: unknown): string | undefined => {
+    if (!isList(values) || values.length % width !== 0)
+      return ` must be a flat list of numbers${width > 1 ? `, ${width} at a time` : ''}, not ${describe(values)}`;
+    if (values.length > width * most) return ` has ${values.length} numbers; the most is ${width * most}`;
+    return faultOf(values, values.length, limits);
+  };
+  return custom(
     (values) => !fault(values),
     ({ input }) => fault(input)!,
+    { type: 'array', items: jsonOf(limits) },
   );
 }
 
 export const flag = v.optional(v.boolean(mustBe('true or false')));
 
 /** Its length and numbers are checked where the count is known. */
-export const list = v.optional(v.custom(isList, mustBe('a list of numbers')));
+export const list = v.optional(
+  custom(isList, mustBe('a list of numbers'), { type: 'array', items: { type: 'number' } }),
+);
 
 export function oneOf<const Choices extends readonly string[]>(choices: Choices): v.GenericSchema<Choices[number]> {
   return v.picklist(choices, mustBe(`one of ${choices.join(', ')}`));

@@ -1,4 +1,5 @@
-import type { Backend, Eventually } from '../backends/backend.ts';
+import type { Backend } from '../backends/backend.ts';
+import type { Eventually } from '../eventually.ts';
 import { Report } from '../generated/layout.ts';
 import { Counter, Flag, Journal, NONE } from '../kernels/constants.ts';
 import { CONTACTS, PAIRS, run } from '../step/commands.ts';
@@ -113,6 +114,12 @@ export function readStatus(backend: Backend, ids: Uint32Array, slots: Uint32Arra
   };
   const job = jobOver(backend, 'readFlags', slots);
   return backend.fetch(job, { buffer: 'readings', elements: count, decode });
+}
+
+export function readFaults(backend: Backend, ids: Uint32Array, slots: Uint32Array): Eventually<Uint32Array> {
+  backend.reserve('readings', slots.length);
+  const decode = (faults: Float32Array): Uint32Array => ids.filter((_, at) => faults[at]);
+  return backend.fetch(jobOver(backend, 'takeFaults', slots), { buffer: 'readings', elements: slots.length, decode });
 }
 
 function decodeContacts(floats: Float32Array, count: number): Contacts {

@@ -1,5 +1,5 @@
 /** Describes a world as a scene. */
-import { together, type Eventually } from '../backends/backend.ts';
+import { together, type Eventually } from '../eventually.ts';
 import { JointReport } from '../generated/layout.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Build } from './build.ts';

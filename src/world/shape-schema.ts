@@ -1,7 +1,10 @@
 import * as v from 'valibot';
-import { ANY, flag, isList, LENGTH, mustBe, number, numberList, numbers, record, whole } from './input.ts';
+import { MAX_PARTS } from '../shapes/compound.ts';
+import { MAX_TRIANGLES } from '../shapes/surfaces.ts';
+import { ANY, choice, flag, isList, LENGTH, mustBe, number, numberList, numbers, record, whole } from './input.ts';
 
 const MAX_NESTING = 16;
+const MAX_HULL_POINTS = 2 ** 22;
 
 export const vector = numbers(3, ANY);
 
@@ -12,8 +15,13 @@ export const rotation = v.pipe(
 
 const span = number({ ...LENGTH, min: 0, words: 'a length from 0 to 1e9' });
 const backfaceCulling = flag;
-const [vectors, flatVectors] = [v.array(vector, mustBe('a list')), numberList(3, ANY)];
-const points = v.lazy((list) => (isList(list) && typeof list[0] === 'object' ? vectors : flatVectors));
+const [vectors, flatVectors] = [v.array(vector, mustBe('a list')), numberList(3, ANY, MAX_HULL_POINTS)];
+const points = choice([vectors, flatVectors], (list) => {
+  if (!isList(list) || typeof list[0] !== 'object') return flatVectors;
+  return list.length > MAX_HULL_POINTS
+    ? v.never(` has ${list.length} points; the most is ${MAX_HULL_POINTS}`)
+    : vectors;
+});
 
 const FIELDS = {
   point: {},
@@ -23,10 +31,14 @@ const FIELDS = {
   capsule: { radius: number(LENGTH), halfHeight: span },
   cylinder: { radius: number(LENGTH), halfHeight: number(LENGTH) },
   hull: { points },
-  mesh: { vertices: numberList(3, ANY), indices: v.optional(numberList(3, ANY)), backfaceCulling },
+  mesh: {
+    vertices: numberList(3, ANY, 3 * MAX_TRIANGLES),
+    indices: v.optional(numberList(3, ANY, MAX_TRIANGLES)),
+    backfaceCulling,
+  },
   quad: { halfExtents: numbers(2, LENGTH), range: v.optional(span), backfaceCulling },
   heightfield: {
-    heights: numberList(1, ANY),
+    heights: numberList(1, ANY, MAX_TRIANGLES),
     rows: whole(2, 2 ** 24),
     columns: whole(2, 2 ** 24),
     scale: numbers(3, LENGTH),
@@ -38,7 +50,19 @@ const unknownType = v.object({ type: v.never(mustBe(`one of ${TYPES.join(', ')}`
   issue.expected === 'Object' ? mustBe('an object')(issue) : ' is missing',
 );
 
-/** Shapes that hold compounds up to this many deep. Looking the type up is much quicker than trying each variant. */
+const tooManyParts = v.never(`.children have more than ${MAX_PARTS} convex parts in all`);
+
+/** It stops once past `most`, as a few shared children in a few levels can stand for billions of parts. */
+function partsIn(shape: unknown, depth: number, most: number): number {
+  const children = (shape as { children?: unknown } | null)?.children;
+  if (!Array.isArray(children) || depth > MAX_NESTING) return 1;
+  let count = 0;
+  for (let at = 0; at < children.length && count <= most; at++)
+    count += partsIn(children[at]?.shape, depth + 1, most - count);
+  return Math.max(count, 1);
+}
+
+/** Shapes that hold compounds up to this many deep. */
 function shapeSchema(nesting: number): v.GenericSchema {
   const children =
     nesting === 0
@@ -56,7 +80,11 @@ function shapeSchema(nesting: number): v.GenericSchema {
       record({ type: v.literal(type), ...fields }),
     ]),
   );
-  return v.lazy((shape) => variants.get((shape as { type?: unknown } | null)?.type) ?? unknownType);
+  return choice([...variants.values()], (shape) =>
+    nesting === MAX_NESTING && partsIn(shape, 0, MAX_PARTS) > MAX_PARTS
+      ? tooManyParts
+      : (variants.get((shape as { type?: unknown } | null)?.type) ?? unknownType),
+  );
 }
 
 export const shape = shapeSchema(MAX_NESTING);

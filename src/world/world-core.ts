@@ -1,4 +1,5 @@
-import type { Backend, Eventually } from '../backends/backend.ts';
+import type { Backend } from '../backends/backend.ts';
+import type { Eventually } from '../eventually.ts';
 import { COUNTERS } from '../kernels/constants.ts';
 import { Gameplay } from './gameplay/gameplay.ts';
 import { Geometry } from './geometry.ts';

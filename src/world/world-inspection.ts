@@ -1,4 +1,4 @@
-import { together } from '../backends/backend.ts';
+import { together } from '../eventually.ts';
 import { copyOf } from './input.ts';
 import { readCounts, readVolumes, type Counts, type Volumes } from './inspection/broad-phase.ts';
 import {

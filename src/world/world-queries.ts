@@ -1,4 +1,4 @@
-import type { Eventually } from '../backends/backend.ts';
+import type { Eventually } from '../eventually.ts';
 import { InputError } from '../input-error.ts';
 import type { Vector } from '../shapes/shape.ts';
 import { check } from './input.ts';

@@ -8,7 +8,15 @@ import { ANY, check, checkNumbers, LOAD } from './input.ts';
 import type { JointStates } from './joints/joints.ts';
 import { jointChanges, jointOptions, type JointChanges, type JointOptions } from './joints/options.ts';
 import type { BodyChanges, BodyOptions, BulkChanges, BulkOptions, Destination } from './options.ts';
-import { readBodies, readContacts, readStatus, type BodyStates, type BodyStatus, type Contacts } from './reads.ts';
+import {
+  readBodies,
+  readContacts,
+  readFaults,
+  readStatus,
+  type BodyStates,
+  type BodyStatus,
+  type Contacts,
+} from './reads.ts';
 import * as schemas from './validation.ts';
 import type { Answer } from './world-core.ts';
 import { WorldInspection } from './world-inspection.ts';
@@ -183,6 +191,15 @@ export class World<Direct extends boolean = false> extends WorldInspection<Direc
   readStatus(ids?: ArrayLike<number>): Answer<Direct, BodyStatus> {
     const { backend, bodies } = this.flushed();
     return this.answer(readStatus(backend, ...bodies.ids.choose('readStatus', ids)));
+  }
+
+  /**
+   * The bodies that have gone wrong since the last call: those that were stopped and disabled for a position or speed
+   * past ±1e12, and those whose kernel gave a vector that is not finite.
+   */
+  readFaults(): Answer<Direct, Uint32Array> {
+    const { backend, bodies } = this.flushed();
+    return this.answer(readFaults(backend, ...bodies.ids.choose('readFaults', undefined)));
   }
 
   /** Every event since the last call, of bodies with `events`, of sensors, and of joints that broke. */

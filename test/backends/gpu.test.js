@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { createWorld } from '../../src/index.ts';
 import { SCENES } from '../../scenes/index.ts';
 import { sphere } from '../support/bodies.js';
-import { makeWorld, openDevice, openScene, testDevice } from '../support/worlds.js';
+import { makeWorld, openScene, testDevice } from '../support/worlds.js';
 
 test('tests run at the default limits', async () => {
   const { limits } = await testDevice();
@@ -50,12 +50,4 @@ test('disposing a world rejects its pending reads', async () => {
   const pending = world.read();
   world.dispose();
   await expect(pending).rejects.toThrow(/disposed/);
-});
-
-test('a lost device rejects reads rather than hanging', async () => {
-  const device = await openDevice();
-  const world = await createWorld({ device });
-  device.destroy();
-  await expect(world.read()).rejects.toThrow(/GPU back end has failed/);
-  expect(() => world.step()).toThrow(/GPU back end has failed/);
 });

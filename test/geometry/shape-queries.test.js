@@ -5,7 +5,7 @@ import { add, expectNear, norm, randomVector, range, scale, sub, unit } from '..
 import { gridMesh, trianglesOf } from '../support/meshes.js';
 import { oracleDepth, overlapAlong, sizeOf } from '../support/oracle.js';
 import { randomShape, TYPES } from '../support/shapes.js';
-import { makeWorld, onBothBackends } from '../support/worlds.js';
+import { onBothBackends } from '../support/worlds.js';
 
 const DOWN = [0, -1, 0];
 const placed = (random, type, size, spread) => ({
@@ -150,12 +150,9 @@ onBothBackends('shape queries', (makeWorld) => {
     expect(answer).toMatchObject({ collided: true, childA: 2, childB: 0, depth: expect.closeTo(0.5, 5) });
     expectNear(answer.pointA, [6, 1, 0], 1e-5);
   });
-});
 
-test.each(['cpu', 'gpu'])(
-  'a query finds each of thousands of bodies, and a cast passes a culled face to what is behind (%s)',
-  async (backend) => {
-    const world = await makeWorld(backend);
+  test('a query finds each of thousands of bodies, and a cast passes a culled face to what is behind', async () => {
+    const world = await makeWorld();
     const positions = Array.from({ length: 3000 }, (_, at) => [at, 0, 0]).flat();
     const ids = world.addBodies({ count: 3000, type: 'static', shape: sphere(0.25), positions });
     expect(await world.overlap({ shape: sphere(4000) })).toEqual(ids);
@@ -166,5 +163,5 @@ test.each(['cpu', 'gpu'])(
     });
     const hit = await world.castShape({ shape: sphere(0.25), position: [0, -6, 0], direction: [0, 1, 0] });
     expect(hit).toMatchObject({ body: ids[0], distance: expect.closeTo(5.5, 3) });
-  },
-);
+  });
+});

@@ -83,20 +83,29 @@ test("'auto' does not take a software adapter for a GPU", async () => {
   expect((await simulateInPage('plain', busyScene(20), {}, 2)).backend).toBe('cpu');
 });
 
+let drawing;
+
+/** One page serves every case, so that its device compiles each pipeline once. */
+async function openDrawing() {
+  const { output } = await build({
+    input: 'test/support/three-page.js',
+    write: false,
+    output: { codeSplitting: false },
+  });
+  const { page, complaints } = await watchedPage(browser);
+  await page.goto(`http://127.0.0.1:${server.address().port}/plain/`);
+  await page.addScriptTag({ content: output[0].code, type: 'module' });
+  await page.waitForFunction(() => window.draw);
+  return { page, complaints };
+}
+
 test.each([
   ['gpu', 'WebGPU', false],
   ['cpu', 'WebGPU', true],
   ['cpu', 'WebGL', true],
   ['gpu', 'WebGL', true],
 ])('three draws a %s world with %s where the engine says, lit and with shadows', async (backend, kind, readsBack) => {
-  const { output } = await build({
-    input: 'test/support/three-page.js',
-    write: false,
-    output: { codeSplitting: false },
-  });
-  const { page, complaints } = await openPage('plain');
-  await page.addScriptTag({ content: output[0].code, type: 'module' });
-  await page.waitForFunction(() => window.draw);
+  const { page, complaints } = await (drawing ??= openDrawing());
   const places = [
     // The moving bar is a quarter of the way through its second step, from x = -3 to 1.
     [-2.8, 6, 'bar'],

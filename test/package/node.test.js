@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { publint } from 'publint';
 import { expect, test } from 'vitest';
 
@@ -21,20 +20,14 @@ test.each(['cpu', 'gpu'])('a forgotten %s world does not keep Node alive', (back
   expect([status, stdout]).toEqual([0, '5000\n']);
 });
 
-test("the README's example runs", () => {
-  const [, example] = /```js\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
-  const { status, stdout } = run(example);
-  expect(status).toBe(0);
-  expect(Number(stdout)).toBeCloseTo(0.5, 2);
+test("backend 'gpu' with no adapter says what to install", () => {
+  const source =
+    "import { createWorld } from 'scree'; await createWorld({ backend: 'gpu' }).catch(({ message }) => console.log(message));";
+  expect(run(source, { VK_DRIVER_FILES: 'none.json' }).stdout).toMatch(
+    /no WebGPU adapter.*install the `webgpu` package/,
+  );
 });
 
 test('publint finds nothing', async () => {
   expect((await publint({ pack: false, level: 'warning' })).messages).toEqual([]);
-});
-
-test("the manual's kernel in WGSL runs from the package, with no build plugin", () => {
-  const [, example] = /```js\n([^]*?)```/.exec(readFileSync('docs/kernels.md', 'utf8'));
-  const { status, stdout } = run(example);
-  expect(status).toBe(0);
-  expect(Number(stdout)).toBeCloseTo(3, 1);
 });

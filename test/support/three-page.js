@@ -13,9 +13,10 @@ import { createWorld } from '../../dist/index.js';
 import { drawBodies, drawParticles } from '../../dist/three.js';
 
 const SIZE = 200;
+let device;
 
 window.draw = async (backend, kind, points) => {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  device ??= await (await navigator.gpu.requestAdapter()).requestDevice();
   const world = await createWorld({ ...(backend === 'gpu' ? { device } : { backend }), gravity: [0, 0, 0] });
   const renderer = kind === 'WebGPU' ? new WebGPURenderer({ device }) : new WebGLRenderer();
   renderer.setSize(SIZE, SIZE);

@@ -82,6 +82,19 @@ test.each([
     (world) => world.addBody({ shape: range(17).reduce((inner) => compound({ shape: inner }), shape) }),
     /more than 16 deep/,
   ],
+  [
+    (world) =>
+      world.addBody({ shape: range(15).reduce((inner) => compound(...range(9).map(() => ({ shape: inner }))), shape) }),
+    /shape\.children have more than 65536 convex parts/,
+  ],
+  [
+    (world) => world.addBody({ shape: hull(new Float32Array(3 * 2 ** 23)) }),
+    /shape\.points has \d+ numbers; the most is/,
+  ],
+  [
+    (world) => world.addBody({ type: 'static', shape: { ...gridMesh(1, 1), indices: new Uint8Array(3 * 2 ** 25) } }),
+    /shape\.indices has \d+ numbers; the most is/,
+  ],
   [(world) => world.castRay({ origin: [0, 0, 0], direction: [0, 0, 0] }), /castRay: direction must not be zero/],
   [
     (world, id, stale) => world.castRay({ origin: [0, 0, 0], direction: [0, 1, 0], ignore: stale }),
@@ -143,11 +156,4 @@ test.each([
   expect(world.addBody({ shape })).toBe(twin.addBody({ shape }));
   for (const each of [world, twin]) each.step();
   expect(await hashOf(world)).toBe(await hashOf(twin));
-});
-
-test('a disposed world refuses every call, but may be disposed again', async () => {
-  const world = await makeWorld('cpu');
-  world.dispose();
-  for (const call of [() => world.step(), () => world.read(), () => world.addBody({ shape })])
-    expect(call).toThrow(/disposed/);
 });

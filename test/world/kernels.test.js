@@ -242,12 +242,13 @@ onBothBackends('gameplay kernels', (makeWorld, backend) => {
     expectNear([...velocity, ...spin], [0, 2, 0, 3, 0, 1], 1e-4);
   });
 
-  test('NaN is left out and counted, and a wild id does no harm', async () => {
+  test('NaN is left out, counted and reported, and a wild id does no harm', async () => {
     const world = await makeWorld(WEIGHTLESS);
     const id = world.addBody({ shape: box(0.5) });
     await world.addKernel(poison, { params: { bits: 0x7fc00000 } });
     world.step(2);
     expect([(await stateOf(world, id)).velocity, (await world.readTallies()).refused]).toEqual([[1, 0, 0], 2]);
+    expect([...(await world.readFaults())]).toEqual([id]);
   });
 
   test('drones flock, shoot and die, and the score counts the dead', async () => {

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { loadScene, parseScene } from '../../src/index.ts';
+import { SCENES } from '../../scenes/index.ts';
+import { loadScene, MAX_SCENE_BYTES, parseScene } from '../../src/index.ts';
 import { busyScene } from '../support/busy-scene.js';
 import { hashOf } from '../support/engines.js';
 import { sphere } from '../support/bodies.js';
@@ -37,6 +40,46 @@ test('a byte order mark and Windows line ends change nothing', () => {
   expect(parseScene(new TextEncoder().encode(text))).toEqual(SCENE);
 });
 
+test('the order of keys changes nothing', async () => {
+  const text = JSON.stringify(
+    (await openScene('cpu', { ...busyScene(30), joints: [{ type: 'ball', a: 8, b: 9 }] })).toScene(),
+  );
+  const reversed = JSON.parse(text, (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).toReversed()) : value,
+  );
+  const worlds = [
+    await openScene('cpu', parseScene(text)),
+    await openScene('cpu', parseScene(JSON.stringify(reversed))),
+  ];
+  for (const world of worlds) world.step(20);
+  expect(await hashOf(worlds[1])).toBe(await hashOf(worlds[0]));
+});
+
+test('a file past the limit is refused unread', () => {
+  expect(() => parseScene(new Uint8Array(MAX_SCENE_BYTES + 1))).toThrow(/500000001 bytes; the most is/);
+});
+
+test('the JSON Schema passes every saved scene, and fails what the validator does', async () => {
+  const passes = new Ajv({ strictTuples: false }).compile(JSON.parse(readFileSync('dist/scene.schema.json', 'utf8')));
+  for (const name of ['mixed', 'terrain', 'ragdolls', 'cradle', 'orbits', 'fountain', 'drones']) {
+    const saved = JSON.stringify({
+      $schema: 'x',
+      ...(await openScene('cpu', SCENES.get(name)(14, 1).scene)).toScene(),
+    });
+    expect([name, passes(parseScene(saved)) || passes.errors]).toEqual([name, true]);
+  }
+  const faults = [
+    { bodies: [{ shape: sphere(0) }] },
+    { bodies: [{ shape: { type: 'compound', children: [{ shape: { type: 'box' } }] } }] },
+    { bodies: [{ shape: sphere(1), position: [0, 0] }] },
+    { bodies: [{ shape: sphere(1), colour: 1 }] },
+    { joints: [{ type: 'weld', a: 0 }] },
+    { world: { threads: 1.5 } },
+  ].map((fault) => ({ version: 1, ...fault }));
+  for (const fault of faults) expect(() => parseScene(JSON.stringify(fault))).toThrow(/^scene: /);
+  expect(faults.filter((fault) => passes(fault))).toEqual([]);
+});
+
 test('an entry with a count adds what single entries would', async () => {
   const bulk = { version: 1, bodies: [{ count: 2, shape: sphere(1), positions: [0, 0, 0, 5, 0, 0] }] };
   const single = { version: 1, bodies: [{ shape: sphere(1) }, { shape: sphere(1), position: [5, 0, 0] }] };
@@ -45,6 +88,14 @@ test('an entry with a count adds what single entries would', async () => {
 
 test.each([
   ['{"version": 1,, }', /not valid JSON.*position 14/],
+  ['{\r\n  "version": 1,\r\n  "bodies": [oops]}', /not valid JSON.*line 3, column 14/],
+  ['{"version": 1,\n"bodies": [', /not valid JSON.*line 2, column 12/],
+  ['{"version": 1 // one\n}', /comment.*line 1, column 15/],
+  ['', /not valid JSON.*line 1, column 1/],
+  [
+    JSON.stringify({ version: 1, bodies: [1, 2].map(() => ({ count: 4e6, shape: sphere(1) })) }),
+    /8000000 in all; the most is/,
+  ],
   ['[]', /version is missing/],
   ['{"version": 2}', /version must be 1, not 2/],
   ['{"version": 1, "bodys": []}', /bodys is not known/],

@@ -9,6 +9,9 @@ const SPARE_BYTES = 4096;
 /** Growing moves other buffers too, so a pool below this size grows in long strides. */
 const SMALL_POOL = 10_000;
 
+/** With this much in use, a pool gets little to spare, so that others can still grow. */
+const SCARCE_BYTES = 2 ** 31;
+
 export function spareAreaOf(thread: number): number {
   return TABLE_BYTES + thread * SPARE_BYTES;
 }
@@ -56,9 +59,13 @@ export class Heap {
 
   reserve(pool: string, elements: number): void {
     if (elements <= this.capacityOf(pool)) return;
-    const capacity = grownCapacity(Math.max(elements, Math.min(3 * this.capacityOf(pool), SMALL_POOL)));
-    const sizes = this.specs.map((spec) => spec.stride * (spec.pool === pool ? capacity : this.capacityOf(spec.pool)));
-    const total = sizes.reduce((sum, size) => sum + size, this.start);
+    const sizesWith = (room: number): number[] =>
+      this.specs.map((spec) => spec.stride * (spec.pool === pool ? room : this.capacityOf(spec.pool)));
+    const endOf = (sizes: number[]): number => sizes.reduce((sum, size) => sum + size, this.start);
+    const roomy = grownCapacity(Math.max(elements, Math.min(3 * this.capacityOf(pool), SMALL_POOL)));
+    const capacity = endOf(sizesWith(roomy)) < SCARCE_BYTES ? roomy : 64 * Math.ceil((1.05 * elements) / 64);
+    const sizes = sizesWith(capacity);
+    const total = endOf(sizes);
     let end = total;
     // A four-lane load of a record's last word reads three words past it.
     const pages = Math.ceil((end + 16) / PAGE);

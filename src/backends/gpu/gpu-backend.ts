@@ -205,8 +205,10 @@ export class GpuBackend implements Backend {
     this.device.queue.submit([encoder.finish()]);
     const { stops } = this;
     this.looks++;
+    const { allocated } = this.storage;
     Promise.resolve()
       .then(() => copy.mapAsync(MAP_READ))
+      .finally(() => allocated)
       .then(() => {
         this.looks--;
         if (this.failure) return;

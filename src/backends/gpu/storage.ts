@@ -3,10 +3,14 @@ import { Usage } from './flags.ts';
 import type { Lane } from './lane.ts';
 import { UNIFORM_BINDING } from './pipelines.ts';
 
+const FAULTS = ['validation', 'out-of-memory'] as const;
+
 /** A world's buffers on the device. */
 export class Storage {
   /** Changes whenever a buffer is replaced, which voids bind groups. */
   version = 0;
+  /** Rejects if an allocation has failed. Work that uses such a buffer is void, and a read of it would give zeros. */
+  allocated: Promise<unknown> = Promise.resolve();
   readonly specs: readonly BufferSpec[];
   private readonly device: GPUDevice;
   private readonly lane: Lane;
@@ -48,6 +52,7 @@ export class Storage {
     }
     const capacity = Math.min(grownCapacity(elements), most);
     const encoder = this.lane.open();
+    for (const filter of FAULTS) device.pushErrorScope(filter);
     const replaced = members.flatMap((spec) => {
       const kind = spec === this.specs[UNIFORM_BINDING] ? Usage.uniform : Usage.storage;
       const usage = kind | Usage.copySource | Usage.copyTarget;
@@ -57,6 +62,12 @@ export class Storage {
       this.buffers.set(spec.name, buffer);
       return old ?? [];
     });
+    const scopes = FAULTS.map(async () => {
+      const error = await device.popErrorScope();
+      if (error) throw new Error(`there is no memory for ${elements} ${pool}: ${error.message}`);
+    });
+    this.allocated = Promise.all([this.allocated, ...scopes]).then(() => {});
+    this.allocated.catch(() => {});
     if (replaced.length > 0) this.lane.close(encoder);
     for (const buffer of replaced) this.lane.retire(buffer);
     this.capacities.set(pool, capacity);

@@ -17,7 +17,7 @@ function rebuild(index: number): void {
   buffers.$.frames[edit.slot] = Frame(model.frame);
   const kept = std.select(
     d.u32(0),
-    body.flags & (Flag.disabled | Flag.jointed),
+    body.flags & (Flag.disabled | Flag.jointed | Flag.faulty),
     hasFlag(model.body.flags, Flag.anyType),
   );
   body.flags = model.body.flags | kept | Flag.renewed;

@@ -8,6 +8,7 @@ import { compose, rotate, rotationBy, scaleAlongAxes } from '../math/quaternion.
 import { largest, smallest, squared } from '../math/vector.ts';
 import { Motion, Screw } from '../schemas.ts';
 import { yieldTo } from '../solver/bracing.ts';
+import { areWild, quarantine } from './faults.ts';
 import { isAwake } from './filter.ts';
 import { Spinner, tumble } from './free-rotation.ts';
 import { freeAxes } from './locks.ts';
@@ -60,6 +61,11 @@ export const beginBodies = wideKernel((slot, isLastPass) => {
   body.course = buffers.$.motions[slot].velocity * params.timeStep;
   buffers.$.motions[slot].shift = d.vec3f(setback);
   buffers.$.motions[slot].turn = d.vec3f();
+  const motion = buffers.$.motions[slot];
+  if (areWild(motion.velocity, motion.spin, (std.abs(linear) + std.abs(angular)) * params.timeStep)) {
+    quarantine(slot);
+    buffers.$.kicks[slot].outside = Screw();
+  }
   keepMarked(slot);
   raiseCounter(Counter.stirring, 1);
 });
@@ -139,6 +145,10 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     end = tumble(start, body.inverseInertia, params.timeStep);
   } else {
     end.rotation = std.normalize(compose(rotationBy(turn), body.rotation));
+  }
+  if (areWild(body.position + travel, velocity, std.abs(end.spin) + std.abs(end.rotation.xyz))) {
+    quarantine(slot);
+    return;
   }
   body.path += std.length(travel) + std.length(turn) * body.radius;
   body.position += travel;

@@ -1,6 +1,7 @@
 /** How a user's kernel reads any body, and acts on its own. Bodies are named by their ids. */
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag, isPresent } from '../bodies/traits.ts';
+import { magnitudeBits } from '../bodies/faults.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, Data, Flag, TALLIES } from '../constants.ts';
 import { addToCounter, counter } from '../counters.ts';
@@ -116,17 +117,13 @@ export const addToTally = tgpu.fn([d.u32, d.i32])((tally, amount) => {
   if (tally < TALLIES) addToCounter(Counter.tallies + tally, d.u32(amount));
 });
 
-/** By its bits, as a GPU may assume that no float is NaN. */
-function isFinite(v: d.v3f): boolean {
-  'use gpu';
-  const bits = std.bitcast(d.vec3f, d.vec3u)(v);
-  return std.max(std.max(bits.x & 0x7fffffff, bits.y & 0x7fffffff), bits.z & 0x7fffffff) < 0x7f800000;
-}
+const INFINITY_BITS = 0x7f800000;
 
 /** Notes a wish, unless its vector is not finite, which would spread to every body that this one touches. */
 function wishes(wish: number, v: d.v3f): boolean {
   'use gpu';
-  if (!isFinite(v)) {
+  if (magnitudeBits(v) >= INFINITY_BITS) {
+    buffers.$.actors[ownSlot.$].wishes |= d.u32(Wish.refused);
     addToCounter(Counter.refusedWishes, 1);
     return false;
   }

@@ -59,8 +59,9 @@ export const grantWishes = kernel((slot) => {
   'use gpu';
   const actor = buffers.$.actors[slot];
   for (let word = d.u32(0); word < actor.dataWords; word++) buffers.$.gameplay[dataAt(slot) + word] = actor.data[word];
+  if (hasFlag(actor.wishes, Wish.refused)) buffers.$.bodies[slot].flags |= Flag.faulty;
   const before = buffers.$.bodies[slot].flags;
-  let wishes = actor.wishes & ~d.u32(Wish.spawn);
+  let wishes = actor.wishes & ~d.u32(Wish.spawn | Wish.refused);
   if (hasFlag(before, Flag.static)) wishes &= Wish.remove;
   if (wishes === 0) return;
   if (hasFlag(wishes, Wish.velocity)) buffers.$.motions[slot].velocity = d.vec3f(actor.given.linear);

@@ -22,4 +22,4 @@ export const Actor = d.struct({
   data: d.arrayOf(d.u32, Data.words),
 });
 
-export const Wish = { push: 1, velocity: 2, spin: 4, spawn: 8, remove: 16 } as const;
+export const Wish = { push: 1, velocity: 2, spin: 4, spawn: 8, remove: 16, refused: 128 } as const;

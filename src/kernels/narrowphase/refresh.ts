@@ -25,6 +25,7 @@ import {
   SENSOR,
   sweepOf,
 } from './classify.ts';
+import { randomInCube } from '../math/random.ts';
 import { curved } from './curved.ts';
 import { convexWith } from './convex.ts';
 import { convexOf, Encounter, isPoint, Meeting, NO_POINT, routineFor } from './encounter.ts';
@@ -69,6 +70,19 @@ function encounterOf(index: number): Encounter {
     side: 1,
     passing: 0,
   });
+}
+
+/** Balls that are made at one spot each take a way of their own. All along one axis, they would become a tower. */
+function ballEncounterOf(index: number): Encounter {
+  'use gpu';
+  const encounter = encounterOf(index);
+  const pair = buffers.$.pairs[index];
+  if (squared(encounter.offset) + squared(encounter.approach) === 0)
+    encounter.approach = unrotate(
+      buffers.$.bodies[pair.b].rotation,
+      randomInCube(3 * pair.b) - randomInCube(3 * pair.a),
+    );
+  return encounter;
 }
 
 /** Adds what a search needs: last step's normal to start from, and the side of a triangle that A is on. */
@@ -238,7 +252,7 @@ function refreshWith({ routine, begin, meet, widen, maxPoints }: Method): (at: n
 
 /** Each takes one pair of its routine's part of `order`, and writes only that pair and its manifold. */
 export const refreshBallBall = wideKernel(
-  refreshWith({ routine: Routine.ballBall, begin: encounterOf, meet: ballBall, maxPoints: 1 }),
+  refreshWith({ routine: Routine.ballBall, begin: ballEncounterOf, meet: ballBall, maxPoints: 1 }),
 );
 export const refreshBallBox = wideKernel(
   refreshWith({ routine: Routine.ballBox, begin: encounterOf, meet: ballBox, maxPoints: 1 }),

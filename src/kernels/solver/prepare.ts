@@ -11,7 +11,7 @@ import { transform } from '../math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
 import { Contact, Patch } from '../schemas.ts';
-import { MIN_BEARING_COSINE, NEARNESS_SHARE, REUSE_SHARE } from '../tolerances.ts';
+import { CRUSH_SHARE, DEEP_OVERLAP, MIN_BEARING_COSINE, NEARNESS_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { braceForLoad } from './bracing.ts';
 import { BRACED, yieldsTo } from './couple.ts';
 import { frictionImpulse } from './plane.ts';
@@ -216,6 +216,24 @@ export const prepareContacts = wideKernel((at) => {
 });
 
 /**
+ * Whether a kinematic body has been driven deep into another. No impulse can stop it, so a remembered one would grow
+ * without end, and then shoot the other out like a pip.
+ */
+function isCrushing(at: number): boolean {
+  'use gpu';
+  const contact = buffers.$.contacts[at];
+  if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) return false;
+  const isFirst = contact.inverseMassA === 0;
+  let gap = contact.separation;
+  if (contact.points > 1) gap = smallestOfFour(buffers.$.patches[at].separations);
+  const radius = buffers.$.bodies[std.select(contact.a, contact.b, isFirst)].radius;
+  return (
+    hasFlag(buffers.$.bodies[std.select(contact.b, contact.a, isFirst)].flags, Flag.kinematic) &&
+    gap < -CRUSH_SHARE * radius - DEEP_OVERLAP
+  );
+}
+
+/**
  * One contact: hands its impulses back to its own manifold, to warm-start the next step, and asks for any bracing that
  * they call for.
  */
@@ -229,6 +247,12 @@ export const storeImpulses = wideKernel((at) => {
   manifold.impulses = d.vec4f(impulses);
   manifold.grip = d.vec3f(grip);
   manifold.twist = contact.grip.z;
+  if (isCrushing(at)) {
+    manifold.impulses = d.vec4f();
+    manifold.grip = d.vec3f();
+    manifold.twist = 0;
+    return;
+  }
   const rise = std.dot(contact.normal, buffers.$.params.up);
   if (std.abs(rise) >= MIN_BEARING_COSINE) {
     const lower = std.select(contact.b, contact.a, rise > 0);

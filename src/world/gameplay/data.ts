@@ -1,5 +1,6 @@
 /** Reads and writes users' records, a column for each field. */
-import type { Backend, Eventually } from '../../backends/backend.ts';
+import type { Backend } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { InputError } from '../../input-error.ts';
 import { BITS, checkNumbers, describe, LOAD, type Limits } from '../input.ts';
 import { Table } from '../table.ts';

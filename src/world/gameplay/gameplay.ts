@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { together, type Backend, type Eventually } from '../../backends/backend.ts';
+import type { Backend } from '../../backends/backend.ts';
+import { together, type Eventually } from '../../eventually.ts';
 import { InputError } from '../../input-error.ts';
 import {
   Counter,

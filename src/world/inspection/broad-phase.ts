@@ -1,4 +1,5 @@
-import type { Backend, Eventually } from '../../backends/backend.ts';
+import type { Backend } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { VolumeReport } from '../../generated/layout.ts';
 import { Counter } from '../../kernels/constants.ts';
 import { run } from '../../step/commands.ts';

@@ -1,4 +1,5 @@
-import type { Backend, Eventually } from '../../backends/backend.ts';
+import type { Backend } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { Edit, Frame, JointReport, JointSpec } from '../../generated/layout.ts';
 import { InputError } from '../../input-error.ts';
 import { Change, NONE } from '../../kernels/constants.ts';

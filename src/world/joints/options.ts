@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Vector } from '../../shapes/shape.ts';
-import { ANY, flag, mustBe, number, numbers, oneOf, record, type Limits } from '../input.ts';
+import { ANY, flag, number, numbers, oneOf, record, whole, type Limits } from '../input.ts';
 import { direction, id } from '../validation.ts';
 import { vector } from '../shape-schema.ts';
 
@@ -96,10 +96,7 @@ const frames = {
 export const jointChanges = record(changes);
 export const jointOptions = record({ type: jointType, a: id, b: v.optional(id), ...frames, ...changes });
 
-const place = v.custom<number>(
-  (value) => Number.isInteger(value) && (value as number) >= 0,
-  mustBe("a body's place in the scene"),
-);
+const place = whole(0, 2 ** 32, "a body's place in the scene");
 export const sceneJoint = record({ ...jointOptions.entries, a: place, b: v.optional(place) });
 
 /** What is wrong with options that have passed their schema, if anything. */

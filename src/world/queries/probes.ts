@@ -1,4 +1,4 @@
-import type { Eventually } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { Body, Collision } from '../../generated/layout.ts';
 import { Counter, USUAL_CANDIDATES } from '../../kernels/constants.ts';
 import {

@@ -1,4 +1,5 @@
-import type { Eventually, Job } from '../../backends/backend.ts';
+import type { Job } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { InputError } from '../../input-error.ts';
 import { add, scale, tripleAt, ZERO } from '../../shapes/algebra.ts';
 import type { Vector } from '../../shapes/shape.ts';

@@ -1,4 +1,4 @@
-import type { Eventually } from '../../backends/backend.ts';
+import type { Eventually } from '../../eventually.ts';
 import { InputError } from '../../input-error.ts';
 import { Kind } from '../../kernels/constants.ts';
 import { byAxis, subtract, ZERO } from '../../shapes/algebra.ts';

@@ -1,4 +1,5 @@
-import { together, type Backend, type Eventually, type Job } from '../../backends/backend.ts';
+import type { Backend, Job } from '../../backends/backend.ts';
+import { together, type Eventually } from '../../eventually.ts';
 import { Body, BUFFERS, Joint, RELEASE, Touch } from '../../generated/layout.ts';
 import { Counter, COUNTERS, Data, Flag, Journal, Trait } from '../../kernels/constants.ts';
 import { fitTouches } from '../../step/events.ts';

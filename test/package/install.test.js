@@ -1,0 +1,195 @@
+import { spawn } from 'node:child_process';
+import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { build } from 'rolldown';
+import typegpu from 'unplugin-typegpu/rolldown';
+import { preview } from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchBrowser } from '../../scripts/browser.ts';
+import { makeApp } from '../support/app.js';
+import { watchedPage } from '../support/pages.js';
+
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+const LANDED = '2 threads, 0.75 m';
+const SIMULATION = readFileSync('test/support/app-simulation.js', 'utf8');
+const pageFor = (script, head = '') =>
+  `<!doctype html><link rel="icon" href="data:,">${head}<script type="module" src="${script}"></script>`;
+
+/** Each page of the manual that has code, as one program. */
+const MANUAL = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+]
+  .map((file) => [
+    file.replace(/^docs\/|\.md$/g, ''),
+    Array.from(readFileSync(file, 'utf8').matchAll(/^```[jt]s\n([^]*?)^```/gm), ([, code]) => code).join('\n'),
+  ])
+  .filter(([, code]) => code);
+
+let app;
+let browser;
+
+beforeAll(async () => {
+  app = makeApp();
+  const tarball = app.run('npm', 'pack', resolve('.'), '--silent').trim().split('\n').at(-1);
+  app.install(`./${tarball}`, 'three', '@types/three', 'vite', 'webpack@5', 'webpack-cli@6', 'typescript@5.9');
+  app.write({
+    'src/simulation.js': SIMULATION,
+    'src/worker.js': "import { simulate } from './simulation.js'; simulate().then((result) => postMessage(result));",
+    'src/index.js': `import { simulate } from './simulation.js';
+      window.results = simulate().then((result) => new Promise((resolve) => {
+        new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }).onmessage = ({ data }) => resolve([result, data]);
+      }));`,
+    'index.html': pageFor('/src/index.js'),
+    ...Object.fromEntries(MANUAL.map(([name, code]) => [`manual/${name}.ts`, code])),
+  });
+  browser = await launchBrowser();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  app?.remove();
+});
+
+function expectToRun({ run, write }) {
+  write({ 'simulation.js': `${SIMULATION}\nconsole.log(await simulate());` });
+  expect(run('node', 'simulation.js')).toBe(`${LANDED}\n`);
+  expect(run('npx', 'scree', 'run', 'pile', '--bodies', '100')).toMatch(/Health: +0 escaped/);
+}
+
+/** Serves files as they are, with the two headers that threads need. */
+async function serve(outDir) {
+  const server = await preview({
+    configFile: false,
+    logLevel: 'error',
+    root: app.folder,
+    build: { outDir },
+    preview: { host: '127.0.0.1', port: 0, headers: ISOLATION },
+  });
+  onTestFinished(() => server.close());
+  return server.resolvedUrls.local[0];
+}
+
+async function visit(address) {
+  const { page, complaints } = await watchedPage(browser, { viewport: { width: 200, height: 150 } });
+  onTestFinished(() => page.close());
+  await page.goto(address);
+  return { page, complaints };
+}
+
+async function expectToLand(address, results = [LANDED, LANDED]) {
+  const { page, complaints } = await visit(address);
+  await page.waitForFunction(() => Boolean(window.results));
+  expect([await page.evaluate(() => window.results), complaints]).toEqual([results, []]);
+  // A thread whose source a bundler had broken would be gone by now.
+  expect(page.workers().filter((worker) => worker.url().startsWith('blob:')).length).toBeGreaterThan(0);
+}
+
+test('from a tarball, the library and the command run', () => expectToRun(app));
+
+test('from a git URL, the library and the command run', () => {
+  const [source, user] = [makeApp(), makeApp()];
+  onTestFinished(() => [source, user].forEach(({ remove }) => remove()));
+  cpSync('.', source.folder, { recursive: true, filter: (path) => !/(^|[\\/])(node_modules|\.git)$/.test(path) });
+  for (const args of [
+    ['init'],
+    ['add', '-A'],
+    ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'test'],
+  ])
+    source.run('git', ...args);
+  user.install(`git+file://${source.folder}`);
+  expectToRun(user);
+});
+
+describe('with threads, in a page and inside a worker', () => {
+  test('it runs under Vite in development', async () => {
+    app.write({ 'headers.js': `export default ${JSON.stringify({ server: { headers: ISOLATION } })};` });
+    const vite = spawn('node', ['node_modules/vite/bin/vite.js', '-c', 'headers.js', '--host', '127.0.0.1'], {
+      cwd: app.folder,
+      env: app.env,
+    });
+    onTestFinished(() => void vite.kill());
+    let said = '';
+    vite.stdout.on('data', (text) => (said += stripVTControlCharacters(String(text))));
+    await expect.poll(() => said, { timeout: 60_000 }).toMatch(/http:\S+\//);
+    await expectToLand(/http:\S+\//.exec(said)[0]);
+  });
+
+  test('it runs from a production build by Vite', async () => {
+    app.run('npx', 'vite', 'build', '--outDir', 'by-vite');
+    await expectToLand(await serve('by-vite'));
+  });
+
+  test('it runs from a production build by webpack', async () => {
+    expect(
+      app.run('npx', 'webpack', '--mode', 'production', '--no-performance', '--output-path', 'by-webpack'),
+    ).toMatch(/compiled successfully/);
+    app.write({ 'by-webpack/index.html': pageFor('main.js').replace(' type="module"', '') });
+    await expectToLand(await serve('by-webpack'));
+  });
+});
+
+test('it runs with threads from a plain module script', async () => {
+  const imports = { scree: '/node_modules/scree/dist/index.js' };
+  app.write({
+    'plain.js': "import { simulate } from './src/simulation.js'; window.results = simulate();",
+    'plain.html': pageFor('plain.js', `<script type="importmap">${JSON.stringify({ imports })}</script>`),
+  });
+  await expectToLand(`${await serve('.')}plain.html`, LANDED);
+});
+
+describe('the manual', () => {
+  test.each(['bundler', 'nodenext'])(
+    'and the package’s types check under stock TypeScript, with %s resolution',
+    (moduleResolution) => {
+      const module = moduleResolution === 'bundler' ? 'esnext' : 'nodenext';
+      // Other packages' declarations are not ours to mend.
+      const compilerOptions = {
+        strict: true,
+        noEmit: true,
+        target: 'es2023',
+        module,
+        moduleResolution,
+        types: [],
+        skipLibCheck: true,
+      };
+      app.write({ 'tsconfig.json': JSON.stringify({ compilerOptions, include: ['manual'] }) });
+      expect(app.run('npx', 'tsc')).toBe('');
+      app.write({
+        'tsconfig.json': JSON.stringify({
+          compilerOptions: { ...compilerOptions, skipLibCheck: false },
+          files: ['manual/README.ts'],
+        }),
+      });
+      expect(app.run('npx', 'tsc')).toBe('');
+    },
+  );
+
+  test.each(MANUAL.filter(([name]) => name !== 'three'))(
+    'runs its page %s, and prints what it says',
+    async (name, code) => {
+      if (name === 'webgpu') symlinkSync(resolve('node_modules/webgpu'), join(app.folder, 'node_modules/webgpu'));
+      const file = join(app.folder, 'manual', `${name}.mjs`);
+      await build({ input: file.replace(/mjs$/, 'ts'), external: /^[\w@]/, plugins: [typegpu()], output: { file } });
+      const said = Array.from(code.matchAll(/console\.log\(.*\/\/ (\S+)/g), ([, value]) =>
+        expect.closeTo(Number(value), 1),
+      );
+      expect(said.length).toBeGreaterThan(0);
+      expect(app.run('node', file).trim().split('\n').map(Number)).toEqual(said);
+    },
+  );
+
+  test('runs its page on three.js', async () => {
+    app.write({ 'manual/index.html': pageFor('./three.ts') });
+    app.run('npx', 'vite', 'build', 'manual');
+    const { page, complaints } = await visit(await serve('manual/dist'));
+    await page.waitForSelector('canvas');
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+    });
+    expect(complaints).toEqual([]);
+  });
+});
