@@ -4,7 +4,12 @@ import { Actor } from './gameplay/schemas.ts';
 import { Backlog, Block, Cluster, Expansion, Ordered } from './gravity/schemas.ts';
 import { Joint, JointReport, JointSpec, Link } from './joints/schemas.ts';
 import { Collider, Emitter, Particle, ParticleHit } from './particles/schemas.ts';
-import * as schemas from './schemas.ts';
+import { Body, Edit, Frame, Kick, Material, Motion, Screw } from './bodies/schemas.ts';
+import { Pair, Proxy, Volume, VolumeReport } from './broadphase/schemas.ts';
+import { Manifold } from './narrowphase/schemas.ts';
+import { Contact, Node, Patch, Rebound, Tally } from './solver/schemas.ts';
+import { Candidate, Collision, Report } from './queries/schemas.ts';
+import { Params } from './schemas.ts';
 import { Rest } from './sleep/schemas.ts';
 
 const list = <T extends d.AnyWgslData>(
@@ -17,35 +22,35 @@ const list = <T extends d.AnyWgslData>(
 /** Every buffer. A kernel is bound only to those that it uses, and may use seven besides `counters` and `params`. */
 export const buffers = tgpu.bindGroupLayout({
   counters: list(d.atomic(d.u32)),
-  params: { uniform: schemas.Params },
+  params: { uniform: Params },
 
-  bodies: list(schemas.Body),
-  frames: list(schemas.Frame),
-  materials: list(schemas.Material),
-  motions: list(schemas.Motion),
-  loads: list(schemas.Screw),
-  kicks: list(schemas.Kick),
-  rebounds: list(schemas.Rebound),
-  proxies: list(schemas.Proxy),
-  entries: list(schemas.Volume),
-  nodes: list(schemas.Node),
+  bodies: list(Body),
+  frames: list(Frame),
+  materials: list(Material),
+  motions: list(Motion),
+  loads: list(Screw),
+  kicks: list(Kick),
+  rebounds: list(Rebound),
+  proxies: list(Proxy),
+  entries: list(Volume),
+  nodes: list(Node),
   rests: list(Rest),
-  velocityTallies: list(schemas.Tally),
-  travelTallies: list(schemas.Tally),
-  passingTallies: list(schemas.Tally),
+  velocityTallies: list(Tally),
+  travelTallies: list(Tally),
+  passingTallies: list(Tally),
 
   cellSizes: list(d.atomic(d.u32)),
   cellStarts: list(d.u32),
 
-  pairs: list(schemas.Pair),
-  manifolds: list(schemas.Manifold),
+  pairs: list(Pair),
+  manifolds: list(Manifold),
   freePairs: list(d.u32),
   uncoloured: list(d.u32),
   keys: list(d.u32),
   order: list(d.u32),
 
-  contacts: list(schemas.Contact),
-  patches: list(schemas.Patch),
+  contacts: list(Contact),
+  patches: list(Patch),
 
   jointSpecs: list(JointSpec),
   joints: list(Joint),
@@ -77,19 +82,19 @@ export const buffers = tgpu.bindGroupLayout({
   emitters: list(Emitter),
   colliders: list(Collider),
 
-  edits: list(schemas.Edit),
+  edits: list(Edit),
   readSlots: list(d.u32),
   readings: list(d.f32),
   geometry: list(d.vec4u),
   staging: list(d.u32),
   rays: list(d.u32),
   hits: list(d.u32),
-  probes: list(schemas.Body),
+  probes: list(Body),
   probeVelocities: list(d.vec3f),
-  candidates: list(schemas.Candidate),
-  collisions: list(schemas.Collision),
-  reports: list(schemas.Report),
-  volumeReports: list(schemas.VolumeReport),
+  candidates: list(Candidate),
+  collisions: list(Collision),
+  reports: list(Report),
+  volumeReports: list(VolumeReport),
 });
 
 export type BufferName = keyof typeof buffers.entries;

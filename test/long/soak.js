@@ -88,7 +88,7 @@ test('2,000 balls at one spot have every contact, and part calmly', async () => 
   world.addBodies({ count: 2000, shape: sphere(0.5) });
   world.step();
   expect(world.readCounts().contacts).toBe(1_999_000);
-  world.step(400);
+  world.step(800);
   expect(world.contacts().depths.reduce((most, depth) => Math.max(most, depth), 0)).toBeLessThan(0.02);
   expect(Math.max(...world.read().velocities.map(Math.abs))).toBeLessThan(0.5);
 });

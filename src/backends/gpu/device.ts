@@ -2,15 +2,15 @@
 let dawn: Promise<GPU | undefined> | undefined;
 let shared: Promise<GPUDevice | undefined> | undefined;
 
-async function loadDawn(): Promise<GPU | undefined> {
-  const name = 'webgpu';
+/** The package's name is a parameter, as a bundler would put a constant in its place, and the next would look for it. */
+async function loadDawn(name: string): Promise<GPU | undefined> {
   const loaded = await import(/* @vite-ignore */ /* webpackIgnore: true */ name).catch(() => undefined);
   return loaded?.create(['disable-dawn-features=timestamp_quantization']);
 }
 
 async function findAdapter(): Promise<GPUAdapter | null | undefined> {
   const gpu =
-    globalThis.navigator?.gpu ?? (globalThis.process?.versions?.node ? await (dawn ??= loadDawn()) : undefined);
+    globalThis.navigator?.gpu ?? (globalThis.process?.versions?.node ? await (dawn ??= loadDawn('webgpu')) : undefined);
   return gpu?.requestAdapter({ powerPreference: 'high-performance' });
 }
 

@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { Change, Flag, NONE } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { turnBetween } from '../math/quaternion.ts';
-import { Frame, Material, Screw } from '../schemas.ts';
+import { Frame, Material, Screw } from './schemas.ts';
 import { disturb, setEnabled } from './disturb.ts';
 import { centreAt, poseOf, setPose } from './frames.ts';
 import { addImpulse, addLoad } from './pushes.ts';

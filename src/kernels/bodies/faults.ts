@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { Flag, LARGEST } from '../constants.ts';
 import { kernel } from '../kernel.ts';
-import { Motion, Screw } from '../schemas.ts';
+import { Motion, Screw } from './schemas.ts';
 import { hasFlag } from './traits.ts';
 
 const LARGEST_BITS = new Uint32Array(Float32Array.of(LARGEST).buffer)[0];

@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { Flag } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, rotate } from '../math/quaternion.ts';
-import { Frame } from '../schemas.ts';
+import { Frame } from './schemas.ts';
 import { setEnabled } from './disturb.ts';
 import { mark } from './marks.ts';
 import { hasFlag } from './traits.ts';

@@ -6,7 +6,7 @@ import { isFree } from '../gravity/sources.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../math/quaternion.ts';
 import { largest, smallest, squared } from '../math/vector.ts';
-import { Motion, Screw } from '../schemas.ts';
+import { Motion, Screw } from './schemas.ts';
 import { yieldTo } from '../solver/bracing.ts';
 import { areWild, quarantine } from './faults.ts';
 import { isAwake } from './filter.ts';

@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { Trait } from '../constants.ts';
 import { axesOf } from '../math/quaternion.ts';
 import { alongAxes, transform, type Symmetric } from '../math/symmetric.ts';
-import type { Screw } from '../schemas.ts';
+import type { Screw } from './schemas.ts';
 import { freeAxes, withLocks } from './locks.ts';
 import { hasFlag } from './traits.ts';
 

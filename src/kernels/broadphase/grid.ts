@@ -7,7 +7,7 @@ import { Counter, CROWDING_SAMPLE, Filling, GRID_COUNTERS, LEVELS, Marks, SLOT_B
 import { counter, markCounter, raiseCounter, setCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { TINY } from '../math/vector.ts';
-import { Volume, VolumeReport } from '../schemas.ts';
+import { Volume, VolumeReport } from './schemas.ts';
 import { bucketOf, cellAt, densityOf, ordered } from './cells.ts';
 import { levelOf, Tag, widthOf } from './volumes.ts';
 

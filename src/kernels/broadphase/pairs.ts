@@ -8,7 +8,7 @@ import { releaseColour } from '../graph/colouring.ts';
 import { kernel } from '../kernel.ts';
 import { SENSOR } from '../narrowphase/classify.ts';
 import { comesFirst } from '../narrowphase/encounter.ts';
-import { Pair } from '../schemas.ts';
+import { Pair } from './schemas.ts';
 import { searchWith } from './search.ts';
 import { Tag, volumesOverlap } from './volumes.ts';
 

@@ -5,7 +5,7 @@ import { hasFlag, kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, Kind } from '../constants.ts';
 import { counter } from '../counters.ts';
-import { Volume } from '../schemas.ts';
+import { Volume } from './schemas.ts';
 import { cellAt, densityOf, entryAt, gridOf, runOf, widthOfLevel, type Grid } from './cells.ts';
 import { LEVELS_DOWN, liftedVolumeOf } from './grid.ts';
 import { boxesOverlap, levelOf, Tag, volumesOverlap, type Volume as VolumeData } from './volumes.ts';

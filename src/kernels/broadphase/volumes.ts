@@ -5,7 +5,7 @@ import { Counter, FINEST_EXPONENT, Flag, LEVELS, SLOT_BITS } from '../constants.
 import { raiseCounter } from '../counters.ts';
 import { wideKernel } from '../kernel.ts';
 import { largest, TINY } from '../math/vector.ts';
-import { Volume } from '../schemas.ts';
+import { Volume } from './schemas.ts';
 import { LOOK_AHEAD_STEPS, POINT_RADIUS, VOLUME_PADDING } from '../tolerances.ts';
 
 export type Volume = d.Infer<typeof Volume>;

@@ -7,7 +7,7 @@ import { kernel } from '../kernel.ts';
 import { unrotate } from '../math/quaternion.ts';
 import { largest, TINY } from '../math/vector.ts';
 import { isGate, relativePose, WINDOW_MOVED, WINDOW_OPEN } from '../narrowphase/classify.ts';
-import { Pair } from '../schemas.ts';
+import { Pair } from './schemas.ts';
 import { LOOK_AHEAD_STEPS, VOLUME_PADDING } from '../tolerances.ts';
 import { dropPair, newPair, slotOfTicket } from './pairs.ts';
 

@@ -8,7 +8,7 @@ import { addToCounter, counter } from '../counters.ts';
 import { rotate } from '../math/quaternion.ts';
 import { randomAt } from '../math/random.ts';
 import { largest, squared } from '../math/vector.ts';
-import { Frame } from '../schemas.ts';
+import { Frame } from '../bodies/schemas.ts';
 import { ownSlot, seed, slotFor } from './invocation.ts';
 import { Wish } from './schemas.ts';
 import { dataAt } from './store.ts';

@@ -8,7 +8,7 @@ import { buffers } from '../buffers.ts';
 import { Counter, Flag, Header, Kind } from '../constants.ts';
 import { addToCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
-import { Motion, Screw } from '../schemas.ts';
+import { Motion, Screw } from '../bodies/schemas.ts';
 import { Wish } from './schemas.ts';
 import { clearData, dataAt, headerWord, isInGroups } from './store.ts';
 

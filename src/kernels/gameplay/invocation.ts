@@ -5,7 +5,7 @@ import { buffers } from '../buffers.ts';
 import { Counter } from '../constants.ts';
 import { counter } from '../counters.ts';
 import { scramble } from '../math/random.ts';
-import { Screw } from '../schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
 import { dataAt } from './store.ts';
 
 export const ownSlot = tgpu.privateVar(d.u32);

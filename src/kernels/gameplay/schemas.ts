@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { Data } from '../constants.ts';
-import { Frame, Screw } from '../schemas.ts';
+import { Frame, Screw } from '../bodies/schemas.ts';
 
 /** A body as users' kernels see it, and what its own invocation asks for. Nothing else changes while one runs. */
 export const Actor = d.struct({

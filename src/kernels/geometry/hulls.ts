@@ -7,8 +7,6 @@ import { floatsAt, wordsAt } from './store.ts';
  * that face). Edge k is the half-edges 2k and 2k + 1, which are each other's twins. Row 0 starts the unit cube.
  */
 
-export const UNIT_CUBE = 0;
-
 export function vertexCount(data: number): number {
   'use gpu';
   return wordsAt(data).x;

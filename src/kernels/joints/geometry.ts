@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { NONE } from '../constants.ts';
 import { compose, conjugate, rotate, unrotate } from '../math/quaternion.ts';
 import { roughLength } from '../math/vector.ts';
-import { Frame } from '../schemas.ts';
+import { Frame } from '../bodies/schemas.ts';
 
 type Frame = d.Infer<typeof Frame>;
 

@@ -8,7 +8,7 @@ import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
 import { rotate } from '../math/quaternion.ts';
 import { middleOf } from '../math/vector.ts';
-import { Frame, Screw } from '../schemas.ts';
+import { Frame, Screw } from '../bodies/schemas.ts';
 import { plusScaled } from '../solver/couple.ts';
 import { centreOfA, firstFrames, presentFrames, strainOf, twistOf } from './geometry.ts';
 import { Drive, End, JointReport } from './schemas.ts';

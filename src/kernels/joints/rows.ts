@@ -3,7 +3,7 @@ import { buffers } from '../buffers.ts';
 import { FAR, JointKind } from '../constants.ts';
 import { axesOf, compose, rotate, rotationBy, smallTurn } from '../math/quaternion.ts';
 import { directionOr, squared } from '../math/vector.ts';
-import { Motion } from '../schemas.ts';
+import { Motion } from '../bodies/schemas.ts';
 import { JOINT_CORRECTION, MAX_FORESEEN_TURN, MAX_JOINT_TURN } from '../tolerances.ts';
 import { twistOf } from './geometry.ts';
 import type { End } from './schemas.ts';
@@ -22,7 +22,6 @@ export const FREE = 5;
 
 /** A row keeps its speed within a range, and moves by `push` besides. If both its directions are zero, it is unused. */
 const Demand = d.struct({ along: d.vec3f, about: d.vec3f, range: d.vec2f, push: d.f32 });
-export type Demand = d.Infer<typeof Demand>;
 
 /** A link's rows in this substep, the arms that they act at, and its free coordinate. */
 const Demands = d.struct({ rows: d.arrayOf(Demand, ROWS), armP: d.vec3f, armN: d.vec3f, position: d.f32 });

@@ -1,5 +1,5 @@
 import { d } from 'typegpu';
-import { Frame, Screw } from '../schemas.ts';
+import { Frame, Screw } from '../bodies/schemas.ts';
 
 /** What acts on a joint's free coordinate. With no limit, that is `FAR`. */
 export const Drive = d.struct({

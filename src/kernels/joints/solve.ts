@@ -4,7 +4,7 @@ import { JointKind, Plan } from '../constants.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { transform } from '../math/symmetric.ts';
 import { squared, TINY } from '../math/vector.ts';
-import { Screw } from '../schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
 import { yieldWithLocks } from '../solver/bracing.ts';
 import { plusScaled, power, type Screw as ScrewData } from '../solver/couple.ts';
 import { CLOSING_CORRECTION, CLOSING_GIVE, ROUNDING_GIVE } from '../tolerances.ts';

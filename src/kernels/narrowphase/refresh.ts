@@ -7,7 +7,7 @@ import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { side, smallestOfFour, squared } from '../math/vector.ts';
-import { Manifold } from '../schemas.ts';
+import { Manifold } from './schemas.ts';
 import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE, SLOP, TILTED_COSINE } from '../tolerances.ts';
 import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';

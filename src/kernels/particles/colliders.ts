@@ -8,7 +8,7 @@ import { kernel } from '../kernel.ts';
 import { rotate, smallTurn } from '../math/quaternion.ts';
 import { largest, side } from '../math/vector.ts';
 import { enterBounds } from '../queries/index-grid.ts';
-import { Frame } from '../schemas.ts';
+import { Frame } from '../bodies/schemas.ts';
 import { PARTICLE_SKIN, PARTICLE_SKIN_SHARE } from '../tolerances.ts';
 
 export function skinAt(point: d.v3f, radius: number): number {

@@ -11,7 +11,8 @@ import { boxBoxExact } from '../narrowphase/box-distance.ts';
 import { convexWith } from '../narrowphase/convex.ts';
 import { curved } from '../narrowphase/curved.ts';
 import { comesFirst, convexOf, Encounter, Meeting, routineFor } from '../narrowphase/encounter.ts';
-import { Body, Collision } from '../schemas.ts';
+import { Body } from '../bodies/schemas.ts';
+import { Collision } from './schemas.ts';
 
 type Body = d.Infer<typeof Body>;
 

@@ -19,7 +19,7 @@ import { counter } from '../counters.ts';
 import { Box } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { largestAxis } from '../math/vector.ts';
-import { Volume } from '../schemas.ts';
+import { Volume } from '../broadphase/schemas.ts';
 import { reaches, spanIn, type Sweep } from './sweep.ts';
 
 /*

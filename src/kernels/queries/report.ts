@@ -8,7 +8,7 @@ import { kernel } from '../kernel.ts';
 import { rotate } from '../math/quaternion.ts';
 import { smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT } from '../narrowphase/classify.ts';
-import { Report } from '../schemas.ts';
+import { Report } from './schemas.ts';
 
 /** Its `childA` is `NONE` if either body has been removed or rebuilt since the step. */
 function reportOf(

@@ -5,7 +5,7 @@ import { buffers } from '../buffers.ts';
 import { Counter, FAR, Flag, Trait } from '../constants.ts';
 import { raiseCounter } from '../counters.ts';
 import { kernel } from '../kernel.ts';
-import { Motion } from '../schemas.ts';
+import { Motion } from '../bodies/schemas.ts';
 import { CREEP_SHARE, REST_GROWTH, REST_SHARE } from '../tolerances.ts';
 
 /*

@@ -1,7 +1,8 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { transform } from '../math/symmetric.ts';
-import { Screw, type Contact } from '../schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
+import { type Contact } from './schemas.ts';
 import { yieldTo, yieldWithLocks } from './bracing.ts';
 
 export type Screw = d.Infer<typeof Screw>;

@@ -5,7 +5,8 @@ import { raiseCounter } from '../counters.ts';
 import { Bidding, bidOf, clearBids, hasWon, placeBid } from '../graph/bids.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { smallestOfFour, TINY } from '../math/vector.ts';
-import { Rebound, Screw } from '../schemas.ts';
+import { Rebound } from './schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
 import { MIN_REBOUND_SPEED, SLOP } from '../tolerances.ts';
 import { solvePoints } from './points.ts';
 import {

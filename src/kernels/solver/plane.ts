@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { total } from '../math/vector.ts';
-import { Screw } from '../schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
 import type { Screw as ScrewData } from './couple.ts';
 
 /**

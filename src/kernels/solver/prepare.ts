@@ -10,7 +10,7 @@ import { axesOf, smallTurn } from '../math/quaternion.ts';
 import { transform } from '../math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
-import { Contact, Patch } from '../schemas.ts';
+import { Contact, Patch } from './schemas.ts';
 import { CRUSH_SHARE, DEEP_OVERLAP, MIN_BEARING_COSINE, NEARNESS_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { braceForLoad } from './bracing.ts';
 import { BRACED, yieldsTo } from './couple.ts';

@@ -1,6 +1,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { Screw } from '../schemas.ts';
+import { Screw } from '../bodies/schemas.ts';
 import { forWholeBodies, type Couple } from './couple.ts';
 
 /** A tally counts 2^-10 in its coarse word and 2^-26 in its fine one: up to two million in all. */

@@ -1,0 +1,42 @@
+import { d } from 'typegpu';
+
+/** The intersection of a box and the sphere about its centre. `tag` is a body's slot and its `Tag` bits. */
+export const Volume = d.struct({ min: d.vec3f, radius: d.f32, max: d.vec3f, tag: d.u32 });
+
+export const Proxy = d.struct({
+  /** Holds the body for some steps to come. Two bodies form a pair exactly while their volumes overlap. */
+  volume: Volume,
+  /** The volume when pairs were last found. */
+  previous: Volume,
+  /** The body's tight bounds, for queries. */
+  bounds: Volume,
+  cell: d.u32,
+  rankInCell: d.u32,
+  /** New pairs that this body found, the ticket of the first, and the partner in the last. */
+  found: d.u32,
+  ticket: d.u32,
+  partner: d.u32,
+});
+
+export const Pair = d.struct({
+  /** `NONE` in a free slot. */
+  a: d.u32,
+  b: d.u32,
+  /** Below `COLOURS`, a colour that the pair holds at its dynamic bodies. */
+  colour: d.u32,
+  /** The number of contact points, and the flags of `classify.ts`. */
+  state: d.u32,
+  /** A's pose in B's frame when the narrow phase last ran, and a lower bound on their distance then. */
+  offset: d.vec3f,
+  gap: d.f32,
+  turn: d.vec4f,
+  ownerA: d.u32,
+  ownerB: d.u32,
+  /** The triangle's row within mesh B, or `NONE`. */
+  triangle: d.u32,
+  /** For a pair with a triangle, its gate. For a gate, its first ticket. */
+  link: d.u32,
+});
+
+/** A volume and its cell, as users see them. `body` is 0 if there is none. */
+export const VolumeReport = d.struct({ min: d.vec3f, body: d.u32, max: d.vec3f, width: d.f32, cell: d.vec3f });

@@ -1,0 +1,29 @@
+import { d } from 'typegpu';
+
+/** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */
+export const Candidate = d.struct({ probe: d.u32, other: d.u32, triangle: d.u32 });
+
+/** A candidate's answer. A is the probe. */
+export const Collision = d.struct({
+  normal: d.vec3f,
+  depth: d.f32,
+  pointA: d.vec3f,
+  probe: d.u32,
+  pointB: d.vec3f,
+  /** How far the probe went before it touched. */
+  distance: d.f32,
+  body: d.u32,
+  child: d.u32,
+});
+
+/** A contact of the last step, as users see it. */
+export const Report = d.struct({
+  point: d.vec3f,
+  a: d.u32,
+  normal: d.vec3f,
+  b: d.u32,
+  childA: d.u32,
+  childB: d.u32,
+  depth: d.f32,
+  force: d.f32,
+});
