@@ -29,12 +29,26 @@ const MANUAL = [
   ])
   .filter(([, code]) => code);
 
+let source;
 let app;
 let browser;
 
 beforeAll(async () => {
   app = makeApp();
-  const tarball = app.run('npm', 'pack', resolve('.'), '--silent').trim().split('\n').at(-1);
+  // Packing builds, so it is done in a copy, which other tests are not reading.
+  source = makeApp();
+  cpSync('.', source.folder, {
+    recursive: true,
+    filter: (path) => !/(^|[\\/])(node_modules|dist|generated|\.git)$/.test(path),
+  });
+  for (const args of [
+    ['init'],
+    ['add', '-A'],
+    ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'test'],
+  ])
+    source.run('git', ...args);
+  symlinkSync(resolve('node_modules'), join(source.folder, 'node_modules'));
+  const tarball = app.run('npm', 'pack', source.folder, '--silent').trim().split('\n').at(-1);
   app.install(`./${tarball}`, 'three', '@types/three', 'vite', 'webpack@5', 'webpack-cli@6', 'typescript@5.9');
   app.write({
     'src/simulation.js': SIMULATION,
@@ -51,7 +65,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await browser?.close();
-  app?.remove();
+  for (const each of [app, source]) each?.remove();
 });
 
 function expectToRun({ run, write }) {
@@ -91,15 +105,8 @@ async function expectToLand(address, results = [LANDED, LANDED]) {
 test('from a tarball, the library and the command run', () => expectToRun(app));
 
 test('from a git URL, the library and the command run', () => {
-  const [source, user] = [makeApp(), makeApp()];
-  onTestFinished(() => [source, user].forEach(({ remove }) => remove()));
-  cpSync('.', source.folder, { recursive: true, filter: (path) => !/(^|[\\/])(node_modules|\.git)$/.test(path) });
-  for (const args of [
-    ['init'],
-    ['add', '-A'],
-    ['-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'test'],
-  ])
-    source.run('git', ...args);
+  const user = makeApp();
+  onTestFinished(user.remove);
   user.install(`git+file://${source.folder}`);
   expectToRun(user);
 });

@@ -19,7 +19,6 @@ export async function serveSite(config) {
 /** Works the sandbox as a person would, and asks its world what happened. */
 export async function openSandbox(browser, address) {
   const { page, complaints } = await watchedPage(browser, { viewport: { width: 820, height: 620 } });
-  page.setDefaultTimeout(120_000);
   const idle = () => page.waitForSelector('body[aria-busy=false]');
   const frames = (count = 2) =>
     page.evaluate(async (left) => {
