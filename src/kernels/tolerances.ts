@@ -78,7 +78,7 @@ export const LASTING_SPEED = 0.1;
 export const DEEP_OVERLAP = 4 * SLOP;
 
 /** A kinematic body that is deeper than that by this share of another's radius is crushing it. */
-export const CRUSH_SHARE = 0.01;
+export const CRUSH_SHARE = 0.06;
 
 /** Metres within which mutual gravity fades, so that a body does not attract itself or one at the same spot. */
 export const NEAREST_ATTRACTOR = 1e-5;

@@ -11,10 +11,19 @@ const COPLANAR = 1e-5;
 /** A convex polygon, anticlockwise from outside. Faces that meet share the same vertex objects. */
 export type Polygon = Triple[];
 
+/** Each once. `flat` would be a quarter of a hull's time. */
+export function cornersOf(faces: readonly Polygon[]): Triple[] {
+  const corners = new Set<Triple>();
+  for (const face of faces) for (const corner of face) corners.add(corner);
+  return [...corners];
+}
+
 /** Twice the area, along the normal. */
 export function areaOf(polygon: Polygon): Triple {
-  const spokes = polygon.map((corner) => subtract(corner, polygon[0]));
-  return spokes.slice(1).reduce((sum, spoke, at) => add(sum, cross(spokes[at], spoke)), ZERO);
+  let sum = ZERO;
+  for (let at = 2; at < polygon.length; at++)
+    sum = add(sum, cross(subtract(polygon[at - 1], polygon[0]), subtract(polygon[at], polygon[0])));
+  return sum;
 }
 
 /** Four points that span the cloud, with its width; nothing if it is flat. */
@@ -53,8 +62,9 @@ function reduce(vertices: readonly Triple[], corners: Triple[]): Polygon[] {
 function mergeCoplanar(triangles: readonly Polygon[], tolerance: number): Polygon[] {
   const around = new Map<Triple, Polygon[]>();
   for (const triangle of triangles)
-    for (const corner of triangle) around.set(corner, [...(around.get(corner) ?? []), triangle]);
-  const free = new Set(triangles.toSorted((p, q) => length(areaOf(q)) - length(areaOf(p))));
+    for (const corner of triangle) (around.get(corner) ?? around.set(corner, []).get(corner)!).push(triangle);
+  const sized = triangles.map((triangle) => ({ triangle, area: length(areaOf(triangle)) }));
+  const free = new Set(sized.toSorted((p, q) => q.area - p.area).map(({ triangle }) => triangle));
   const faces: Polygon[] = [];
   for (const seed of free) {
     free.delete(seed);
@@ -82,7 +92,7 @@ function mergeCoplanar(triangles: readonly Polygon[], tolerance: number): Polygo
 /** A vertex that only two faces meet at lies on their common edge. */
 function withoutMidEdgeVertices(faces: Polygon[]): Polygon[] {
   const degrees = new Map<Triple, number>();
-  for (const corner of faces.flat()) degrees.set(corner, (degrees.get(corner) ?? 0) + 1);
+  for (const face of faces) for (const corner of face) degrees.set(corner, (degrees.get(corner) ?? 0) + 1);
   const trimmed = faces.map((face) => face.filter((corner) => degrees.get(corner)! > 2));
   return trimmed.every((face) => face.length > 2) ? trimmed : faces;
 }
@@ -99,9 +109,9 @@ export function hullFaces(cloud: readonly Triple[]): Polygon[] | undefined {
     withoutMidEdgeVertices(mergeCoplanar(triangles, Math.min(COPLANAR * span.width, thickness / 100)));
 
   const triangles = trianglesOf(cloud.map(centred));
-  let faces = new Set(triangles.flat()).size > 16 * MAX_HULL_VERTICES ? triangles : merge(triangles);
-  const vertices = [...new Set(faces.flat())];
+  let faces = cornersOf(triangles).length > 16 * MAX_HULL_VERTICES ? triangles : merge(triangles);
+  const vertices = cornersOf(faces);
   if (vertices.length > MAX_HULL_VERTICES) faces = merge(reduce(vertices, spanOf(vertices)!.corners));
-  const restored = new Map([...new Set(faces.flat())].map((corner) => [corner, add(corner, middle)]));
+  const restored = new Map(cornersOf(faces).map((corner) => [corner, add(corner, middle)]));
   return faces.map((face) => face.map((corner) => restored.get(corner)!));
 }

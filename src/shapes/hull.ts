@@ -1,7 +1,7 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
 import { byAxis, cross, dot, invert, length, place, subtract, tripleAt, unit, type Triple } from './algebra.ts';
-import { areaOf, hullFaces, type Polygon } from './hull-faces.ts';
+import { areaOf, cornersOf, hullFaces, type Polygon } from './hull-faces.ts';
 import { massOfLumps, tetrahedron, type Lump } from './mass.ts';
 import type { PreparedShape } from './prepared.ts';
 
@@ -64,7 +64,7 @@ export function prepareHull(path: string, points: Float64Array): PreparedShape {
     throw new InputError(`${path}.points have no volume: a hull needs four points that do not lie in one plane`);
   const { volume, frame, moments } = massOfLumps(lumpsOf(faces));
   const origin = invert(frame);
-  const corners = [...new Set(faces.flat())];
+  const corners = cornersOf(faces);
   const vertices = corners.map((corner) => place(origin, corner));
   return {
     source: { type: 'hull', points },
