@@ -138,10 +138,9 @@ export async function havok(scene: Scene): Promise<Simulation> {
     hk.HP_Body_SetLinearVelocity(id, vector(body.velocity));
     hk.HP_Body_SetAngularVelocity(id, vector(body.angularVelocity));
     if (body.events) hk.HP_Body_SetEventMask(id, BEGINS_AND_ENDS);
-    (body.type === 'dynamic' ? living : bodies).push(id);
-    order.push(id);
+    bodies.push(id);
+    if (body.type === 'dynamic') living.push(id);
   }
-  const order: HP_BodyId[] = [];
   bodiesOf(scene).forEach(add);
   const remove = (id: HP_BodyId): void => void (hk.HP_World_RemoveBody(world, id), hk.HP_Body_Release(id));
   const [[, one], [, many]] = [1, 64].map((room) => hk.HP_QueryCollector_Create(room));
@@ -153,7 +152,7 @@ export async function havok(scene: Scene): Promise<Simulation> {
       for (let done = 0; done < count; done++) hk.HP_World_Step(world, 1 / 60);
     },
     states: () =>
-      statesOf(order, (id) => [
+      statesOf(bodies, (id) => [
         ...hk.HP_Body_GetQTransform(id)[1],
         hk.HP_Body_GetLinearVelocity(id)[1],
         hk.HP_Body_GetAngularVelocity(id)[1],
@@ -208,7 +207,8 @@ export async function havok(scene: Scene): Promise<Simulation> {
       },
     },
     dispose() {
-      [...bodies, ...living.slice(oldest)].forEach(remove);
+      const removed = new Set(living.slice(0, oldest));
+      for (const id of bodies) if (!removed.has(id)) remove(id);
       hk.HP_World_Release(world);
     },
   };

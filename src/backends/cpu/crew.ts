@@ -17,7 +17,7 @@ export const CONTROL = {
   chunk: 5,
   /** The memory's size. */
   pages: 6,
-  /** Threads from this number on sit out. */
+  /** Threads from this number on sit out. It too is negative once they are dismissed. */
   active: 7,
   chunksLeft: 32,
   sleepers: 64,
@@ -89,7 +89,7 @@ export function serve(briefing: Briefing, work: typeof drain): void {
   for (let epoch = Atomics.load(control, at.epoch); epoch >= 0; epoch = Atomics.load(control, at.epoch)) {
     const active = Atomics.load(control, at.active);
     if (briefing.thread >= active) {
-      Atomics.wait(control, at.active, active);
+      if (active >= 0) Atomics.wait(control, at.active, active);
       continue;
     }
     work(briefing, kernels);

@@ -14,7 +14,7 @@ const SPINS_A_LOOK = 0xffff;
 
 function dismiss(control: Int32Array): void {
   Atomics.store(control, CONTROL.epoch, -1);
-  Atomics.store(control, CONTROL.active, 0);
+  Atomics.store(control, CONTROL.active, -1);
   for (const word of [CONTROL.epoch, CONTROL.active]) Atomics.notify(control, word);
 }
 
