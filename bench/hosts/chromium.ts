@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { preview } from 'vite';
 import { launchBrowser } from '../../scripts/browser.ts';
+import { ISOLATION } from '../../scripts/isolation.ts';
 import { kernelPlugin } from '../../scripts/kernel-plugin.mjs';
 import type { Host } from './host.ts';
 
@@ -22,13 +23,12 @@ export async function chromiumPages(): Promise<Host> {
     output: { dir: FOLDER, cleanDir: true, paths: PEERS },
   });
   writeFileSync(`${FOLDER}/index.html`, '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>');
-  const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
   const server = await preview({
     configFile: false,
     logLevel: 'error',
     root: 'bench',
     build: { outDir: '..' },
-    preview: { host: '127.0.0.1', port: 0, headers },
+    preview: { host: '127.0.0.1', port: 0, headers: ISOLATION },
   });
   const browser = await launchBrowser();
   const session = await browser.newBrowserCDPSession();

@@ -64,7 +64,7 @@ function sceneParticles(
 /** Those that have broken are left out. */
 function sceneJoints({ bodies, joints, stepper }: Parts, ids: Uint32Array): Eventually<JointOptions[]> {
   const places = new Map(Array.from(ids, (id, place) => [id, place]));
-  const slots = joints.ids.slotsOf('toScene', joints.ids.all());
+  const [, slots] = joints.ids.choose('toScene', undefined);
   const given = Array.from(slots, (slot) => structuredClone(joints.options[slot]!));
   return joints.report(slots, stepper.paramsFor(bodies).bytes(), (reports) =>
     given.flatMap((options, index) => {
@@ -78,8 +78,7 @@ function sceneJoints({ bodies, joints, stepper }: Parts, ids: Uint32Array): Even
 
 export function sceneOf(parts: Parts): Eventually<Scene> {
   const { backend, bodies, particles, stepper } = parts;
-  const ids = bodies.ids.all();
-  const slots = bodies.ids.slotsOf('toScene', ids);
+  const [ids, slots] = bodies.ids.choose('toScene', undefined);
   const builds = Array.from(slots, (slot) => bodies.buildOf(slot));
   const swarms = [...particles.swarms.values()];
   const world = structuredClone(stepper.settings);

@@ -4,11 +4,11 @@ import { basename } from 'node:path';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../scripts/browser.ts';
+import { ISOLATION } from '../../scripts/isolation.ts';
 import { watchedPage } from '../support/pages.js';
 import { busyScene } from '../support/busy-scene.js';
 import { openScene } from '../support/worlds.js';
 
-const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const PAGE = `<link rel="icon" href="data:,"><script type="module">import * as scree from './index.js'; window.scree = scree;</script>`;
 
 let browser;

@@ -7,10 +7,10 @@ import typegpu from 'unplugin-typegpu/rolldown';
 import { preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../scripts/browser.ts';
+import { ISOLATION } from '../../scripts/isolation.ts';
 import { makeApp } from '../support/app.js';
 import { watchedPage } from '../support/pages.js';
 
-const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const LANDED = '2 threads, 0.75 m';
 const SIMULATION = readFileSync('test/support/app-simulation.js', 'utf8');
 const pageFor = (script, head = '') =>
