@@ -38,14 +38,22 @@ export function rotationOf(q: ArrayLike<number>): Rotation {
 }
 
 export function rotate(q: Rotation, v: Triple): Triple {
-  const swing = scale(cross(tripleAt(q), v), 2);
-  return add(add(v, scale(swing, q[3])), cross(tripleAt(q), swing));
+  const x = 2 * (q[1] * v[2] - q[2] * v[1]);
+  const y = 2 * (q[2] * v[0] - q[0] * v[2]);
+  const z = 2 * (q[0] * v[1] - q[1] * v[0]);
+  return [
+    v[0] + x * q[3] + (q[1] * z - q[2] * y),
+    v[1] + y * q[3] + (q[2] * x - q[0] * z),
+    v[2] + z * q[3] + (q[0] * y - q[1] * x),
+  ];
 }
 
 /** The rotation `first`, then `second`. */
 export function composeRotations(second: Rotation, first: Rotation): Rotation {
-  const [u, v] = [tripleAt(second), tripleAt(first)];
-  return [...add(add(scale(v, second[3]), scale(u, first[3])), cross(u, v)), second[3] * first[3] - dot(u, v)];
+  const u = tripleAt(second);
+  const v = tripleAt(first);
+  const axis = add(add(scale(v, second[3]), scale(u, first[3])), cross(u, v));
+  return [axis[0], axis[1], axis[2], second[3] * first[3] - dot(u, v)];
 }
 
 export function place({ position, rotation }: Pose, point: Triple): Triple {
@@ -60,16 +68,6 @@ export function compose(outer: Pose, inner: Pose): Pose {
 export function invert({ position, rotation: [x, y, z, w] }: Pose): Pose {
   const rotation: Rotation = [-x, -y, -z, w];
   return { position: rotate(rotation, scale(position, -1)), rotation };
-}
-
-/** The item that scores highest; the first of equals. */
-export function best<T>(items: readonly T[], score: (item: T) => number): T {
-  let [winner, top] = [items[0], -Infinity];
-  for (const item of items) {
-    const value = score(item);
-    if (value > top) [winner, top] = [item, value];
-  }
-  return winner;
 }
 
 /** A copy of points that are a list of vectors, or flat. */

@@ -1,7 +1,7 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
 import { compose, invert, length, UNMOVED, ZERO, type Pose } from './algebra.ts';
-import { lumpAt, massOfLumps } from './mass.ts';
+import { Solid } from './mass.ts';
 import type { Part, PreparedShape } from './prepared.ts';
 
 export const MAX_PARTS = 65_536;
@@ -19,9 +19,10 @@ export function prepareCompound(path: string, children: readonly Child[]): Prepa
     return (shape.parts ?? [{ shape, pose: UNMOVED }]).map((part) => ({ ...part, pose: compose(frame, part.pose) }));
   });
   if (placed.every(({ shape }) => shape.volume === 0)) throw new InputError(`${path}.children have no volume`);
-  const { volume, frame, moments } = massOfLumps(
-    placed.map(({ shape, pose }) => lumpAt(pose, shape.volume, shape.moments)),
-  );
+  const largest = placed.reduce((most, part) => (part.shape.volume > most.shape.volume ? part : most));
+  const solid = new Solid(largest.pose.position);
+  for (const { shape, pose } of placed) solid.addPiece(pose, shape.volume, shape.moments);
+  const { volume, frame, moments } = solid.properties();
   const origin = invert(frame);
   const parts = placed.map(({ shape, pose }) => ({ shape, pose: compose(origin, pose) }));
   return {

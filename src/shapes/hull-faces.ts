@@ -1,5 +1,5 @@
-import quickhull from 'quickhull3d/dist/quickhull3d.js';
-import { add, best, cross, dot, length, scale, subtract, unit, ZERO, type Triple } from './algebra.ts';
+import { cross, dot, length, subtract, tripleAt, type Triple } from './algebra.ts';
+import { LATTICE, nextEdge, Quickhull, triangleOf } from './quickhull.ts';
 
 /** Hulls with more vertices than this are reduced to it. */
 export const MAX_HULL_VERTICES = 256;
@@ -8,110 +8,115 @@ export const MAX_HULL_VERTICES = 256;
 const THINNEST = 1e-6;
 const COPLANAR = 1e-5;
 
-/** A convex polygon, anticlockwise from outside. Faces that meet share the same vertex objects. */
-export type Polygon = Triple[];
-
-/** Each once. `flat` would be a quarter of a hull's time. */
-export function cornersOf(faces: readonly Polygon[]): Triple[] {
-  const corners = new Set<Triple>();
-  for (const face of faces) for (const corner of face) corners.add(corner);
-  return [...corners];
+/** A convex polygon. Its corners are numbers of vertices, anticlockwise from outside; its normal has any length. */
+export interface Face {
+  corners: number[];
+  readonly normal: Triple;
 }
 
-/** Twice the area, along the normal. */
-export function areaOf(polygon: Polygon): Triple {
-  let sum = ZERO;
-  for (let at = 2; at < polygon.length; at++)
-    sum = add(sum, cross(subtract(polygon[at - 1], polygon[0]), subtract(polygon[at], polygon[0])));
-  return sum;
+export interface Polyhedron {
+  readonly vertices: readonly Triple[];
+  readonly faces: readonly Face[];
 }
 
-/** Four points that span the cloud, with its width; nothing if it is flat. */
-function spanOf(points: readonly Triple[]): { corners: Triple[]; width: number } | undefined {
-  const a = best(points, (point) => length(subtract(point, points[0])));
-  const b = best(points, (point) => length(subtract(point, a)));
-  const c = best(points, (point) => length(cross(subtract(point, a), subtract(b, a))));
-  const across = cross(subtract(b, a), subtract(c, a));
-  const heightOf = (point: Triple): number => Math.abs(dot(subtract(point, a), unit(across)));
-  const [apex, width] = [best(points, heightOf), length(subtract(b, a))];
-  const hasVolume = length(across) > THINNEST * width * width && heightOf(apex) > THINNEST * width;
-  return hasVolume ? { corners: [a, b, c, apex], width } : undefined;
+/** The cloud in whole numbers, which are finer than the floats that kernels get. */
+function onLattice(cloud: Float64Array): number[] {
+  const low = [cloud[0], cloud[1], cloud[2]];
+  let width = Number.MIN_VALUE * LATTICE;
+  for (let at = 0; at < cloud.length; at++) low[at % 3] = Math.min(low[at % 3], cloud[at]);
+  for (let at = 0; at < cloud.length; at++) width = Math.max(width, cloud[at] - low[at % 3]);
+  const points = [];
+  for (let at = 0; at < cloud.length; at++) points.push(Math.round(((cloud[at] - low[at % 3]) / width) * LATTICE));
+  return points;
 }
 
-function trianglesOf(points: readonly Triple[]): Polygon[] {
-  return quickhull(points as [number, number, number][]).map((face) => face.map((index) => points[index]));
-}
-
-/** Starts from a tetrahedron, and round by round adds the vertices that lie furthest outside. */
-function reduce(vertices: readonly Triple[], corners: Triple[]): Polygon[] {
-  const kept = new Set(corners);
-  for (let before = 0; kept.size > before && kept.size < MAX_HULL_VERTICES;) {
-    before = kept.size;
-    const outliers = trianglesOf([...kept]).map((face) => {
-      const normal = unit(areaOf(face));
-      const vertex = best(vertices, (point) => dot(point, normal));
-      return { vertex, height: dot(subtract(vertex, face[0]), normal) };
-    });
-    const room = Math.min(Math.ceil(1.25 * before), MAX_HULL_VERTICES);
-    for (const { vertex } of outliers.toSorted((p, q) => q.height - p.height)) if (kept.size < room) kept.add(vertex);
-  }
-  return trianglesOf([...kept]);
-}
-
-/** From the largest triangle down, each swallows the neighbours that lie in its plane. Its outline stays one loop. */
-function mergeCoplanar(triangles: readonly Polygon[], tolerance: number): Polygon[] {
-  const around = new Map<Triple, Polygon[]>();
-  for (const triangle of triangles)
-    for (const corner of triangle) (around.get(corner) ?? around.set(corner, []).get(corner)!).push(triangle);
-  const sized = triangles.map((triangle) => ({ triangle, area: length(areaOf(triangle)) }));
-  const free = new Set(sized.toSorted((p, q) => q.area - p.area).map(({ triangle }) => triangle));
-  const faces: Polygon[] = [];
-  for (const seed of free) {
-    free.delete(seed);
-    const normal = unit(areaOf(seed));
-    const outline = [...seed];
-    for (let at = 0; at < outline.length; at++) {
-      const [from, to, after, before] = [0, 1, 2, outline.length - 1].map(
-        (ahead) => outline[(at + ahead) % outline.length],
-      );
-      const beside = around.get(from)!.find((triangle) => free.has(triangle) && triangle.includes(to));
-      const apex = beside?.find((corner) => corner !== from && corner !== to);
-      if (!apex || Math.abs(dot(subtract(apex, seed[0]), normal)) > tolerance || dot(areaOf(beside!), normal) < 0)
-        continue;
-      if (apex === after || apex === before) outline.splice(outline.indexOf(apex === after ? to : from), 1);
-      else if (outline.includes(apex)) continue;
-      else outline.splice(at + 1, 0, apex);
-      free.delete(beside!);
-      at = -1;
+/** Four points that span the cloud, with its width and thickness; nothing if it is flat. */
+function spanOf(points: readonly number[]): { corners: number[]; width: number; thickness: number } | undefined {
+  const offset = (from: number, to: number): Triple => subtract(tripleAt(points, 3 * to), tripleAt(points, 3 * from));
+  function furthest(from: number, measure: (way: Triple) => number): number {
+    let winner = from;
+    for (let point = 0, most = 0; point < points.length / 3; point++) {
+      const distance = measure(offset(from, point));
+      if (distance > most) winner = point;
+      most = Math.max(most, distance);
     }
-    faces.push(outline);
+    return winner;
+  }
+  const a = furthest(0, length);
+  const b = furthest(a, length);
+  const along = offset(a, b);
+  const c = furthest(a, (way) => length(cross(way, along)));
+  const across = cross(along, offset(a, c));
+  const apex = furthest(a, (way) => Math.abs(dot(way, across)));
+  const [width, thickness] = [length(along), Math.abs(dot(offset(a, apex), across)) / length(across)];
+  const hasVolume = length(across) > THINNEST * width * width && thickness > THINNEST * width;
+  return hasVolume ? { corners: [a, b, c, apex], width, thickness } : undefined;
+}
+
+/** The half-edges round a triangle and the `free` ones that lie in its plane, which it takes. They stay one loop. */
+function outlineFrom(hull: Quickhull, seed: number, free: number[], tolerance: number): number[] {
+  const { corners, twins, normals, sizes } = hull;
+  const outline = [3 * seed, 3 * seed + 1, 3 * seed + 2];
+  free[seed] = 0;
+  for (let at = 0; at < outline.length; at++) {
+    const beside = triangleOf(twins[outline[at]]);
+    const outward = nextEdge(twins[outline[at]]);
+    const back = nextEdge(outward);
+    if (!free[beside] || -hull.liftOf(seed, corners[back]) > tolerance * sizes[seed]) continue;
+    if (dot(tripleAt(normals, 3 * beside), tripleAt(normals, 3 * seed)) < 0) continue;
+    const met = outline.findIndex((edge) => corners[edge] === corners[back]);
+    const isBefore = met >= 0 && twins[outline[met]] === outward;
+    if (met >= 0 && !isBefore && twins[outline.at(met - 1)!] !== back) continue;
+    if (met < 0) outline.splice(at, 1, outward, back);
+    else {
+      outline[at] = isBefore ? back : outward;
+      outline.splice(isBefore ? met : met - 1, 1);
+    }
+    free[beside] = 0;
+    at = -1;
+  }
+  return outline;
+}
+
+/** From the largest triangle down, each swallows the neighbours that lie in its plane. */
+function mergeCoplanar(hull: Quickhull, tolerance: number): Face[] {
+  const { corners, normals, sizes } = hull;
+  const free = sizes.slice();
+  const standing: number[] = [];
+  for (let triangle = 0; triangle < sizes.length; triangle++) if (sizes[triangle] > 0) standing.push(triangle);
+  const faces: Face[] = [];
+  for (const seed of standing.toSorted((p, q) => sizes[q] - sizes[p])) {
+    if (!free[seed]) continue;
+    const outline = outlineFrom(hull, seed, free, tolerance);
+    faces.push({ corners: outline.map((edge) => corners[edge]), normal: tripleAt(normals, 3 * seed) });
   }
   return faces;
 }
 
-/** A vertex that only two faces meet at lies on their common edge. */
-function withoutMidEdgeVertices(faces: Polygon[]): Polygon[] {
-  const degrees = new Map<Triple, number>();
-  for (const face of faces) for (const corner of face) degrees.set(corner, (degrees.get(corner) ?? 0) + 1);
-  const trimmed = faces.map((face) => face.filter((corner) => degrees.get(corner)! > 2));
-  return trimmed.every((face) => face.length > 2) ? trimmed : faces;
+/** Renumbers the faces' corners. A point that only two faces meet at lies on their common edge, and is left out. */
+function polyhedronOf(cloud: Float64Array, faces: Face[]): Polyhedron {
+  const degrees = new Uint16Array(cloud.length / 3);
+  for (const { corners } of faces) for (const corner of corners) degrees[corner]++;
+  const isVertex = (corner: number): boolean => degrees[corner] > 2;
+  if (degrees.includes(2) && faces.every(({ corners }) => corners.filter(isVertex).length > 2))
+    for (const face of faces) face.corners = face.corners.filter(isVertex);
+  const vertices: Triple[] = [];
+  const numbers = degrees.fill(0);
+  for (const { corners } of faces)
+    for (let at = 0; at < corners.length; at++)
+      corners[at] = (numbers[corners[at]] ||= vertices.push(tripleAt(cloud, 3 * corners[at]))) - 1;
+  return { vertices, faces };
 }
 
-/** The faces of a cloud's convex hull; nothing if the cloud has no volume. */
-export function hullFaces(cloud: readonly Triple[]): Polygon[] | undefined {
-  const span = cloud.length < 4 ? undefined : spanOf(cloud);
+/** The convex hull of flat points; nothing if they have no volume. */
+export function convexHull(cloud: Float64Array): Polyhedron | undefined {
+  const points = onLattice(cloud);
+  const span = points.length < 12 ? undefined : spanOf(points);
   if (!span) return undefined;
-  // The library's tolerances suit points about the origin.
-  const middle = scale(span.corners.reduce(add), 1 / 4);
-  const centred = (point: Triple): Triple => subtract(point, middle);
-  const thickness = Math.abs(dot(subtract(span.corners[3], span.corners[0]), unit(areaOf(span.corners.slice(0, 3)))));
-  const merge = (triangles: Polygon[]): Polygon[] =>
-    withoutMidEdgeVertices(mergeCoplanar(triangles, Math.min(COPLANAR * span.width, thickness / 100)));
-
-  const triangles = trianglesOf(cloud.map(centred));
-  let faces = cornersOf(triangles).length > 16 * MAX_HULL_VERTICES ? triangles : merge(triangles);
-  const vertices = cornersOf(faces);
-  if (vertices.length > MAX_HULL_VERTICES) faces = merge(reduce(vertices, spanOf(vertices)!.corners));
-  const restored = new Map(cornersOf(faces).map((corner) => [corner, add(corner, middle)]));
-  return faces.map((face) => face.map((corner) => restored.get(corner)!));
+  const tolerance = Math.min(COPLANAR * span.width, span.thickness / 100);
+  const withUpTo = (most: number): Polyhedron =>
+    polyhedronOf(cloud, mergeCoplanar(new Quickhull(points, span.corners, most), tolerance));
+  // Points that only rounding sets off a face come last, and merge away.
+  const whole = withUpTo(4 * MAX_HULL_VERTICES);
+  return whole.vertices.length > MAX_HULL_VERTICES ? withUpTo(MAX_HULL_VERTICES) : whole;
 }

@@ -1,37 +1,51 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
-import { byAxis, cross, dot, invert, length, place, subtract, tripleAt, unit, type Triple } from './algebra.ts';
-import { areaOf, cornersOf, hullFaces, type Polygon } from './hull-faces.ts';
-import { massOfLumps, tetrahedron, type Lump } from './mass.ts';
+import { AXES, byAxis, dot, invert, length, place, rotate, scale, type Triple } from './algebra.ts';
+import { convexHull, MAX_HULL_VERTICES, type Polyhedron } from './hull-faces.ts';
+import { Solid } from './mass.ts';
 import type { PreparedShape } from './prepared.ts';
 
+/** For each two vertices, one more than the number of the half-edge between them. */
+const halfEdges = new Uint16Array(MAX_HULL_VERTICES ** 2);
+
 /** The format is described in `kernels/geometry/hulls.ts`. */
-export function packHull(vertices: readonly Triple[], faces: readonly (readonly number[])[]): Uint32Array {
-  const halfEdges = new Map<number, number>();
-  const keyOf = (from: number, to: number): number => from * vertices.length + to;
-  const sides = faces.map((face) =>
-    face.map((from, at) => {
-      const to = face[(at + 1) % face.length];
-      if (!halfEdges.has(keyOf(from, to)))
-        halfEdges.set(keyOf(from, to), halfEdges.size).set(keyOf(to, from), halfEdges.size);
-      return halfEdges.get(keyOf(from, to))!;
-    }),
-  );
-  const firstPlane = 1 + vertices.length;
+function packHull({ vertices, faces }: Polyhedron): Uint32Array {
+  const count = vertices.length;
+  const edges = count + faces.length - 2;
+  const firstPlane = 1 + count;
   const firstRing = firstPlane + faces.length;
   const firstHalfEdge = firstRing + faces.length;
-  const words = new Uint32Array(4 * (firstHalfEdge + halfEdges.size));
+  const words = new Uint32Array(4 * (firstHalfEdge + 2 * edges));
   const floats = new Float32Array(words.buffer);
-  words.set([vertices.length, faces.length, halfEdges.size / 2, firstHalfEdge]);
-  vertices.forEach((vertex, at) => floats.set(vertex, 4 * (1 + at)));
-  faces.forEach((face, index) => {
-    const corners = face.map((vertex) => vertices[vertex]);
-    const normal = unit(areaOf(corners));
-    floats.set([...normal, Math.max(...corners.map((corner) => dot(corner, normal)))], 4 * (firstPlane + index));
-    words.set([sides[index][0], face.length], 4 * (firstRing + index));
-    sides[index].forEach((side, at) =>
-      words.set([face[at], index, sides[index][(at + 1) % face.length]], 4 * (firstHalfEdge + side)),
-    );
+  function setRow(array: Uint32Array | Float32Array, row: number, values: Triple, last = 0): void {
+    for (let at = 0; at < 3; at++) array[4 * row + at] = values[at];
+    array[4 * row + 3] = last;
+  }
+  let numbered = 0;
+  halfEdges.fill(0, 0, count * count);
+  function sideOf(corners: readonly number[], at: number): number {
+    const from = corners[at % corners.length];
+    const to = corners[(at + 1) % corners.length];
+    if (halfEdges[from * count + to] === 0) {
+      halfEdges[from * count + to] = ++numbered;
+      halfEdges[to * count + from] = ++numbered;
+    }
+    return halfEdges[from * count + to] - 1;
+  }
+  words.set([count, faces.length, edges, firstHalfEdge]);
+  vertices.forEach((vertex, at) => setRow(floats, 1 + at, vertex));
+  faces.forEach(({ corners, normal }, face) => {
+    let distance = -Infinity;
+    for (let at = 0; at < corners.length; at++) {
+      distance = Math.max(distance, dot(vertices[corners[at]], normal));
+      const row = 4 * (firstHalfEdge + sideOf(corners, at));
+      words[row] = corners[at];
+      words[row + 1] = face;
+      words[row + 2] = sideOf(corners, at + 1);
+    }
+    setRow(floats, firstPlane + face, scale(normal, 1 / length(normal)), distance / length(normal));
+    words[4 * (firstRing + face)] = sideOf(corners, 0);
+    words[4 * (firstRing + face) + 1] = corners.length;
   });
   return words;
 }
@@ -39,44 +53,43 @@ export function packHull(vertices: readonly Triple[], faces: readonly (readonly 
 /** The hull of a box of half extent 1, which boxes scale. */
 export function unitCube(): Uint32Array {
   const vertices = Array.from({ length: 8 }, (_, corner) => byAxis((axis) => (corner & (1 << axis) ? 1 : -1)));
-  const faces = [0, 1, 2].flatMap((axis) => {
+  const faces = AXES.flatMap((normal, axis) => {
     const [along, u, v] = [0, 1, 2].map((next) => 1 << ((axis + next) % 3));
-    return [[0, u, u + v, v].map((corner) => corner + along), [0, v, u + v, u]];
+    return [
+      { corners: [0, u, u + v, v].map((corner) => corner + along), normal },
+      { corners: [0, v, u + v, u], normal: byAxis((part) => 0 - normal[part]) },
+    ];
   });
-  return packHull(vertices, faces);
+  return packHull({ vertices, faces });
 }
 
-function lumpsOf(faces: readonly Polygon[]): Lump[] {
-  const [[apex]] = faces;
-  return faces.flatMap((face) =>
-    face.slice(2).map((corner, at) => {
-      const corners = [face[0], face[at + 1], corner];
-      const [a, b, c] = corners.map((point) => subtract(point, apex));
-      return tetrahedron([apex, ...corners], dot(a, cross(b, c)) / 6);
-    }),
-  );
+function solidOf({ vertices, faces }: Polyhedron): Solid {
+  const solid = new Solid(vertices[0]);
+  for (const { corners } of faces)
+    for (let at = 2; at < corners.length; at++)
+      solid.addTetrahedron(vertices[corners[0]], vertices[corners[at - 1]], vertices[corners[at]]);
+  return solid;
 }
 
 /** `points` are flat, and become the shape's own. */
 export function prepareHull(path: string, points: Float64Array): PreparedShape {
-  const faces = hullFaces(Array.from({ length: points.length / 3 }, (_, at) => tripleAt(points, 3 * at)));
-  if (!faces)
+  const hull = convexHull(points);
+  if (!hull)
     throw new InputError(`${path}.points have no volume: a hull needs four points that do not lie in one plane`);
-  const { volume, frame, moments } = massOfLumps(lumpsOf(faces));
+  const { volume, frame, moments } = solidOf(hull).properties();
   const origin = invert(frame);
-  const corners = cornersOf(faces);
-  const vertices = corners.map((corner) => place(origin, corner));
+  const vertices = hull.vertices.map((vertex) => place(origin, vertex));
+  const faces = hull.faces.map(({ corners, normal }) => ({ corners, normal: rotate(origin.rotation, normal) }));
+  const greatest = (measure: (vertex: Triple) => number): number =>
+    vertices.reduce((most, vertex) => Math.max(most, measure(vertex)), 0);
   return {
     source: { type: 'hull', points },
     kind: Kind.hull,
     origin,
-    size: byAxis((axis) => Math.max(...vertices.map((vertex) => Math.abs(vertex[axis])))),
-    radius: Math.max(...vertices.map(length)),
+    size: byAxis((axis) => greatest((vertex) => Math.abs(vertex[axis]))),
+    radius: greatest(length),
     volume,
     moments,
-    geometry: packHull(
-      vertices,
-      faces.map((face) => face.map((corner) => corners.indexOf(corner))),
-    ),
+    geometry: packHull({ vertices, faces }),
   };
 }

@@ -1,8 +1,8 @@
 import {
   add,
   AXES,
-  byAxis,
   composeRotations,
+  cross,
   dot,
   IDENTITY,
   rotate,
@@ -17,15 +17,6 @@ import {
 
 const JACOBI_SWEEPS = 16;
 
-/**
- * A share of a solid. Its volume's second moment about `centre` is the sum of `v vᵀ` over `spread`, times its volume.
- */
-export interface Lump {
-  readonly volume: number;
-  readonly centre: Triple;
-  readonly spread: readonly Triple[];
-}
-
 export interface MassProperties {
   readonly volume: number;
   /** The centre of mass and the principal axes. */
@@ -33,47 +24,78 @@ export interface MassProperties {
   readonly moments: Triple;
 }
 
-export function tetrahedron(corners: readonly Triple[], volume: number): Lump {
-  const centre = scale(corners.reduce(add), 1 / 4);
-  return { volume, centre, spread: corners.map((corner) => scale(subtract(corner, centre), Math.sqrt(1 / 20))) };
-}
-
-export function lumpAt({ position, rotation }: Pose, volume: number, moments: Triple): Lump {
-  const half = (moments[0] + moments[1] + moments[2]) / 2;
-  const spread = AXES.map((axis, at) => scale(rotate(rotation, axis), Math.sqrt(Math.max(half - moments[at], 0))));
-  return { volume, centre: position, spread };
-}
-
 /** Jacobi's method, as turns of a frame. A matrix that is already diagonal keeps its axes. */
 function principalAxes(form: (u: Triple, v: Triple) => number): Rotation {
   let rotation = IDENTITY;
-  for (let turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
-    const [u, v] = [1, 2].map((next) => rotate(rotation, AXES[(turn + next) % 3]));
+  for (let turn = 0, lastTurn = -1; turn < 3 * JACOBI_SWEEPS && turn <= lastTurn + 3; turn++) {
+    const u = rotate(rotation, AXES[(turn + 1) % 3]);
+    const v = rotate(rotation, AXES[(turn + 2) % 3]);
     const [uu, vv, uv] = [form(u, u), form(v, v), form(u, v)];
     if (Math.abs(uv) <= 1e-12 * (uu + vv)) continue;
     const cotangent = (uu - vv) / (2 * uv);
     const tangent = (cotangent < 0 ? -1 : 1) / (Math.abs(cotangent) + Math.sqrt(1 + cotangent * cotangent));
     const axis = scale(AXES[turn % 3], tangent / (1 + Math.sqrt(1 + tangent * tangent)));
-    rotation = composeRotations(rotation, rotationOf([...axis, 1]));
+    rotation = composeRotations(rotation, rotationOf([axis[0], axis[1], axis[2], 1]));
+    lastTurn = turn;
   }
   return rotation;
 }
 
-export function massOfLumps(lumps: readonly Lump[]): MassProperties {
-  const volume = lumps.reduce((sum, lump) => sum + lump.volume, 0);
-  const position = lumps.reduce((sum, lump) => add(sum, scale(lump.centre, lump.volume / volume)), ZERO);
-  const rows = [ZERO, ZERO, ZERO];
-  for (const lump of lumps) {
-    for (const v of [subtract(lump.centre, position), ...lump.spread]) {
-      for (const axis of [0, 1, 2]) rows[axis] = add(rows[axis], scale(v, (v[axis] * lump.volume) / volume));
+/** Sums the volume of pieces, and its first and second moments about a point that is near them. */
+export class Solid {
+  private readonly apex: Triple;
+  private volume = 0;
+  private first = ZERO;
+  /** A symmetric matrix, row by row. */
+  private readonly second = new Float64Array(9);
+
+  constructor(apex: Triple) {
+    this.apex = apex;
+  }
+
+  /** From the apex to a triangle. It counts as negative if the triangle faces the apex. */
+  addTetrahedron(first: Triple, second: Triple, third: Triple): void {
+    const a = subtract(first, this.apex);
+    const b = subtract(second, this.apex);
+    const c = subtract(third, this.apex);
+    const volume = dot(a, cross(b, c)) / 6;
+    const sum = add(add(a, b), c);
+    this.volume += volume;
+    this.first = add(this.first, scale(sum, volume / 4));
+    for (let at = 0; at < 9; at++) {
+      const row = (at / 3) | 0;
+      const column = at % 3;
+      const products = a[row] * a[column] + b[row] * b[column] + c[row] * c[column] + sum[row] * sum[column];
+      this.second[at] += (products * volume) / 20;
     }
   }
-  const form = (u: Triple, v: Triple): number =>
-    dot(
-      u,
-      byAxis((axis) => dot(rows[axis], v)),
-    );
-  const rotation = principalAxes(form);
-  const [x, y, z] = AXES.map((axis) => form(rotate(rotation, axis), rotate(rotation, axis)));
-  return { volume, frame: { position, rotation }, moments: [y + z, z + x, x + y] };
+
+  /** A piece with these moments of inertia for each kilogram, about the axes of its pose. */
+  addPiece({ position, rotation }: Pose, volume: number, moments: Triple): void {
+    const centre = subtract(position, this.apex);
+    const half = (moments[0] + moments[1] + moments[2]) / 2;
+    this.volume += volume;
+    this.first = add(this.first, scale(centre, volume));
+    this.spread(centre, volume);
+    AXES.forEach((axis, at) => this.spread(rotate(rotation, axis), volume * Math.max(half - moments[at], 0)));
+  }
+
+  properties(): MassProperties {
+    const { volume, second } = this;
+    const centre = scale(this.first, 1 / volume);
+    function form(u: Triple, v: Triple): number {
+      let sum = 0;
+      for (let row = 0; row < 3; row++)
+        sum += u[row] * (second[3 * row] * v[0] + second[3 * row + 1] * v[1] + second[3 * row + 2] * v[2]);
+      return sum / volume - dot(u, centre) * dot(v, centre);
+    }
+    const rotation = principalAxes(form);
+    const [x, y, z] = AXES.map((axis) => form(rotate(rotation, axis), rotate(rotation, axis)));
+    return { volume, frame: { position: add(this.apex, centre), rotation }, moments: [y + z, z + x, x + y] };
+  }
+
+  private spread(v: Triple, weight: number): void {
+    for (let row = 0; row < 3; row++)
+      for (let column = 0; column < 3; column++) this.second[3 * row + column] += v[row] * v[column] * weight;
+  }
 }

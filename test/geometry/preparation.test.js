@@ -34,6 +34,36 @@ test.each(range(10))(
   },
 );
 
+const CLOUDS = {
+  ball: (random) => range(100).map(() => unit(randomVector(random))),
+  lattice: (random) => range(200).map(() => randomVector(random, 2).map(Math.round)),
+  cylinder: () => range(384).map((at) => [Math.cos((at * Math.PI) / 64), Math.floor(at / 128), Math.sin((at * Math.PI) / 64)]),
+  cone: () => [[0, 0, 0], [0, 3, 0], ...range(60).map((at) => [Math.cos(at), 0, Math.sin(at)])],
+  needle: (random) => range(50).map(() => times(unit(randomVector(random)), [1, 1e-3, 1e-3])),
+  disc: (random) => range(80).map(() => times(unit(randomVector(random)), [1, 1e-3, 1])),
+};
+
+test.each(Object.keys(CLOUDS))('every face of a %s is flat and touches the cloud, and every edge has two', (name) => {
+  for (const seed of range(8)) {
+    const random = seededRandom(seed);
+    const [rotation, centre] = [randomRotation(random), randomVector(random, 100)];
+    const cloud = CLOUDS[name](random).map((point) => (seed % 4 ? add(centre, rotate(rotation, point)) : point));
+    const { geometry, origin, radius } = prepare(hull(cloud));
+    const [vertices, faces, edges, firstHalfEdge] = geometry;
+    const floats = new Float32Array(geometry.buffer);
+    const row = (at, array = floats) => [...array.subarray(4 * at, 4 * at + 4)];
+    const local = cloud.map((point) => add(origin.position, rotate(origin.rotation, point)));
+    const heightOver = (face, [x, y, z], [a, b, c, distance] = row(1 + vertices + face)) =>
+      (a * x + b * y + c * z - distance) / radius;
+    const halfEdges = range(2 * edges).map((at) => row(firstHalfEdge + at, geometry));
+    const reaches = range(faces).map((face) => Math.max(...local.map((point) => heightOver(face, point))));
+    expectNear(reaches, reaches.map(() => 0), 5e-5);
+    expect(Math.min(...halfEdges.map(([vertex, face]) => heightOver(face, row(1 + vertex))))).toBeGreaterThan(-5e-5);
+    expect(halfEdges.map(([, , next]) => halfEdges[next][0])).toEqual(halfEdges.map((_, at) => halfEdges[at ^ 1][0]));
+    if (name === 'cylinder') expect([vertices, faces]).toEqual([256, 130]);
+  }
+});
+
 test('a hull of 256 vertices is kept whole, and a larger one is reduced to that, losing under 5% of a ball', () => {
   const random = seededRandom(1);
   const ball = (count) => range(count).map(() => unit(randomVector(random)));
