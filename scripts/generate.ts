@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { tgpu, d } from 'typegpu';
+import { pack } from '../src/backends/cpu/packing.ts';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
 import * as kernels from '../src/kernels/index.ts';
@@ -66,8 +67,9 @@ if (process.exitCode) process.exit();
 const { wasm, written } = compile(sources, new Set(interleaved.map((name) => names.indexOf(name))));
 
 mkdirSync('src/generated', { recursive: true });
+const packed = pack(wasm);
 // A server's gzip does poorly on base64, but takes back most of what base64 adds to bytes that are already deflated.
-writeModule('cpu', { WASM: deflateSync(wasm, { level: 9, memLevel: 9 }).toString('base64') }, ' as string');
+writeModule('cpu', { WASM: deflateSync(packed, { level: 9, memLevel: 9 }).toString('base64'), LENGTH: packed.length });
 writeModule('gpu', {
   SHADERS: Object.fromEntries(
     sources.map(({ name, wgsl }, at) => [name, { wgsl, bindings: bindingsOf(name, wgsl), written: written[at] }]),

@@ -75,6 +75,7 @@ function materialAt({ material: changes, materials }: Columns, index: number, ol
   if (!changes) return old;
   if (made?.old !== old || (made.changes !== changes && !hasSameFields(made.changes, changes)))
     made = { old, changes, material: { ...old, ...changes } };
+  made.changes = changes;
   return made.material;
 }
 

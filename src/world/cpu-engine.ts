@@ -1,6 +1,7 @@
 import { CpuBackend } from '../backends/cpu/cpu-backend.ts';
+import { unpack } from '../backends/cpu/packing.ts';
 import { usableThreads } from '../backends/cpu/platform.ts';
-import { WASM } from '../generated/cpu.ts';
+import { LENGTH, WASM } from '../generated/cpu.ts';
 import { BUFFERS } from '../generated/layout.ts';
 import type { Engine } from './world-core.ts';
 
@@ -13,11 +14,16 @@ async function compileKernels(): Promise<WebAssembly.Module> {
   const text = atob(WASM);
   const deflated = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) deflated[at] = text.charCodeAt(at);
-  // In Node, a `Response` would first load all of `fetch`.
-  const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate')).getReader();
-  const chunks = [];
-  for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value);
-  return WebAssembly.compile(await new Blob(chunks).arrayBuffer());
+  const { readable, writable } = new DecompressionStream('deflate');
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  void writer.write(deflated).then(() => writer.close());
+  const packed = new Uint8Array(LENGTH);
+  for (let filled = 0; filled < LENGTH;) {
+    const chunk = (await reader.read()).value!;
+    packed.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return WebAssembly.compile(unpack(packed));
 }
 
 export function kernelModule(): Promise<WebAssembly.Module> {

@@ -45,6 +45,10 @@ const FIELDS = {
   },
 };
 
+const SIMPLE = new Map<unknown, v.GenericSchema>(
+  Object.entries(FIELDS).map(([type, fields]) => [type, record({ type: v.literal(type), ...fields })]),
+);
+
 const TYPES = [...Object.keys(FIELDS), 'compound'];
 const unknownType = v.object({ type: v.never(mustBe(`one of ${TYPES.join(', ')}`)) }, (issue) =>
   issue.expected === 'Object' ? mustBe('an object')(issue) : ' is missing',
@@ -74,12 +78,7 @@ function shapeSchema(nesting: number): v.GenericSchema {
           ),
           v.nonEmpty(' must not be empty'),
         );
-  const variants = new Map<unknown, v.GenericSchema>(
-    Object.entries({ ...FIELDS, compound: { children } }).map(([type, fields]) => [
-      type,
-      record({ type: v.literal(type), ...fields }),
-    ]),
-  );
+  const variants = new Map(SIMPLE).set('compound', record({ type: v.literal('compound'), children }));
   return choice([...variants.values()], (shape) =>
     nesting === MAX_NESTING && partsIn(shape, 0, MAX_PARTS) > MAX_PARTS
       ? tooManyParts

@@ -37,7 +37,8 @@ test.each(range(10))(
 const CLOUDS = {
   ball: (random) => range(100).map(() => unit(randomVector(random))),
   lattice: (random) => range(200).map(() => randomVector(random, 2).map(Math.round)),
-  cylinder: () => range(384).map((at) => [Math.cos((at * Math.PI) / 64), Math.floor(at / 128), Math.sin((at * Math.PI) / 64)]),
+  cylinder: () =>
+    range(384).map((at) => [Math.cos((at * Math.PI) / 64), Math.floor(at / 128), Math.sin((at * Math.PI) / 64)]),
   cone: () => [[0, 0, 0], [0, 3, 0], ...range(60).map((at) => [Math.cos(at), 0, Math.sin(at)])],
   needle: (random) => range(50).map(() => times(unit(randomVector(random)), [1, 1e-3, 1e-3])),
   disc: (random) => range(80).map(() => times(unit(randomVector(random)), [1, 1e-3, 1])),
@@ -57,7 +58,11 @@ test.each(Object.keys(CLOUDS))('every face of a %s is flat and touches the cloud
       (a * x + b * y + c * z - distance) / radius;
     const halfEdges = range(2 * edges).map((at) => row(firstHalfEdge + at, geometry));
     const reaches = range(faces).map((face) => Math.max(...local.map((point) => heightOver(face, point))));
-    expectNear(reaches, reaches.map(() => 0), 5e-5);
+    expectNear(
+      reaches,
+      reaches.map(() => 0),
+      5e-5,
+    );
     expect(Math.min(...halfEdges.map(([vertex, face]) => heightOver(face, row(1 + vertex))))).toBeGreaterThan(-5e-5);
     expect(halfEdges.map(([, , next]) => halfEdges[next][0])).toEqual(halfEdges.map((_, at) => halfEdges[at ^ 1][0]));
     if (name === 'cylinder') expect([vertices, faces]).toEqual([256, 130]);

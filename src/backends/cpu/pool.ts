@@ -3,8 +3,10 @@ import { Governor } from './governor.ts';
 import { spareAreaOf, type Heap } from './heap.ts';
 import { startWorker } from './platform.ts';
 
-/** Milliseconds of work in one task: worth starting the workers for, worth sharing, and in a chunk. */
-const WORTH_STARTING = 0.1;
+/** Workers take about this many milliseconds to start, so they do once long tasks have taken as much without them. */
+const START_TIME = 10;
+/** Milliseconds of work in one task: long, worth sharing, and in a chunk. */
+const LONG = 0.03;
 const WORTH_SHARING = 0.008;
 const CHUNK_TIME = 0.003;
 const MAX_CHUNKS_A_THREAD = 32;
@@ -32,6 +34,7 @@ export class ThreadPool {
   private readonly costs: Float64Array;
   private readonly seat: Seat;
   private started = false;
+  private forgone = 0;
 
   constructor(modules: readonly WebAssembly.Module[], heap: Heap, threads: number) {
     const { memory } = heap;
@@ -57,7 +60,7 @@ export class ThreadPool {
     const count = end - begin;
     if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.seat.spare);
     const expected = count * costs[kernel];
-    if (expected > WORTH_STARTING && !this.started) this.start();
+    if (!this.started && expected > LONG && (this.forgone += expected) > START_TIME) this.start();
     const before = performance.now();
     governor.review(before);
     let work = expected;
