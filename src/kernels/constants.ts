@@ -256,6 +256,8 @@ export const Counter = {
   looming: 113,
   /** 1 if a shape query has more than the usual candidates. */
   manyCandidates: 114,
+  /** The bits of the least distance at which a cast has touched a candidate, inverted. */
+  firstArrival: 115,
   /** As the first words of `Plan`, but 0 while no body is awake. */
   strandStarts: 96,
   links: 96 + Plan.linkCount,

@@ -11,6 +11,8 @@ export const Query = d.struct({
   types: d.u32,
   /** Whether any hit will do. */
   any: d.u32,
+  /** Whether a cast may pass over what it meets after its first touch. */
+  firstOnly: d.u32,
   /** Whether `readSlots` has an id to ignore for each ray. */
   ignoresEach: d.u32,
   /** Whether sensors can be hit. */

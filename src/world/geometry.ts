@@ -8,6 +8,8 @@ import { Regions, type Region } from './regions.ts';
 
 /** The word of a mesh's header that has the row of its grid. */
 const CELLS_WORD = 2;
+/** Shapes start on a cache line, so that a triangle, or a node and its sibling, takes only one. */
+const LINE_ROWS = 4;
 /** Shapes that no body has are kept a while, as queries and spawners tend to use them again. */
 const MAX_IDLE = 32;
 
@@ -74,7 +76,9 @@ export class Geometry {
   }
 
   private upload(words: Uint32Array): Region {
-    const region = this.rows.take(words.length / 4, (rows) => this.backend.reserve('geometry', rows));
+    const region = this.rows.take(LINE_ROWS * Math.ceil(words.length / 4 / LINE_ROWS), (rows) =>
+      this.backend.reserve('geometry', rows),
+    );
     this.backend.write('geometry', 4 * region.first, words);
     return region;
   }

@@ -42,6 +42,12 @@ onBothBackends('a character', (makeWorld, backend) => {
     expectNear(states[13].position, [0.69, TALL, 1.69], 0.011);
   });
 
+  test('is stopped by a wall that stands just behind a body that it passes through', async () => {
+    const ghost = { ...block([1, 1, 0], 0.1, 1, 1), mask: 0 };
+    const { walk } = await walker([FLOOR, ghost, block([3, 2, 0], 0.5, 2, 9)]);
+    expectNear((await walk(1, [5, 0, 0]))[0].position, [2.19, TALL, 0], 5e-3);
+  });
+
   const shapes = backend === 'cpu' ? [capsule(0.3, 0.6), box(0.3, 0.9, 0.3)] : [capsule(0.3, 0.6)];
   const paces = backend === 'cpu' ? [0.01, 0.05, 0.2] : [0.2];
   test.each(shapes.flatMap((shape) => paces.map((pace) => [shape.type, pace, shape])))(

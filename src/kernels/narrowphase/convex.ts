@@ -1,7 +1,9 @@
 import { d, std } from 'typegpu';
 import { Kind } from '../constants.ts';
 import { isPolytope, roundingOf } from '../geometry/convex.ts';
+import { TINY } from '../math/vector.ts';
 import { bestAxis } from './axes.ts';
+import { wayToTriangle } from './ball-triangle.ts';
 import { differenceOf } from './difference.ts';
 import { meetAt, type Encounter, type Meeting } from './encounter.ts';
 import { Approach, descend } from './gjk.ts';
@@ -9,6 +11,8 @@ import { Approach, descend } from './gjk.ts';
 /** The guess, the best separating axis, then the best axis near each of the 26 directions to a cube's neighbours. */
 const STARTS = 28;
 const CONE_COSINE = 0.88;
+/** A ball whose centre is this share of its radius clear of a triangle needs no search. */
+const CLEAR_SHARE = 0.1;
 
 function coneOf(start: number): d.v4f {
   'use gpu';
@@ -28,8 +32,14 @@ function coneOf(start: number): d.v4f {
 export function convexWith(isThorough: boolean): (encounter: Encounter) => Meeting {
   return (encounter) => {
     'use gpu';
-    const difference = differenceOf(encounter);
     const roundingA = roundingOf(encounter.a);
+    if (encounter.a.kind === Kind.sphere && encounter.b.kind === Kind.triangle) {
+      const way = wayToTriangle(encounter.offset, encounter.b.data);
+      const distance = std.length(way);
+      const normal = way / std.max(distance, TINY);
+      if (distance > CLEAR_SHARE * roundingA) return meetAt(normal, normal * roundingA, distance - roundingA);
+    }
+    const difference = differenceOf(encounter);
     const rounding = roundingA + roundingOf(encounter.b);
     const isFlatA = isPolytope(encounter.a.kind) || roundingA > 0 || encounter.a.kind === Kind.point;
     const starts = std.select(d.u32(2), d.u32(STARTS), isThorough && !(isFlatA && isPolytope(encounter.b.kind)));

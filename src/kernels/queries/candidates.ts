@@ -3,15 +3,17 @@ import { kindOf, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, FAR, Kind, NONE, USUAL_CANDIDATES } from '../constants.ts';
 import { raiseCounter, setCounter } from '../counters.ts';
-import { boundsOfTriangle, cornerOf, walkTreeWith } from '../geometry/meshes.ts';
+import { Convex } from '../geometry/convex.ts';
+import { boundsOfTriangle, cornerOf, isCulled, normalOf, walkTreeWith, type Box } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, unrotate } from '../math/quaternion.ts';
+import { largest, side, smallest } from '../math/vector.ts';
 import { Body } from '../bodies/schemas.ts';
 import { Candidate } from './schemas.ts';
 import { POINT_RADIUS } from '../tolerances.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
-import { castAt } from './rays.ts';
+import { rayConvex, rayTriangle } from './ray-shapes.ts';
 import { reaches, Sweep, sweepOf } from './sweep.ts';
 
 /*
@@ -29,6 +31,7 @@ export const resetCandidates = kernel((_index, hasRoom) => {
   'use gpu';
   setCounter(Counter.candidates, 0);
   setCounter(Counter.manyCandidates, hasRoom);
+  setCounter(Counter.firstArrival, ~std.bitcast(d.f32, d.u32)(d.f32(FAR)));
 });
 
 function list(listing: Listing, triangle: number): void {
@@ -38,16 +41,53 @@ function list(listing: Listing, triangle: number): void {
   else buffers.$.candidates[index] = Candidate({ probe: listing.probe, other: listing.other, triangle });
 }
 
-const listTriangles = walkTreeWith<Listing>(
-  (listing, bounds) => {
-    'use gpu';
-    return reaches(listing.$.sweep, bounds);
-  },
-  (listing, triangle) => {
-    'use gpu';
-    if (reaches(listing.$.sweep, boundsOfTriangle(triangle))) list(listing.$, triangle);
-  },
-);
+/**
+ * A probe has sunk into whatever a ball inside it has, so nothing that it meets after that can be first. `arrival` is
+ * when its centre does.
+ */
+function shorten(listing: d.ref<Listing>, arrival: number): void {
+  'use gpu';
+  const probe = buffers.$.probes[listing.$.probe];
+  const inner = std.select(0.9 * smallest(probe.size), 0, kindOf(probe.flags) === Kind.hull);
+  listing.$.sweep.limit = std.min(listing.$.sweep.limit, std.max(arrival - inner, 0));
+}
+
+function mayShorten(listing: Listing): boolean {
+  'use gpu';
+  return buffers.$.probes[listing.probe].radius * d.f32(buffers.$.params.query.firstOnly) > 0;
+}
+
+/** Whether a probe comes as near to a triangle's plane as its own size. */
+function reachesPlane(listing: Listing, triangle: number): boolean {
+  'use gpu';
+  const sweep = listing.sweep;
+  const normal = normalOf(triangle);
+  const offset = sweep.origin - cornerOf(triangle, 0);
+  const height = std.dot(offset, normal);
+  const fall = std.max(-side(height) * std.dot(sweep.direction, normal), 0) * sweep.limit;
+  const size = std.min(std.dot(std.abs(normal), sweep.extents), buffers.$.probes[listing.probe].radius);
+  return std.abs(height) <= fall + size + 1e-5 * (largest(std.abs(offset)) + largest(std.abs(sweep.origin)) + size);
+}
+
+function mayReach(listing: d.ref<Listing>, bounds: Box): boolean {
+  'use gpu';
+  return reaches(listing.$.sweep, bounds);
+}
+
+const listNearby = walkTreeWith<Listing>(mayReach, (listing, triangle) => {
+  'use gpu';
+  if (reaches(listing.$.sweep, boundsOfTriangle(triangle))) list(listing.$, triangle);
+});
+
+const listOnTheWay = walkTreeWith<Listing>(mayReach, (listing, triangle) => {
+  'use gpu';
+  const sweep = listing.$.sweep;
+  if (!reachesPlane(listing.$, triangle) || !reaches(sweep, boundsOfTriangle(triangle))) return;
+  list(listing.$, triangle);
+  const culls = isCulled(buffers.$.bodies[listing.$.other].data);
+  if (mayShorten(listing.$))
+    shorten(listing, rayTriangle(triangle, sweep.origin, sweep.direction, d.f32(FAR), culls).w);
+});
 
 /** A probe's sweep in a mesh's frame. */
 function sweepIn(mesh: Body, probe: Body, direction: d.v3f, limit: number): Sweep {
@@ -66,18 +106,19 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
   if (!passesFilter(slot, buffers.$.params.query.ignored)) return;
   listing.$.other = slot;
   const sweep = listing.$.sweep;
-  // A probe touches a body before its centre does, so nothing that it meets after that can be first.
-  if (sweep.limit > 0 && buffers.$.probes[listing.$.probe].radius > 0) {
-    const hit = castAt(slot, sweep.origin, sweep.direction, sweep.limit, true);
-    if (hit.child !== NONE) sweep.limit = hit.sweep.limit;
-  }
   const body = buffers.$.bodies[slot];
   if (kindOf(body.flags) === Kind.mesh) {
     const inMesh = d.ref(Listing(listing.$));
-    inMesh.$.sweep = sweepIn(body, buffers.$.probes[listing.$.probe], listing.$.sweep.direction, listing.$.sweep.limit);
-    listTriangles(inMesh, body.data, d.vec3f());
-  } else {
-    list(listing.$, d.u32(NONE));
+    inMesh.$.sweep = sweepIn(body, buffers.$.probes[listing.$.probe], sweep.direction, sweep.limit);
+    listOnTheWay(inMesh, body.data, d.vec3f(inMesh.$.sweep.direction));
+    sweep.limit = inMesh.$.sweep.limit;
+    return;
+  }
+  list(listing.$, d.u32(NONE));
+  if (mayShorten(listing.$)) {
+    const origin = unrotate(body.rotation, sweep.origin - body.position);
+    const shape = Convex({ size: body.size, kind: kindOf(body.flags), data: body.data });
+    shorten(listing, rayConvex(shape, origin, unrotate(body.rotation, sweep.direction)).w);
   }
 });
 
@@ -138,7 +179,7 @@ export const listPairs = kernel((index, hasRoom) => {
     listing.$.sweep.extents = d.vec3f(FAR);
     findNearestCorner(listing, other.data, std.neg(listing.$.sweep.origin));
     listing.$.sweep.extents += d.vec3f(probe.radius);
-    listTriangles(listing, other.data, d.vec3f());
+    listNearby(listing, other.data, d.vec3f());
   } else {
     list(listing.$, d.u32(NONE));
   }

@@ -1,12 +1,15 @@
 import { d, std } from 'typegpu';
 import { kindOf } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
-import { FAR, Kind, NONE, Routine } from '../constants.ts';
+import { Counter, FAR, Kind, NONE, Routine } from '../constants.ts';
+import { counter, raiseCounter } from '../counters.ts';
 import { isCulled, normalOf, numberOf } from '../geometry/meshes.ts';
 import { kernel, type Kernel } from '../kernel.ts';
 import { compose, conjugate, rotate, unrotate } from '../math/quaternion.ts';
+import { directionOr } from '../math/vector.ts';
 import { ballBall, lineOfCentres } from '../narrowphase/ball-ball.ts';
 import { ballBox } from '../narrowphase/ball-box.ts';
+import { wayToTriangle } from '../narrowphase/ball-triangle.ts';
 import { boxBoxExact } from '../narrowphase/box-distance.ts';
 import { convexWith } from '../narrowphase/convex.ts';
 import { curved } from '../narrowphase/curved.ts';
@@ -20,6 +23,14 @@ const MAX_ADVANCES = 48;
 /** Shares of the smaller shape's size, and of the distances involved. */
 const OVERSHOOT = 1e-4;
 const OVERSHOOT_FAR = 1e-6;
+/** A probe that has overshot is backed off as if it closed at least this fast. */
+const SLOWEST = 0.01;
+
+/** The least distance at which a candidate has been touched so far. */
+function firstArrival(): number {
+  'use gpu';
+  return std.bitcast(d.u32, d.f32)(~counter(Counter.firstArrival));
+}
 
 function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encounter {
   'use gpu';
@@ -40,6 +51,7 @@ function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encou
     passing: 0,
   });
   encounter.guess = lineOfCentres(encounter);
+  if (triangle !== NONE) encounter.guess = directionOr(wayToTriangle(encounter.offset, triangle), encounter.guess);
   return encounter;
 }
 
@@ -72,6 +84,7 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
     let meeting = Meeting();
     let distance = d.f32(0);
     for (let advance = 0; advance < MAX_ADVANCES; advance++) {
+      if (isInWorld !== 0) encounter.reach = std.min(query.maxDistance, firstArrival() + a.radius) - distance;
       meeting = meet(encounter);
       if (query.maxDistance === 0) break;
       // Aiming just past touching lets a probe graze a surface, or cross a seam in it, without hitting it.
@@ -79,13 +92,14 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
       const speed = std.dot(heading, meeting.normal);
       if (meeting.gap <= -overshoot / 2) {
         if (advance > 0) {
-          distance = std.max(distance + meeting.gap / std.max(speed, 0.01), 0);
+          distance = std.max(distance + meeting.gap / std.max(speed, SLOWEST), 0);
           meeting.gap = 0;
         }
         break;
       }
-      const isMiss =
-        speed < 1e-5 || meeting.gap > (query.maxDistance - distance) * speed || advance === MAX_ADVANCES - 1;
+      // The backing off above cannot make up more than this, so which candidate ends first changes no answer.
+      const limit = std.min(query.maxDistance, firstArrival() + (2 * overshoot) / SLOWEST);
+      const isMiss = speed < 1e-5 || meeting.gap > (limit - distance) * speed || advance === MAX_ADVANCES - 1;
       distance += std.select((meeting.gap + overshoot) / std.max(speed, 1e-5), FAR, isMiss);
       if (isMiss) break;
       encounter.offset = start + heading * distance;
@@ -97,6 +111,7 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
       child = numberOf(candidate.triangle);
       if (isCulled(b.data) && std.dot(heading, normalOf(candidate.triangle)) > 0) distance = FAR;
     }
+    if (query.firstOnly !== 0) raiseCounter(Counter.firstArrival, ~std.bitcast(d.f32, d.u32)(distance));
     const normal = rotate(b.rotation, meeting.normal);
     const onA =
       a.position +

@@ -3,7 +3,7 @@ import { FAR, Kind } from '../constants.ts';
 import { scaleOf, type Convex } from '../geometry/convex.ts';
 import { faceCount, planeOf } from '../geometry/hulls.ts';
 import { cornerOf, normalOf } from '../geometry/meshes.ts';
-import { directionOr, side, squared, TINY } from '../math/vector.ts';
+import { directionOr, largest, side, squared, TINY } from '../math/vector.ts';
 
 /**
  * The part of a ray's line that is in a shape, and the outward normal where it enters. Empty if `enter` is above
@@ -90,22 +90,31 @@ export function rayConvex(shape: Convex, origin: d.v3f, direction: d.v3f): d.v4f
 }
 
 /** As `rayConvex`. Edges are widened by their rounding error, so no ray slips between two triangles. */
-export function rayTriangle(triangle: number, origin: d.v3f, direction: d.v3f, isCulled: boolean): d.v4f {
+export function rayTriangle(
+  triangle: number,
+  origin: d.v3f,
+  direction: d.v3f,
+  limit: number,
+  isCulled: boolean,
+): d.v4f {
   'use gpu';
   const a = cornerOf(triangle, 0) - origin;
-  const b = cornerOf(triangle, 1) - origin;
-  const c = cornerOf(triangle, 2) - origin;
   const normal = normalOf(triangle);
   const rate = std.dot(direction, normal);
   const distance = std.dot(a, normal) / std.select(rate, 1, std.abs(rate) < 1e-7);
-  const point = direction * distance;
-  const insides = d.vec3f(
-    std.dot(std.cross(std.normalize(b - a), point - a), normal),
-    std.dot(std.cross(std.normalize(c - b), point - b), normal),
-    std.dot(std.cross(std.normalize(a - c), point - c), normal),
-  );
   const rounding = 5e-7 * (std.length(a) + std.abs(distance)) * std.min(1 / std.abs(rate), 20);
   const faces = std.select(std.abs(rate), -rate, isCulled) >= 1e-7;
-  const isHit = faces && std.min(std.min(insides.x, insides.y), std.min(insides.z, distance)) >= -rounding;
+  if (!faces || distance < -rounding || distance > limit) return d.vec4f(FAR);
+  const b = cornerOf(triangle, 1) - origin;
+  const c = cornerOf(triangle, 2) - origin;
+  const point = direction * distance;
+  const insides = d.vec3f(
+    std.dot(std.cross(b - a, point - a), normal),
+    std.dot(std.cross(c - b, point - b), normal),
+    std.dot(std.cross(a - c, point - c), normal),
+  );
+  // A bound on each side's length, which needs no root.
+  const sides = d.vec3f(largest(std.abs(b - a)), largest(std.abs(c - b)), largest(std.abs(a - c))) * 1.75;
+  const isHit = std.all(std.ge(insides, sides * -rounding));
   return std.select(d.vec4f(FAR), d.vec4f(normal * -side(rate), std.max(distance, 0)), isHit);
 }

@@ -36,7 +36,7 @@ const walkTriangles = walkTreeWith<Ray>(
   },
   (ray, triangle) => {
     'use gpu';
-    const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.culls !== 0);
+    const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, ray.$.culls !== 0);
     if (hit.w > ray.$.sweep.limit || (hit.w === ray.$.sweep.limit && numberOf(triangle) > ray.$.child)) return;
     ray.$.sweep.limit = hit.w;
     ray.$.normal = hit.xyz;

@@ -26,12 +26,13 @@ export function sweepOf(origin: d.v3f, direction: d.v3f, extents: d.v3f, limit: 
  */
 export function spanIn(sweep: Sweep, box: Box): d.v2f {
   'use gpu';
-  const low = box.min - sweep.origin;
-  const high = box.max - sweep.origin;
-  const spare = sweep.extents + (std.abs(low) + std.abs(high) + d.vec3f(1e-3)) * 1e-6;
-  const first = (low - spare) * sweep.pace;
-  const second = (high + spare) * sweep.pace;
-  return d.vec2f(std.max(largest(std.min(first, second)), 0), std.min(smallest(std.max(first, second)), sweep.limit));
+  const spare = sweep.extents + std.abs(sweep.origin) * 3e-7 + d.vec3f(1e-9);
+  const first = (box.min - (sweep.origin + spare)) * sweep.pace;
+  const second = (box.max - (sweep.origin - spare)) * sweep.pace;
+  return d.vec2f(
+    std.max(largest(std.min(first, second)) * (1 - 2e-6), 0),
+    std.min(smallest(std.max(first, second)) * (1 + 2e-6), sweep.limit),
+  );
 }
 
 export function reaches(sweep: Sweep, box: Box): boolean {

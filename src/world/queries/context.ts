@@ -16,6 +16,8 @@ export interface Question extends Filter {
   readonly direction?: Vector;
   readonly maxDistance?: number;
   readonly anyHit?: boolean;
+  /** Whether a cast may pass over what it meets after its first touch. */
+  readonly firstOnly?: boolean;
   /** Whether `readSlots` has a body to ignore for each ray. */
   readonly ignores?: unknown;
 }
@@ -54,6 +56,7 @@ export class QueryContext {
     params.words[Params.query + Query.mask] = mask;
     params.words[Params.query + Query.types] = types?.reduce((flags, type) => flags | Flag[type], 0) ?? Flag.anyType;
     params.words[Params.query + Query.sensors] = Number(question.sensors ?? false);
+    params.words[Params.query + Query.firstOnly] = Number(question.firstOnly ?? false);
     params.words[Params.query + Query.any] = Number(question.anyHit ?? false);
     params.words[Params.query + Query.ignoresEach] = Number(question.ignores !== undefined);
     (uploads as Record<string, Uint8Array>).params = this.paramBytes;

@@ -58,10 +58,15 @@ export function byArrival(p: Answer, q: Answer): number {
   return p.distance - q.distance || q.depth - p.depth || p.body - q.body || p.child - q.child || p.probe - q.probe;
 }
 
-function answersOf(floats: Float32Array, count: number): Answer[] {
+function answersOf(floats: Float32Array, count: number, { firstOnly }: Question): Answer[] {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
   const answers: Answer[] = [];
-  for (let at = 0; answers.length < count; at += Collision.words) {
+  const end = count * Collision.words;
+  let first = Infinity;
+  if (firstOnly)
+    for (let at = 0; at < end; at += Collision.words) first = Math.min(first, floats[at + Collision.distance]);
+  for (let at = 0; at < end; at += Collision.words) {
+    if (floats[at + Collision.distance] > first) continue;
     answers.push({
       probe: words[at + Collision.probe],
       body: words[at + Collision.body],
@@ -113,6 +118,6 @@ export function askProbes<T>(
   });
   return backend.fetch(job, {
     buffer: 'collisions',
-    decode: (floats, counters) => conclude(answersOf(floats, counters[Counter.candidates])),
+    decode: (floats, counters) => conclude(answersOf(floats, counters[Counter.candidates], question)),
   });
 }

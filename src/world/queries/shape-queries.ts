@@ -19,7 +19,7 @@ function movingProbes(context: QueryContext, where: string, placed: PlacedShape)
 }
 
 function questionOf({ ignore, types, mask, sensors }: Filter, maxDistance: number, direction?: Vector): Question {
-  return { ignore, types, mask, sensors, maxDistance, direction };
+  return { ignore, types, mask, sensors, maxDistance, direction, firstOnly: direction !== undefined };
 }
 
 export function castShape(context: QueryContext, cast: ShapeCast): Eventually<Hit | null> {
