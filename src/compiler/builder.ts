@@ -1,4 +1,11 @@
 import type { AtomicOperation, Block, Load, Operation, Row, Scalar, Statement, Store, Value, Variable } from './ir.ts';
+import { mayOverlap, type Reach } from './reach.ts';
+
+/** A load, and how many stores came before it. */
+interface Loaded {
+  readonly load: Load;
+  readonly since: number;
+}
 
 /**
  * What is known at a point of the program. It holds only on paths through that point, so it nests with control flow.
@@ -7,17 +14,26 @@ interface Scope {
   readonly body: Statement[];
   readonly parent: Scope | undefined;
   readonly values: Map<string, Value>;
-  readonly loads: Map<string, Load>;
+  readonly loads: Map<string, Loaded>;
   readonly contents: Map<Variable, Value>;
   readonly assigned: Set<Variable>;
   readonly depth: number;
+  /** What was loaded before a loop may be stored to later in it. */
+  isLoop?: boolean;
 }
 
 const COMPARISONS: ReadonlySet<Operation> = new Set(['eq', 'ne', 'lt', 'le']);
 
+/** Statements that cost less than a branch that goes the wrong way. */
+const LITTLE = 24;
+
 function openScope(body: Statement[], parent: Scope | undefined, depth: number): Scope {
   const contents = new Map(parent?.contents);
   return { body, parent, depth, contents, values: new Map(), loads: new Map(), assigned: new Set() };
+}
+
+function isPlain({ kind }: Statement): boolean {
+  return kind !== 'if' && kind !== 'block' && kind !== 'loop' && kind !== 'exit';
 }
 
 function isConstant(value: Value | undefined, number: number): boolean {
@@ -34,10 +50,8 @@ export class Builder {
   readonly body: Statement[] = [];
   private scope: Scope = openScope(this.body, undefined, 0);
   private readonly leaves = new Map<string, Value>();
-  /** Per buffer, a number that changes whenever its contents may have. */
-  private readonly versions = new Map<number, number>();
+  private readonly stores: Reach[] = [];
   private readonly origins = new Map<Value, { load: Load; word: number }>();
-  private loopsEntered = 0;
   private nextId = 0;
 
   constant(type: Scalar, number: number): Value {
@@ -72,7 +86,11 @@ export class Builder {
   }
 
   assign(variable: Variable, value: Value): void {
-    this.scope.body.push({ kind: 'assign', variable, value });
+    const { body } = this.scope;
+    const at = body.findLastIndex((each) => (each.kind === 'assign' ? each.variable === variable : !isPlain(each)));
+    // Reads since then took the value itself, so nothing has seen that assignment.
+    if (body[at]?.kind === 'assign') body.splice(at, 1);
+    body.push({ kind: 'assign', variable, value });
     this.scope.contents.set(variable, value);
     this.scope.assigned.add(variable);
   }
@@ -87,12 +105,12 @@ export class Builder {
     return result;
   }
 
-  load(buffer: number, row: Row, word: number, type: Scalar): Value {
-    const key = `${row.address.id} ${row.offset} ${this.versions.get(buffer)} ${this.loopsEntered}`;
-    let load = this.find((scope) => scope.loads.get(key));
-    if (!load) {
+  load(reach: Reach, row: Row, word: number, type: Scalar): Value {
+    const key = `${row.address.id} ${row.offset}`;
+    let { load, since } = this.find<Partial<Loaded>>((scope) => scope.loads.get(key) ?? (scope.isLoop ? {} : undefined)) ?? {};
+    if (!load || this.stores.slice(since).some((store) => mayOverlap(store, reach))) {
       load = { kind: 'load', ...row, words: [] };
-      this.scope.loads.set(key, load);
+      this.scope.loads.set(key, { load, since: this.stores.length });
       this.scope.body.push(load);
     }
     const value = (load.words[word] ??= this.create('result', type));
@@ -100,8 +118,8 @@ export class Builder {
     return value;
   }
 
-  store(buffer: number, row: Row, word: number, value: Value | 'padding'): void {
-    this.touch(buffer);
+  store(reach: Reach, row: Row, word: number, value: Value | 'padding'): void {
+    this.stores.push(reach);
     const { body } = this.scope;
     const at = body.findLastIndex((statement) => statement.kind !== 'define');
     const last = body[at];
@@ -116,8 +134,8 @@ export class Builder {
     body.push({ kind: 'store', ...row, words });
   }
 
-  atomic(buffer: number, row: Row, op: AtomicOperation, args: Value[]): Value {
-    this.touch(buffer);
+  atomic(reach: Reach, row: Row, op: AtomicOperation, args: Value[]): Value {
+    this.stores.push(reach);
     const result = this.create('result', args[0].type);
     this.scope.body.push({ kind: 'atomic', ...row, op, args, result });
     return result;
@@ -130,6 +148,23 @@ export class Builder {
     this.close({ kind: 'if', condition, arms }, scopes);
   }
 
+  /** `first && second()`, or with `||`. What is only a little arithmetic is done in any case, which spares a branch. */
+  shortCircuit(op: 'and' | 'or', first: Value, second: () => Value): Value {
+    const result = this.declare(first);
+    const arm: Statement[] = [];
+    const isNeeded = op === 'and' ? first : this.op('not', first);
+    let value!: Value;
+    const scope = this.nest(arm, 1, () => (value = second()));
+    if (arm.length <= LITTLE && arm.every(({ kind }) => kind === 'define' || kind === 'get')) {
+      this.scope.body.push(...arm);
+      return this.op(op, first, value);
+    }
+    arm.push({ kind: 'assign', variable: result, value });
+    scope.assigned.add(result);
+    this.close({ kind: 'if', condition: isNeeded, arms: [arm, []] }, [scope]);
+    return this.get(result);
+  }
+
   block(fill: (block: Block) => void): void {
     const block: Block = { kind: 'block', body: [] };
     this.close(block, [this.nest(block.body, 1, () => fill(block))]);
@@ -137,9 +172,9 @@ export class Builder {
 
   loop(fill: () => void): void {
     const body: Statement[] = [];
-    this.loopsEntered++;
     const scope = this.nest(body, 0, () => {
       this.scope.contents.clear();
+      this.scope.isLoop = true;
       fill();
     });
     this.close({ kind: 'loop', body }, [scope]);
@@ -151,11 +186,7 @@ export class Builder {
 
   /** The buffers that the program so far stores to. */
   written(): number[] {
-    return [...this.versions.keys()];
-  }
-
-  private touch(buffer: number): void {
-    this.versions.set(buffer, this.nextId++);
+    return [...new Set(this.stores.map(({ buffer }) => buffer))];
   }
 
   private nest(body: Statement[], deeper: number, fill: () => void): Scope {
@@ -186,6 +217,8 @@ export class Builder {
   /** Only what addressing needs, and identities that vectors with constant parts give. The engine folds the rest. */
   private simplify(op: Operation, type: Scalar, [a, b, c]: Value[]): Value | undefined {
     if (op === 'select' && (c.op === 'constant' || a === b)) return c.immediate || a === b ? a : b;
+    if (op === 'not' && a.op === 'not') return a.args[0];
+    if (op === 'not' && (a.op === 'eq' || a.op === 'ne')) return this.op(a.op === 'eq' ? 'ne' : 'eq', ...a.args);
     if (op === 'mul' && isConstant(a, 1)) return b;
     if ((op === 'mul' || op === 'div') && isConstant(b, 1)) return a;
     if (op === 'add' && isConstant(a, 0)) return b;

@@ -114,7 +114,7 @@ export class Stepper {
 
   paramsFor({ ids }: Bodies): Records {
     const { params } = this;
-    const cellCount = Math.max(2 ** (33 - Math.clz32(ids.slotCount)), MIN_CELLS);
+    const cellCount = Math.max(2 << (32 - Math.clz32(ids.slotCount)), MIN_CELLS);
     if (cellCount !== params.words[Params.cellCount]) {
       this.backend.reserve('cells', 2 * (cellCount + 1));
       this.backend.reserve('entries', cellCount);

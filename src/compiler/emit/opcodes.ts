@@ -37,6 +37,8 @@ export const OP = {
   i32Eqz: [0x45],
   i32LtU: [0x49],
   i32Add: [0x6a],
+  i32Sub: [0x6b],
+  i32Xor: [0x73],
   i32Mul: [0x6c],
   i32And: [0x71],
   v128Load: simd(0x00),

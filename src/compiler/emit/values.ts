@@ -44,6 +44,9 @@ export class Values {
   push(value: Value, wide: boolean): void {
     const { asm } = this;
     const local = this.locals.get(value);
+    // A float's bits reach all lanes in fewer instructions than the float does.
+    if (wide && value.op === 'constant' && value.type === 'f32')
+      return void asm.i32(new Int32Array(Float32Array.of(value.immediate).buffer)[0]).put(OP.i32x4Splat);
     if (local !== undefined) asm.get(local);
     else if (value.op !== 'constant') this.compute(value);
     else if (value.type === 'f32') asm.f32(value.immediate);
@@ -75,8 +78,21 @@ export class Values {
     const isShift = op === 'shl' || op === 'shr';
     const isWide = this.isWide(value);
     if (isWide && (!wide || (isShift && this.isWide(args[1])))) return this.laneAtATime(single, args);
+    if (op === 'select' && !isWide && value.type !== 'f32') return this.blend(args);
     args.forEach((arg, at) => this.push(arg, isWide && !(isShift && at === 1)));
     this.asm.put(isWide ? wide! : single);
+  }
+
+  /** V8 makes a branch of a `select` of integers, which goes the wrong way half the time. */
+  private blend([whenTrue, whenFalse, condition]: readonly Value[]): void {
+    const { asm } = this;
+    this.push(whenFalse, false);
+    const otherwise = asm.keep('i32');
+    asm.get(otherwise).get(otherwise);
+    this.push(whenTrue, false);
+    asm.put(OP.i32Xor).i32(0);
+    this.push(condition, false);
+    asm.put(OP.i32Sub).put(OP.i32And).put(OP.i32Xor);
   }
 
   private laneAtATime(instruction: Bytes, args: readonly Value[]): void {

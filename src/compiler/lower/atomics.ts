@@ -6,7 +6,8 @@ import { read, rowOf, write, type Memory } from './places.ts';
 type AtomicBuiltin = (ir: Builder, place: Memory, operand: Data) => Data | undefined;
 
 function update(ir: Builder, place: Memory, op: AtomicOperation, ...args: Value[]): Value {
-  return ir.atomic(place.buffer, rowOf(ir, place, 0, false)[0], op, args);
+  const [reach, row] = rowOf(ir, place, 0, false);
+  return ir.atomic(reach, row, op, args);
 }
 
 const native =

@@ -46,27 +46,11 @@ function construct(context: Context, node: wgsl.CreateExpr): Data {
   return { ...data, untyped: inferred?.kind === 'vector' && args.every(({ untyped }) => untyped) };
 }
 
-/** Whether evaluating an expression that WGSL would skip could be noticed, by a side effect or a wild address. */
-function mustNotRunEarly(node: wgsl.Expression | null | undefined): boolean {
-  if (!node) return false;
-  const { name, args, left, right, value } = node as wgsl.CallExpr & wgsl.BinaryOperator & wgsl.BitcastExpr;
-  if ('index' in node || (node.astNodeType === 'callExpr' && !BUILTINS.has(name))) return true;
-  const inner = node.astNodeType === 'bitcastExpr' ? [value] : [left, right, ...(args ?? [])];
-  return [node.postfix, ...inner].some((each) => mustNotRunEarly(each));
-}
-
 function binaryExpression(context: Context, { operator, left, right }: wgsl.BinaryOperator): Data {
   const { ir } = context;
   const first = evaluate(context, left);
-  if ((operator !== '&&' && operator !== '||') || !mustNotRunEarly(right)) {
-    return binary(ir, operator, first, evaluate(context, right));
-  }
-  const [decided] = first.parts;
-  const result = ir.declare(decided);
-  ir.branch(operator === '&&' ? decided : ir.op('not', decided), () =>
-    ir.assign(result, evaluate(context, right).parts[0]),
-  );
-  return dataOf(ir.get(result));
+  if (operator !== '&&' && operator !== '||') return binary(ir, operator, first, evaluate(context, right));
+  return dataOf(ir.shortCircuit(operator === '&&' ? 'and' : 'or', first.parts[0], () => evaluate(context, right).parts[0]));
 }
 
 /** A pointer stays a place; anything else is read now, as WGSL evaluates it. */

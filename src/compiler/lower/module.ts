@@ -70,6 +70,7 @@ function buffer(ir: Builder, node: wgsl.Var, interleaved: ReadonlySet<number>): 
     buffer: binding,
     address: ir.input('base', binding),
     offset: 0,
+    period: 0,
     room: type.size,
     interleaved: interleaved.has(binding) ? 'whole' : 'no',
   };

@@ -29,9 +29,7 @@ const BINARY: Record<string, Binary> = {
       ? ir.op('sub', a, ir.op('mul', b, ir.op('trunc', ir.op('div', a, b))))
       : ir.op('rem', a, safeDivisor(ir, a, b)),
   '&': plain('and'),
-  '&&': plain('and'),
   '|': plain('or'),
-  '||': plain('or'),
   '^': plain('xor'),
   '<<': plain('shl'),
   '>>': plain('shr'),

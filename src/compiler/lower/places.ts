@@ -1,6 +1,7 @@
 import type { Builder } from '../builder.ts';
 import { Unsupported } from '../error.ts';
 import type { Row, Value, Variable } from '../ir.ts';
+import { commonDivisor, type Reach } from '../reach.ts';
 import { convert, dataOf, type Data } from './data.ts';
 import { leavesOf, membersOf, scalarsOf, type SequenceType, type Type } from './types.ts';
 
@@ -18,12 +19,10 @@ export interface Choice {
   readonly options: readonly Place[];
 }
 
-export interface Memory {
+export interface Memory extends Reach {
   readonly kind: 'memory';
   readonly type: Type;
-  readonly buffer: number;
   readonly address: Value;
-  readonly offset: number;
   /** Bytes from `offset` that are this place or padding. */
   readonly room: number;
   /** `whole` is an interleaved buffer not yet indexed; `own` is the invocation's record of it, `other` any record. */
@@ -43,14 +42,15 @@ export function declare(ir: Builder, initial: Data): Registers {
   return { kind: 'registers', type: initial.type, variables: initial.parts.map((part) => ir.declare(part)) };
 }
 
-/** The row that holds the word at `offset` within a place, and which word of the row it is. */
-export function rowOf(ir: Builder, place: Memory, offset: number, grouped = true): [Row, number] {
+/** For the word at `offset` within a place: its reach, the row that holds it, and which word of the row it is. */
+export function rowOf(ir: Builder, place: Memory, offset: number, grouped = true): [Reach, Row, number] {
   const interleaved = place.interleaved !== 'no';
   const bytes = (place.offset + offset) * (interleaved ? GROUP : 1);
   const word = interleaved || !grouped ? 0 : (bytes % 16) / 4;
   const far = bytes - (bytes % MAX_OFFSET);
   const address = ir.op('add', place.address, ir.constant('u32', far));
-  return [{ address, offset: bytes - far - 4 * word, adjacent: place.interleaved === 'own' }, word];
+  const reach = { buffer: place.buffer, offset: place.offset + offset, period: place.period };
+  return [reach, { address, offset: bytes - far - 4 * word, adjacent: place.interleaved === 'own' }, word];
 }
 
 function isIndex(ir: Builder, index: Value, at: number): Value {
@@ -64,7 +64,7 @@ function partsOf(ir: Builder, place: Place): readonly Value[] {
     case 'registers':
       return place.variables.map((variable) => ir.get(variable));
     case 'memory':
-      return leavesOf(place.type).map((leaf) => ir.load(place.buffer, ...rowOf(ir, place, leaf.offset), leaf.scalar));
+      return leavesOf(place.type).map((leaf) => ir.load(...rowOf(ir, place, leaf.offset), leaf.scalar));
     case 'choice':
       return place.options
         .map((option) => partsOf(ir, option))
@@ -81,10 +81,10 @@ export function read(ir: Builder, place: Place): Data {
 function writeMemory(ir: Builder, place: Memory, parts: readonly Value[]): void {
   const leaves = leavesOf(place.type);
   leaves.forEach(({ offset }, at) => {
-    ir.store(place.buffer, ...rowOf(ir, place, offset), parts[at]);
+    ir.store(...rowOf(ir, place, offset), parts[at]);
     if (place.interleaved !== 'no') return;
     const next = leaves[at + 1]?.offset ?? place.room;
-    for (let gap = offset + 4; gap < next; gap += 4) ir.store(place.buffer, ...rowOf(ir, place, gap), 'padding');
+    for (let gap = offset + 4; gap < next; gap += 4) ir.store(...rowOf(ir, place, gap), 'padding');
   });
 }
 
@@ -137,6 +137,7 @@ function elementInMemory(ir: Builder, place: Memory, index: Value): Memory {
     ...place,
     type,
     room: stride,
+    period: commonDivisor(place.period, stride),
     address: ir.op('add', place.address, bytes),
   });
   if (place.interleaved === 'whole') {

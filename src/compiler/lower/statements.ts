@@ -39,10 +39,15 @@ function repetition(outer: Context, node: Partial<wgsl.For>): void {
   ir.block((onBreak) => {
     const context = nested(outer, { onBreak });
     if (node.init) lowerBody(context, [node.init]);
-    ir.loop(() => {
+    const test = (): void => {
       if (node.condition) ir.branch(ir.op('not', evaluate(context, node.condition).parts[0]), () => ir.exit(onBreak));
+    };
+    // V8 lifts out of a loop only what comes before its first way out, so the test goes last.
+    test();
+    ir.loop(() => {
       ir.block((onContinue) => lowerBody(nested(context, { onContinue }), node.body!));
       if (node.increment) lowerBody(context, [node.increment]);
+      test();
     });
   });
 }

@@ -35,12 +35,18 @@ function shiftLoad(index: number, attempt: Attempt, targets: d.v4f, across: d.v4
 export function solvePoints(index: number, start: d.v3f, impulses: d.v4f, targets: d.v4f, sweeps: number): d.v4f {
   'use gpu';
   const patch = buffers.$.patches[index];
+  const u = d.vec4f(patch.u);
+  const v = d.vec4f(patch.v);
+  const masses = d.vec4f(patch.masses);
+  const responses = d.arrayOf(d.vec3f, 4)();
+  for (const k of tgpu.unroll(std.range(4)))
+    responses[k] = transform(patch.diagonal, patch.offDiagonal, d.vec3f(1, u[k], v[k]));
   let attempt = Attempt({ impulses, field: start });
   for (let sweep = 0; sweep < sweeps; sweep++) {
     for (const k of tgpu.unroll(std.range(4))) {
-      const row = d.vec3f(1, patch.u[k], patch.v[k]);
-      const impulse = std.max(attempt.impulses[k] + patch.masses[k] * (targets[k] - std.dot(row, attempt.field)), 0);
-      attempt.field += transform(patch.diagonal, patch.offDiagonal, row) * (impulse - attempt.impulses[k]);
+      const speed = std.dot(d.vec3f(1, u[k], v[k]), attempt.field);
+      const impulse = std.max(attempt.impulses[k] + masses[k] * (targets[k] - speed), 0);
+      attempt.field += responses[k] * (impulse - attempt.impulses[k]);
       attempt.impulses[k] = impulse;
     }
     if (patch.isStiff !== 0) attempt = shiftLoad(index, shiftLoad(index, attempt, targets, patch.u), targets, patch.v);
