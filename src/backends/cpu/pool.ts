@@ -7,7 +7,7 @@ import { startWorker } from './platform.ts';
 const START_TIME = 10;
 /** Milliseconds of work in one task: long, worth sharing, and in a chunk. */
 const LONG = 0.03;
-const WORTH_SHARING = 0.008;
+const WORTH_SHARING = 0.0015;
 const CHUNK_TIME = 0.003;
 const MAX_CHUNKS_A_THREAD = 32;
 /** A worker is taken for dead if its chunk has not ended in this many milliseconds, and this many times the task's cost. */
@@ -95,7 +95,8 @@ export class ThreadPool {
     const { control } = this.seat;
     const { active } = this.governor;
     const span = end - (begin & ~3);
-    const chunk = 4 * Math.ceil(span / 4 / Math.min(expected / CHUNK_TIME, active * MAX_CHUNKS_A_THREAD));
+    const each = Math.min(Math.ceil(expected / CHUNK_TIME / active), MAX_CHUNKS_A_THREAD);
+    const chunk = 4 * Math.ceil(span / 4 / each / active);
     const chunks = Math.ceil(span / chunk);
     control[CONTROL.kernel] = kernel;
     control[CONTROL.begin] = begin;
@@ -103,8 +104,11 @@ export class ThreadPool {
     control[CONTROL.argument] = argument;
     control[CONTROL.chunk] = chunk;
     control[CONTROL.pages] = this.seat.pages = this.heap.pages;
-    if (Atomics.exchange(control, CONTROL.active, active) < active) Atomics.notify(control, CONTROL.active);
-    Atomics.store(control, CONTROL.chunksLeft, chunks);
+    control[CONTROL.chunksLeft] = chunks;
+    if (control[CONTROL.active] !== active) {
+      Atomics.store(control, CONTROL.active, active);
+      Atomics.notify(control, CONTROL.active);
+    }
     for (let thread = 0; thread < active; thread++) {
       const first = Math.ceil((chunks * thread) / active);
       const last = Math.ceil((chunks * (thread + 1)) / active);
