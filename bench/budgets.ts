@@ -45,7 +45,7 @@ class CountingBackend extends CpuBackend {
 
 /** Both back ends run the same invocations, so they are counted on the CPU. */
 async function describeTraffic(snapshot: Uint8Array): Promise<string> {
-  const backend = new CountingBackend(BUFFERS, await kernelModule(), 1);
+  const backend = new CountingBackend(BUFFERS, await kernelModule(), { count: 1, startAfter: 0 });
   const world = new World<true>({ backend, name: 'cpu', threads: 1, direct: true }, {});
   world.restore(snapshot);
   backend.invocations.clear();

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import { tgpu, d } from 'typegpu';
+import { tgpu, d, type TgpuFn } from 'typegpu';
 import { pack } from '../src/backends/cpu/packing.ts';
 import { compile } from '../src/compiler/index.ts';
 import { buffers, interleaved, pools, zeroed, type BufferName } from '../src/kernels/buffers.ts';
@@ -20,13 +20,13 @@ function strideOf(name: BufferName): number {
 }
 
 /** A warning means that TypeGPU guessed a conversion, which in a kernel is a bug. */
-function resolveStrictly(name: string, kernel: (typeof kernels)[keyof typeof kernels]): string {
+function resolveStrictly(name: string, fn: TgpuFn): string {
   const { warn } = console;
   console.warn = (...message: unknown[]): never => {
     throw new Error(message.join(' '));
   };
   try {
-    return tgpu.resolve([kernel.fn.$name(name)]).replaceAll(/^ *\/\/.*\n|^ +/gm, '');
+    return tgpu.resolve([fn.$name(name)]).replaceAll(/^ *\/\/.*\n|^ +/gm, '');
   } catch (error) {
     // Going on reports every kernel's fault in one run.
     console.error((error as Error).message);
@@ -61,7 +61,8 @@ function writeModule(name: string, constants: Record<string, unknown>, suffix = 
 const sources = Object.entries(kernels).map(([name, kernel]) => ({
   name,
   lanes: kernel.lanes,
-  wgsl: resolveStrictly(name, kernel),
+  wgsl: resolveStrictly(name, kernel.fn),
+  scout: kernel.scout && resolveStrictly(name, kernel.scout),
 }));
 if (process.exitCode) process.exit();
 const { wasm, written } = compile(sources, new Set(interleaved.map((name) => names.indexOf(name))));

@@ -58,7 +58,7 @@ export class Builder {
     return this.leaf('constant', type, rounded(type, number));
   }
 
-  input(op: 'invocation' | 'argument' | 'base', immediate = 0): Value {
+  input(op: 'invocation' | 'argument' | 'spare' | 'base', immediate = 0): Value {
     return this.leaf(op, 'u32', immediate);
   }
 
@@ -107,7 +107,8 @@ export class Builder {
 
   load(reach: Reach, row: Row, word: number, type: Scalar): Value {
     const key = `${row.address.id} ${row.offset}`;
-    let { load, since } = this.find<Partial<Loaded>>((scope) => scope.loads.get(key) ?? (scope.isLoop ? {} : undefined)) ?? {};
+    let { load, since } =
+      this.find<Partial<Loaded>>((scope) => scope.loads.get(key) ?? (scope.isLoop ? {} : undefined)) ?? {};
     if (!load || this.stores.slice(since).some((store) => mayOverlap(store, reach))) {
       load = { kind: 'load', ...row, words: [] };
       this.scope.loads.set(key, { load, since: this.stores.length });

@@ -9,6 +9,8 @@ export interface KernelSource {
   readonly name: string;
   readonly wgsl: string;
   readonly lanes: 1 | 4;
+  /** A function of the same name that only reads, and returns a word. It is run ahead, to warm the cache. */
+  readonly scout?: string;
 }
 
 export interface CompiledKernels {
@@ -30,6 +32,13 @@ export function compile(
   interleaved: ReadonlySet<number> = new Set(),
 ): CompiledKernels {
   const lowered = kernels.map(({ wgsl, name }) => lowerKernel(wgsl, name, interleaved));
-  const functions = kernels.map(({ name, lanes }, at) => ({ name, code: emitKernel(lowered[at].body, lanes) }));
+  const functions = kernels.map(({ name, lanes, scout }, at) => ({
+    name,
+    code: emitKernel(
+      lowered[at].body,
+      lanes,
+      scout === undefined ? undefined : lowerKernel(scout, name, interleaved).body,
+    ),
+  }));
   return { wasm: assembleModule(functions), written: lowered.map(({ written }) => written) };
 }

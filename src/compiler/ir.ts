@@ -19,7 +19,7 @@ export type AtomicOperation = 'add' | 'sub' | 'and' | 'or' | 'xor' | 'exchange' 
 /** Assigned once. A `result` is produced by a `Get`, a `Load` or an `Atomic`. */
 export interface Value {
   readonly id: number;
-  readonly op: Operation | 'constant' | 'invocation' | 'argument' | 'base' | 'result';
+  readonly op: Operation | 'constant' | 'invocation' | 'argument' | 'spare' | 'base' | 'result';
   readonly type: Scalar;
   readonly args: readonly Value[];
   /** The number of a `constant`, or the buffer of a `base`. */

@@ -2,7 +2,7 @@
 export { applyEdits } from './bodies/edits.ts';
 export { takeFaults } from './bodies/faults.ts';
 export { placeParts } from './bodies/frames.ts';
-export { advanceBodies, beginBodies, confineBodies, finishBodies, kickBodies } from './bodies/integrate.ts';
+export { advanceBodies, beginBodies, finishBodies, kickBodies } from './bodies/integrate.ts';
 export { forgetStillGrid } from './bodies/marks.ts';
 export { readBodies, readFlags, writePoses } from './bodies/read.ts';
 export { catchSwerves, findSwerves, holdBodies } from './bodies/swerves.ts';

@@ -37,6 +37,8 @@ export const Params = d.struct({
   /** Of mutual gravity: the softening length, and the root of how many times less error than usual is allowed. */
   softening: d.f32,
   caution: d.f32,
+  /** Whether the world has bounds. */
+  bounded: d.u32,
   /** Whether mutual gravity acts. */
   attracts: d.u32,
   /** Steps between looks for bodies at rest. */

@@ -14,8 +14,8 @@ function fitFloorLevel(): void {
   let level = counter(Counter.floorLevel);
   // A body must have the level that the still grid has it on.
   if (counter(Counter.settled) !== 0 || crowding > 8 || 4 * bodies > 5 * counter(Counter.bodies)) level = 0;
-  else if (crowding > 0.8) level = std.max(level, 1) - 1;
-  else if (crowding < 0.3 && counter(Counter.regrid) !== 0)
+  else if (crowding > 3) level = std.max(level, 1) - 1;
+  else if (crowding < 0.5 && counter(Counter.regrid) !== 0)
     level = std.min(std.max(level, std.countTrailingZeros(counter(Counter.levelsUsed)) % LEVELS) + 1, LEVELS - 2);
   setCounter(Counter.floorLevel, level);
   setCounter(Counter.crowding, 0);

@@ -59,7 +59,6 @@ export interface Contents {
   readonly joints: JointContents | undefined;
   readonly gameplay: readonly UserKernel[];
   readonly bouncy: boolean;
-  readonly bounded: boolean;
   readonly hasGravity: boolean;
   /** Whether any body is heavy enough to call for bracing another against its blow. */
   readonly hasMixedMasses: boolean;
@@ -187,7 +186,7 @@ function substeps(joints: JointStages): Command[] {
 }
 
 function passCommands(contents: Contents, pass: number): Command[] {
-  const { kinds, passes, bouncy, bounded, hasGravity, hasMixedMasses, attraction, particles, traits } = contents;
+  const { kinds, passes, bouncy, hasGravity, hasMixedMasses, attraction, particles, traits } = contents;
   const joints = jointStages(contents.joints);
   const isLast = pass === passes - 1;
   const begin = run('beginBodies', STIRRED_BODIES, Number(isLast));
@@ -215,7 +214,6 @@ function passCommands(contents: Contents, pass: number): Command[] {
       ...swerves(bouncy),
       ...(traits & Trait.watched ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
       run('finishBodies', STIRRED_BODIES, Number(bouncy)),
-      ...(bounded ? [run('confineBodies', STIRRED_BODIES)] : []),
       ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),
     ]),
     ...inStage('particles', particles ? particleCommands(particles, kinds, attraction) : []),

@@ -7,6 +7,8 @@ import type { Engine } from './world-core.ts';
 
 /** Beyond this, a step's many short tasks gain little from more threads. */
 const DEFAULT_THREAD_CAP = 8;
+/** The milliseconds that a worker takes to start. Unless threads were asked for, less work than that is done alone. */
+const START_TIME = 10;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -32,5 +34,11 @@ export function kernelModule(): Promise<WebAssembly.Module> {
 
 export async function cpuEngine(wantedThreads: number | undefined, direct: boolean): Promise<Engine> {
   const threads = usableThreads(wantedThreads, DEFAULT_THREAD_CAP);
-  return { backend: new CpuBackend(BUFFERS, await kernelModule(), threads), name: 'cpu', threads, direct };
+  const startAfter = wantedThreads === undefined ? START_TIME : 0;
+  return {
+    backend: new CpuBackend(BUFFERS, await kernelModule(), { count: threads, startAfter }),
+    name: 'cpu',
+    threads,
+    direct,
+  };
 }

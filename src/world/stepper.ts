@@ -76,7 +76,7 @@ export class Stepper {
   owed = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
-  private fixed!: Pick<Contents, 'bounded' | 'hasGravity' | 'passes' | 'sleeps'>;
+  private fixed!: Pick<Contents, 'hasGravity' | 'passes' | 'sleeps'>;
   private attracts = false;
   private current!: FullSettings;
   private latest: { job: Job; contents: Contents } | undefined;
@@ -97,7 +97,7 @@ export class Stepper {
     const passes = passesFor(timeStep, strength > 0);
     this.attracts = (mutualGravity?.constant ?? 0) > 0;
     // A distant body can change the pull on one at rest, with nothing to wake it.
-    this.fixed = { bounded: bounds !== undefined, hasGravity: strength > 0, passes, sleeps: sleep && !this.attracts };
+    this.fixed = { hasGravity: strength > 0, passes, sleeps: sleep && !this.attracts };
     params.setVector(Params.up, gravity, 0, strength && -1 / strength);
     params.setVector(Params.gravity, gravity);
     params.floats[Params.timeStep] = timeStep / passes;
@@ -108,6 +108,7 @@ export class Stepper {
     params.words[Params.attracts] = Number(this.attracts);
     params.floats[Params.softening] = mutualGravity?.softening ?? 0;
     params.floats[Params.caution] = Math.sqrt(USUAL_TOLERANCE / (mutualGravity?.tolerance ?? 1));
+    params.words[Params.bounded] = Number(bounds !== undefined);
     params.setVector(Params.boundsMin, bounds?.min ?? ZERO);
     params.setVector(Params.boundsMax, bounds?.max ?? ZERO);
   }
@@ -133,9 +134,8 @@ export class Stepper {
   /** The job for each of the next `count` steps. */
   jobFor({ bodies, joints, particles, gameplay }: Stepped, count: number): Job {
     const params = this.paramsFor(bodies);
-    const { bounded, hasGravity, passes, sleeps } = this.fixed;
+    const { hasGravity, passes, sleeps } = this.fixed;
     const contents: Contents = {
-      bounded,
       hasGravity,
       passes,
       sleeps,

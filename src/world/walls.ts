@@ -1,6 +1,6 @@
 import type { Bounds, BulkChanges } from './options.ts';
 
-/** Metres. Nothing gets through, however thin: `confineBodies` sees to that. */
+/** Metres. Nothing gets through, however thin: `finishBodies` sees to that. */
 const HALF_THICKNESS = 1;
 
 export const WALLS = 6;

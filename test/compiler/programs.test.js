@@ -215,6 +215,36 @@ test('four lanes that share a group share its loop, and still keep their own sum
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
 });
 
+test('a load sees each store that can have reached its word, by whatever path', async () => {
+  const wgsl = program(
+    'u32',
+    `let k = a.x & 3; let same = (i + argument) - 5;
+    let before = (*out)[1] + (*out)[2];
+    (*out)[k].y = b.y;
+    let after = (*out)[1] + (*out)[2];
+    outputs[same][2][a.y & 3] = c.z;
+    var sum = (*out)[2];
+    for (var n = 0u; n < k; n++) { sum += (*out)[1]; if (n != 1) { (*out)[1].w += sum.y; } }
+    if (k > 1 && (*out)[1].y > 3) { (*out)[1].x = 9; }
+    ${each('before', '(*out)[1] + after', '(*out)[2] + sum')}`,
+  );
+  const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
+  for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+});
+
+test.each([
+  [0, 5],
+  [8101, 8330],
+  [8320, 8384],
+])('a kernel with a scout runs each index from %d to %d once', (begin, end) => {
+  const declaration = '@group(0) @binding(0) var<storage, read_write> runs: array<u32>;';
+  const wgsl = `${declaration} fn kernel(i: u32) { runs[i]++; }`;
+  const scout = `${declaration} fn kernel(i: u32) -> u32 { return runs[i]; }`;
+  const none = new Uint32Array(8448);
+  for (const lanes of [1, 4])
+    expect(runCompiled(wgsl, [none], { begin, end, lanes, scout })).toEqual([none.slice().fill(1, begin, end)]);
+});
+
 const RECORDS = `
   struct Inner { u: vec2u, k: u32 }
   struct Record { first: u32, v: vec3u, @align(32) list: array<Inner, 2>, @size(8) last: u32 }

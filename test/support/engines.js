@@ -33,7 +33,12 @@ class HostileBackend extends CpuBackend {
 export async function engineOf(kind) {
   if (kind === 'gpu') return gpuEngine(await testDevice());
   if (kind === 'cpu') return cpuEngine(1, true);
-  return { backend: new HostileBackend(BUFFERS, await kernelModule(), 1), name: 'cpu', threads: 1, direct: true };
+  return {
+    backend: new HostileBackend(BUFFERS, await kernelModule(), { count: 1, startAfter: 0 }),
+    name: 'cpu',
+    threads: 1,
+    direct: true,
+  };
 }
 
 export function worldOn(engine, { world: settings = {}, bodies = [] }) {

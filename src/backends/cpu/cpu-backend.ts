@@ -1,21 +1,21 @@
 import type { Backend, BufferSpec, Command, Dispatch, Download, Job, Lap, Program } from '../backend.ts';
 import { Heap } from './heap.ts';
 import { findRuns } from './marks.ts';
-import { ThreadPool } from './pool.ts';
+import { ThreadPool, type Threads } from './pool.ts';
 import { group, scan, sort } from './primitives.ts';
 
 /** Runs each job to its end before returning, with the kernels as WebAssembly. */
 export class CpuBackend implements Backend {
   protected readonly heap: Heap;
-  private readonly threads: number;
+  private readonly threads: Threads;
   /** The built-in kernels under no name, and each program under its own. */
   private readonly modules = new Map<string, WebAssembly.Module>();
   private readonly runs: number[] = [];
   private pool: ThreadPool;
   private failure: Error | undefined;
 
-  constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: number) {
-    this.heap = new Heap(buffers, threads);
+  constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: Threads) {
+    this.heap = new Heap(buffers, threads.count);
     this.threads = threads;
     this.modules.set('', module);
     this.pool = new ThreadPool([module], this.heap, threads);

@@ -3,8 +3,6 @@ import { Governor } from './governor.ts';
 import { spareAreaOf, type Heap } from './heap.ts';
 import { startWorker } from './platform.ts';
 
-/** Workers take about this many milliseconds to start, so they do once long tasks have taken as much without them. */
-const START_TIME = 10;
 /** Milliseconds of work in one task: long, worth sharing, and in a chunk. */
 const LONG = 0.03;
 const WORTH_SHARING = 0.0015;
@@ -22,6 +20,13 @@ function dismiss(control: Int32Array): void {
 
 const forgotten = new FinalizationRegistry(dismiss);
 
+export interface Threads {
+  /** The caller's included. */
+  readonly count: number;
+  /** Workers start once long tasks have taken this many milliseconds without them. */
+  readonly startAfter: number;
+}
+
 /** Runs kernels on the calling thread and its workers. How the work is cut up never affects a result. */
 export class ThreadPool {
   private readonly modules: readonly WebAssembly.Module[];
@@ -34,9 +39,9 @@ export class ThreadPool {
   private readonly costs: Float64Array;
   private readonly seat: Seat;
   private started = false;
-  private forgone = 0;
+  private untilStart: number;
 
-  constructor(modules: readonly WebAssembly.Module[], heap: Heap, threads: number) {
+  constructor(modules: readonly WebAssembly.Module[], heap: Heap, { count: threads, startAfter }: Threads) {
     const { memory } = heap;
     const exports = modules.flatMap((module) =>
       Object.entries(new WebAssembly.Instance(module, { env: { memory } }).exports),
@@ -44,6 +49,7 @@ export class ThreadPool {
     this.modules = modules;
     this.heap = heap;
     this.threads = threads;
+    this.untilStart = startAfter;
     this.governor = new Governor(threads);
     this.kernels = exports.map(([, kernel]) => kernel as KernelFunction);
     this.numbers = new Map(exports.map(([name], number) => [name, number]));
@@ -60,7 +66,7 @@ export class ThreadPool {
     const count = end - begin;
     if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.seat.spare);
     const expected = count * costs[kernel];
-    if (!this.started && expected > LONG && (this.forgone += expected) > START_TIME) this.start();
+    if (!this.started && expected > LONG && (this.untilStart -= expected) < 0) this.start();
     const before = performance.now();
     governor.review(before);
     let work = expected;

@@ -5,12 +5,15 @@ import { Control } from './control.ts';
 import { OP, type Bytes } from './opcodes.ts';
 import { Values } from './values.ts';
 
+/** Indices that a scout runs at a time, and the first that it runs: what fewer need stays in the cache. */
+const SCOUTED = 64;
+const FIRST_SCOUTED = 8192;
+
 /**
- * The function that runs a kernel for every index from `begin` up to `end`. Four lanes always cover an aligned group
- * of indices, with those outside the range masked off, so that they line up with interleaved records.
+ * Runs a body for every index between two locals. Four lanes always cover an aligned group of indices, with those
+ * outside the range masked off, so that they line up with interleaved records.
  */
-export function emitKernel(body: Statement[], lanes: 1 | 4): Bytes {
-  const asm = new Assembler();
+function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, begin: number, end: number): void {
   const analysis = analyse(body, lanes);
   const values = new Values(asm, analysis);
   const mask = lanes === 4 ? asm.local('v128') : undefined;
@@ -21,29 +24,48 @@ export function emitKernel(body: Statement[], lanes: 1 | 4): Bytes {
       .i32(0)
       .access(OP.i32Load, 4 * base.immediate)
       .set(values.localOf(base));
-  for (const argument of inputs('argument')) asm.get(PARAMETERS.argument).set(values.localOf(argument));
-  const first = asm.get(PARAMETERS.begin).i32(-lanes).put(OP.i32And).keep('i32');
+  for (const name of ['argument', 'spare'] as const)
+    for (const input of inputs(name)) asm.get(PARAMETERS[name]).set(values.localOf(input));
+  const first = asm.get(begin).i32(-lanes).put(OP.i32And).keep('i32');
 
   function startGroup(): void {
     let index = first;
     if (mask !== undefined) {
       index = asm.get(first).put(OP.i32x4Splat).i32x4(0, 1, 2, 3).put(OP.i32x4Add).keep('v128');
-      for (const limit of [PARAMETERS.end, PARAMETERS.begin])
-        asm.get(index).get(limit).put(OP.i32x4Splat).put(OP.i32x4LtU);
+      for (const limit of [end, begin]) asm.get(index).get(limit).put(OP.i32x4Splat).put(OP.i32x4LtU);
       asm.put(OP.v128AndNot).set(mask);
     }
     for (const invocation of inputs('invocation')) asm.get(index).set(values.localOf(invocation));
   }
 
   const again = {};
-  asm.get(PARAMETERS.begin).get(PARAMETERS.end).put(OP.i32LtU);
+  asm.get(begin).get(end).put(OP.i32LtU);
   asm.enclose(OP.if, {}, () =>
     asm.enclose(OP.loop, again, () => {
       startGroup();
       new Control(asm, values, analysis, mask).body(body);
       asm.get(first).i32(lanes).put(OP.i32Add).set(first);
-      asm.get(first).get(PARAMETERS.end).put(OP.i32LtU).jump(OP.brIf, again);
+      asm.get(first).get(end).put(OP.i32LtU).jump(OP.brIf, again);
     }),
   );
+}
+
+/** The function that runs a kernel for every index from `begin` up to `end`. */
+export function emitKernel(body: Statement[], lanes: 1 | 4, scout?: Statement[]): Bytes {
+  const asm = new Assembler();
+  const { begin, end } = PARAMETERS;
+  if (!scout) {
+    emitRange(asm, body, lanes, begin, end);
+    return asm.finish();
+  }
+  const again = {};
+  asm.enclose(OP.loop, again, () => {
+    const next = asm.get(begin).i32(-SCOUTED).put(OP.i32And).i32(SCOUTED).put(OP.i32Add).keep('i32');
+    const stop = asm.get(next).get(end).get(next).get(end).put(OP.i32LtU).put(OP.select).keep('i32');
+    asm.i32(FIRST_SCOUTED).get(stop).put(OP.i32LtU);
+    asm.enclose(OP.if, {}, () => emitRange(asm, scout, 1, begin, stop));
+    emitRange(asm, body, lanes, begin, stop);
+    asm.get(stop).set(begin).get(stop).get(end).put(OP.i32LtU).jump(OP.brIf, again);
+  });
   return asm.finish();
 }

@@ -24,7 +24,7 @@ export const OP = {
   end: [0x0b],
   br: [0x0c],
   brIf: [0x0d],
-  drop: [0x1a],
+  select: [0x1b],
   localGet: [0x20],
   localSet: [0x21],
   localTee: [0x22],

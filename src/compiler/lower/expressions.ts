@@ -50,7 +50,9 @@ function binaryExpression(context: Context, { operator, left, right }: wgsl.Bina
   const { ir } = context;
   const first = evaluate(context, left);
   if (operator !== '&&' && operator !== '||') return binary(ir, operator, first, evaluate(context, right));
-  return dataOf(ir.shortCircuit(operator === '&&' ? 'and' : 'or', first.parts[0], () => evaluate(context, right).parts[0]));
+  return dataOf(
+    ir.shortCircuit(operator === '&&' ? 'and' : 'or', first.parts[0], () => evaluate(context, right).parts[0]),
+  );
 }
 
 /** A pointer stays a place; anything else is read now, as WGSL evaluates it. */

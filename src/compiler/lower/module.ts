@@ -100,6 +100,9 @@ export function lowerKernel(source: string, entry: string, interleaved: Readonly
   }
   const kernel = globals.functionNamed(entry);
   if (!kernel) throw new CompileError(`there is no function named ${entry}`, 1);
-  kernel([dataOf(ir.input('invocation')), dataOf(ir.input('argument'))]);
+  const result = kernel([dataOf(ir.input('invocation')), dataOf(ir.input('argument'))]);
+  // Otherwise nothing that it depends on would be computed.
+  if (result)
+    ir.body.push({ kind: 'store', address: ir.input('spare'), offset: 0, adjacent: false, words: [result.parts[0]] });
   return { body: ir.body, written: ir.written() };
 }

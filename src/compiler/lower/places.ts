@@ -38,6 +38,9 @@ const GROUP = 4;
 /** The largest constant offset of an access. Idle lanes are pointed at a spare area, which must cover it. */
 export const MAX_OFFSET = 2048;
 
+/** Bytes within which `a[i + 1]` shares the address of `a[i]`. No buffer starts this low, so an `i` of -1 is safe. */
+const NEARBY = 128;
+
 export function declare(ir: Builder, initial: Data): Registers {
   return { kind: 'registers', type: initial.type, variables: initial.parts.map((part) => ir.declare(part)) };
 }
@@ -146,6 +149,11 @@ function elementInMemory(ir: Builder, place: Memory, index: Value): Memory {
     return { ...moved(ir.op('add', group, record)), interleaved: index.op === 'invocation' ? 'own' : 'other' };
   }
   if (index.op === 'constant') return { ...place, type, room: stride, offset: place.offset + index.immediate * stride };
+  const [start, step] = index.op === 'add' ? index.args : [];
+  if (place.interleaved === 'no' && step?.op === 'constant' && step.immediate * stride <= NEARBY) {
+    const first = elementInMemory(ir, place, start);
+    return { ...first, offset: first.offset + step.immediate * stride };
+  }
   if (place.interleaved === 'no') return moved(ir.op('mul', index, u32(stride)));
   return { ...moved(ir.op('mul', index, u32(stride * GROUP))), interleaved: 'other' };
 }

@@ -110,6 +110,19 @@ export const advanceBodies = wideKernel((slot) => {
   motion.turn = d.vec3f(turn);
 });
 
+/** The walls' contacts do the reflecting; this catches a body that was put outside, or flung past them. */
+function confined(slot: number, position: d.v3f, rotation: d.v4f): d.v3f {
+  'use gpu';
+  const body = buffers.$.bodies[slot];
+  // A hull's extents are only a bound, so like a compound it is held by its centre.
+  const exact = std.select(worldExtents(body.flags, body.size, rotation), d.vec3f(), kindOf(body.flags) >= Kind.hull);
+  const extents = std.max(exact - d.vec3f(marginFor(body.radius)), d.vec3f());
+  const centre = (buffers.$.params.boundsMin + buffers.$.params.boundsMax) * 0.5;
+  const low = std.min(buffers.$.params.boundsMin + extents, centre);
+  const high = std.max(buffers.$.params.boundsMax - extents, centre);
+  return std.min(std.max(position, low), high);
+}
+
 /** One body, after the last substep: moves it by the step's travel, and gives it the rest of any impacts. */
 export const finishBodies = wideKernel((slot, hasRebounds) => {
   'use gpu';
@@ -151,26 +164,13 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     return;
   }
   body.path += std.length(travel) + std.length(turn) * body.radius;
-  body.position += travel;
+  let position = body.position + travel;
+  if (params.bounded !== 0) {
+    const room = smallest(std.min(position - params.boundsMin, params.boundsMax - position));
+    if (room < body.radius && hasFlag(flags, Flag.dynamic)) position = confined(slot, position, end.rotation);
+  }
+  body.position = d.vec3f(position);
   body.rotation = d.vec4f(end.rotation);
   motion.velocity = d.vec3f(velocity);
   motion.spin = d.vec3f(end.spin);
-});
-
-/** One body. The walls' contacts do the reflecting; this catches a body that was put outside, or flung past them. */
-export const confineBodies = wideKernel((slot) => {
-  'use gpu';
-  const body = buffers.$.bodies[slot];
-  if (!hasFlag(body.flags, Flag.dynamic) || !isAwake(slot)) return;
-  // A hull's extents are only a bound, so like a compound it is held by its centre.
-  const exact = std.select(
-    worldExtents(body.flags, body.size, body.rotation),
-    d.vec3f(),
-    kindOf(body.flags) >= Kind.hull,
-  );
-  const extents = std.max(exact - d.vec3f(marginFor(body.radius)), d.vec3f());
-  const centre = (buffers.$.params.boundsMin + buffers.$.params.boundsMax) * 0.5;
-  const low = std.min(buffers.$.params.boundsMin + extents, centre);
-  const high = std.max(buffers.$.params.boundsMax - extents, centre);
-  body.position = std.min(std.max(body.position, low), high);
 });

@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { buffers } from '../buffers.ts';
-import { kernel } from '../kernel.ts';
+import { kernel, wideKernel } from '../kernel.ts';
 import { poseOf } from './frames.ts';
 import { isPresent } from './traits.ts';
 
@@ -12,7 +12,7 @@ function put(at: number, v: d.v3f): void {
 }
 
 /** One of `count` bodies asked for. `readings` gets all positions, then rotations, velocities and spins. */
-export const readBodies = kernel((index, count) => {
+export const readBodies = wideKernel((index, count) => {
   'use gpu';
   const slot = buffers.$.readSlots[index];
   const pose = poseOf(slot);

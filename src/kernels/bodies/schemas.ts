@@ -9,15 +9,15 @@ export const Body = d.struct({
   size: d.vec3f,
   /** Of the sphere about the centre that holds the shape. */
   radius: d.f32,
-  /** About the body's own axes. Both inverses are zero unless the body is dynamic. */
-  inverseInertia: d.vec3f,
-  inverseMass: d.f32,
   friction: d.f32,
   restitution: d.f32,
   /** Metres that gravity and applied forces can add to this step's travel. */
   slack: d.f32,
   /** The slot of the body that this moves with: its own, unless it is a part. */
   owner: d.u32,
+  /** About the body's own axes. Both inverses are zero unless the body is dynamic. */
+  inverseInertia: d.vec3f,
+  inverseMass: d.f32,
   /** A hull's or mesh's first row in `geometry`. */
   data: d.u32,
   /** A part's number in its compound. */

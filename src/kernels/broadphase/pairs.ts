@@ -8,7 +8,7 @@ import { releaseColour } from '../graph/colouring.ts';
 import { kernel } from '../kernel.ts';
 import { SENSOR } from '../narrowphase/classify.ts';
 import { comesFirst } from '../narrowphase/encounter.ts';
-import { Pair } from './schemas.ts';
+import { Pair, PARTNERS } from './schemas.ts';
 import { searchWith } from './search.ts';
 import { Tag, volumesOverlap } from './volumes.ts';
 
@@ -32,9 +32,9 @@ export const dropPairs = kernel((index) => {
   if (hasFlag(a.tag | b.tag, Tag.renewed) || !volumesOverlap(a, b)) dropPair(index);
 });
 
-const countNew = searchWith((slot, other) => {
+const countNew = searchWith((slot, other, ordinal) => {
   'use gpu';
-  buffers.$.proxies[slot].partner = other;
+  buffers.$.proxies[slot].partners[ordinal % PARTNERS] = other;
 });
 
 /** One body: counts its new pairs and draws that many tickets. */
@@ -106,7 +106,7 @@ export const addPairs = kernel((slot) => {
   'use gpu';
   const proxy = buffers.$.proxies[slot];
   if (proxy.found === 0) return;
-  if (proxy.found === 1) addPair(slot, proxy.partner, d.u32(0));
-  else addNew(slot);
+  if (proxy.found > PARTNERS) addNew(slot);
+  else for (let ordinal = d.u32(0); ordinal < proxy.found; ordinal++) addPair(slot, proxy.partners[ordinal], ordinal);
   proxy.found = 0;
 });

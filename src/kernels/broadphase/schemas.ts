@@ -3,6 +3,8 @@ import { d } from 'typegpu';
 /** The intersection of a box and the sphere about its centre. `tag` is a body's slot and its `Tag` bits. */
 export const Volume = d.struct({ min: d.vec3f, radius: d.f32, max: d.vec3f, tag: d.u32 });
 
+export const PARTNERS = 4;
+
 export const Proxy = d.struct({
   /** Holds the body for some steps to come. Two bodies form a pair exactly while their volumes overlap. */
   volume: Volume,
@@ -12,10 +14,10 @@ export const Proxy = d.struct({
   bounds: Volume,
   cell: d.u32,
   rankInCell: d.u32,
-  /** New pairs that this body found, the ticket of the first, and the partner in the last. */
+  /** New pairs that this body found, the ticket of the first, and its partners in them if they are few. */
   found: d.u32,
   ticket: d.u32,
-  partner: d.u32,
+  partners: d.arrayOf(d.u32, PARTNERS),
 });
 
 export const Pair = d.struct({

@@ -6,6 +6,7 @@ import { DORMANT, Kind, NONE } from '../constants.ts';
 import { isPolytope } from '../geometry/convex.ts';
 import { wideKernel } from '../kernel.ts';
 import { compose, conjugate, smallTurn, unrotate } from '../math/quaternion.ts';
+import { scoutPair } from '../scouts.ts';
 import { CURVED_REUSE_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { routineFor } from './encounter.ts';
 
@@ -100,4 +101,4 @@ export const classifyPairs = wideKernel((index) => {
     if (state !== pair.state) pair.state = state;
   }
   buffers.$.keys[index] = routine;
-});
+}, scoutPair);

@@ -7,6 +7,7 @@ import { cornerOf, normalOf } from '../geometry/meshes.ts';
 import { kernel, wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../math/quaternion.ts';
 import { side, smallestOfFour, squared } from '../math/vector.ts';
+import { scoutRefresh } from '../scouts.ts';
 import { Manifold } from './schemas.ts';
 import { FACE_BIAS_SHARE, FLAT_COSINE, OVERSHOOT_SHARE, POINT_CLEARANCE, SLOP, TILTED_COSINE } from '../tolerances.ts';
 import { ballBall, lineOfCentres } from './ball-ball.ts';
@@ -253,15 +254,19 @@ function refreshWith({ routine, begin, meet, widen, maxPoints }: Method): (at: n
 /** Each takes one pair of its routine's part of `order`, and writes only that pair and its manifold. */
 export const refreshBallBall = wideKernel(
   refreshWith({ routine: Routine.ballBall, begin: ballEncounterOf, meet: ballBall, maxPoints: 1 }),
+  scoutRefresh,
 );
 export const refreshBallBox = wideKernel(
   refreshWith({ routine: Routine.ballBox, begin: encounterOf, meet: ballBox, maxPoints: 1 }),
+  scoutRefresh,
 );
 export const refreshBoxBox = wideKernel(
   refreshWith({ routine: Routine.boxBox, begin: encounterOf, meet: boxBox, maxPoints: 4 }),
+  scoutRefresh,
 );
 export const refreshCurved = kernel(
   refreshWith({ routine: Routine.curved, begin: encounterOf, meet: curved, maxPoints: 1 }),
+  scoutRefresh,
 );
 export const refreshConvex = kernel(
   refreshWith({
@@ -271,4 +276,5 @@ export const refreshConvex = kernel(
     widen: widenConvex,
     maxPoints: 4,
   }),
+  scoutRefresh,
 );

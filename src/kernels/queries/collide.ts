@@ -64,6 +64,16 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
     'use gpu';
     const candidate = buffers.$.candidates[index];
     const query = buffers.$.params.query;
+    let flags = d.u32(0);
+    if (isInWorld !== 0) flags = buffers.$.bodies[candidate.other].flags;
+    else flags = buffers.$.probes[candidate.other].flags;
+    const own = buffers.$.probes[candidate.probe].flags;
+    // Of two shapes of one rank, either order gives the same routine.
+    if (
+      std.select(routineFor(flags, own), routineFor(own, flags), comesFirst(own, d.f32(0), flags, d.f32(0))) !== routine
+    )
+      return;
+
     const probe = Body(buffers.$.probes[candidate.probe]);
     let other = Body(probe);
     if (isInWorld !== 0) other = Body(buffers.$.bodies[candidate.other]);
@@ -75,8 +85,6 @@ function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): 
       a = Body(other);
       b = Body(probe);
     }
-    if (routineFor(a.flags, b.flags) !== routine) return;
-
     const sign = std.select(d.f32(-1), d.f32(1), inOrder);
     const encounter = encounterOf(a, b, candidate.triangle, buffers.$.probeVelocities[candidate.probe] * sign);
     const start = d.vec3f(encounter.offset);

@@ -10,6 +10,7 @@ import { axesOf, smallTurn } from '../math/quaternion.ts';
 import { transform } from '../math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../math/vector.ts';
 import { POINT_COUNT, relativePose } from '../narrowphase/classify.ts';
+import { scoutContact } from '../scouts.ts';
 import { Contact, Patch } from './schemas.ts';
 import { CRUSH_SHARE, DEEP_OVERLAP, MIN_BEARING_COSINE, NEARNESS_SHARE, REUSE_SHARE } from '../tolerances.ts';
 import { braceForLoad } from './bracing.ts';
@@ -213,7 +214,7 @@ export const prepareContacts = wideKernel((at) => {
     contact.brake = d.vec2f(manifold.brakeU, manifold.brakeV);
   }
   buffers.$.contacts[at] = Contact(contact);
-});
+}, scoutContact);
 
 /**
  * Whether a kinematic body has been driven deep into another. No impulse can stop it, so a remembered one would grow
