@@ -13,6 +13,7 @@ const leaveOut = {
 export default {
   input: 'bench/bundle/main.js',
   platform: 'node',
+  resolve: { mainFields: ['module', 'main'] },
   // The package says that it has no side effects, which would drop the benchmark's main module.
   treeshake: false,
   external: ['webgpu'],

@@ -12,11 +12,13 @@ const SETTINGS = {
   iterations: 6,
   maxColors: 8,
 };
+/** Kilograms. Its penalties suit a cube of mass 1, and let one of 1,000 sink through its neighbours. */
+const MASS_UNIT = 1000;
 /** Of its buffer of bodies, each a vec4 for every body. */
 const COLUMNS = { positions: 0, rotations: 1, velocities: 6, angularVelocities: 7 };
 
 function describe({ shape, type, density }) {
-  const weight = type === 'dynamic' ? density : 0;
+  const weight = type === 'dynamic' ? density / MASS_UNIT : 0;
   if (shape.type === 'sphere')
     return { kind: 1, half: [0, 0, 0, shape.radius], mass: (weight * 4 * Math.PI * shape.radius ** 3) / 3 };
   if (shape.type !== 'box') throw new Error(`The Shallot adapter has no ${shape.type}`);
@@ -73,6 +75,7 @@ export async function shallot(scene) {
     return bytes;
   }
   submit((encoder) => solver.pack(encoder, inputs));
+  solver.boundBodies(bodies.length);
   return {
     async step(count) {
       for (let done = 0; done < count; done++) submit((encoder) => solver.record(encoder));

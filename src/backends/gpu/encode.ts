@@ -2,11 +2,8 @@ import type { Lap } from '../backend.ts';
 import { Usage } from './flags.ts';
 import { CALL_BYTES, type Launch } from './planner.ts';
 
-const offset = new Uint32Array(1);
-
 function encodeLaunch(pass: GPUComputePassEncoder, launch: Launch, at: number): void {
-  offset[0] = at * CALL_BYTES;
-  pass.setBindGroup(0, launch.bindGroup, offset, 0, 1);
+  pass.setBindGroup(0, launch.bindGroup, [at * CALL_BYTES]);
   pass.dispatchWorkgroups(launch.workgroups);
 }
 
