@@ -116,7 +116,8 @@ export const Change = {
   /** Shape, type and mass together. */
   build: 1 << 4,
   material: 1 << 5,
-  clearLoad: 1 << 6,
+  /** The slot was free, and its load is to be cleared. */
+  birth: 1 << 6,
   impulse: 1 << 7,
   force: 1 << 8,
   /** The impulse or force acts at `Edit.position` rather than at the centre of mass. */

@@ -186,7 +186,7 @@ export class Bodies {
       (spin ? Change.spin : 0) |
       (columns.enabled === undefined ? 0 : columns.enabled ? Change.enable : Change.disable) |
       (isRebuilt ? Change.build : 0) |
-      (old ? 0 : Change.clearLoad);
+      (old ? 0 : Change.birth);
 
     const { records } = this.edits;
     const at = this.edits.add(slot, changes | Change.material);
@@ -227,7 +227,7 @@ export class Bodies {
     const ids = shape.parts.map((part, child) => {
       const id = this.ids.takeHidden();
       this.describe(
-        this.edits.add(slotOfId(id), Change.build | Change.clearLoad),
+        this.edits.add(slotOfId(id), Change.build | Change.birth),
         slot,
         part.shape,
         part.pose,

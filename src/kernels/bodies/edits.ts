@@ -15,12 +15,6 @@ function rebuild(index: number): void {
   const model = buffers.$.edits[edit.model];
   const body = buffers.$.bodies[edit.slot];
   buffers.$.frames[edit.slot] = Frame(model.frame);
-  const kept = std.select(
-    d.u32(0),
-    body.flags & (Flag.disabled | Flag.jointed | Flag.faulty),
-    hasFlag(model.body.flags, Flag.anyType),
-  );
-  body.flags = model.body.flags | kept | Flag.renewed;
   body.size = d.vec3f(model.body.size);
   body.radius = model.body.radius;
   body.inverseInertia = d.vec3f(model.body.inverseInertia);
@@ -29,6 +23,22 @@ function rebuild(index: number): void {
   body.data = model.body.data;
   body.child = model.body.child;
   body.id = edit.id;
+  const kept = std.select(
+    d.u32(0),
+    body.flags & (Flag.disabled | Flag.jointed | Flag.faulty),
+    hasFlag(model.body.flags, Flag.anyType),
+  );
+  body.flags = model.body.flags | kept | Flag.renewed;
+}
+
+/** The edit's pose, with the body's own for any part that it lacks. */
+function poseAskedFor(index: number): d.Infer<typeof Frame> {
+  'use gpu';
+  const edit = buffers.$.edits[index];
+  const pose = Frame({ position: edit.position, rotation: edit.rotation });
+  if (!hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(poseOf(edit.slot).position);
+  if (!hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(poseOf(edit.slot).rotation);
+  return pose;
 }
 
 function setState(index: number): void {
@@ -37,9 +47,7 @@ function setState(index: number): void {
   const body = buffers.$.bodies[edit.slot];
   const motion = buffers.$.motions[edit.slot];
   if (hasFlag(edit.changes, Change.position | Change.rotation | Change.build)) {
-    const pose = poseOf(edit.slot);
-    if (hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(edit.position);
-    if (hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(edit.rotation);
+    const pose = poseAskedFor(index);
     if (hasFlag(edit.changes, Change.build)) rebuild(index);
     setPose(edit.slot, pose);
   }
@@ -48,7 +56,7 @@ function setState(index: number): void {
   if (hasFlag(edit.changes, Change.velocity | Change.spin)) body.flags &= ~d.u32(Flag.aimed | Flag.arrived);
   if (hasFlag(edit.changes, Change.enable | Change.disable))
     setEnabled(edit.slot, hasFlag(edit.changes, Change.enable));
-  if (hasFlag(edit.changes, Change.clearLoad)) buffers.$.loads[edit.slot] = Screw();
+  if (hasFlag(edit.changes, Change.birth)) buffers.$.loads[edit.slot] = Screw();
   if (hasFlag(edit.changes, Change.material)) {
     const model = buffers.$.edits[edit.model];
     buffers.$.materials[edit.slot] = Material(model.material);
@@ -76,10 +84,7 @@ function aim(index: number): void {
   'use gpu';
   const edit = buffers.$.edits[index];
   const body = buffers.$.bodies[edit.slot];
-  const pose = poseOf(edit.slot);
-  if (hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(edit.position);
-  if (hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(edit.rotation);
-  const centre = centreAt(edit.slot, pose);
+  const centre = centreAt(edit.slot, poseAskedFor(index));
   buffers.$.motions[edit.slot].velocity = (centre.position - body.position) * edit.velocity.x;
   buffers.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
   body.flags = (body.flags & ~d.u32(Flag.arrived)) | Flag.aimed;
@@ -109,7 +114,9 @@ export const applyEdits = kernel((first) => {
   'use gpu';
   if (hasFlag(buffers.$.edits[first].changes, Change.follows)) return;
   const slot = buffers.$.edits[first].slot;
-  const before = buffers.$.bodies[slot].flags;
+  // A new body's records are written before they are read. The other way round, each fresh page of memory faults twice.
+  let before = d.u32(0);
+  if (!hasFlag(buffers.$.edits[first].changes, Change.birth)) before = buffers.$.bodies[slot].flags;
   for (let index = d.u32(first); index !== NONE; index = buffers.$.edits[index].next) {
     if (hasFlag(buffers.$.edits[index].changes, Change.impulse | Change.force)) push(index);
     else if (hasFlag(buffers.$.edits[index].changes, Change.aim)) aim(index);
