@@ -193,12 +193,9 @@ export const Counter = {
   levelsMoved: 8,
   /** Slots of `pairs` in use or on the free list. */
   pairs: 9,
-  freePairs: 10,
-  newPairs: 11,
   /** `pairs` and `freePairs` as they were before this step's new pairs were given slots. */
   oldPairs: 12,
   oldFreePairs: 13,
-  uncoloured: 14,
   colourRounds: 15,
   colours: 16,
   /** 1 if a contact is in the overflow. */
@@ -212,9 +209,8 @@ export const Counter = {
   /** Bodies that attract, and four for each block of them. */
   attractors: 23,
   blockLanes: 24,
-  /** The level that the step's grid lifts small bodies to, and a sample of how many bodies found their cell taken. */
+  /** The level that the step's grid lifts small bodies to. */
   floorLevel: 25,
-  crowding: 26,
   /** The bits of the strength of mutual gravity that most bodies feel, roughly. */
   usualField: 27,
   /** Steps begun. */
@@ -262,6 +258,12 @@ export const Counter = {
   /** As the first words of `Plan`, but 0 while no body is awake. */
   strandStarts: 96,
   links: 96 + Plan.linkCount,
+  /** Threads add to these all the time, so they keep off the cache lines that threads read. */
+  freePairs: 128,
+  newPairs: 129,
+  uncoloured: 130,
+  /** A sample of how many bodies found their cell taken. */
+  crowding: 131,
   /** Totals kept for users' kernels. */
   tallies: 144,
   unmetSpawns: 144 + TALLIES,

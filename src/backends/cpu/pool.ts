@@ -3,13 +3,14 @@ import { Governor } from './governor.ts';
 import { spareAreaOf, type Heap } from './heap.ts';
 import { startWorker } from './platform.ts';
 
-/** Milliseconds of work in one task: long, worth sharing, and in a chunk. */
+/** Milliseconds of work in one task: long, worth each thread that shares it, and in a chunk. */
 const LONG = 0.03;
-const WORTH_SHARING = 0.0015;
+const WORTH_SHARING = 0.00075;
 const CHUNK_TIME = 0.003;
 const MAX_CHUNKS_A_THREAD = 32;
 /** A worker is taken for dead if its chunk has not ended in this many milliseconds, and this many times the task's cost. */
 const PATIENCE = { least: 10_000, factor: 100 } as const;
+const TIMED_EVERY = 8;
 const SPINS_A_LOOK = 0xffff;
 
 function dismiss(control: Int32Array): void {
@@ -23,7 +24,7 @@ const forgotten = new FinalizationRegistry(dismiss);
 export interface Threads {
   /** The caller's included. */
   readonly count: number;
-  /** Workers start once long tasks have taken this many milliseconds without them. */
+  /** Workers start at the first long task after this many milliseconds of work. */
   readonly startAfter: number;
 }
 
@@ -37,6 +38,7 @@ export class ThreadPool {
   private readonly numbers: ReadonlyMap<string, number>;
   /** Per kernel, a running estimate of the milliseconds that one index takes. */
   private readonly costs: Float64Array;
+  private readonly calls: Uint8Array;
   private readonly seat: Seat;
   private started = false;
   private untilStart: number;
@@ -54,6 +56,7 @@ export class ThreadPool {
     this.kernels = exports.map(([, kernel]) => kernel as KernelFunction);
     this.numbers = new Map(exports.map(([name], number) => [name, number]));
     this.costs = new Float64Array(this.kernels.length).fill(2e-5);
+    this.calls = new Uint8Array(this.kernels.length);
     const words = CONTROL.cursors + threads * CONTROL.cursorSpacing;
     const control = threads > 1 ? new Int32Array(new SharedArrayBuffer(4 * words)) : new Int32Array(words);
     this.seat = { at: CONTROL, control, thread: 0, spare: spareAreaOf(0), memory, pages: 0 };
@@ -66,11 +69,14 @@ export class ThreadPool {
     const count = end - begin;
     if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.seat.spare);
     const expected = count * costs[kernel];
-    if (!this.started && expected > LONG && (this.untilStart -= expected) < 0) this.start();
+    if (!this.started && (this.untilStart -= expected) < 0 && expected > LONG) this.start();
+    // A page's clock costs as much as a short task.
+    if (!this.started && expected < LONG && this.calls[kernel]++ % TIMED_EVERY > 0)
+      return this.kernels[kernel](begin, end, argument, this.seat.spare);
     const before = performance.now();
     governor.review(before);
     let work = expected;
-    if (this.started && expected > WORTH_SHARING && governor.active > 1) {
+    if (this.started && expected > WORTH_SHARING * governor.active && governor.active > 1) {
       const chunks = this.post(kernel, begin, end, argument, expected);
       const posted = performance.now();
       const own = drain(this.seat, this.kernels);

@@ -130,6 +130,12 @@ export function gapsOf(index: number, travels: Couple): d.v4f {
   return gaps;
 }
 
+export function isUnloaded(index: number): boolean {
+  'use gpu';
+  const contact = buffers.$.contacts[index];
+  return contact.impulse + squared(contact.grip) + std.dot(contact.brake, contact.brake) === 0;
+}
+
 /** Whether a contact holds no impulse, and no point of it will close in this substep: there is nothing to solve. */
 export function isIdle(index: number, couple: Couple, gaps: d.v4f): boolean {
   'use gpu';
@@ -137,8 +143,7 @@ export function isIdle(index: number, couple: Couple, gaps: d.v4f): boolean {
   const field = normalField(index, relative(index, couple));
   let speeds = d.vec4f(field.x);
   if (contact.points > 1) speeds = atPoints(index, field);
-  const isEmpty = contact.impulse + squared(contact.grip) + std.dot(contact.brake, contact.brake) === 0;
-  return isEmpty && smallestOfFour(std.min(gaps, gaps + speeds * buffers.$.params.substep)) > 0;
+  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * buffers.$.params.substep)) > 0;
 }
 
 export function solveVelocities(index: number, couple: Couple, gaps: d.v4f): Solved {

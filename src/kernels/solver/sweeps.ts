@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { buffers } from '../buffers.ts';
 import { claimsOn } from '../graph/split.ts';
 import { kernel, wideKernel } from '../kernel.ts';
-import { gapsOf, isIdle, isSunk, passingChange, pushOut, solveVelocities, warmStart } from './contact.ts';
+import { gapsOf, isIdle, isSunk, isUnloaded, passingChange, pushOut, solveVelocities, warmStart } from './contact.ts';
 import {
   changeOf,
   Couple,
@@ -24,7 +24,7 @@ function forget(slot: number, change: Screw): void {
 /** One contact of one colour. No two contacts of a colour share a dynamic body, so the writes cannot race. */
 export const warmColour = wideKernel((index) => {
   'use gpu';
-  setVelocities(index, warmStart(index, velocitiesOf(index)));
+  if (!isUnloaded(index)) setVelocities(index, warmStart(index, velocitiesOf(index)));
 });
 
 /** As `warmColour`. */
