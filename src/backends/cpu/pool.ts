@@ -6,7 +6,7 @@ import { startWorker } from './platform.ts';
 /** Milliseconds of work in one task: long, worth each thread that shares it, and in a chunk. */
 const LONG = 0.03;
 const WORTH_SHARING = 0.00075;
-const CHUNK_TIME = 0.003;
+const CHUNK_TIME = 0.01;
 const MAX_CHUNKS_A_THREAD = 32;
 /** A worker is taken for dead if its chunk has not ended in this many milliseconds, and this many times the task's cost. */
 const PATIENCE = { least: 10_000, factor: 100 } as const;
