@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Governor } from '../../src/backends/cpu/governor.ts';
+import { Governor, timeAlone } from '../../src/backends/cpu/governor.ts';
 
 /** Runs tasks of 1 ms for a minute, on a machine where threads past `cores` cost time. Gives the mean time of a task. */
 function meanTime(threads, coresAt) {
@@ -18,3 +18,9 @@ test('threads that only get in the way cost under 1%', () => expect(meanTime(16,
 test('more threads than cores still gain', () => expect(meanTime(16, () => 4)).toBeLessThan(0.4));
 test('all are used again once the machine is free', () =>
   expect(meanTime(8, (now) => (now < 5000 ? 1 : 8))).toBeLessThan(0.2));
+
+test('a task that is a hundred times what was expected does not cost the threads', () => {
+  const governor = new Governor(2);
+  governor.account(0, timeAlone(60, 0.6) - 30);
+  expect(governor.active).toBe(2);
+});

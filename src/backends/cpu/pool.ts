@@ -1,5 +1,5 @@
 import { CONTROL, drain, type KernelFunction, type Seat } from './crew.ts';
-import { Governor } from './governor.ts';
+import { Governor, timeAlone } from './governor.ts';
 import { spareAreaOf, type Heap } from './heap.ts';
 import { startWorker } from './platform.ts';
 
@@ -83,7 +83,7 @@ export class ThreadPool {
       const drained = performance.now();
       const finished = this.awaitWorkers(drained, expected);
       if (2 * own * governor.active >= chunks) work = ((drained - posted) * chunks) / own;
-      governor.account(finished, Math.min(work, 2 * expected) - (finished - before));
+      governor.account(finished, timeAlone(work, expected) - (finished - before));
     } else {
       this.kernels[kernel](begin, end, argument, this.seat.spare);
       work = performance.now() - before;
