@@ -68,6 +68,8 @@ test('a chunk that never ends fails the world, rather than hanging it', async ()
   const engine = await cpuEngine(2, true);
   const world = worldOn(engine, GAS);
   const { pool } = engine.backend;
+  world.step(5);
+  await vi.waitUntil(() => pool.seat.control[CONTROL.staffed], 30_000);
   const post = pool.post.bind(pool);
   // As a worker leaves things if it dies with a chunk in hand.
   pool.post = (...task) => [post(...task), Atomics.add(pool.seat.control, CONTROL.chunksLeft, 1)][0];

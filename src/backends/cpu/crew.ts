@@ -22,6 +22,8 @@ export const CONTROL = {
   chunksLeft: 32,
   sleepers: 64,
   failed: 65,
+  /** 1 once a worker is running. A page's workers do not start until it returns to its event loop. */
+  staffed: 66,
   /** One for each thread: the end of its chunks in the high half, and the next to take in the low. */
   cursors: 96,
   cursorSpacing: 32,
@@ -86,6 +88,7 @@ export function serve(briefing: Briefing, work: typeof drain): void {
   const kernels = modules.flatMap((module) =>
     Object.values(new WebAssembly.Instance(module, { env: { memory } }).exports),
   ) as KernelFunction[];
+  Atomics.store(control, at.staffed, 1);
   for (let epoch = Atomics.load(control, at.epoch); epoch >= 0; epoch = Atomics.load(control, at.epoch)) {
     const active = Atomics.load(control, at.active);
     if (briefing.thread >= active) {

@@ -76,7 +76,7 @@ export class ThreadPool {
     const before = performance.now();
     governor.review(before);
     let work = expected;
-    if (this.started && expected > WORTH_SHARING * governor.active && governor.active > 1) {
+    if (this.seat.control[CONTROL.staffed] && expected > WORTH_SHARING * governor.active && governor.active > 1) {
       const chunks = this.post(kernel, begin, end, argument, expected);
       const posted = performance.now();
       const own = drain(this.seat, this.kernels);
