@@ -40,6 +40,10 @@ const CLOUDS = {
   cylinder: () =>
     range(384).map((at) => [Math.cos((at * Math.PI) / 64), Math.floor(at / 128), Math.sin((at * Math.PI) / 64)]),
   cone: () => [[0, 0, 0], [0, 3, 0], ...range(60).map((at) => [Math.cos(at), 0, Math.sin(at)])],
+  'cloud of near duplicates': (random) => {
+    const [spots, blur] = [range(8).map(() => randomVector(random)), 10 ** (-4 - 6 * random())];
+    return range(120).map((at) => add(spots[at % 8], randomVector(random, blur)));
+  },
   needle: (random) => range(50).map(() => times(unit(randomVector(random)), [1, 1e-3, 1e-3])),
   disc: (random) => range(80).map(() => times(unit(randomVector(random)), [1, 1e-3, 1])),
 };
