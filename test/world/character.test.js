@@ -43,8 +43,8 @@ onBothBackends('a character', (makeWorld, backend) => {
   });
 
   test('is stopped by a wall that stands just behind a body that it passes through', async () => {
-    const ghost = { ...block([1, 1, 0], 0.1, 1, 1), mask: 0 };
-    const { walk } = await walker([FLOOR, ghost, block([3, 2, 0], 0.5, 2, 9)]);
+    const ghost = { ...block([1, 9, 0], 0.1, 9, 9), mask: 0 };
+    const { walk } = await walker([FLOOR, ghost, block([3, 1, 0], 0.5, 1, 1)]);
     expectNear((await walk(1, [5, 0, 0]))[0].position, [2.19, TALL, 0], 5e-3);
   });
 
