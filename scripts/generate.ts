@@ -70,7 +70,9 @@ const { wasm, written } = compile(sources, new Set(interleaved.map((name) => nam
 mkdirSync('src/generated', { recursive: true });
 const packed = pack(wasm);
 // A server's gzip does poorly on base64, but takes back most of what base64 adds to bytes that are already deflated.
-writeModule('cpu', { WASM: deflateSync(packed, { level: 9, memLevel: 9 }).toString('base64'), LENGTH: packed.length });
+const deflated = deflateSync(packed, { level: 9, memLevel: 9 }).toString('base64');
+// As a field, it stays out of the type declarations.
+writeModule('cpu', { MODULE: { base64: deflated, inflatedLength: packed.length } });
 writeModule('gpu', {
   SHADERS: Object.fromEntries(
     sources.map(({ name, wgsl }, at) => [name, { wgsl, bindings: bindingsOf(name, wgsl), written: written[at] }]),

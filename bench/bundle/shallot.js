@@ -12,7 +12,7 @@ const SETTINGS = {
   iterations: 6,
   maxColors: 8,
 };
-/** Kilograms. Its penalties suit a cube of mass 1, and let one of 1,000 sink through its neighbours. */
+/** Kilograms. Its penalties are fixed numbers, so it is given masses near 1. */
 const MASS_UNIT = 1000;
 /** Of its buffer of bodies, each a vec4 for every body. */
 const COLUMNS = { positions: 0, rotations: 1, velocities: 6, angularVelocities: 7 };

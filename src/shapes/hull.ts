@@ -1,6 +1,6 @@
 import { InputError } from '../input-error.ts';
 import { Kind } from '../kernels/constants.ts';
-import { AXES, byAxis, dot, invert, length, place, rotate, scale, type Triple } from './algebra.ts';
+import { AXES, byAxis, dot, invert, length, place, rotate, unit, type Triple } from './algebra.ts';
 import { convexHull, MAX_HULL_VERTICES, type Polyhedron } from './hull-faces.ts';
 import { Solid } from './mass.ts';
 import type { PreparedShape } from './prepared.ts';
@@ -17,9 +17,9 @@ function packHull({ vertices, faces }: Polyhedron): Uint32Array {
   const firstHalfEdge = firstRing + faces.length;
   const words = new Uint32Array(4 * (firstHalfEdge + 2 * edges));
   const floats = new Float32Array(words.buffer);
-  function setRow(array: Uint32Array | Float32Array, row: number, values: Triple, last = 0): void {
-    for (let at = 0; at < 3; at++) array[4 * row + at] = values[at];
-    array[4 * row + 3] = last;
+  function setRow(row: number, values: Triple, last = 0): void {
+    for (let at = 0; at < 3; at++) floats[4 * row + at] = values[at];
+    floats[4 * row + 3] = last;
   }
   let numbered = 0;
   halfEdges.fill(0, 0, count * count);
@@ -33,7 +33,7 @@ function packHull({ vertices, faces }: Polyhedron): Uint32Array {
     return halfEdges[from * count + to] - 1;
   }
   words.set([count, faces.length, edges, firstHalfEdge]);
-  vertices.forEach((vertex, at) => setRow(floats, 1 + at, vertex));
+  vertices.forEach((vertex, at) => setRow(1 + at, vertex));
   faces.forEach(({ corners, normal }, face) => {
     let distance = -Infinity;
     for (let at = 0; at < corners.length; at++) {
@@ -43,7 +43,7 @@ function packHull({ vertices, faces }: Polyhedron): Uint32Array {
       words[row + 1] = face;
       words[row + 2] = sideOf(corners, at + 1);
     }
-    setRow(floats, firstPlane + face, scale(normal, 1 / length(normal)), distance / length(normal));
+    setRow(firstPlane + face, unit(normal), distance / length(normal));
     words[4 * (firstRing + face)] = sideOf(corners, 0);
     words[4 * (firstRing + face) + 1] = corners.length;
   });

@@ -1,7 +1,7 @@
 import { CpuBackend } from '../backends/cpu/cpu-backend.ts';
 import { unpack } from '../backends/cpu/packing.ts';
 import { usableThreads } from '../backends/cpu/platform.ts';
-import { LENGTH, WASM } from '../generated/cpu.ts';
+import { MODULE } from '../generated/cpu.ts';
 import { BUFFERS } from '../generated/layout.ts';
 import type { Engine } from './world-core.ts';
 
@@ -13,14 +13,14 @@ const START_TIME = 10;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compileKernels(): Promise<WebAssembly.Module> {
-  const text = atob(WASM);
+  const text = atob(MODULE.base64);
   const deflated = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) deflated[at] = text.charCodeAt(at);
   const { readable, writable } = new DecompressionStream('deflate');
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   void writer.write(deflated).then(() => writer.close());
-  const packed = new Uint8Array(LENGTH);
-  for (let filled = 0; filled < LENGTH;) {
+  const packed = new Uint8Array(MODULE.inflatedLength);
+  for (let filled = 0; filled < packed.length;) {
     const chunk = (await reader.read()).value!;
     packed.set(chunk, filled);
     filled += chunk.length;

@@ -2,15 +2,15 @@
 const MOST_CREDIT = 20;
 const PAUSE = { least: 250, most: 8000 } as const;
 
-/** About as long as a system keeps a thread off its core. */
-const TIME_SLICE = 4;
+/** About the longest that a system keeps a thread off its core. */
+const LONGEST_STALL = 8;
 
 /**
  * What a task would have taken alone, from what the caller's share of it took. Work far beyond the expected may mean
- * that a worker had the caller's core, but only for a time slice. The rest is real, as in a first large query.
+ * that a worker had the caller's core, but only for so long. The rest is real, as in a first large query.
  */
 export function timeAlone(seen: number, expected: number): number {
-  return Math.max(Math.min(seen, 2 * expected), seen - 2 * TIME_SLICE);
+  return Math.max(Math.min(seen, 2 * expected), seen - LONGEST_STALL);
 }
 
 /**

@@ -10,10 +10,11 @@ const SCOUTED = 64;
 const FIRST_SCOUTED = 8192;
 
 /**
- * Runs a body for every index between two locals. Four lanes always cover an aligned group of indices, with those
+ * Runs a body for every index from `begin` up to a local. Four lanes always cover an aligned group of indices, with those
  * outside the range masked off, so that they line up with interleaved records.
  */
-function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, begin: number, end: number): void {
+function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, end: number): void {
+  const { begin } = PARAMETERS;
   const analysis = analyse(body, lanes);
   const values = new Values(asm, analysis);
   const mask = lanes === 4 ? asm.local('v128') : undefined;
@@ -55,7 +56,7 @@ export function emitKernel(body: Statement[], lanes: 1 | 4, scout?: Statement[])
   const asm = new Assembler();
   const { begin, end } = PARAMETERS;
   if (!scout) {
-    emitRange(asm, body, lanes, begin, end);
+    emitRange(asm, body, lanes, end);
     return asm.finish();
   }
   const again = {};
@@ -63,8 +64,8 @@ export function emitKernel(body: Statement[], lanes: 1 | 4, scout?: Statement[])
     const next = asm.get(begin).i32(-SCOUTED).put(OP.i32And).i32(SCOUTED).put(OP.i32Add).keep('i32');
     const stop = asm.get(next).get(end).get(next).get(end).put(OP.i32LtU).put(OP.select).keep('i32');
     asm.i32(FIRST_SCOUTED).get(stop).put(OP.i32LtU);
-    asm.enclose(OP.if, {}, () => emitRange(asm, scout, 1, begin, stop));
-    emitRange(asm, body, lanes, begin, stop);
+    asm.enclose(OP.if, {}, () => emitRange(asm, scout, 1, stop));
+    emitRange(asm, body, lanes, stop);
     asm.get(stop).set(begin).get(stop).get(end).put(OP.i32LtU).jump(OP.brIf, again);
   });
   return asm.finish();

@@ -3,7 +3,6 @@ import { kindOf, worldExtents } from '../bodies/traits.ts';
 import { buffers } from '../buffers.ts';
 import { Counter, FAR, Kind, NONE, USUAL_CANDIDATES } from '../constants.ts';
 import { raiseCounter, setCounter } from '../counters.ts';
-import { Convex } from '../geometry/convex.ts';
 import { boundsOfTriangle, cornerOf, isCulled, normalOf, walkTreeWith, type Box } from '../geometry/meshes.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, unrotate } from '../math/quaternion.ts';
@@ -13,7 +12,8 @@ import { Candidate } from './schemas.ts';
 import { POINT_RADIUS } from '../tolerances.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
-import { rayConvex, rayTriangle } from './ray-shapes.ts';
+import { rayTriangle } from './ray-shapes.ts';
+import { castAt } from './rays.ts';
 import { reaches, Sweep, sweepOf } from './sweep.ts';
 
 /*
@@ -115,11 +115,8 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
     return;
   }
   list(listing.$, d.u32(NONE));
-  if (mayShorten(listing.$)) {
-    const origin = unrotate(body.rotation, sweep.origin - body.position);
-    const shape = Convex({ size: body.size, kind: kindOf(body.flags), data: body.data });
-    shorten(listing, rayConvex(shape, origin, unrotate(body.rotation, sweep.direction)).w);
-  }
+  if (mayShorten(listing.$))
+    shorten(listing, castAt(slot, sweep.origin, sweep.direction, sweep.limit, true).sweep.limit);
 });
 
 /** One probe: lists what it may touch in the world, along the query's direction. */

@@ -55,6 +55,17 @@ function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encou
   return encounter;
 }
 
+/** From flags alone, as every routine's kernel asks it of every candidate. Within a rank, order does not matter. */
+function routineOf(index: number, isInWorld: number): number {
+  'use gpu';
+  const candidate = buffers.$.candidates[index];
+  const own = buffers.$.probes[candidate.probe].flags;
+  let other = d.u32(0);
+  if (isInWorld !== 0) other = buffers.$.bodies[candidate.other].flags;
+  else other = buffers.$.probes[candidate.other].flags;
+  return std.select(routineFor(other, own), routineFor(own, other), comesFirst(own, d.f32(0), other, d.f32(0)));
+}
+
 /**
  * One candidate; only the kernel of its routine writes its answer. The probe is advanced along the query's direction
  * by as much as its gap allows until it touches, so with no distance to go, this measures the two where they are.
@@ -62,18 +73,9 @@ function encounterOf(a: Body, b: Body, triangle: number, approach: d.v3f): Encou
 function collideWith(meet: (encounter: Encounter) => Meeting, routine: number): Kernel {
   return kernel((index, isInWorld) => {
     'use gpu';
+    if (routineOf(index, isInWorld) !== routine) return;
     const candidate = buffers.$.candidates[index];
     const query = buffers.$.params.query;
-    let flags = d.u32(0);
-    if (isInWorld !== 0) flags = buffers.$.bodies[candidate.other].flags;
-    else flags = buffers.$.probes[candidate.other].flags;
-    const own = buffers.$.probes[candidate.probe].flags;
-    // Of two shapes of one rank, either order gives the same routine.
-    if (
-      std.select(routineFor(flags, own), routineFor(own, flags), comesFirst(own, d.f32(0), flags, d.f32(0))) !== routine
-    )
-      return;
-
     const probe = Body(buffers.$.probes[candidate.probe]);
     let other = Body(probe);
     if (isInWorld !== 0) other = Body(buffers.$.bodies[candidate.other]);

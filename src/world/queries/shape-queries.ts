@@ -44,10 +44,7 @@ function placedShapeOf(query: OverlapQuery): PlacedShape {
 export function overlap(context: QueryContext, query: OverlapQuery): Eventually<Uint32Array> {
   const probes = movingProbes(context, 'overlap', placedShapeOf(query));
   return askProbes(context, 'overlap', questionOf(query, 0), probes, 'world', (answers) => {
-    const found: number[] = [];
-    for (const { depth, body } of answers) if (depth >= 0) found.push(body);
-    return new Uint32Array(
-      found.length < 2 ? found : found.toSorted((p, q) => p - q).filter((body, at, all) => body !== all[at - 1]),
-    );
+    const found = answers.filter(({ depth }) => depth >= 0).map(({ body }) => body);
+    return new Uint32Array(found.toSorted((p, q) => p - q).filter((body, at, all) => body !== all[at - 1]));
   });
 }
