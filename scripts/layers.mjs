@@ -14,7 +14,7 @@ const ORDER = {
   'src/kernels/core': 'math . bodies',
   'src/kernels/shapes': 'storage convex .',
   'src/kernels/collide': 'reduce pairs broadphase midphase narrowphase manifolds',
-  'src/kernels/dynamics': 'islands graph contacts impacts joints ccd integrate',
+  'src/kernels/dynamics': 'islands graph contacts clusters impacts joints ccd integrate',
   'src/kernels/features': 'edits events gravity particles gameplay snapshots',
 };
 

@@ -6,6 +6,7 @@ import { Pairs } from './collide/pairs/state.ts';
 import { layOut } from './core/stage.ts';
 import { Core } from './core/state.ts';
 import { Ccd } from './dynamics/ccd/state.ts';
+import { Clusters } from './dynamics/clusters/state.ts';
 import { Contacts } from './dynamics/contacts/state.ts';
 import { Graph } from './dynamics/graph/state.ts';
 import { Impacts } from './dynamics/impacts/state.ts';
@@ -31,6 +32,7 @@ export const STAGES = [
   Islands,
   Graph,
   Contacts,
+  Clusters,
   Impacts,
   Joints,
   Ccd,

@@ -4,6 +4,7 @@ import { resetGrid } from './collide/broadphase/grid.ts';
 import { Broadphase } from './collide/broadphase/state.ts';
 import { Pairs } from './collide/pairs/state.ts';
 import { deactivateIdleBlocks } from './core/bodies/active-blocks.ts';
+import { SUBSTEPS } from './core/constants.ts';
 import { counter, setCounter } from './core/counters.ts';
 import { kernel } from './core/kernel.ts';
 import { Core } from './core/state.ts';
@@ -52,6 +53,9 @@ export const resetCounters = kernel((_index, which) => {
   setCounter(Islands.counters.sleepCheck, d.u32(counter(Core.counters.steps) % params.sleepCheckPeriod === 0));
   setCounter(Core.counters.fillInactiveGrid, 0);
   if (which === 0 && counter(Islands.counters.sleepCheck) !== 0) deactivateIdleBlocks();
+  // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
+  const dropped = counter(Islands.counters.sleepCheck) * SUBSTEPS;
+  setCounter(Core.counters.extraSubsteps, std.max(counter(Core.counters.extraSubsteps), dropped) - dropped);
   fitFloorLevel();
   resetGrid(GridFill.fatBounds);
   for (const at of tgpu.unroll(std.range(RESETS.length))) setCounter(RESETS[at].first, RESETS[at].reset!);

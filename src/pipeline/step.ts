@@ -15,10 +15,10 @@
  */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import { COLOURS, Routine, ROUTINES } from '../kernels/collide/pairs/constants.ts';
+import { Routine, ROUTINES } from '../kernels/collide/pairs/constants.ts';
 import { Trait } from '../kernels/core/constants.ts';
-import { BRACING_ROUNDS, OneWayPhase, SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
-import { BUCKETS_PER_COLOUR, COLOUR_ROUNDS, CONTACT_BUCKETS } from '../kernels/dynamics/graph/constants.ts';
+import { OneWayPhase } from '../kernels/dynamics/contacts/constants.ts';
+import { COLOUR_ROUNDS, CONTACT_BUCKETS } from '../kernels/dynamics/graph/constants.ts';
 import { IMPACT_ROUNDS } from '../kernels/dynamics/impacts/constants.ts';
 import {
   ACTIVE_BODIES,
@@ -45,8 +45,7 @@ import { particleCommands, type ParticleContents } from './particles.ts';
 import { queryGridCommands } from './queries.ts';
 import { convexRoutinesFor, kernelOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';
-
-export const SUBSTEPS = 8;
+import { seedingCommands, substepCommands, surveyCommands } from './solver.ts';
 
 /** Under gravity, a step longer than 1/45 s runs as two passes. Otherwise contacts go stale, and piles are too soft. */
 export function passesFor(timeStep: number, hasGravity: boolean): number {
@@ -67,9 +66,6 @@ export interface Contents {
   readonly joints: JointContents | undefined;
   readonly gameplay: readonly UserKernel[];
   readonly bouncy: boolean;
-  readonly hasGravity: boolean;
-  /** Whether the mass ratio is large enough that light bodies need bracing against impacts from heavy ones. */
-  readonly hasMixedMasses: boolean;
 }
 
 function fillInactiveGrid(): Command[] {
@@ -134,19 +130,6 @@ function colouring(waking: Command[]): Command[] {
   ];
 }
 
-function seedAndBrace(hasMixedMasses: boolean): Command[] {
-  return [
-    ...repeat(Counter.seedingRounds, 0, SEEDING_ROUNDS, (round) => [
-      run('seedContacts', CONTACTS),
-      run('seedBodies', ACTIVE_BODIES, round),
-    ]),
-    ...repeat(Counter.bracingRounds, 1, BRACING_ROUNDS, (round) => [
-      ...(hasMixedMasses ? [run('foreseeBlows', CONTACTS)] : []),
-      run('braceBodies', ACTIVE_BODIES, round),
-    ]),
-  ];
-}
-
 /** Continuous collision: casts fast bodies along their motion, and clamps it at the first hit. */
 function ccd(bouncy: boolean): Command[] {
   const castAndClamp = (isSinceBounce: number): Command[] => [
@@ -174,29 +157,8 @@ function impacts(): Command[] {
   ];
 }
 
-/** One Gauss-Seidel sweep over the contacts: the overflow that got no colour, then each colour in turn. */
-function sweep(stage: 'warm' | 'solve'): Command[] {
-  const contactsOf = (colour: number): Range => {
-    const from = Counter.contactStarts + colour * BUCKETS_PER_COLOUR;
-    return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
-  };
-  return [
-    ...when(Counter.overflow, 'rare', [
-      run(`${stage}Overflow`, contactsOf(COLOURS)),
-      run('applyAccumulators', ACTIVE_BODIES),
-    ]),
-    ...repeat(Counter.colours, 2, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
-  ];
-}
-
-function substeps(joints: JointStages): Command[] {
-  const solve = [...joints.solve, ...sweep('solve')];
-  const later = Array.from({ length: SUBSTEPS - 1 }, () => [run('advanceBodies', ACTIVE_BODIES), ...solve]);
-  return [run('integrateVelocities', ACTIVE_BODIES), ...joints.warm, ...sweep('warm'), ...solve, ...later.flat()];
-}
-
 function passCommands(contents: Contents, pass: number): Command[] {
-  const { kinds, passes, bouncy, hasGravity, hasMixedMasses, attraction, particles, traits } = contents;
+  const { kinds, passes, bouncy, attraction, particles, traits } = contents;
   const joints = jointStages(contents.joints);
   const isLast = pass === passes - 1;
   const begin = run('beginBodies', ACTIVE_BODIES, Number(isLast));
@@ -216,13 +178,14 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('narrowPhase', [run('listSurfaceContacts', ACTIVE_PAIRS), run('findGhosts', ACTIVE_PAIRS)]),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
-      ...(hasGravity ? seedAndBrace(hasMixedMasses) : []),
+      ...seedingCommands(),
       run('prepareContacts', CONTACTS),
       ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
       ...(traits & Trait.surface ? [run('prepareSurfaces', CONTACTS)] : []),
+      ...surveyCommands(),
     ]),
     ...inStage('impacts', bouncy ? impacts() : []),
-    ...inStage('solver', [...joints.prepare, ...substeps(joints), ...joints.store, run('storeImpulses', CONTACTS)]),
+    ...inStage('solver', substepCommands(joints)),
     ...inStage('integration', [
       ...ccd(bouncy),
       ...(traits & Trait.makesEvents ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),

@@ -28,8 +28,6 @@ export interface BodyFeatures {
   bouncy: boolean;
   /** Whether any user kernel reads contacts. */
   readsContacts: boolean;
-  lightest: number;
-  heaviest: number;
 }
 
 const NO_FEATURES: BodyFeatures = {
@@ -37,8 +35,6 @@ const NO_FEATURES: BodyFeatures = {
   traits: 0,
   bouncy: false,
   readsContacts: false,
-  lightest: Number.MAX_VALUE,
-  heaviest: 0,
 };
 const ZEROS: Column = { values: ZERO, stride: 0 };
 const IDENTITIES: Column = { values: IDENTITY, stride: 0 };
@@ -280,10 +276,6 @@ export class Bodies {
     const massFlag = type === 'dynamic' && mass === Infinity ? Flag.infiniteMass : 0;
     this.writeShapeEdit(at, slot, centred, centred.origin, flags | massFlag, wholeChildOf(centred));
     writeMass(records, at + Edit.body, definition, this.scale);
-    if (type === 'dynamic' && !massFlag) {
-      this.history.lightest = Math.min(this.history.lightest, mass);
-      this.history.heaviest = Math.max(this.history.heaviest, mass);
-    }
     if (!centred.parts) return;
     const partFlags = flags | Flag.part | (material.oneWay ? Flag.oneWay : 0);
     const ids = centred.parts.map((part, child) => {

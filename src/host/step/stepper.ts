@@ -1,14 +1,14 @@
 import type { Backend, Job } from '../../backends/backend.ts';
 import { Params } from '../../generated/layout.ts';
 import { copyOf } from '../../input/values.ts';
-import { ActiveBlocks } from '../../kernels/core/constants.ts';
-import { BLOW_MASS, SLEEP_CHECK_PERIOD } from '../../kernels/core/tolerances.ts';
+import { ActiveBlocks, SUBSTEPS } from '../../kernels/core/constants.ts';
+import { SLEEP_CHECK_PERIOD } from '../../kernels/core/tolerances.ts';
 import { FEW_COLLIDERS } from '../../kernels/features/particles/constants.ts';
 import { length, tripleAt, ZERO } from '../../math/algebra.ts';
 import { run } from '../../pipeline/commands.ts';
 import { levelsFor } from '../../pipeline/gravity.ts';
 import type { ParticleContents } from '../../pipeline/particles.ts';
-import { passesFor, stepCommands, SUBSTEPS, type Contents } from '../../pipeline/step.ts';
+import { passesFor, stepCommands, type Contents } from '../../pipeline/step.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import { massScaleFor } from '../core/masses.ts';
 import { Records } from '../core/records.ts';
@@ -45,7 +45,7 @@ export class Stepper {
   pendingSteps = 0;
   private readonly params = new Records(Params.words);
   private readonly backend: Backend;
-  private fixed!: Pick<Contents, 'hasGravity' | 'passes' | 'sleeps'>;
+  private fixed!: Pick<Contents, 'passes' | 'sleeps'>;
   private attracts = false;
   private current!: FullSettings;
   private recent: { job: Job; contents: Contents }[] = [];
@@ -62,12 +62,10 @@ export class Stepper {
   set settings(settings: FullSettings) {
     const { gravity, timeStep, sleep, bounds, mutualGravity } = (this.current = settings);
     const { params } = this;
-    const strength = length(tripleAt(gravity));
-    const passes = passesFor(timeStep, strength > 0);
+    const passes = passesFor(timeStep, length(tripleAt(gravity)) > 0);
     this.attracts = (mutualGravity?.constant ?? 0) > 0;
     // Mutual gravity disables sleep: a distant body can change the force on a sleeping one without waking it.
-    this.fixed = { hasGravity: strength > 0, passes, sleeps: sleep && !this.attracts };
-    params.setVector(Params.up, gravity, 0, strength && -1 / strength);
+    this.fixed = { passes, sleeps: sleep && !this.attracts };
     params.setVector(Params.gravity, gravity);
     params.floats[Params.timeStep] = timeStep / passes;
     params.floats[Params.wholeStep] = timeStep;
@@ -103,9 +101,8 @@ export class Stepper {
   /** The job for the next step, which serves until the world is edited. */
   jobFor({ bodies, joints, particles, gameplay }: StepInputs): Job {
     const params = this.paramsFor(bodies);
-    const { hasGravity, passes, sleeps } = this.fixed;
+    const { passes, sleeps } = this.fixed;
     const contents: Contents = {
-      hasGravity,
       passes,
       sleeps,
       gameplay: gameplay.prepare(bodies),
@@ -113,7 +110,6 @@ export class Stepper {
       joints: joints.prepare(),
       traits: bodies.history.traits,
       bouncy: bodies.history.bouncy,
-      hasMixedMasses: bodies.history.heaviest * BLOW_MASS > bodies.history.lightest,
       attraction: this.attractionAmong(bodies.ids.slotCount),
       particles: this.particleContents(bodies, particles),
     };

@@ -64,6 +64,10 @@ export const Combine = { friction: 12, restitution: 16 } as const;
 /** The counters of a list that grows until it is read: the capacity that it needs, its length, and the length read. */
 export const ListCounter = { needed: 0, written: 1, taken: 2, words: 3 } as const;
 
+/** The substeps of a pass: usually, and at most. */
+export const SUBSTEPS = 8;
+export const MAX_SUBSTEPS = 64;
+
 /** Body slots are numbered within this many bits. */
 export const SLOT_BITS = 22;
 

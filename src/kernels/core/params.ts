@@ -25,13 +25,12 @@ export const Params = d.struct({
   /** Seconds in one pass. A long step is split into two passes, and kernels treat each as a step. */
   timeStep: d.f32,
   boundsMin: d.vec3f,
+  /** The time step over `SUBSTEPS`. See `substeps.ts`. */
   substep: d.f32,
   boundsMax: d.vec3f,
   bodyCount: d.u32,
   /** A power of two. */
   cellCount: d.u32,
-  /** Against gravity, as a unit vector; zero if there is none. */
-  up: d.vec3f,
   /** Kilograms in the unit of mass. */
   massUnit: d.f32,
   /**

@@ -30,6 +30,8 @@ export const Core = defineStage({
     /** Steps begun, and which pass of the step this is. */
     steps: {},
     pass: {},
+    /** The substeps that this pass has beyond `SUBSTEPS`. */
+    extraSubsteps: {},
     /** 1 if a body was awake in this pass, or has been edited since. If none was, the next two ranges are empty. */
     anyActive: {},
     activeBodies: {},

@@ -60,22 +60,36 @@ export const MIN_REBOUND_SPEED = 0.001;
 /** The largest splitting angle, in radians, of one slice of the free-rotation integrator. */
 export const MAX_SPLITTING_ANGLE = 0.02;
 
-/** A contact bears a burden if its normal is this close to vertical, as a cosine. */
-export const MIN_BEARING_COSINE = 0.4;
-
-/** A burden may sink a body by this share of its margin before it is braced. */
-export const SINK_SHARE = 0.06;
-
-/** How many times stiffer a braced body is made than would just keep it from shearing, and from buckling. */
-export const SHEAR_SAFETY = 60;
-export const BUCKLING_SAFETY = 40;
-
 /**
- * A body is braced so that what lands on it sinks by about this share of its margin, but to no more than this share of
- * the other's mass.
+ * A cluster's trigger is the residual at which the direct solver takes it: this many m/s for each unit of its cost, plus
+ * what its bodies' rims gain by spin in this many seconds, over its mass ratio. One whose trigger is above the range is not listed.
  */
-export const BLOW_SHARE = 0.25;
-export const BLOW_MASS = 0.5;
+export const TRIGGER_SPEED = 0.005;
+export const TUMBLING_TIME = 2;
+export const MIN_TRIGGER_SPEED = 0.001;
+export const MAX_TRIGGER_SPEED = 5;
+
+/** It stops at this share of the first residual, or at this many m/s. */
+export const CONVERGED_SHARE = 0.003;
+export const CONVERGED_SPEED = 1e-4;
+
+/** Its rows' compliance, over the cluster's inverse mass. It bounds the impulses of redundant contacts that disagree. */
+export const CLUSTER_COMPLIANCE = 0.03;
+
+/** In a large island, a body can call for more substeps if it is this many times as heavy as one that it touches. */
+export const MASS_CONTRAST = 32;
+
+/** A stack is made stiff enough to keep its load under this, where 4 would buckle it. See `clusters/stiffness.ts`. */
+export const BUCKLING_LOAD = 0.6;
+
+/** A contact continues a stack if its normal is this close to the ground's, as a cosine. */
+export const STRAIGHT_COSINE = 0.7;
+
+/** A contact slides only if its friction is at least this share of the limit. */
+export const SLIDING_SHARE = 0.999;
+
+/** A combination of a contact's points is spanned by others if less than this share of it is left. */
+export const SPANNED_SHARE = 1e-3;
 
 /** In a substep, a contact's warm-start impulse grows by at most this fraction, plus effective mass times this m/s. */
 export const WARM_START_GROWTH = 0.4;
@@ -86,6 +100,9 @@ export const DEEP_OVERLAP = 4 * SLOP;
 
 /** A kinematic body that is deeper than that by this share of another's radius is crushing it. */
 export const CRUSH_SHARE = 0.06;
+
+/** A cluster is jammed if an impulse grows by this many times the momentum that it would have at the speeds imposed. */
+export const JAM_FACTOR = 2;
 
 /** Metres within which mutual gravity fades, so that a body does not attract itself or one at the same spot. */
 export const NEAREST_ATTRACTOR = 1e-5;
@@ -348,7 +365,7 @@ export const SURFACE_RAY_FACTOR = 1.01;
 /** Added to the second argument of atan2, which WGSL leaves without an accuracy bound at zero. */
 export const ATAN2_BIAS = 1e-20;
 
-/** A new contact gets an initial warm start only if its normal is this close to vertical, as a cosine. */
+/** A new contact gets an initial warm start only if its normal is this close to the external force, as a cosine. */
 export const LEVEL_COSINE = 0.999;
 
 /** Spinning resistance is divided by the friction to give a patch radius, but by no less than this. */

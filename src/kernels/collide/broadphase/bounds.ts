@@ -143,9 +143,6 @@ export const updateFatBounds = wideKernel((slot) => {
     std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.pairsInvalid), arePairsInvalid);
   proxy.previous = FatBounds(old);
   proxy.fatBounds = FatBounds(fresh);
-  if (arePairsInvalid) {
-    body.flags = flags & ~d.u32(Flag.pairsInvalid);
-    Core.$.nodes[slot].ease = d.vec3f(1);
-  }
+  if (arePairsInvalid) body.flags = flags & ~d.u32(Flag.pairsInvalid);
   maxCounter(Broadphase.counters.regrid, 1);
 });

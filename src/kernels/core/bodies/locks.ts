@@ -9,10 +9,10 @@ export function freeAxes(locks: number): d.v3f {
   return std.select(d.vec3f(), d.vec3f(1), std.eq(d.vec3u(locks & 1, locks & 2, locks & 4), d.vec3u()));
 }
 
-/** `freeAxes` for the solver: a locked axis keeps a small compliance, so that no effective mass is infinite. */
-export function yieldingAxes(locks: number): d.v3f {
+/** A change of velocity under translation locks. A locked axis yields a little, so that no effective mass is infinite. */
+export function lockedResponse(change: d.v3f, locks: number): d.v3f {
   'use gpu';
-  return std.max(freeAxes(locks), d.vec3f(Math.sqrt(LOCK_COMPLIANCE)));
+  return change * std.max(freeAxes(locks), d.vec3f(LOCK_COMPLIANCE));
 }
 
 /**

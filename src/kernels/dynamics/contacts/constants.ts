@@ -1,7 +1,6 @@
 /** Numbers that the host shares with these kernels. */
 
 export const SEEDING_ROUNDS = 256;
-export const BRACING_ROUNDS = 16;
 
 /** The runs of `filterOneWay`, in order. */
 export const OneWayPhase = { clear: 0, mark: 1, drop: 2 } as const;

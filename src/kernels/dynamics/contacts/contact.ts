@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { plusScaled } from '../../core/math/spatial.ts';
-import { smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
-import { Core } from '../../core/state.ts';
+import { roughLength, smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
+import { substepLength } from '../../core/substeps.ts';
 import {
   DEEP_OVERLAP,
   IMPACT_SPEED,
@@ -16,12 +16,12 @@ import {
   atPoints,
   bitangentOf,
   frictionImpulseOf,
+  frictionSlipOf,
   impulseToStop,
   loadOf,
   normalField,
   normalImpulse,
   rollingImpulseOf,
-  slipOf,
 } from './plane.ts';
 import { solvePoints } from './points.ts';
 import { Contacts } from './state.ts';
@@ -58,19 +58,23 @@ const Solved = d.struct({
 });
 type Solved = d.Infer<typeof Solved>;
 
+/** The least velocity at which each point may separate: it may close by no more than its gap in this substep. */
+export function targetsOf(index: number, gaps: d.v4f): d.v4f {
+  'use gpu';
+  // Closing tiny gaps under load would feed an oscillation, so a loaded contact has slop on both sides.
+  const skin = std.select(0, SLOP, Contacts.$.contacts[index].impulse > 0);
+  return std.max(gaps - d.vec4f(skin), d.vec4f()) * (-1 / substepLength());
+}
+
 /**
- * Keeps each point from closing by more than its gap in this substep. The impulse that stops a collision is transient:
+ * Holds each point to its target. Growth of the impulse beyond `maxGrowth` stops a collision, and is transient:
  * warm-starting it would push again after the bodies had stopped, and make them bounce.
  */
-function solveNormal(index: number, motions: PairMotion, gaps: d.v4f): Solved {
+export function solveNormal(index: number, motions: PairMotion, targets: d.v4f, maxGrowth: number): Solved {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const field = normalField(index, relative(index, motions));
   const before = contact.impulse;
-  // Closing tiny gaps under load would feed an oscillation, so a loaded contact has slop on both sides.
-  const skin = std.select(0, SLOP, before > 0);
-  const targets = std.max(gaps - d.vec4f(skin), d.vec4f()) * (-1 / Core.$.params.substep);
-  const maxGrowth = contact.mass * WARM_START_SPEED + before * WARM_START_GROWTH;
   let change = d.vec3f(std.max(contact.mass * (targets.x - field.x), -before), 0, 0);
   if (contact.points > 1) {
     const patch = Contacts.$.patches[index];
@@ -102,12 +106,10 @@ function solveNormal(index: number, motions: PairMotion, gaps: d.v4f): Solved {
  * Coulomb friction at the contact's centre. Sliding and twisting draw on one limit, as they do at real contact points:
  * the two tangent impulses, and the twist over the radius at which it acts, lie within a ball.
  */
-function solveFriction(index: number, motions: PairMotion, totalImpulse: number): PairMotion {
+export function solveFriction(index: number, motions: PairMotion, totalImpulse: number): PairMotion {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  const motion = relative(index, motions);
-  const radius = contact.twistRadius;
-  const slip = d.vec3f(slipOf(index, motion), std.dot(motion.angular, contact.normal) * radius);
+  const slip = frictionSlipOf(index, relative(index, motions));
   const old = d.vec3f(contact.frictionImpulse);
   const limit = contact.friction * totalImpulse;
   let frictionImpulse = old + d.vec3f(impulseToStop(index, slip.xy), -contact.twistMass * slip.z);
@@ -173,14 +175,18 @@ export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean
   const field = normalField(index, relative(index, motions));
   let speeds = d.vec4f(field.x);
   if (contact.points > 1) speeds = atPoints(index, field);
-  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * Core.$.params.substep)) > 0;
+  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLength())) > 0;
 }
 
 export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f): Solved {
   'use gpu';
-  const solved = solveNormal(index, motions, gaps);
-  if (Contacts.$.contacts[index].rolling > 0) solved.motions = solveRolling(index, solved.motions, solved.totalImpulse);
+  const contact = Contacts.$.contacts[index];
+  const maxGrowth = contact.mass * WARM_START_SPEED + contact.impulse * WARM_START_GROWTH;
+  const solved = solveNormal(index, motions, targetsOf(index, gaps), maxGrowth);
+  if (contact.rolling > 0) solved.motions = solveRolling(index, solved.motions, solved.totalImpulse);
   solved.motions = solveFriction(index, solved.motions, solved.totalImpulse);
+  const change = std.abs(solved.load.x) + roughLength(contact.frictionImpulse - solved.frictionBefore);
+  contact.errors = d.vec2f(change / contact.mass, -smallestOfFour(gaps));
   return solved;
 }
 
@@ -216,7 +222,7 @@ export function pushOut(index: number, displacements: PairMotion, gaps: d.v4f): 
   const excess = std.neg(gaps) - d.vec4f(SLOP / 2);
   const targets = std.min(
     std.min(excess, std.max(excess * PUSH_SHARE, excess - d.vec4f(DEEP_OVERLAP))),
-    d.vec4f(MAX_PUSH_SPEED * Core.$.params.substep),
+    d.vec4f(MAX_PUSH_SPEED * substepLength()),
   );
   let load = d.vec3f(contact.mass * targets.x, 0, 0);
   if (contact.points > 1) load = loadOf(index, solvePoints(index, d.vec3f(), d.vec4f(), targets, 1));

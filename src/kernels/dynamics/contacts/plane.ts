@@ -88,6 +88,13 @@ export function slipOf(index: number, motion: SpatialVector): d.v2f {
   return slip;
 }
 
+/** The velocity that each component of the friction impulse resists: the slip, and the twist at `twistRadius`. */
+export function frictionSlipOf(index: number, motion: SpatialVector): d.v3f {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  return d.vec3f(slipOf(index, motion), std.dot(motion.angular, contact.normal) * contact.twistRadius);
+}
+
 /** The impulse along the tangents that would stop a slip. */
 export function impulseToStop(index: number, slip: d.v2f): d.v2f {
   'use gpu';

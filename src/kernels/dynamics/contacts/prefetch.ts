@@ -1,10 +1,10 @@
-import { bitsOf, prefetchManifold } from '../../collide/pairs/prefetch.ts';
+import { prefetchManifold } from '../../collide/pairs/prefetch.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { Core } from '../../core/state.ts';
 
 function prefetchMass(slot: number): number {
   'use gpu';
-  return Core.$.bodies[slot].flags + Core.$.bodies[slot].traits + bitsOf(Core.$.nodes[slot].ease.x);
+  return Core.$.bodies[slot].flags + Core.$.bodies[slot].traits;
 }
 
 export function prefetchContact(at: number): number {

@@ -13,7 +13,6 @@ import { Core } from '../../core/state.ts';
 import {
   CRUSH_SHARE,
   DEEP_OVERLAP,
-  MIN_BEARING_COSINE,
   MIN_TWIST_FRICTION,
   MIN_TWIST_RESPONSE,
   TWIST_OVERSHOOT,
@@ -22,13 +21,12 @@ import {
 } from '../../core/tolerances.ts';
 import { hashOfPair } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
-import { braceForLoad } from './bracing.ts';
 import { combine } from './combine.ts';
 import { frictionImpulseOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
-import { BRACED, HAS_SURFACE, linearResponses } from './velocities.ts';
+import { HAS_SURFACE, linearResponses } from './velocities.ts';
 
 /*
  * Builds contact constraints from manifolds, and stores their impulses for warm starting (Catto, "Iterative Dynamics
@@ -116,7 +114,6 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     angularResponse(contact, leverA, leverB, aboutV, aboutV),
     angularResponse(contact, leverA, leverB, aboutU, aboutU),
   );
-  const turningEase = std.min(Core.$.nodes[contact.a].ease.z, Core.$.nodes[contact.b].ease.z);
   const masses = d.vec4f();
   for (const k of tgpu.unroll(std.range(4))) {
     const row = d.vec3f(1, u[k], v[k]);
@@ -130,7 +127,6 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     impulses: manifold.impulses,
     diagonal,
     offDiagonal,
-    isStiff: d.u32(turningEase < 0.25),
     partA: 0,
     surfaceSlip: d.vec2f(),
   });
@@ -180,10 +176,8 @@ export const prepareContacts = wideKernel((at) => {
     splitA = splitOf(pair.ownerA, pair.ownerB);
     splitB = splitOf(pair.ownerB, pair.ownerA);
   }
-  const easeA = Core.$.nodes[pair.ownerA].ease * splitA;
-  const easeB = Core.$.nodes[pair.ownerB].ease * splitB;
-  const inertiaA = inverseInertiaOf(pair.ownerA, easeA.z);
-  const inertiaB = inverseInertiaOf(pair.ownerB, easeB.z);
+  const inertiaA = inverseInertiaOf(pair.ownerA, splitA);
+  const inertiaB = inverseInertiaOf(pair.ownerB, splitB);
   const resistance = std.max(partA.resistance, partB.resistance);
   const mixed = combine(pair.a, pair.b, d.vec2f(partA.friction, partB.friction));
   const isWall = hasFlag(bodyA.flags | bodyB.flags, Flag.wall);
@@ -195,12 +189,13 @@ export const prepareContacts = wideKernel((at) => {
     tangent,
     armA: axes * centre + (partA.position - bodyA.position),
     armB: axes * (centre + manifold.arm) + (partB.position - bodyB.position),
-    inverseMassA: bodyA.inverseMass * easeA.x,
-    inverseMassB: bodyB.inverseMass * easeB.x,
-    bracing: d.vec2f(bodyA.inverseMass * (easeA.x - easeA.y), bodyB.inverseMass * (easeB.x - easeB.y)),
+    inverseMassA: bodyA.inverseMass * splitA,
+    inverseMassB: bodyB.inverseMass * splitB,
     shares: d.vec2f(1) / std.max(d.vec2f(splitA, splitB), d.vec2f(1)),
     massFlags: (bodyA.traits & Trait.translationLocks) | ((bodyB.traits & Trait.translationLocks) << 3),
     impactImpulse: 0,
+    errors: d.vec2f(),
+    nextEnds: d.vec2u(),
     frame: pair.b,
     rolling: std.select(resistance.x, 0, isWall),
     rollingImpulse: d.vec2f(),
@@ -224,7 +219,6 @@ export const prepareContacts = wideKernel((at) => {
     twistRadius: 0,
   });
 
-  contact.massFlags |= std.select(d.u32(0), d.u32(BRACED), contact.bracing.x + contact.bracing.y > 0);
   contact.mass = 1 / response(contact, normal, normal);
   // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
   const uu = response(contact, tangent, tangent) * contact.mass;
@@ -282,10 +276,7 @@ function isCrushing(at: number): boolean {
   );
 }
 
-/**
- * One contact: hands its impulses back to its own manifold, to warm-start the next step, and asks for any bracing that
- * they call for.
- */
+/** One contact: hands its impulses back to its own manifold, to warm-start the next step. */
 export const storeImpulses = wideKernel((at) => {
   'use gpu';
   const contact = Contacts.$.contacts[at];
@@ -302,16 +293,6 @@ export const storeImpulses = wideKernel((at) => {
     manifold.frictionImpulse = d.vec3f();
     manifold.twist = 0;
     return;
-  }
-  const rise = std.dot(contact.normal, Core.$.params.up);
-  if (std.abs(rise) >= MIN_BEARING_COSINE) {
-    const lower = std.select(contact.b, contact.a, rise > 0);
-    braceForLoad(
-      lower,
-      std.select(contact.a, contact.b, rise > 0),
-      contact.impulse * std.abs(rise),
-      contact.points > 2,
-    );
   }
   if (contact.rolling > 0) {
     manifold.rollingU = contact.rollingImpulse.x;

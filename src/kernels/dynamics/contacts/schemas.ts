@@ -44,16 +44,17 @@ export const Contact = d.struct({
   /** Rolling resistance in metres, the inertia that it acts on, and its impulse about the tangent and bitangent. */
   rolling: d.f32,
   rollingMass: d.f32,
-  /**
-   * For A and B: how much less the inverse mass is along gravity, and the contact's fraction of the body's split mass.
-   */
-  bracing: d.vec2f,
+  /** For A and B, the contact's fraction of the body's split mass. */
   shares: d.vec2f,
   rollingImpulse: d.vec2f,
-  /** A's translation locks, then B's, `BRACED` and `CONVEYED`. */
+  /** A's translation locks, then B's, and `CONVEYED`. */
   massFlags: d.u32,
   /** The impulse of this step's bounces and transient impulses, which the warm start leaves out. */
   impactImpulse: d.f32,
+  /** As of its last solve: the change of its impulses over its effective mass, and its overlap. */
+  errors: d.vec2f,
+  /** The next in A's and in B's list of contacts. See `clusters/schemas.ts`. */
+  nextEnds: d.vec2u,
 });
 export type Contact = d.Infer<typeof Contact>;
 
@@ -68,8 +69,6 @@ export const Patch = d.struct({
   impulses: d.vec4f,
   /** The 3 by 3 inverse effective mass, from a normal impulse and its moments to the normal velocity and its slopes. */
   diagonal: d.vec3f,
-  /** Whether a body is much braced against turning. */
-  isStiff: d.u32,
   offDiagonal: d.vec3f,
   /** Of any contact with `Trait.surface`: the slot of A's shape. B's is the contact's `frame`. */
   partA: d.u32,

@@ -10,12 +10,12 @@ import { total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { LEVEL_COSINE, SLOP } from '../../core/tolerances.ts';
 import { Graph } from '../graph/state.ts';
-import { braceForLoad } from './bracing.ts';
 
 /*
  * A stack that is created at rest has no impulses yet. Left to find them, it sags for as long as the news of the floor
  * takes to reach its top, and then bounces. So its contacts are given the weight that they will bear: support spreads
- * up from the scenery, and weight comes down again, shared equally between a body's supports, one body a round.
+ * up from the scenery, and weight comes down again, shared equally between a body's supports, one body a round. Down
+ * is the way that a body's external forces pull it. This is only a first guess, which the solver corrects.
  */
 
 /** Burdens are summed in fixed point, as this many parts of the bearer's own mass. */
@@ -29,12 +29,17 @@ export const seedContacts = kernel((at) => {
   const pair = Pairs.$.pairs[index];
   if ((pair.state & NEW_AT_REST) === 0) return;
   const manifold = Pairs.$.manifolds[index];
-  const rise = std.dot(rotate(Core.$.bodies[pair.b].rotation, manifold.normal), Core.$.params.up);
-  const lower = std.select(pair.ownerB, pair.ownerA, rise > 0);
-  const upper = std.select(pair.ownerA, pair.ownerB, rise > 0);
+  const normal = rotate(Core.$.bodies[pair.b].rotation, manifold.normal);
+  const pullA = Core.$.substepStates[pair.ownerA].externalDelta.linear;
+  const pullB = Core.$.substepStates[pair.ownerB].externalDelta.linear;
+  const isAOnTop = std.dot(pullA, normal) > -std.dot(pullB, normal);
+  const lower = std.select(pair.ownerA, pair.ownerB, isAOnTop);
+  const upper = std.select(pair.ownerB, pair.ownerA, isAOnTop);
+  const pull = std.select(std.neg(pullB), pullA, isAOnTop);
+  const pressing = std.dot(pull, normal);
   const inverseMass = Core.$.bodies[lower].inverseMass;
   const isHeld = inverseMass === 0 || Core.$.nodes[lower].supports > 0;
-  if (!isHeld || std.abs(rise) < LEVEL_COSINE || Core.$.bodies[upper].inverseMass === 0) return;
+  if (!isHeld || pressing <= LEVEL_COSINE * std.length(pull) || Core.$.bodies[upper].inverseMass === 0) return;
   if (hasFlag(Core.$.bodies[upper].flags, Flag.infiniteMass)) return;
 
   const above = Core.$.nodes[upper];
@@ -42,9 +47,8 @@ export const seedContacts = kernel((at) => {
     (1 + d.f32(above.burden) / PARTS) / (Core.$.bodies[upper].inverseMass * d.f32(std.max(above.supports, 1)));
   const touching = d.vec4f();
   for (const k of tgpu.unroll(std.range(4))) touching[k] = d.f32(manifold.points[k].w < SLOP);
-  const impulse = mass * std.length(Core.$.params.gravity) * Core.$.params.substep;
+  const impulse = mass * pressing;
   manifold.impulses = touching * (impulse / total(touching));
-  braceForLoad(lower, upper, impulse, total(touching) > 2);
   std.atomicAdd(above.gathered[0], 1);
   if (inverseMass > 0)
     std.atomicAdd(Core.$.nodes[lower].gathered[1], d.u32(std.min(mass * inverseMass * PARTS + 0.5, MAX_PARTS)));

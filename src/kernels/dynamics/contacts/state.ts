@@ -10,5 +10,4 @@ export const Contacts = defineStage({
     transientSums: { element: Accumulator, pool: 'bodies', zeroed: true },
     oneWayMarks: { element: OneWayMarks, pool: 'bodies' },
   },
-  counters: { bracingRounds: { reset: 1 } },
 });

@@ -25,7 +25,7 @@ import { changeOf, displacementsOf, PairMotion, setDisplacements, setVelocities,
 /**
  * Adds a change of velocity to the unconstrained velocity, so that the next substep's warm start does not repeat it.
  */
-function excludeFromWarmStart(slot: number, change: SpatialVector): void {
+export function excludeFromWarmStart(slot: number, change: SpatialVector): void {
   'use gpu';
   Core.$.substepStates[slot].unconstrained = plusScaled(Core.$.substepStates[slot].unconstrained, change, d.f32(1));
 }
@@ -42,6 +42,7 @@ export const solveColour = wideKernel((index) => {
   const contact = Contacts.$.contacts[index];
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
+  contact.errors = d.vec2f();
   if (isIdle(index, velocities, gaps)) return;
   const solved = solveVelocities(index, velocities, gaps);
   setVelocities(index, solved.motions);
@@ -79,6 +80,7 @@ export const solveOverflow = wideKernel((index) => {
   'use gpu';
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
+  Contacts.$.contacts[index].errors = d.vec2f();
   if (isIdle(index, velocities, gaps)) return;
   if (isPenetrating(gaps)) displacementSum.accumulate(index, pushOut(index, PairMotion(), gaps));
   const solved = solveVelocities(index, velocities, gaps);

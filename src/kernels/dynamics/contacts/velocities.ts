@@ -1,8 +1,8 @@
 import { d, std } from 'typegpu';
+import { lockedResponse } from '../../core/bodies/locks.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { Core } from '../../core/state.ts';
-import { yieldTo, yieldWithLocks } from './bracing.ts';
 import type { Contact } from './schemas.ts';
 import { Contacts } from './state.ts';
 
@@ -70,6 +70,13 @@ export function changeOf(before: PairMotion, after: PairMotion): PairMotion {
   return PairMotion({ a: plusScaled(after.a, before.a, d.f32(-1)), b: plusScaled(after.b, before.b, d.f32(-1)) });
 }
 
+/** Of A and B as wholes, whatever parts of them the contact has. */
+export function inverseMassesOf(index: number): d.v2f {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  return d.vec2f(contact.inverseMassA, contact.inverseMassB) * contact.shares;
+}
+
 /** Scales changes to the contact's split parts of its bodies into changes to the whole bodies. */
 export function forWholeBodies(index: number, change: PairMotion): PairMotion {
   'use gpu';
@@ -89,8 +96,18 @@ export function relative(index: number, motions: PairMotion): SpatialVector {
   return SpatialVector({ linear: atB - atA, angular: motions.b.angular - motions.a.angular });
 }
 
+/** The part of the relative velocity that no impulse can change: that of a kinematic body. */
+export function drivenMotionOf(index: number): SpatialVector {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const velocities = velocitiesOf(index);
+  const a = plusScaled(SpatialVector(), velocities.a, d.f32(contact.inverseMassA === 0));
+  const b = plusScaled(SpatialVector(), velocities.b, d.f32(contact.inverseMassB === 0));
+  return relative(index, PairMotion({ a, b }));
+}
+
 /** Bits of `Contact.massFlags`. */
-export const BRACED = 64;
+const LOCKS = 63;
 export const CONVEYED = 128;
 /** Set only between `prepareContacts` and `prepareSurfaces`. */
 export const HAS_SURFACE = 256;
@@ -101,12 +118,9 @@ const LinearResponses = d.struct({ a: d.vec3f, b: d.vec3f });
 export function linearResponses(contact: Contact, impulse: d.v3f): d.Infer<typeof LinearResponses> {
   'use gpu';
   const responses = LinearResponses({ a: impulse * contact.inverseMassA, b: impulse * contact.inverseMassB });
-  if (contact.massFlags === BRACED) {
-    responses.a = yieldTo(impulse, contact.inverseMassA, contact.bracing.x);
-    responses.b = yieldTo(impulse, contact.inverseMassB, contact.bracing.y);
-  } else if (contact.massFlags !== 0) {
-    responses.a = yieldWithLocks(impulse, contact.inverseMassA, contact.bracing.x, contact.massFlags);
-    responses.b = yieldWithLocks(impulse, contact.inverseMassB, contact.bracing.y, contact.massFlags >>> 3);
+  if ((contact.massFlags & LOCKS) !== 0) {
+    responses.a = lockedResponse(responses.a, contact.massFlags);
+    responses.b = lockedResponse(responses.b, contact.massFlags >>> 3);
   }
   return responses;
 }

@@ -40,7 +40,6 @@ export const resetNodes = kernel((slot) => {
   const node = Core.$.nodes[slot];
   node.supports = 0;
   node.burden = 0;
-  node.blow = 0;
   std.atomicStore(Seams.$.firstContacts[slot], 0);
   for (const word of tgpu.unroll(std.range(2))) std.atomicStore(node.splitWeights[word], 0);
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
@@ -118,7 +117,7 @@ export const keyContacts = kernel((index) => {
     const colour = std.min(pair.colour, COLOURS);
     if (colour < COLOURS) maxCounter(Graph.counters.colours, colour + 1);
     else {
-      maxCounter(Graph.counters.overflow, 1);
+      maxCounter(Graph.counters.overflow, Core.$.params.bodyCount);
       addSplitWeight(pair.ownerA, pair.ownerB);
       addSplitWeight(pair.ownerB, pair.ownerA);
     }

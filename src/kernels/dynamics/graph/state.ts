@@ -3,7 +3,7 @@ import { CONTACT_BUCKETS } from './constants.ts';
 
 export const Graph = defineStage({
   counters: {
-    /** Rounds of colouring that are needed, colours in use, and 1 if a contact is in the overflow. */
+    /** Rounds of colouring that are needed, colours in use, and the body count if a contact is in the overflow. */
     colourRounds: { reset: 0 },
     colours: { reset: 0 },
     overflow: { reset: 0 },

@@ -5,6 +5,7 @@ import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { smallestOfFour, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { MIN_DIVISOR, MIN_REBOUND_SPEED, SLOP } from '../../core/tolerances.ts';
 import {
   atPoints,
@@ -67,7 +68,7 @@ function relativeGravity(index: number): d.v3f {
   const contact = Contacts.$.contacts[index];
   return (
     (Core.$.substepStates[contact.b].externalDelta.linear - Core.$.substepStates[contact.a].externalDelta.linear) /
-    Core.$.params.substep
+    substepLength()
   );
 }
 
@@ -75,7 +76,7 @@ function relativeGravity(index: number): d.v3f {
 function motionAt(index: number, time: number): SpatialVector {
   'use gpu';
   const motion = plusScaled(relative(index, velocitiesOf(index)), relative(index, deferredVelocities(index)), d.f32(1));
-  motion.linear += relativeGravity(index) * (time + Core.$.params.substep / 2);
+  motion.linear += relativeGravity(index) * (time + substepLength() / 2);
   return motion;
 }
 
@@ -118,7 +119,10 @@ function nextImpact(index: number): number {
   const impactSpeeds = std.sqrt(std.max(speeds * speeds - gaps * (2 * trajectory.acceleration), d.vec4f()));
   const times = d.vec4f(now) + (gaps * 2) / std.max(impactSpeeds - speeds, d.vec4f(MIN_DIVISOR));
 
-  const loadAcceleration = std.max(std.abs(trajectory.acceleration), contact.impulse / (contact.mass * params.substep));
+  const loadAcceleration = std.max(
+    std.abs(trajectory.acceleration),
+    contact.impulse / (contact.mass * substepLength()),
+  );
   const threshold = (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep) / contact.restitution;
   const closes = std.lt(gapsAt(trajectory, params.timeStep), d.vec4f());
   const isFastEnough = std.lt(trajectory.speeds + times * trajectory.acceleration, d.vec4f(-threshold));
@@ -217,7 +221,7 @@ function bounce(index: number): PairMotion {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   // Mutual gravity cancels that half-substep lead for bodies in free flight.
-  const before = motionAt(index, contact.impactTime - (d.f32(Core.$.params.attracts) * Core.$.params.substep) / 2);
+  const before = motionAt(index, contact.impactTime - (d.f32(Core.$.params.attracts) * substepLength()) / 2);
   const load = impactLoad(index);
   const direction = normalImpulse(index, load);
   const strength = (1 + contact.restitution) * stoppingScale(index, direction, before);

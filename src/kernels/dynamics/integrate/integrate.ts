@@ -14,9 +14,9 @@ import { SpatialVector } from '../../core/math/spatial.ts';
 import { largest, smallest, squared } from '../../core/math/vector.ts';
 import { Motion } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { fillsSize } from '../../shapes/kinds.ts';
-import { yieldTo } from '../contacts/bracing.ts';
 import { isFree } from '../graph/colouring.ts';
 import { Impacts } from '../impacts/state.ts';
 import { rotateFreely, RotationState } from './free-rotation.ts';
@@ -102,17 +102,10 @@ function startSubstep(slot: number, warm: SpatialVector): void {
   motion.spin = angular + warm.angular;
 }
 
-/** One body, at the start of the first substep. Bracing adds mass but no force, so it scales the acceleration down. */
+/** One body, at the start of the first substep. */
 export const integrateVelocities = wideKernel((slot) => {
   'use gpu';
-  if (!isAwake(slot)) return;
-  const ease = Core.$.nodes[slot].ease;
-  const externalDelta = SpatialVector(Core.$.substepStates[slot].externalDelta);
-  Core.$.substepStates[slot].externalDelta = SpatialVector({
-    linear: yieldTo(externalDelta.linear, ease.x, ease.x - ease.y),
-    angular: externalDelta.angular * ease.z,
-  });
-  startSubstep(slot, SpatialVector());
+  if (isAwake(slot)) startSubstep(slot, SpatialVector());
 });
 
 /**
@@ -124,8 +117,8 @@ export const advanceBodies = wideKernel((slot) => {
   if (!isAwake(slot)) return;
   const motion = Core.$.motions[slot];
   const unconstrained = Core.$.substepStates[slot].unconstrained;
-  const shift = motion.shift + motion.velocity * Core.$.params.substep;
-  const turn = motion.turn + motion.spin * Core.$.params.substep;
+  const shift = motion.shift + motion.velocity * substepLength();
+  const turn = motion.turn + motion.spin * substepLength();
   startSubstep(
     slot,
     SpatialVector({ linear: motion.velocity - unconstrained.linear, angular: motion.spin - unconstrained.angular }),

@@ -7,12 +7,12 @@ import { kernel } from '../../core/kernel.ts';
 import { Motion } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { CREEP_SHARE, SLEEP_GROWTH, SLEEP_MOTION_SHARE } from '../../core/tolerances.ts';
+import { unionFindOn } from '../../core/union-find.ts';
 import { Islands } from './state.ts';
 
 /*
  * Island sleeping. Islands are the connected components of the graph of contacts and joints, found at each sleep check
- * by lock-free union-find with path halving (nearest to Anderson and Woll, "Wait-free Parallel Algorithms for the
- * Union-Find Problem", 1991). For each body,
+ * by union-find. For each body,
  *
  *   moved = path since the last check / (SLEEP_MOTION_SHARE · margin).
  *
@@ -61,33 +61,17 @@ export const measureMotion = kernel((slot) => {
   std.atomicStore(state.maxMovedBefore, 0);
 });
 
-/** Find, with path halving. Parents only decrease, so this ends, and at the same root in any order. */
-function rootOf(slot: number): number {
+function parentOf(slot: number): number {
   'use gpu';
-  let at = d.u32(slot);
-  let parent = std.atomicLoad(Islands.$.sleepStates[at].parent);
-  while (parent !== at) {
-    const next = std.atomicLoad(Islands.$.sleepStates[parent].parent);
-    std.atomicMin(Islands.$.sleepStates[at].parent, next);
-    at = parent;
-    parent = next;
-  }
-  return at;
+  return std.atomicLoad(Islands.$.sleepStates[slot].parent);
 }
 
-function unite(first: number, second: number): void {
+function lowerParent(slot: number, parent: number): number {
   'use gpu';
-  let a = rootOf(first);
-  let b = rootOf(second);
-  while (a !== b) {
-    const high = std.max(a, b);
-    const low = std.min(a, b);
-    // If another invocation has given it a parent meanwhile, that one must join too.
-    const displaced = std.atomicMin(Islands.$.sleepStates[high].parent, low);
-    a = rootOf(std.select(displaced, low, displaced === high));
-    b = rootOf(low);
-  }
+  return std.atomicMin(Islands.$.sleepStates[slot].parent, parent);
 }
+
+const { rootOf, unite } = unionFindOn(parentOf, lowerParent);
 
 /**
  * Unites two awake bodies' islands, and adds `IslandFlag` bits. `held` counts only against a body that is not dynamic,

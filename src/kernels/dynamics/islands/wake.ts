@@ -1,4 +1,4 @@
-import { d, std } from 'typegpu';
+import { std } from 'typegpu';
 import { INACTIVE, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { activate } from '../../core/bodies/activate.ts';
@@ -54,10 +54,9 @@ export const wakePairs = kernel((index) => {
   if (isAwake(Pairs.$.pairs[index].ownerA) || isAwake(Pairs.$.pairs[index].ownerB)) Pairs.$.keys[index] = NONE;
 });
 
-/** One body, when gravity has changed: wakes itself, and drops its bracing. */
+/** One body, when gravity has changed: wakes itself. */
 export const wakeAll = kernel((slot) => {
   'use gpu';
   const flags = Core.$.bodies[slot].flags;
   if (hasFlag(flags, Flag.dynamic)) activate(slot, flags);
-  Core.$.nodes[slot].ease = d.vec3f(1);
 });

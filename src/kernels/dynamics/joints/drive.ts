@@ -10,7 +10,7 @@
  */
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
-import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { SERVO_SHARE } from '../../core/tolerances.ts';
 import { Joints } from './state.ts';
 
@@ -36,7 +36,7 @@ export function applyDrive(at: number, speed: number, inverseEffectiveMass: numb
   'use gpu';
   const link = Joints.$.links[at];
   const drive = link.drive;
-  const substep = Core.$.params.substep;
+  const substep = substepLength();
   const stiffness = drive.stiffness * substep * substep;
   const gamma = stiffness * std.min(stiffness * inverseEffectiveMass, 1) + drive.damping * substep;
   const spring =

@@ -9,6 +9,7 @@ import { compose, conjugate, rotate, unrotate } from '../../core/math/quaternion
 import { roughLength } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { ATAN2_BIAS } from '../../core/tolerances.ts';
 import { Joints } from './state.ts';
 
@@ -69,5 +70,5 @@ export function twistOf(first: d.v4f, second: d.v4f, near: number): number {
 /** The least inertia that is stable under a joint's tension: the geometric stiffness |r| |λ| / h, times h². */
 export function stableInertiaOf(impulse: d.v3f, arm: d.v3f): number {
   'use gpu';
-  return std.length(arm) * roughLength(impulse) * Core.$.params.substep;
+  return std.length(arm) * roughLength(impulse) * substepLength();
 }

@@ -11,6 +11,7 @@ import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largest, middleOf, smallest } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
+import { substepScale } from '../../core/substeps.ts';
 import { ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
 import { JointKind, LinkTag, Plan } from './constants.ts';
 import { centreOfA, currentFrames, initialFrames, stableInertiaOf, twistOf } from './geometry.ts';
@@ -27,26 +28,25 @@ export function isJointActive(index: number): boolean {
 function linkBodyOf(slot: number, isBody: boolean, frame: Frame, change: SpatialVector, impulse: d.v3f): LinkBody {
   'use gpu';
   const body = Core.$.bodies[slot];
-  const ease = Core.$.nodes[slot].ease * d.f32(isBody && isAwake(slot));
-  const inertia = inverseInertiaOf(slot, ease.z);
+  const movable = d.f32(isBody && isAwake(slot));
+  const inertia = inverseInertiaOf(slot, movable);
   return LinkBody({
     arm: frame.position,
     slot,
     rotation: frame.rotation,
     diagonal: inertia.diagonal,
     offDiagonal: inertia.offDiagonal,
-    inverseMass: body.inverseMass * ease.x,
-    bracing: body.inverseMass * (ease.x - ease.y),
+    inverseMass: body.inverseMass * movable,
     locks: body.traits & Trait.translationLocks,
     isBody: d.f32(isBody),
-    medianInverseInertia: middleOf(body.inverseInertia) * ease.z,
+    medianInverseInertia: middleOf(body.inverseInertia) * movable,
     leastCompliance: std.select(
       0,
-      ROUNDING_COMPLIANCE * largest(body.inverseInertia) * ease.z,
+      ROUNDING_COMPLIANCE * largest(body.inverseInertia) * movable,
       smallest(body.inverseInertia) === 0,
     ),
     stableInertia: stableInertiaOf(impulse, frame.position),
-    change: plusScaled(SpatialVector(), change, d.f32(body.inverseMass * ease.x > 0)),
+    change: plusScaled(SpatialVector(), change, d.f32(body.inverseMass * movable > 0)),
   });
 }
 
@@ -89,15 +89,16 @@ export const prepareJoints = kernel((at) => {
   const acts = isJointActive(index);
   const frames = currentFrames(index);
   const offset = Core.$.bodies[spec.b].position - centreOfA(index);
-  const impulse = joint.impulse.linear * d.f32(acts);
+  const scale = d.f32(acts) * substepScale();
+  const impulse = joint.impulse.linear * scale;
   const a = linkBodyOf(
     std.select(spec.a, spec.b, spec.a === NONE),
     spec.a !== NONE,
     frames.a,
-    plusScaled(SpatialVector(), joint.changeA, d.f32(acts)),
+    plusScaled(SpatialVector(), joint.changeA, scale),
     impulse,
   );
-  const b = linkBodyOf(spec.b, true, frames.b, plusScaled(SpatialVector(), joint.changeB, d.f32(acts)), impulse);
+  const b = linkBodyOf(spec.b, true, frames.b, plusScaled(SpatialVector(), joint.changeB, scale), impulse);
   if (signOf(tag) > 0) {
     link.p = LinkBody(a);
     link.n = LinkBody(b);
@@ -110,7 +111,7 @@ export const prepareJoints = kernel((at) => {
   link.drive = driveOf(index, signOf(tag));
   link.position = (spec.startAngle + joint.angle) * signOf(tag);
   link.activeSet = d.vec4f(joint.activeSet);
-  link.impulse = plusScaled(SpatialVector(), joint.impulse, signOf(tag));
+  link.impulse = plusScaled(SpatialVector(), joint.impulse, signOf(tag) * substepScale());
 });
 
 /** One link: stores its impulses in its joint for warm starting. No joint has two links. */
@@ -120,15 +121,16 @@ export const storeJoints = kernel((at) => {
   if (link.kind === JointKind.none && link.broke === 0) return;
   const tag = Joints.$.jointPlan[Plan.links + at];
   const joint = Joints.$.joints[tag & LinkTag.joint];
+  const scale = 1 / substepScale();
   if (signOf(tag) > 0) {
-    joint.changeA = SpatialVector(link.p.change);
-    joint.changeB = SpatialVector(link.n.change);
+    joint.changeA = plusScaled(SpatialVector(), link.p.change, scale);
+    joint.changeB = plusScaled(SpatialVector(), link.n.change, scale);
   } else {
-    joint.changeA = SpatialVector(link.n.change);
-    joint.changeB = SpatialVector(link.p.change);
+    joint.changeA = plusScaled(SpatialVector(), link.n.change, scale);
+    joint.changeB = plusScaled(SpatialVector(), link.p.change, scale);
   }
   joint.activeSet = d.vec4f(link.activeSet);
-  joint.impulse = plusScaled(SpatialVector(), link.impulse, signOf(tag) * d.f32(1 - link.broke));
+  joint.impulse = plusScaled(SpatialVector(), link.impulse, signOf(tag) * d.f32(1 - link.broke) * scale);
   joint.angle = link.position * signOf(tag) - Joints.$.jointSpecs[tag & LinkTag.joint].startAngle;
   joint.broken = link.broke;
   maxCounter(Joints.counters.jointBroke, link.broke);

@@ -27,6 +27,7 @@ import { axesOf, compose, rotate, rotationBy, smallTurn } from '../../core/math/
 import { directionOr, squared } from '../../core/math/vector.ts';
 import { Motion } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { ATAN2_BIAS, JOINT_CORRECTION, MAX_FORESEEN_TURN, MAX_JOINT_TURN, MIN_DIVISOR } from '../../core/tolerances.ts';
 import { JointKind } from './constants.ts';
 import { twistOf } from './geometry.ts';
@@ -52,7 +53,7 @@ const Constraints = d.struct({ rows: d.arrayOf(Constraint, ROWS), armP: d.vec3f,
  */
 function secondOrderWeight(rateSquared: number): number {
   'use gpu';
-  return std.max(1 - rateSquared * Core.$.params.substep * Core.$.params.substep * INVERSE_TURN_SQUARED, 0);
+  return std.max(1 - rateSquared * substepLength() * substepLength() * INVERSE_TURN_SQUARED, 0);
 }
 
 /** A body's displacement so far in the step, and its unconstrained velocity at the start of the substep. */
@@ -78,14 +79,14 @@ function correctionOf(error: number, most: number): number {
 function limitOf(position: number, limits: d.v2f, most: number): d.v3f {
   'use gpu';
   const inside = std.clamp(position, limits.x, limits.y);
-  return d.vec3f((limits - d.vec2f(inside)) * (1 / Core.$.params.substep), correctionOf(position - inside, most));
+  return d.vec3f((limits - d.vec2f(inside)) * (1 / substepLength()), correctionOf(position - inside, most));
 }
 
 /** Builds a link's rows at the bodies' current poses. */
 export function constraintsOf(at: number): d.Infer<typeof Constraints> {
   'use gpu';
   const link = Joints.$.links[at];
-  const half = Core.$.params.substep / 2;
+  const half = substepLength() / 2;
   const p = motionOf(link.p);
   const n = motionOf(link.n);
   const turnP = rotationBy(p.turn);

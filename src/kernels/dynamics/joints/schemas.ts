@@ -63,7 +63,6 @@ export const LinkBody = d.struct({
   diagonal: d.vec3f,
   inverseMass: d.f32,
   offDiagonal: d.vec3f,
-  bracing: d.f32,
   locks: d.u32,
   /** 0 for the world, whose slot means nothing. */
   isBody: d.f32,

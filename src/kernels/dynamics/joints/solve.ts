@@ -23,13 +23,14 @@
  * Lagrange Multipliers", 1996, treats the same system for trees. The lagged active set is this project's own.
  */
 import { tgpu, d, std } from 'typegpu';
+import { lockedResponse } from '../../core/bodies/locks.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import { CLOSING_COMPLIANCE, CLOSING_CORRECTION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
-import { yieldWithLocks } from '../contacts/bracing.ts';
 import { JointKind, Plan } from './constants.ts';
 import { applyDrive, applyLimit, RowResult } from './drive.ts';
 import { stableInertiaOf } from './geometry.ts';
@@ -45,8 +46,7 @@ const Couplings = d.arrayOf(Coupling, ROWS);
 function responseOf(end: LinkBody, inertiaScale: number, impulse: SpatialVector): SpatialVector {
   'use gpu';
   let linear = impulse.linear * end.inverseMass;
-  if (end.bracing + d.f32(end.locks) > 0)
-    linear = yieldWithLocks(impulse.linear, end.inverseMass, end.bracing, end.locks);
+  if (end.locks !== 0) linear = lockedResponse(linear, end.locks);
   return SpatialVector({ linear, angular: transform(end.diagonal, end.offDiagonal, impulse.angular) * inertiaScale });
 }
 
@@ -221,7 +221,7 @@ function backSubstitute(at: number, later: BackwardState): BackwardState {
   }
   onN = minus(onN, later.impulse);
   const torque = onN.angular - std.cross(link.arm, onN.linear);
-  const substep = Core.$.params.substep;
+  const substep = substepLength();
   const overload =
     std.max(std.length(onN.linear / link.drive.breakForce), std.length(torque / link.drive.breakTorque)) / substep;
   addDisplacement(link.n, responseOf(link.n, link.inertiaScale.y, correctionN));

@@ -1,0 +1,65 @@
+import { d, std } from 'typegpu';
+import { FAR } from '../../core/constants.ts';
+import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { total } from '../../core/math/vector.ts';
+import { solveFriction, solveNormal } from '../contacts/contact.ts';
+import { Contacts } from '../contacts/state.ts';
+import { changeOf, forWholeBodies } from '../contacts/velocities.ts';
+import { addToTrial, along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf } from './blocks.ts';
+import { Impulses } from './schemas.ts';
+import { Clusters } from './state.ts';
+
+/*
+ * Projected Gauss-Seidel with Nesterov's momentum, which is dropped whenever a sweep turns against it (O'Donoghue and
+ * Candès, "Adaptive Restart for Accelerated Gradient Schemes", 2015). The sweeps that it needs grow with the square root
+ * of the mass ratio, and not with the ratio itself.
+ */
+
+const Swept = d.struct({
+  /** The greatest change of an impulse, over its effective mass. */
+  residual: d.f32,
+  /** Positive if the sweep went on the way that the impulses have come since the best. */
+  agreement: d.f32,
+  /** The greatest growth of a normal impulse since the solve began. */
+  growth: d.f32,
+});
+
+/** One sweep over a cluster's trial. */
+export function sweepCluster(cluster: number): d.Infer<typeof Swept> {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  const swept = Swept();
+  for (let at = range.first; at < range.first + range.blocks; at++) {
+    const block = Clusters.$.clusterBlocks[at];
+    const index = block.index;
+    const contact = Contacts.$.contacts[index];
+    const before = trialVelocitiesOf(at);
+    const old = impulsesOf(index);
+    const solved = solveNormal(index, before, block.targets, d.f32(FAR * FAR));
+    const after = solveFriction(index, solved.motions, solved.totalImpulse);
+    addToTrial(at, forWholeBodies(index, changeOf(before, after)));
+    const speeds = along(Impulses(), changeBetween(old, impulsesOf(index)), 1 / contact.mass);
+    swept.residual = std.max(swept.residual, std.max(std.abs(total(speeds.points)), std.length(speeds.friction)));
+    swept.agreement += product(speeds, changeBetween(block.best, impulsesOf(index)));
+    swept.growth = std.max(swept.growth, contact.impulse - total(block.start.points));
+  }
+  return swept;
+}
+
+/** Takes the trial as the best. If `extrapolates`, the trial then goes as far again as it had come from the old best. */
+export function acceptTrial(cluster: number, extrapolates: boolean): void {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  for (let at = range.first; at < range.first + range.blocks; at++) {
+    const block = Clusters.$.clusterBlocks[at];
+    const now = impulsesOf(block.index);
+    if (extrapolates) setImpulses(block.index, along(now, changeBetween(block.best, now), d.f32(1)));
+    block.best = Impulses(now);
+  }
+  for (let at = range.first; at <= range.first + range.members; at++) {
+    const member = Clusters.$.members[at];
+    const now = SpatialVector(member.trial);
+    if (extrapolates) member.trial = plusScaled(now, plusScaled(now, member.best, d.f32(-1)), d.f32(1));
+    member.best = SpatialVector(now);
+  }
+}

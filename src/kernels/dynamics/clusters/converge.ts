@@ -1,0 +1,45 @@
+import { d, std } from 'typegpu';
+import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR } from '../../core/tolerances.ts';
+import { acceptTrial, sweepCluster } from './accelerate.ts';
+import { improveByNewton } from './newton.ts';
+import { Clusters } from './state.ts';
+
+/*
+ * Solves a cluster to convergence. Newton's method comes first, and finishes a tree in two or three steps at any mass
+ * ratio. Where redundant contacts defeat it, accelerated sweeps go on from there. Both keep the impulses within their
+ * friction cones, so a solve may end early.
+ */
+
+export const Outcome = { settled: 0, solved: 1, jammed: 2 } as const;
+
+/** The most `Cluster.work` in a pass. It bounds the time that one invocation takes. */
+export const MAX_WORK = 32768;
+const NEWTON_ROUNDS = 6;
+
+/**
+ * Leaves the result in the trial. The cluster is settled if its residual is under `trigger` to begin with, and jammed if
+ * no impulses can give it the speeds that are imposed on it.
+ */
+export function solveToConvergence(cluster: number, trigger: number): number {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  let tolerance = d.f32(trigger);
+  let jamImpulse = d.f32(0);
+  let usesNewton = true;
+  let round = 0;
+  for (; ; round++) {
+    const swept = sweepCluster(cluster);
+    range.work += range.blocks;
+    if (round === 0) jamImpulse = JAM_FACTOR * range.mass * (range.imposed + swept.residual);
+    if (range.imposed > 0 && swept.growth > jamImpulse) return Outcome.jammed;
+    if (swept.residual < tolerance || range.work > MAX_WORK) break;
+    if (round === 0) {
+      const enough = std.min(range.trigger, swept.residual) / 8;
+      tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
+    }
+    usesNewton = usesNewton && round < NEWTON_ROUNDS;
+    acceptTrial(cluster, swept.agreement > 0 && !usesNewton);
+    if (usesNewton) usesNewton = improveByNewton(cluster, swept.residual * CONVERGED_SHARE);
+  }
+  return std.select(Outcome.settled, Outcome.solved, round > 0);
+}

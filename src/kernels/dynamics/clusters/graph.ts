@@ -1,0 +1,85 @@
+import { tgpu, d, std } from 'typegpu';
+import { NONE } from '../../core/constants.ts';
+import { kernel } from '../../core/kernel.ts';
+import { unionFindOn } from '../../core/union-find.ts';
+import { Contacts } from '../contacts/state.ts';
+import { Clusters } from './state.ts';
+
+/* The graph of this pass's contacts: each dynamic body's list of them, and the islands that they form. */
+
+/** The most contact ends in a cluster, which is an island that is small enough for one invocation. */
+export const MAX_ENDS = 2048;
+
+function parentOf(slot: number): number {
+  'use gpu';
+  return std.atomicLoad(Clusters.$.vertices[slot].parent);
+}
+
+function lowerParent(slot: number, parent: number): number {
+  'use gpu';
+  return std.atomicMin(Clusters.$.vertices[slot].parent, parent);
+}
+
+export const { rootOf, unite } = unionFindOn(parentOf, lowerParent);
+
+const pushEnd = tgpu
+  .fn(
+    [d.u32, d.u32],
+    d.u32,
+  )('(slot, end) { return atomicExchange(&Clusters.$.vertices[slot].firstEnd, end); }')
+  .$uses({ Clusters });
+
+export function firstEndOf(slot: number): number {
+  'use gpu';
+  return std.atomicLoad(Clusters.$.vertices[slot].firstEnd);
+}
+
+export function endAfter(end: number): number {
+  'use gpu';
+  return Contacts.$.contacts[end >>> 1].nextEnds[end & 1];
+}
+
+/** The body at a contact's other end, or `NONE` if that is not dynamic. */
+export function bodyOpposite(end: number): number {
+  'use gpu';
+  const contact = Contacts.$.contacts[end >>> 1];
+  const isAtB = (end & 1) !== 0;
+  const inverseMass = std.select(contact.inverseMassB, contact.inverseMassA, isAtB);
+  return std.select(d.u32(NONE), std.select(contact.b, contact.a, isAtB), inverseMass > 0);
+}
+
+/** One body: makes its own vertex a singleton with no contacts. */
+export const resetVertices = kernel((slot) => {
+  'use gpu';
+  const vertex = Clusters.$.vertices[slot];
+  std.atomicStore(vertex.parent, slot);
+  std.atomicStore(vertex.size, 0);
+  std.atomicStore(vertex.firstEnd, NONE);
+  std.atomicStore(vertex.degree, 0);
+  vertex.depth = NONE;
+  vertex.member = NONE;
+});
+
+function addEnd(slot: number, end: number): number {
+  'use gpu';
+  std.atomicAdd(Clusters.$.vertices[slot].degree, 1);
+  return pushEnd(slot, end);
+}
+
+/** One contact: adds itself to its bodies' lists and unites them, by atomics. */
+export const linkVertices = kernel((index) => {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  if (contact.inverseMassA > 0) contact.nextEnds.x = addEnd(contact.a, 2 * index);
+  if (contact.inverseMassB > 0) contact.nextEnds.y = addEnd(contact.b, 2 * index + 1);
+  if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) unite(contact.a, contact.b);
+});
+
+/** One body: adds its contact ends to its island's size, by atomics, unless that is too large already. */
+export const sizeIslands = kernel((slot) => {
+  'use gpu';
+  const degree = std.atomicLoad(Clusters.$.vertices[slot].degree);
+  if (degree === 0) return;
+  const island = Clusters.$.vertices[rootOf(slot)];
+  if (std.atomicLoad(island.size) <= MAX_ENDS) std.atomicAdd(island.size, degree);
+});

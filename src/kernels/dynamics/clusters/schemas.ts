@@ -1,0 +1,98 @@
+import { d } from 'typegpu';
+import { SpatialVector } from '../../core/math/spatial.ts';
+import { PairMotion } from '../contacts/velocities.ts';
+
+const atomicU32 = d.atomic(d.u32);
+
+/** Bodies in contact that one invocation solves together. */
+export const Cluster = d.struct({
+  root: d.u32,
+  /**
+   * Its blocks start at `first`, and its members just after. The member at `first` stands for every body that is not
+   * dynamic. Both counts are 0 until it is ordered.
+   */
+  first: d.u32,
+  members: d.u32,
+  blocks: d.u32,
+  /** The residual, in m/s, above which it is solved. */
+  trigger: d.f32,
+  /** Whether it is solved once a step whatever its residual, as it would buckle otherwise. */
+  isSlender: d.u32,
+  mass: d.f32,
+  /** The greatest speed that a kinematic body or an overlap imposes on it. With none, it cannot jam. */
+  imposed: d.f32,
+  /** Solves of one contact that it has taken in this step. */
+  work: d.u32,
+});
+
+/** A body as a vertex of the contact graph. An end of a contact is twice its index, plus 1 for the end at B. */
+export const Vertex = d.struct({
+  /** Its union-find parent, and at an island's root the number of its contact ends. */
+  parent: atomicU32,
+  size: atomicU32,
+  /** The list of its contacts' ends, which goes on through `Contact.nextEnds`, and the list's length. */
+  firstEnd: atomicU32,
+  degree: atomicU32,
+  /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
+  next: d.u32,
+  depth: d.u32,
+  member: d.u32,
+  /** An entry of the list of clusters, which has nothing to do with this body. It is here to spare a binding. */
+  cluster: Cluster,
+});
+
+/** A symmetric 6 by 6 inverse inertia: the blocks [linear, coupling; couplingᵀ, angular]. */
+export const InverseInertia = d.struct({ linear: d.mat3x3f, coupling: d.mat3x3f, angular: d.mat3x3f });
+export type InverseInertia = d.Infer<typeof InverseInertia>;
+
+/** A body of a cluster. */
+export const Member = d.struct({
+  /** With the rows eliminated so far holding. */
+  articulated: InverseInertia,
+  /** Going forward, its change of velocity by the rows so far. Coming back, the impulse of the later rows. */
+  sum: SpatialVector,
+  /** Its velocity at the trial impulses, and at the best ones so far. */
+  trial: SpatialVector,
+  best: SpatialVector,
+  slot: d.u32,
+  /** An end of one of its contacts, whose record has its inverse mass and inertia. */
+  end: d.u32,
+  /** While the cluster is ordered: how far this member has got, its place in the queue, and the member in this place. */
+  state: d.u32,
+  rank: d.u32,
+  ranked: d.u32,
+});
+
+/** A contact's impulses: along the normal at each point, and `Contact.frictionImpulse`. */
+export const Impulses = d.struct({ points: d.vec4f, friction: d.vec3f });
+export type Impulses = d.Infer<typeof Impulses>;
+
+/** A constraint row after elimination. See `eliminate.ts`. */
+const Row = d.struct({
+  /** The combination of the contact's points, or of its friction impulses, that the row stands for. */
+  weights: d.vec4f,
+  /** Jₖ and wₖ. */
+  jacobian: PairMotion,
+  response: PairMotion,
+  /** sₖ, εₖ, and 1 / Dₖ, which is 0 in an unused row. */
+  speed: d.f32,
+  compliance: d.f32,
+  mass: d.f32,
+});
+
+/** A contact of a cluster. A cluster's blocks are in the order of elimination. */
+export const Block = d.struct({
+  index: d.u32,
+  a: d.u32,
+  b: d.u32,
+  /** 1 if it slides, and so its last row is not held. */
+  slides: d.u32,
+  /** The least velocity at which each point may separate. */
+  targets: d.vec4f,
+  /** Added to B's velocity, to stand for that of a kinematic body. */
+  bias: SpatialVector,
+  /** When the solve began, and the best so far. The trial impulses are in the contact. */
+  start: Impulses,
+  best: Impulses,
+  rows: d.arrayOf(Row, 6),
+});

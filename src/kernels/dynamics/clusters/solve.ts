@@ -1,0 +1,182 @@
+import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { NONE } from '../../core/constants.ts';
+import { kernel } from '../../core/kernel.ts';
+import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { roughLength, smallestOfFour, total } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
+import { MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
+import { gapsOf, targetsOf } from '../contacts/contact.ts';
+import { frictionImpulseOf, normalField } from '../contacts/plane.ts';
+import { Contacts } from '../contacts/state.ts';
+import { excludeFromWarmStart } from '../contacts/sweeps.ts';
+import {
+  CONVEYED,
+  displacementsOf,
+  drivenMotionOf,
+  inverseMassesOf,
+  PairMotion,
+  relative,
+  velocitiesOf,
+} from '../contacts/velocities.ts';
+import { impulsesOf, responseTo, setImpulses, valuesAt, wrenchOf } from './blocks.ts';
+import { Substep } from './constants.ts';
+import { MAX_WORK, Outcome, solveToConvergence } from './converge.ts';
+import { endAfter, firstEndOf } from './graph.ts';
+import { orderCluster } from './order.ts';
+import { Impulses } from './schemas.ts';
+import { Clusters } from './state.ts';
+
+/*
+ * The direct solver, which follows each substep's Gauss-Seidel sweep. A sweep cannot carry a load through a much lighter
+ * body or along a tall stack, so a cluster that it leaves with a large residual is solved to convergence, for:
+ *
+ *   velocities      What this adds to the impulses stops a collision, so none of it is warm-started.
+ *   loads           The impulses that keep those velocities through another substep. They become the warm start, with
+ *                   which the sweeps alone hold the cluster for as long as its loads stay the same.
+ *   displacements   After the last substep, those that remove its overlaps.
+ */
+
+const Problem = { velocities: 0, loads: 1, displacements: 2 } as const;
+
+/** The greatest of a cluster's `Contact.errors`. */
+function errorsOf(cluster: number): d.v2f {
+  'use gpu';
+  let errors = d.vec2f();
+  for (let slot = Clusters.$.vertices[cluster].cluster.root; slot !== NONE; slot = Clusters.$.vertices[slot].next) {
+    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+      errors = std.max(errors, Contacts.$.contacts[end >>> 1].errors);
+    }
+  }
+  return errors;
+}
+
+function velocityOf(slot: number): SpatialVector {
+  'use gpu';
+  return SpatialVector({ linear: Core.$.motions[slot].velocity, angular: Core.$.motions[slot].spin });
+}
+
+/** A displacement is found as the velocity that would make it in one substep, from rest. */
+function startVelocityOf(slot: number, problem: number): SpatialVector {
+  'use gpu';
+  if (problem === Problem.displacements) return SpatialVector();
+  if (problem === Problem.velocities) return velocityOf(slot);
+  const state = Core.$.substepStates[slot];
+  const warm = plusScaled(velocityOf(slot), state.unconstrained, d.f32(-1));
+  return plusScaled(velocityOf(slot), plusScaled(state.externalDelta, warm, d.f32(1)), d.f32(1));
+}
+
+function beginBlock(at: number, problem: number): void {
+  'use gpu';
+  const block = Clusters.$.clusterBlocks[at];
+  const index = block.index;
+  const contact = Contacts.$.contacts[index];
+  const substep = substepLength();
+  const velocities = velocitiesOf(index);
+  const before = displacementsOf(index);
+  const time = std.select(0, substep, problem === Problem.displacements);
+  const gaps = gapsOf(
+    index,
+    PairMotion({ a: plusScaled(before.a, velocities.a, time), b: plusScaled(before.b, velocities.b, time) }),
+  );
+  block.start = impulsesOf(index);
+  if (problem === Problem.velocities) {
+    const driven = drivenMotionOf(index);
+    block.bias = SpatialVector({
+      linear: driven.linear - std.cross(driven.angular, contact.armB),
+      angular: driven.angular,
+    });
+    block.targets = targetsOf(index, gaps);
+  } else if (problem === Problem.loads) {
+    block.targets = std.min(block.targets, valuesAt(index, normalField(index, relative(index, velocities))));
+  } else {
+    const most = MAX_PUSH_SPEED * Core.$.params.timeStep;
+    const excess = std.clamp(std.neg(gaps) - d.vec4f(SLOP / 2), d.vec4f(), d.vec4f(most));
+    block.targets = (excess - std.max(gaps, d.vec4f())) / substep;
+    // A conveyor's friction must not displace anything.
+    block.bias = SpatialVector();
+    if (hasFlag(contact.massFlags, CONVEYED))
+      block.bias = frictionImpulseOf(index, d.vec3f(std.neg(Contacts.$.patches[index].surfaceSlip), 0));
+    setImpulses(index, Impulses());
+  }
+}
+
+function begin(cluster: number, problem: number): void {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  Clusters.$.members[range.first].trial = SpatialVector();
+  range.mass = 0;
+  for (let at = range.first + 1; at <= range.first + range.members; at++) {
+    const member = Clusters.$.members[at];
+    const inverseMasses = inverseMassesOf(member.end >>> 1);
+    range.mass += 1 / inverseMasses[member.end & 1];
+    member.trial = startVelocityOf(member.slot, problem);
+  }
+  range.imposed = 0;
+  for (let at = range.first; at < range.first + range.blocks; at++) {
+    beginBlock(at, problem);
+    const block = Clusters.$.clusterBlocks[at];
+    const lifting = -smallestOfFour(std.neg(block.targets));
+    range.imposed = std.max(range.imposed, std.max(lifting, roughLength(block.bias.linear)));
+  }
+}
+
+/** No impulse can stop a kinematic body, so one that is warm-started in a jam would grow until it ejected something. */
+function dropWarmStart(index: number): void {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const change = responseTo(index, wrenchOf(index, impulsesOf(index)));
+  if (contact.inverseMassA > 0) excludeFromWarmStart(contact.a, change.a);
+  if (contact.inverseMassB > 0) excludeFromWarmStart(contact.b, change.b);
+  setImpulses(index, Impulses());
+}
+
+function finish(cluster: number, problem: number, isJammed: boolean): void {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  for (let at = range.first; at < range.first + range.blocks && (problem !== Problem.loads || isJammed); at++) {
+    const block = Clusters.$.clusterBlocks[at];
+    const contact = Contacts.$.contacts[block.index];
+    const growth = contact.impulse - total(block.start.points);
+    if (problem === Problem.velocities && !isJammed && growth > range.mass * WARM_START_SPEED)
+      contact.impactImpulse += growth;
+    setImpulses(block.index, block.start);
+    if (isJammed && problem !== Problem.displacements) dropWarmStart(block.index);
+  }
+  for (let at = range.first + 1; at <= range.first + range.members && !isJammed; at++) {
+    const slot = Clusters.$.members[at].slot;
+    const trial = Clusters.$.members[at].trial;
+    const change = plusScaled(trial, startVelocityOf(slot, problem), d.f32(-1));
+    const motion = Core.$.motions[slot];
+    if (problem === Problem.velocities) {
+      motion.velocity = d.vec3f(trial.linear);
+      motion.spin = d.vec3f(trial.angular);
+      excludeFromWarmStart(slot, change);
+    } else if (problem === Problem.loads) {
+      excludeFromWarmStart(slot, plusScaled(SpatialVector(), change, d.f32(-1)));
+    } else {
+      motion.shift += change.linear * substepLength();
+      motion.turn += change.angular * substepLength();
+    }
+  }
+}
+
+/** One cluster, which shares no dynamic body with another. */
+export const solveClusters = kernel((at, substep) => {
+  'use gpu';
+  const cluster = Clusters.$.vertices[at].cluster;
+  if (cluster.work > MAX_WORK) return;
+  const errors = errorsOf(at);
+  const trigger = std.select(cluster.trigger, 0, cluster.isSlender !== 0 && substep === Substep.first);
+  let isMoved = errors.x >= trigger;
+  const isSunk = substep === Substep.last && errors.y > cluster.trigger * Core.$.params.timeStep + SLOP;
+  for (let problem = d.u32(0); problem <= Problem.displacements; problem++) {
+    if (!std.select(isMoved, isSunk, problem === Problem.displacements)) continue;
+    if (cluster.members === 0) orderCluster(at);
+    begin(at, problem);
+    const outcome = solveToConvergence(at, std.select(0, trigger, problem === Problem.velocities));
+    finish(at, problem, outcome === Outcome.jammed);
+    isMoved = outcome === Outcome.solved;
+  }
+});

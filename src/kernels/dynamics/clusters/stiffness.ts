@@ -1,0 +1,74 @@
+import { d, std } from 'typegpu';
+import { marginFor } from '../../core/bodies/flags.ts';
+import { NONE } from '../../core/constants.ts';
+import { largest, TINY } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
+import { BUCKLING_LOAD, MASS_CONTRAST, STRAIGHT_COSINE } from '../../core/tolerances.ts';
+import { Contacts } from '../contacts/state.ts';
+import { inverseMassesOf, relative, velocitiesOf } from '../contacts/velocities.ts';
+import { bodyOpposite, endAfter, firstEndOf } from './graph.ts';
+
+/*
+ * Sweeps that have not converged act as springs: a contact's stiffness is its effective mass m, or in turning its inertia
+ * I, over the substep h squared. These functions give the stiffness that a contact needs, as a multiple of that.
+ */
+
+/** No stack is followed further, which also ends a walk that interlocked shapes have led in a circle. */
+const MAX_HEIGHT = 1024;
+
+/** A load λ / h on a face tips a body of radius r with stiffness λ r / h. This is that over I / h². */
+function tippingAt(end: number): number {
+  'use gpu';
+  const contact = Contacts.$.contacts[end >>> 1];
+  if (contact.points <= 2) return 0;
+  const body = Core.$.bodies[std.select(contact.a, contact.b, (end & 1) !== 0)];
+  return contact.impulse * body.radius * largest(body.inverseInertia) * Core.$.params.substep;
+}
+
+/** Out of the body at an end, across its contact. */
+function outwardAt(end: number): d.v3f {
+  'use gpu';
+  return Contacts.$.contacts[end >>> 1].normal * (1 - 2 * d.f32(end & 1));
+}
+
+/**
+ * To keep a stack from buckling, given a body at its base and its contact with the ground. The stack is the path of the
+ * most loaded faces straight on from there. A column of n bodies buckles when n times the sum of their tipping is about 4
+ * (Greenhill, "Determination of the Greatest Height Consistent with Stability", 1881).
+ */
+export function stiffnessForStack(base: number, ground: number): number {
+  'use gpu';
+  const onward = std.neg(outwardAt(ground));
+  let sum = d.f32(0);
+  let height = d.f32(0);
+  let strongest = tippingAt(ground);
+  for (let slot = d.u32(base); strongest > 0 && height < MAX_HEIGHT; height += 1) {
+    sum += strongest;
+    strongest = 0;
+    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+      const other = bodyOpposite(end);
+      if (other === NONE || std.dot(outwardAt(end), onward) < STRAIGHT_COSINE) continue;
+      const tipping = tippingAt(end);
+      if (tipping < strongest || (tipping === strongest && other > slot)) continue;
+      strongest = tipping;
+      slot = other;
+    }
+  }
+  return (sum * height) / BUCKLING_LOAD;
+}
+
+/**
+ * To keep a much heavier body, of mass M, within the margin of the body at an end. A load λ / h sinks it by λ h / m, and
+ * a closing speed v by v h √(M / m).
+ */
+export function stiffnessForWeight(slot: number, end: number): number {
+  'use gpu';
+  const index = end >>> 1;
+  const inverseMasses = inverseMassesOf(index);
+  const ratio = inverseMasses[end & 1] / std.max(inverseMasses[1 - (end & 1)], TINY);
+  if (ratio < MASS_CONTRAST) return 0;
+  const contact = Contacts.$.contacts[index];
+  const speed = marginFor(Core.$.bodies[slot].radius) / Core.$.params.substep;
+  const closing = std.max(-std.dot(relative(index, velocitiesOf(index)).linear, contact.normal), 0) / speed;
+  return std.max(contact.impulse / (contact.mass * speed), closing * closing * ratio);
+}

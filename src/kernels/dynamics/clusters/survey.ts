@@ -1,0 +1,133 @@
+import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { Flag, MAX_SUBSTEPS, NONE, SUBSTEPS } from '../../core/constants.ts';
+import { addToCounter, maxCounter } from '../../core/counters.ts';
+import { kernel } from '../../core/kernel.ts';
+import { squared, TINY } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
+import { MAX_TRIGGER_SPEED, MIN_TRIGGER_SPEED, TRIGGER_SPEED, TUMBLING_TIME } from '../../core/tolerances.ts';
+import { Contacts } from '../contacts/state.ts';
+import { drivenMotionOf } from '../contacts/velocities.ts';
+import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
+import { Cluster } from './schemas.ts';
+import { Clusters } from './state.ts';
+import { stiffnessForStack, stiffnessForWeight } from './stiffness.ts';
+
+/*
+ * Decides what each island needs beyond the sweeps. A small one becomes a cluster, for the direct solver. A large one can
+ * only be solved in parallel, so if it is too soft for its loads, it asks for more substeps.
+ */
+
+/** The direct solver does not see joints, and so gains as little at a jointed body as at this many loops. */
+const LOOPS_PER_JOINT = 8;
+
+/** What a breadth-first search finds, none of which depends on the order of the lists. */
+const Survey = d.struct({
+  bodies: d.u32,
+  jointed: d.u32,
+  /** Its contacts between dynamic bodies, and those with other bodies. */
+  links: d.u32,
+  supports: d.u32,
+  depth: d.u32,
+  /** The least and greatest inverse mass. */
+  heaviest: d.f32,
+  lightest: d.f32,
+  /** The greatest centripetal acceleration of a body's rim, and the greatest `stiffnessForStack`. */
+  spinning: d.f32,
+  stiffness: d.f32,
+  /** The greatest speed at which a kinematic body presses on it. */
+  pressing: d.f32,
+});
+type Survey = d.Infer<typeof Survey>;
+
+function surveyFrom(root: number): Survey {
+  'use gpu';
+  const survey = Survey();
+  survey.heaviest = Core.$.bodies[root].inverseMass;
+  Clusters.$.vertices[root].depth = 0;
+  Clusters.$.vertices[root].next = NONE;
+  let last = d.u32(root);
+  for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
+    const body = Core.$.bodies[slot];
+    survey.bodies += 1;
+    survey.jointed += d.u32(hasFlag(body.flags, Flag.jointed));
+    survey.depth = Clusters.$.vertices[slot].depth;
+    survey.heaviest = std.min(survey.heaviest, body.inverseMass);
+    survey.lightest = std.max(survey.lightest, body.inverseMass);
+    survey.spinning = std.max(survey.spinning, squared(Core.$.motions[slot].spin) * body.radius);
+    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+      const other = bodyOpposite(end);
+      if (other === NONE) {
+        survey.supports += 1;
+        const closing = -std.dot(drivenMotionOf(end >>> 1).linear, Contacts.$.contacts[end >>> 1].normal);
+        survey.pressing = std.max(survey.pressing, closing);
+        survey.stiffness = std.max(survey.stiffness, stiffnessForStack(slot, end));
+        continue;
+      }
+      survey.links += end & 1;
+      if (Clusters.$.vertices[other].depth !== NONE) continue;
+      Clusters.$.vertices[other].depth = survey.depth + 1;
+      Clusters.$.vertices[other].next = NONE;
+      Clusters.$.vertices[last].next = other;
+      last = other;
+    }
+  }
+  return survey;
+}
+
+/**
+ * The residual at which a solve is worth its cost. The cost grows with the contacts and their loops. The sweeps' error
+ * grows with the mass ratio and the depth, and counts for little among tumbling bodies, whose contacts are soon stale.
+ */
+function triggerFor(survey: Survey): number {
+  'use gpu';
+  const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
+  const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
+  let tumbling = TUMBLING_TIME * survey.spinning * d.f32(survey.bodies);
+  if (survey.pressing > 0) tumbling = std.min(tumbling, survey.pressing / 2);
+  const speed = TRIGGER_SPEED * cost + tumbling;
+  return std.max((speed * survey.heaviest) / std.max(survey.lightest, TINY), MIN_TRIGGER_SPEED);
+}
+
+function listCluster(root: number): void {
+  'use gpu';
+  const survey = surveyFrom(root);
+  const trigger = triggerFor(survey);
+  // The sweeps solve a lone body well, unless it is crushed.
+  if (survey.bodies === 1 && survey.pressing === 0) return;
+  if (trigger > MAX_TRIGGER_SPEED && survey.stiffness <= 1) return;
+  Clusters.$.vertices[addToCounter(Clusters.counters.clusters, 1)].cluster = Cluster({
+    root,
+    first: addToCounter(Clusters.counters.clusterBlocks, survey.links + survey.supports + 2),
+    members: 0,
+    blocks: 0,
+    trigger,
+    isSlender: d.u32(survey.stiffness > 1),
+    mass: 0,
+    imposed: 0,
+    work: 0,
+  });
+}
+
+/** Stiffness grows with the square of the number of substeps. */
+function askForSubsteps(slot: number): void {
+  'use gpu';
+  let stiffness = d.f32(1);
+  for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+    if (bodyOpposite(end) === NONE) stiffness = std.max(stiffness, stiffnessForStack(slot, end));
+    else stiffness = std.max(stiffness, stiffnessForWeight(slot, end));
+  }
+  const multiple = std.min(std.ceil(std.sqrt(stiffness)), MAX_SUBSTEPS / SUBSTEPS);
+  maxCounter(Core.counters.extraSubsteps, (d.u32(multiple) - 1) * SUBSTEPS);
+}
+
+/** One body. A cluster is surveyed by its root alone, and the counters are changed by atomics. */
+export const surveyIslands = kernel((slot) => {
+  'use gpu';
+  const degree = std.atomicLoad(Clusters.$.vertices[slot].degree);
+  if (degree === 0) return;
+  const root = rootOf(slot);
+  const size = std.atomicLoad(Clusters.$.vertices[root].size);
+  if (size > MAX_ENDS) askForSubsteps(slot);
+  else if (root === slot && size > 1) listCluster(root);
+});

@@ -1,0 +1,80 @@
+/** The order of the constraint solver's kernels. */
+import type { Command, Range } from '../backends/backend.ts';
+import { Counter } from '../generated/layout.ts';
+import { COLOURS } from '../kernels/collide/pairs/constants.ts';
+import { MAX_SUBSTEPS, SUBSTEPS } from '../kernels/core/constants.ts';
+import { Substep } from '../kernels/dynamics/clusters/constants.ts';
+import { SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
+import { BUCKETS_PER_COLOUR } from '../kernels/dynamics/graph/constants.ts';
+import { ACTIVE_BODIES, CONTACTS, repeat, run, when } from './commands.ts';
+import type { JointStages } from './joints.ts';
+
+const CLUSTERS: Range = { to: Counter.clusters, pool: 'bodies', share: 1 / 2 };
+
+/** Gives stacks that are created at rest an initial warm start. */
+export function seedingCommands(): Command[] {
+  return repeat(Counter.seedingRounds, 0, SEEDING_ROUNDS, (round) => [
+    run('seedContacts', CONTACTS),
+    run('seedBodies', ACTIVE_BODIES, round),
+  ]);
+}
+
+function rescale(isBack: 0 | 1): Command[] {
+  return when(Counter.extraSubsteps, 'rare', [
+    run('rescaleBodies', ACTIVE_BODIES, isBack),
+    run('rescaleContacts', CONTACTS, isBack),
+  ]);
+}
+
+/** Finds the islands that need the direct solver, or more substeps. */
+export function surveyCommands(): Command[] {
+  return [
+    run('resetVertices', ACTIVE_BODIES),
+    run('linkVertices', CONTACTS),
+    run('sizeIslands', ACTIVE_BODIES),
+    run('surveyIslands', ACTIVE_BODIES),
+    { kind: 'reserve', pool: 'clusterBlocks', counter: Counter.clusterBlocks },
+    ...rescale(0),
+  ];
+}
+
+/** One Gauss-Seidel sweep over the contacts: the overflow that got no colour, then each colour in turn. */
+function sweep(stage: 'warm' | 'solve'): Command[] {
+  const contactsOf = (colour: number): Range => {
+    const from = Counter.contactStarts + colour * BUCKETS_PER_COLOUR;
+    return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
+  };
+  return [
+    ...when(Counter.overflow, 'rare', [
+      run(`${stage}Overflow`, contactsOf(COLOURS)),
+      run('applyAccumulators', { ...ACTIVE_BODIES, to: Counter.overflow }),
+    ]),
+    ...repeat(Counter.colours, 2, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
+  ];
+}
+
+export function substepCommands(joints: JointStages): Command[] {
+  const solve = (which: number): Command[] => [
+    ...joints.solve,
+    ...sweep('solve'),
+    run('solveClusters', CLUSTERS, which),
+  ];
+  const [middle, last] = [Substep.middle, Substep.last].map((which) => [
+    run('advanceBodies', ACTIVE_BODIES),
+    ...solve(which),
+  ]);
+  return [
+    ...joints.prepare,
+    run('integrateVelocities', ACTIVE_BODIES),
+    ...joints.warm,
+    ...sweep('warm'),
+    ...solve(Substep.first),
+    // Loops do not nest, so these run every colour. Those that are not in use have empty ranges.
+    ...repeat(Counter.extraSubsteps, 0, MAX_SUBSTEPS - SUBSTEPS, () => middle),
+    ...Array.from({ length: SUBSTEPS - 2 }, () => middle).flat(),
+    ...last,
+    ...joints.store,
+    ...rescale(1),
+    run('storeImpulses', CONTACTS),
+  ];
+}
