@@ -8,7 +8,7 @@ const ORDER = {
   src: 'math compiler kernels generated backends input shapes pipeline options host api . gameplay three cli',
   'src/compiler': 'model syntax scalarize check lower emit .',
   'src/backends': '. cpu gpu',
-  'src/shapes': 'core hulls meshes revolved definitions .',
+  'src/shapes': 'core hulls meshes heightfields revolved definitions .',
   'src/host': 'core bodies joints particles gameplay events step queries state characters scenes snapshots',
   'src/kernels': 'core shapes collide queries dynamics features .',
   'src/kernels/core': 'math . bodies',

@@ -42,3 +42,31 @@ export function boxMesh(half) {
   ];
   return { type: 'mesh', vertices, indices: quads.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]) };
 }
+
+/** A heightfield of random size and heights, with a few holes if asked. */
+export function randomField(random, { holes = 0, most = 24, roughness = 1 } = {}) {
+  const [rows, columns] = range(2).map(() => 2 + Math.floor(random() ** 2 * most));
+  const cells = (rows - 1) * (columns - 1);
+  return {
+    type: 'heightfield',
+    heights: range(rows * columns).map(() => 2 * random() - 1),
+    rows,
+    columns,
+    scale: [(0.5 + random()) * (columns - 1), roughness * (0.2 + random()), (0.5 + random()) * (rows - 1)],
+    holes: range(cells).filter((cell) => cell > 0 && random() < holes),
+  };
+}
+
+/** The mesh that the manual says a heightfield is. A hole's triangles have no area. */
+export function meshOfField({ heights, rows, columns, scale, holes = [] }) {
+  const vertices = range(rows * columns).flatMap((at) => [
+    ((at % columns) / (columns - 1) - 0.5) * scale[0],
+    heights[at] * scale[1],
+    (Math.floor(at / columns) / (rows - 1) - 0.5) * scale[2],
+  ]);
+  const indices = range((rows - 1) * (columns - 1)).flatMap((cell) => {
+    const at = cell + Math.floor(cell / (columns - 1));
+    return [0, columns, 1, 1, columns, columns + 1].map((corner) => (holes.includes(cell) ? at : at + corner));
+  });
+  return { type: 'mesh', vertices, indices };
+}

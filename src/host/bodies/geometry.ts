@@ -1,13 +1,12 @@
 import type { Backend } from '../../backends/backend.ts';
 import { Kind } from '../../generated/layout.ts';
+import { MeshWord } from '../../kernels/shapes/storage/constants.ts';
 import { ShapeCache } from '../../shapes/cache.ts';
 import type { PreparedShape } from '../../shapes/core/prepared.ts';
 import { unitCube } from '../../shapes/hulls/prepare.ts';
 import { cellsOf } from '../../shapes/meshes/cells.ts';
 import { Regions, type Region } from '../core/regions.ts';
 
-/** The word of a mesh's header that has the row of its grid. */
-const CELLS_WORD = 2;
 /** Shapes start on a cache line, so that a triangle, or a node and its sibling, takes only one. */
 const LINE_ROWS = 4;
 /** How many unused shapes stay cached, as queries and spawners tend to use them again. */
@@ -17,6 +16,14 @@ interface Stored extends Region {
   users: number;
   cells?: Region;
 }
+
+/** A heightfield is a grid already, and a scaled mesh uses its original's. */
+const needsCells = ({ kind, source, original }: PreparedShape): boolean =>
+  kind === Kind.mesh && source.type !== 'heightfield' && !original;
+
+/** The shapes that must stay stored while this one is. */
+const needsOf = ({ original, parts = [] }: PreparedShape): PreparedShape[] =>
+  original ? [original] : parts.map(({ shape }) => shape);
 
 /** Keeps hulls and meshes in the `geometry` buffer, once each, for as long as they are used. */
 export class Geometry {
@@ -48,7 +55,7 @@ export class Geometry {
     for (const shape of this.withoutCells) {
       const stored = this.stored.get(shape)!;
       stored.cells = this.upload(cellsOf(shape.geometry!));
-      this.backend.write('geometry', 4 * stored.first + CELLS_WORD, Uint32Array.of(stored.cells.first));
+      this.backend.write('geometry', 4 * stored.first + MeshWord.cells, Uint32Array.of(stored.cells.first));
       this.withoutCells.delete(shape);
     }
   }
@@ -60,16 +67,23 @@ export class Geometry {
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
     else this.idle.delete(shape);
-    if (shape.kind === Kind.mesh && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
+    if (needsCells(shape) && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
     else this.withoutCells.delete(shape);
   }
 
   private storeOne(shape: PreparedShape): void {
     if ((!shape.geometry && !shape.parts) || this.stored.has(shape)) return;
-    for (const part of shape.parts ?? []) this.storeOne(part.shape);
-    this.stored.set(shape, { ...(shape.geometry ? this.upload(shape.geometry) : { first: 0, size: 0 }), users: 0 });
+    for (const needed of needsOf(shape)) this.storeOne(needed);
+    this.stored.set(shape, {
+      ...(shape.geometry ? this.upload(this.wordsOf(shape)) : { first: 0, size: 0 }),
+      users: 0,
+    });
     this.idle.add(shape);
-    for (const part of shape.parts ?? []) this.use(part.shape, 1);
+    for (const needed of needsOf(shape)) this.use(needed, 1);
+  }
+
+  private wordsOf({ geometry, original }: PreparedShape): Uint32Array {
+    return original ? geometry!.with(MeshWord.original, this.rowOf(original)) : geometry!;
   }
 
   private upload(words: Uint32Array): Region {
@@ -93,6 +107,6 @@ export class Geometry {
     if (stored.cells) this.rows.release(stored.cells);
     this.stored.delete(shape);
     this.idle.delete(shape);
-    for (const part of shape.parts ?? []) this.use(part.shape, -1);
+    for (const needed of needsOf(shape)) this.use(needed, -1);
   }
 }

@@ -307,6 +307,9 @@ export const GRID_SEARCH_ROUNDING = 1e-6;
 /** The least cells per metre that a grid walk divides by. The top level has none. */
 export const MIN_CELL_DENSITY = 1e-20;
 
+/** Bounds the rounding in which cell of a heightfield a point is over, as a share of the cells along that axis. */
+export const HEIGHTFIELD_CELL_ROUNDING = 2 ** -21;
+
 /** The slab test must never miss, so it grows a box by this share of the origin's coordinates. */
 export const SLAB_ORIGIN_ROUNDING = 3e-7;
 

@@ -4,7 +4,7 @@ import { isOneWay } from '../core/bodies/one-way.ts';
 import { FAR, NONE } from '../core/constants.ts';
 import { maxCounter, setCounter } from '../core/counters.ts';
 import { kernel } from '../core/kernel.ts';
-import type { Box } from '../core/math/box.ts';
+import { Box } from '../core/math/box.ts';
 import { compose, conjugate, unrotate } from '../core/math/quaternion.ts';
 import { largest, side, smallest } from '../core/math/vector.ts';
 import { Body } from '../core/schemas.ts';
@@ -14,14 +14,15 @@ import { worldExtents } from '../shapes/convex.ts';
 import { fillsSize } from '../shapes/kinds.ts';
 import { rayTriangle } from '../shapes/rays.ts';
 import { Kind } from '../shapes/registry.ts';
-import { boundsOfTriangle, cornerOf, isCulled, normalOf, walkTreeWith } from '../shapes/storage/meshes.ts';
+import { isCulled, walkTreeWith } from '../shapes/storage/meshes.ts';
+import { boundsOfTriangle, type Triangle } from '../shapes/storage/triangles.ts';
 import { RESERVED_CANDIDATES } from './constants.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
 import { castAt } from './rays.ts';
 import { Candidate } from './schemas.ts';
 import { Queries } from './state.ts';
-import { reaches, Sweep, sweepOf } from './sweep.ts';
+import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
 
 /*
  * The broad phase of a shape query. The query's shape is split into convex probes, and a candidate is one probe with
@@ -64,11 +65,11 @@ function mayShorten(listing: Listing): boolean {
 }
 
 /** Whether a probe's sweep comes within the probe's own extent of a triangle's plane. */
-function reachesPlane(listing: Listing, triangle: number): boolean {
+function reachesPlane(listing: Listing, triangle: Triangle): boolean {
   'use gpu';
   const sweep = listing.sweep;
-  const normal = normalOf(triangle);
-  const offset = sweep.origin - cornerOf(triangle, 0);
+  const normal = triangle.normal;
+  const offset = sweep.origin - triangle.a;
   const height = std.dot(offset, normal);
   const fall = std.max(-side(height) * std.dot(sweep.direction, normal), 0) * sweep.limit;
   const size = std.min(std.dot(std.abs(normal), sweep.extents), Queries.$.probes[listing.probe].radius);
@@ -78,21 +79,16 @@ function reachesPlane(listing: Listing, triangle: number): boolean {
   );
 }
 
-function mayReach(listing: d.ref<Listing>, bounds: Box): boolean {
+const listNearby = sweepMeshWith<Listing>((listing, triangle) => {
   'use gpu';
-  return reaches(listing.$.sweep, bounds);
-}
-
-const listNearby = walkTreeWith<Listing>(mayReach, (listing, triangle) => {
-  'use gpu';
-  if (reaches(listing.$.sweep, boundsOfTriangle(triangle))) list(listing.$, triangle);
+  if (reaches(listing.$.sweep, boundsOfTriangle(triangle))) list(listing.$, triangle.index);
 });
 
-const listAlongSweep = walkTreeWith<Listing>(mayReach, (listing, triangle) => {
+const listAlongSweep = sweepMeshWith<Listing>((listing, triangle) => {
   'use gpu';
   const sweep = listing.$.sweep;
   if (!reachesPlane(listing.$, triangle) || !reaches(sweep, boundsOfTriangle(triangle))) return;
-  list(listing.$, triangle);
+  list(listing.$, triangle.index);
   const culls = isCulled(Core.$.bodies[listing.$.other].data);
   if (mayShorten(listing.$))
     shorten(listing, rayTriangle(triangle, sweep.origin, sweep.direction, d.f32(FAR), culls).w);
@@ -119,7 +115,7 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
   if (kindOf(body.flags) === Kind.mesh) {
     const inMesh = d.ref(Listing(listing.$));
     inMesh.$.sweep = sweepIn(body, Queries.$.probes[listing.$.probe], sweep.direction, sweep.limit);
-    listAlongSweep(inMesh, body.data, d.vec3f(inMesh.$.sweep.direction));
+    listAlongSweep(inMesh, body.data);
     sweep.limit = inMesh.$.sweep.limit;
     return;
   }
@@ -160,8 +156,12 @@ const findNearestCorner = walkTreeWith<Listing>(
     'use gpu';
     listing.$.sweep.extents = std.min(
       listing.$.sweep.extents,
-      d.vec3f(std.distance(cornerOf(triangle, 0), listing.$.sweep.origin)),
+      d.vec3f(std.distance(triangle.a, listing.$.sweep.origin)),
     );
+  },
+  (_listing, bounds) => {
+    'use gpu';
+    return Box(bounds);
   },
 );
 
@@ -185,7 +185,7 @@ export const listPairs = kernel((index, hasRoom) => {
     listing.$.sweep.extents = d.vec3f(FAR);
     findNearestCorner(listing, other.data, std.neg(listing.$.sweep.origin));
     listing.$.sweep.extents += d.vec3f(probe.radius);
-    listNearby(listing, other.data, d.vec3f());
+    listNearby(listing, other.data);
   } else {
     list(listing.$, d.u32(NONE));
   }

@@ -35,7 +35,7 @@ import {
   QUERY_SHALLOW_SHARE,
 } from '../core/tolerances.ts';
 import { Kind } from '../shapes/registry.ts';
-import { isCulled, normalOf, numberOf } from '../shapes/storage/meshes.ts';
+import { isCulled } from '../shapes/storage/meshes.ts';
 import { Collision } from './schemas.ts';
 import { Queries } from './state.ts';
 
@@ -68,7 +68,7 @@ function inputOf(a: Body, b: Body, triangle: number, approach: d.v3f): Collision
     previous: NONE,
   });
   input.guess = lineOfCentres(input);
-  if (triangle !== NONE) input.guess = directionOr(vectorToTriangle(input.offset, triangle), input.guess);
+  if (triangle !== NONE) input.guess = directionOr(vectorToTriangle(input.offset, input.b.triangle), input.guess);
   return input;
 }
 
@@ -137,8 +137,8 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
 
     let child = d.u32(other.child);
     if (candidate.triangle !== NONE) {
-      if (child === NONE) child = numberOf(candidate.triangle);
-      if (isCulled(b.data) && std.dot(heading, normalOf(candidate.triangle)) > 0) distance = FAR;
+      if (child === NONE) child = input.b.triangle.number;
+      if (isCulled(b.data) && std.dot(heading, input.b.triangle.normal) > 0) distance = FAR;
     }
     const normal = rotate(b.rotation, result.normal);
     if (isInWorld !== 0 && query.maxDistance > 0 && isOneWay(candidate.other)) {

@@ -9,14 +9,14 @@ import { rotate, unrotate } from '../core/math/quaternion.ts';
 import { directionOr, largest, squared } from '../core/math/vector.ts';
 import { Core } from '../core/state.ts';
 import { MIN_NORMAL_FLOAT, SURFACE_RAY_FACTOR } from '../core/tolerances.ts';
-import { Convex } from '../shapes/convex/definition.ts';
+import { solidOf } from '../shapes/convex/definition.ts';
 import { rayConvex, rayTriangle } from '../shapes/rays.ts';
 import { Kind } from '../shapes/registry.ts';
-import { isCulled, numberOf, walkTreeWith } from '../shapes/storage/meshes.ts';
+import { isCulled } from '../shapes/storage/meshes.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
 import { Queries } from './state.ts';
-import { reaches, Sweep, sweepOf } from './sweep.ts';
+import { Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
 
 /** A ray and its nearest hit so far, whose distance is the sweep's limit. Ties go to the lower slot, then child. */
 const Ray = d.struct({
@@ -26,6 +26,7 @@ const Ray = d.struct({
   child: d.u32,
   ignored: d.u32,
   culls: d.u32,
+  after: d.f32,
   oneWay: d.vec3f,
 });
 type Ray = d.Infer<typeof Ray>;
@@ -39,25 +40,21 @@ export function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
     child: NONE,
     ignored: 0,
     culls: 0,
+    after: -1,
     oneWay: d.vec3f(),
   });
 }
 
-const walkTriangles = walkTreeWith<Ray>(
-  (ray, bounds) => {
-    'use gpu';
-    return reaches(ray.$.sweep, bounds);
-  },
-  (ray, triangle) => {
-    'use gpu';
-    const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, ray.$.culls !== 0);
-    if (hit.w > ray.$.sweep.limit || (hit.w === ray.$.sweep.limit && numberOf(triangle) > ray.$.child)) return;
-    if (!isSolidAt(ray.$.oneWay, hit.xyz)) return;
-    ray.$.sweep.limit = hit.w;
-    ray.$.normal = hit.xyz;
-    ray.$.child = numberOf(triangle);
-  },
-);
+/** Shortens a ray, which is in a mesh's frame, to its nearest hit beyond `after`. */
+export const walkTriangles = sweepMeshWith<Ray>((ray, triangle) => {
+  'use gpu';
+  const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, ray.$.culls !== 0);
+  if (hit.w > ray.$.sweep.limit || (hit.w === ray.$.sweep.limit && triangle.number > ray.$.child)) return;
+  if (hit.w <= ray.$.after || !isSolidAt(ray.$.oneWay, hit.xyz)) return;
+  ray.$.sweep.limit = hit.w;
+  ray.$.normal = hit.xyz;
+  ray.$.child = triangle.number;
+});
 
 /** A ray against one slot, in that slot's frame. Its `child` is `NONE` if it missed. Culling includes a one-way body's. */
 export function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: number, heedsCulling: boolean): Ray {
@@ -67,14 +64,10 @@ export function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: num
   if (heedsCulling) ray.$.oneWay = oneWayOf(slot);
   if (kindOf(body.flags) === Kind.mesh) {
     ray.$.culls = d.u32(heedsCulling && isCulled(body.data));
-    walkTriangles(ray, body.data, d.vec3f(ray.$.sweep.direction));
+    walkTriangles(ray, body.data);
     if (ray.$.child !== NONE && body.child !== NONE) ray.$.child = body.child;
   } else {
-    const hit = rayConvex(
-      Convex({ size: body.size, kind: kindOf(body.flags), data: body.data }),
-      ray.$.sweep.origin,
-      ray.$.sweep.direction,
-    );
+    const hit = rayConvex(solidOf(body.size, kindOf(body.flags), body.data), ray.$.sweep.origin, ray.$.sweep.direction);
     ray.$.child = std.select(d.u32(NONE), body.child, hit.w <= limit);
     // A ray that starts inside a one-way body has not come from its solid side.
     if (heedsCulling && isOneWay(slot) && (hit.w === 0 || !isSolidAt(ray.$.oneWay, hit.xyz))) ray.$.child = NONE;

@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 
-/** A probe and what it may touch: a slot or another probe, and the row of a triangle of that or `NONE`. */
+/** A probe and what it may touch: a slot or another probe, and the index of a triangle of that or `NONE`. */
 export const Candidate = d.struct({ probe: d.u32, other: d.u32, triangle: d.u32 });
 
 /** A candidate's result. A is the probe. */

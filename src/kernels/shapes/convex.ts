@@ -2,7 +2,7 @@
 import { d, std } from 'typegpu';
 import { kindOf } from '../core/bodies/flags.ts';
 import { axesOf } from '../core/math/quaternion.ts';
-import { Convex, type ConvexDefinition } from './convex/definition.ts';
+import { Convex, solidOf, type ConvexDefinition } from './convex/definition.ts';
 import { dispatch } from './dispatch.ts';
 import { isRounded, storesRounding } from './kinds.ts';
 import { CONVEXES, SOLIDS } from './registry.ts';
@@ -34,5 +34,5 @@ export function worldExtents(flags: number, size: d.v3f, rotation: d.v4f): d.v3f
   'use gpu';
   const axes = axesOf(rotation);
   const halfAxes = d.mat3x3f(axes.columns[0] * size.x, axes.columns[1] * size.y, axes.columns[2] * size.z);
-  return extentsOf(Convex({ size, kind: kindOf(flags), data: 0 }), halfAxes);
+  return extentsOf(solidOf(size, kindOf(flags), d.u32(0)), halfAxes);
 }

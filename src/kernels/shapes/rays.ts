@@ -13,7 +13,7 @@ import {
 } from '../core/tolerances.ts';
 import { rayInterval } from './convex.ts';
 import type { Convex } from './convex/definition.ts';
-import { cornerOf, normalOf } from './storage/meshes.ts';
+import type { Triangle } from './storage/triangles.ts';
 
 /** A ray's hit on a solid: the normal, with the distance in w, or `FAR` for a miss. From inside, the distance is 0. */
 export function rayConvex(shape: Convex, origin: d.v3f, direction: d.v3f): d.v4f {
@@ -26,23 +26,23 @@ export function rayConvex(shape: Convex, origin: d.v3f, direction: d.v3f): d.v4f
 
 /** As `rayConvex`. Edges are widened by their rounding error, so no ray slips between two triangles. */
 export function rayTriangle(
-  triangle: number,
+  triangle: Triangle,
   origin: d.v3f,
   direction: d.v3f,
   limit: number,
   isCulled: boolean,
 ): d.v4f {
   'use gpu';
-  const a = cornerOf(triangle, 0) - origin;
-  const normal = normalOf(triangle);
+  const a = triangle.a - origin;
+  const normal = triangle.normal;
   const rate = std.dot(direction, normal);
   const distance = std.dot(a, normal) / std.select(rate, 1, std.abs(rate) < RAY_PARALLEL_COSINE);
   const rounding =
     RAY_TRIANGLE_ROUNDING * (std.length(a) + std.abs(distance)) * std.min(1 / std.abs(rate), RAY_TRIANGLE_MAX_WIDENING);
   const faces = std.select(std.abs(rate), -rate, isCulled) >= RAY_PARALLEL_COSINE;
   if (!faces || distance < -rounding || distance > limit) return d.vec4f(FAR);
-  const b = cornerOf(triangle, 1) - origin;
-  const c = cornerOf(triangle, 2) - origin;
+  const b = triangle.b - origin;
+  const c = triangle.c - origin;
   const point = direction * distance;
   const insides = d.vec3f(
     std.dot(std.cross(b - a, point - a), normal),

@@ -22,10 +22,12 @@ export interface PreparedShape {
   readonly dataRow?: number;
   /** What it shares with its scaled copies. Holding it keeps it in the cache. */
   readonly basis?: object;
-  /** A compound's convex parts, with nesting flattened. */
+  /** Of a scaled mesh: the mesh whose rows it reads. */
+  readonly original?: PreparedShape;
   /** Of a compound: whether any part is a mesh, and whether any has a density of its own. */
   readonly hasMesh?: boolean;
   readonly hasDensities?: boolean;
+  /** A compound's convex parts, with nesting flattened. */
   readonly parts?: readonly Part[];
 }
 

@@ -60,6 +60,14 @@ export interface HeightfieldShape {
   readonly holes?: ArrayLike<number>;
 }
 
+/** Some of a heightfield's samples: `rows` × `columns` of them, from a row and a column. */
+export interface HeightBlock {
+  readonly row: number;
+  readonly column: number;
+  readonly rows: number;
+  readonly columns: number;
+}
+
 /**
  * Lengths are in metres, along the shape's own axes. `halfHeight` is of the straight part, along y.
  * `rounding` is the radius of the edges, inside the given size. `scale` has factors along x, y and z, which may be negative.

@@ -8,6 +8,7 @@ import { fingerprint } from '../core/fingerprint.ts';
 import type { Triangles } from '../core/prepared.ts';
 import { isMirror, scaleField, times, UNSCALED, withinRange } from '../core/scale.ts';
 import type { HeightfieldShape, MeshShape, QuadShape, Shape } from '../core/shape.ts';
+import { prepareHeightfield } from '../heightfields/prepare.ts';
 import { prepareMesh } from '../meshes/prepare.ts';
 import { scaledMesh } from '../meshes/scale.ts';
 import { gridTriangles, MAX_TRIANGLES, meshTriangles } from '../meshes/triangles.ts';
@@ -74,13 +75,21 @@ export const quad = meshDefinition<QuadShape>(
   },
 );
 
-export const heightfield = meshDefinition<HeightfieldShape>(
-  {
+const fingerprintOf = (list: ArrayLike<number>): string =>
+  fingerprint(list instanceof Float32Array || list instanceof Float64Array ? list : new Float64Array(list));
+
+export const heightfield: StoredDefinition<HeightfieldShape> = {
+  fields: {
     heights: numberList(1, ANY, MAX_TRIANGLES),
     rows: whole(2, 2 ** 24),
     columns: whole(2, 2 ** 24),
     scale: numbers(3, LENGTH),
     holes: v.optional(numberList(1, ANY, MAX_TRIANGLES)),
   },
-  gridTriangles,
-);
+  identify(path, shape) {
+    const { heights, rows, columns, scale, holes = [] } = shape;
+    const key = `${rows} ${columns} ${heights.length} ${tripleAt(scale)} ${fingerprintOf(heights)} ${fingerprint(new Float64Array(holes))}`;
+    return { key, prepare: () => prepareHeightfield(path, shape) };
+  },
+  surface: (shape) => ({ type: 'triangles', triangles: gridTriangles('geometryOf: shape', shape) }),
+};

@@ -1,8 +1,9 @@
 import { Kind } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
-import { NODE_ROWS, TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
+import { MeshWord, NODE_ROWS, TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
 import { byAxis, IDENTITY_POSE, length, ZERO } from '../../math/algebra.ts';
 import type { PreparedShape, Triangles } from '../core/prepared.ts';
+import { UNSCALED } from '../core/scale.ts';
 import type { Shape } from '../core/shape.ts';
 import { farCorners, weld } from './topology.ts';
 import { buildTree, startOfLeaf, type Tree } from './tree.ts';
@@ -90,7 +91,7 @@ function packNodes(words: Uint32Array, firstRow: number, { firstLeaf, axes, orde
   }
 }
 
-/** The format is described in `kernels/shapes/storage/meshes.ts`. */
+/** The format is described in `kernels/shapes/storage/bvh.ts`. */
 export function prepareMesh(path: string, source: Shape, triangles: Triangles): PreparedShape {
   const { vertices, isCulled } = triangles;
   let reach = 0;
@@ -102,6 +103,7 @@ export function prepareMesh(path: string, source: Shape, triangles: Triangles): 
   const geometry = new Uint32Array(4 * (firstRow + TRIANGLE_ROWS * tree.order.length));
   const far = farCorners(cleaned.corners, vertices.length / 3);
   geometry.set([tree.firstLeaf, Number(isCulled), 0, Number(!far.includes(-1))]);
+  new Float32Array(geometry.buffer).set(UNSCALED, MeshWord.scale);
   packTriangles(geometry, firstRow, vertices, cleaned, tree.order, far);
   packNodes(geometry, firstRow, tree);
   const root = new Float32Array(geometry.buffer, 16 * NODE_ROWS);

@@ -26,34 +26,39 @@ export function meshTriangles(path: string, { vertices, indices, backfaceCulling
   return { vertices: new Float32Array(vertices), indices: checked, isCulled: backfaceCulling };
 }
 
-export function gridTriangles(
-  path: string,
-  { heights, rows, columns, scale, holes = [] }: HeightfieldShape,
-): Triangles {
+export function checkGrid(path: string, { heights, rows, columns, holes = [] }: HeightfieldShape): void {
   checkCount(path, 2 * (rows - 1) * (columns - 1));
   if (heights.length !== rows * columns) {
     throw new InputError(
       `${path}.heights must be a list of rows × columns = ${rows * columns} numbers, not of ${heights.length}`,
     );
   }
+  const cells = (rows - 1) * (columns - 1);
+  for (let at = 0; at < holes.length; at++) {
+    const cell = holes[at];
+    if (!Number.isInteger(cell) || cell < 0 || cell >= cells)
+      throw new InputError(`${path}.holes[${at}] must be a whole number below the ${cells} cells, not ${cell}`);
+  }
+}
+
+/** The x of a column, or the z of a row. */
+export const placeInGrid = (at: number, count: number, width: number): number => (at / (count - 1) - 0.5) * width;
+
+export function gridTriangles(path: string, shape: HeightfieldShape): Triangles {
+  checkGrid(path, shape);
+  const { heights, rows, columns, scale, holes = [] } = shape;
   const vertices = new Float32Array(3 * heights.length);
   const indices = new Uint32Array(6 * (rows - 1) * (columns - 1));
   for (let at = 0, end = 0; at < heights.length; at++) {
     const row = Math.floor(at / columns);
     const column = at % columns;
-    vertices[3 * at] = (column / (columns - 1) - 0.5) * scale[0];
+    vertices[3 * at] = placeInGrid(column, columns, scale[0]);
     vertices[3 * at + 1] = heights[at] * scale[1];
-    vertices[3 * at + 2] = (row / (rows - 1) - 0.5) * scale[2];
+    vertices[3 * at + 2] = placeInGrid(row, rows, scale[2]);
     if (row === rows - 1 || column === columns - 1) continue;
     for (const corner of [0, columns, 1, 1, columns, columns + 1]) indices[end++] = at + corner;
   }
-  const cells = indices.length / 6;
-  for (let at = 0; at < holes.length; at++) {
-    const cell = holes[at];
-    if (!Number.isInteger(cell) || cell < 0 || cell >= cells)
-      throw new InputError(`${path}.holes[${at}] must be a whole number below the ${cells} cells, not ${cell}`);
-    // Triangles of no area are dropped, and the others keep their numbers.
-    indices.fill(indices[6 * cell], 6 * cell, 6 * cell + 6);
-  }
+  // A hole's triangles have no area, so the others keep their numbers.
+  for (let at = 0; at < holes.length; at++) indices.fill(indices[6 * holes[at]], 6 * holes[at], 6 * holes[at] + 6);
   return { vertices, indices, isCulled: false };
 }

@@ -68,7 +68,7 @@ function viewOf(index: number, isB: boolean): View {
     pair: index,
     own: std.select(pair.a, pair.b, isB),
     surface: std.select(pair.b, pair.a, isB),
-    triangle: std.select(b.data + pair.triangle, d.u32(NONE), pair.triangle === NONE),
+    triangle: pair.triangle,
   });
 }
 

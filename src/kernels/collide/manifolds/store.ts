@@ -5,7 +5,6 @@ import { isOneWay } from '../../core/bodies/one-way.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { total } from '../../core/math/vector.ts';
-import { Core } from '../../core/state.ts';
 import { MERGE_SINE_SQUARED, SAME_SIDE_COSINE } from '../../core/tolerances.ts';
 import { Midphase } from '../midphase/state.ts';
 import { JOINT_FILTERED, NEW_AT_REST, POINT_COUNT, TAKEN } from '../pairs/constants.ts';
@@ -57,7 +56,7 @@ export const storeMeshManifolds = kernel((at) => {
     holder.offset = d.vec3f(pose.offset);
     holder.gap = contact.gap;
     holder.turn = d.vec4f(pose.turn);
-    holder.triangle = leaf.triangle - Core.$.bodies[pair.b].data;
+    holder.triangle = leaf.triangle;
   }
   for (let slot = pair.next; slot !== NONE; slot = Pairs.$.pairs[slot].next) {
     const state = Pairs.$.pairs[slot].state;

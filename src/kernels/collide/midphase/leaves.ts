@@ -14,7 +14,8 @@ import { POINT_CLEARANCE } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { boundsOfTriangle, cornerOf, normalOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
+import { walkTreeWith } from '../../shapes/storage/meshes.ts';
+import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
 import { JOINT_FILTERED, SENSOR } from '../pairs/constants.ts';
 import { marginOf, relativePose, solvedVelocitiesOf, velocitiesOf } from '../pairs/motion.ts';
 import { listedPair } from '../pairs/routines.ts';
@@ -67,14 +68,14 @@ function searchOf(index: number, isSensing: number): Search {
   });
 }
 
-function isNear(search: Search, triangle: number): boolean {
+function isNear(search: Search, triangle: Triangle): boolean {
   'use gpu';
   if (!overlaps(search.bounds, boundsOfTriangle(triangle))) return false;
-  const a = (cornerOf(triangle, 0) - search.centre) * search.axes;
-  const b = (cornerOf(triangle, 1) - search.centre) * search.axes;
-  const c = (cornerOf(triangle, 2) - search.centre) * search.axes;
+  const a = (triangle.a - search.centre) * search.axes;
+  const b = (triangle.b - search.centre) * search.axes;
+  const c = (triangle.c - search.centre) * search.axes;
   const seen = Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
-  const normal = normalOf(triangle) * search.axes;
+  const normal = triangle.normal * search.axes;
   const isInSlab = std.abs(std.dot(a, normal)) <= std.dot(std.abs(normal), search.extents);
   return isInSlab && overlaps(seen, Box({ min: std.neg(search.extents), max: search.extents }));
 }
@@ -91,11 +92,15 @@ function walkWith(writes: boolean): (at: number, isSensing: number, first: numbe
       if (!isNear(search.$, triangle)) return;
       if (writes) {
         Midphase.$.leaves[search.$.next].pair = search.$.pair;
-        Midphase.$.leaves[search.$.next].triangle = triangle;
+        Midphase.$.leaves[search.$.next].triangle = triangle.index;
       } else if (search.$.next < KEPT_TRIANGLES) {
-        Midphase.$.leafRanges[search.$.range].triangles[search.$.next] = triangle;
+        Midphase.$.leafRanges[search.$.range].triangles[search.$.next] = triangle.index;
       }
       search.$.next++;
+    },
+    (search, _bounds) => {
+      'use gpu';
+      return Box(search.$.bounds);
     },
   );
   return (at, isSensing, first) => {

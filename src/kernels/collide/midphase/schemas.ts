@@ -4,7 +4,7 @@ export const KEPT_TRIANGLES = 24;
 
 /** A convex shape and one triangle near it, for this pass only. The narrow phase fills in its contact points. */
 export const Leaf = d.struct({
-  /** The mesh pair's slot, and the triangle's row in `geometry`. */
+  /** The mesh pair's slot, and the triangle's index in the mesh. */
   pair: d.u32,
   triangle: d.u32,
   /** How many points it has. */

@@ -4,7 +4,7 @@
  */
 import { d, std } from 'typegpu';
 import { squared, TINY } from '../../core/math/vector.ts';
-import { cornerOf, normalOf } from '../../shapes/storage/meshes.ts';
+import type { Triangle } from '../../shapes/storage/triangles.ts';
 
 function nearestOnEdge(from: d.v3f, to: d.v3f): d.v3f {
   'use gpu';
@@ -18,12 +18,12 @@ function nearer(first: d.v3f, second: d.v3f): d.v3f {
 }
 
 /** The vector from a point to the closest point of a triangle. */
-export function vectorToTriangle(point: d.v3f, triangle: number): d.v3f {
+export function vectorToTriangle(point: d.v3f, triangle: Triangle): d.v3f {
   'use gpu';
-  const a = cornerOf(triangle, 0) - point;
-  const b = cornerOf(triangle, 1) - point;
-  const c = cornerOf(triangle, 2) - point;
-  const normal = normalOf(triangle);
+  const a = triangle.a - point;
+  const b = triangle.b - point;
+  const c = triangle.c - point;
+  const normal = triangle.normal;
   const insides = d.vec3f(
     std.dot(std.cross(a, b - a), normal),
     std.dot(std.cross(b, c - b), normal),

@@ -6,7 +6,7 @@ import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { axesOf } from '../../core/math/quaternion.ts';
 import { largest } from '../../core/math/vector.ts';
-import { cornerOf, normalOf } from '../../shapes/storage/meshes.ts';
+import { cornerOf } from '../../shapes/storage/triangles.ts';
 import { NO_POINT, singlePoint, type ContactPoints } from '../reduce/points.ts';
 import type { CollisionInput } from './input.ts';
 
@@ -14,8 +14,8 @@ import type { CollisionInput } from './input.ts';
 export function triangleUnderBox(input: CollisionInput): ContactPoints {
   'use gpu';
   const axes = axesOf(input.turn);
-  const down = normalOf(input.b.data) * -input.side * axes;
-  const first = (cornerOf(input.b.data, 0) - input.offset) * axes;
+  const down = input.b.triangle.normal * -input.side * axes;
+  const first = (input.b.triangle.a - input.offset) * axes;
   const outside = std.abs(first) - input.a.size;
   const isAxis = std.step(d.vec3f(largest(outside)), outside);
   const outward = isAxis * std.sign(first);
@@ -23,7 +23,7 @@ export function triangleUnderBox(input: CollisionInput): ContactPoints {
   const result = singlePoint(axes * outward, d.vec3f(), d.f32(FAR));
   let isUnder = std.dot(isAxis, isAxis) === 1 && std.dot(outward, down) > 0;
   for (const k of tgpu.unroll(std.range(3))) {
-    const arm = cornerOf(input.b.data, k) - input.offset;
+    const arm = cornerOf(input.b.triangle, k) - input.offset;
     const corner = arm * axes;
     const gap = std.dot(corner, outward) - level;
     const beyond = largest((std.abs(corner) - input.a.size + d.vec3f(input.reach)) * (d.vec3f(1) - isAxis));

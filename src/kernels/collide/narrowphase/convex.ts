@@ -40,7 +40,7 @@ export function convexWith(isThorough: boolean): (input: CollisionInput) => Cont
     'use gpu';
     const roundingA = roundingOf(input.a);
     if (input.a.kind === Kind.sphere && input.b.kind === Kind.triangle) {
-      const toClosest = vectorToTriangle(input.offset, input.b.data);
+      const toClosest = vectorToTriangle(input.offset, input.b.triangle);
       const distance = std.length(toClosest);
       const normal = toClosest / std.max(distance, TINY);
       if (distance > SPHERE_CLEAR_SHARE * roundingA)

@@ -3,8 +3,9 @@ import { kindOf } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { Core } from '../../core/state.ts';
 import { FACE_BIAS_SHARE, FLAT_COSINE, POINT_RADIUS, TILTED_COSINE } from '../../core/tolerances.ts';
-import { Convex } from '../../shapes/convex/definition.ts';
+import { Convex, solidOf } from '../../shapes/convex/definition.ts';
 import { Kind } from '../../shapes/registry.ts';
+import { triangleAt } from '../../shapes/storage/meshes.ts';
 import { marginOf, relativePose, speculativeDistanceOf, sweepOf, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 
@@ -41,14 +42,13 @@ export type CollisionInput = d.Infer<typeof CollisionInput>;
 /** A body's shape, or one triangle of it. A point has no size, except against another point. */
 export function convexOf(flags: number, size: d.v3f, data: number, triangle: number, arePoints: boolean): Convex {
   'use gpu';
-  return Convex({
-    size: std.select(size, d.vec3f(POINT_RADIUS), arePoints),
-    kind: std.select(d.u32(Kind.triangle), kindOf(flags), triangle === NONE),
-    data: std.select(triangle, data, triangle === NONE),
-  });
+  const kind = std.select(d.u32(Kind.triangle), kindOf(flags), triangle === NONE);
+  const shape = solidOf(std.select(size, d.vec3f(POINT_RADIUS), arePoints), kind, data);
+  if (triangle !== NONE) shape.triangle = triangleAt(data, triangle);
+  return shape;
 }
 
-/** `triangle` is a row of mesh B, or `NONE`. */
+/** `triangle` is an index in mesh B, or `NONE`. */
 export function inputOf(index: number, triangle: number): CollisionInput {
   'use gpu';
   const pair = Pairs.$.pairs[index];

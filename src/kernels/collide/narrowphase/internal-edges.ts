@@ -6,8 +6,8 @@
 import { d, std } from 'typegpu';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { FLAT_EDGE_SINE } from '../../core/tolerances.ts';
-import { cornerOf, normalOf } from '../../shapes/storage/meshes.ts';
-import { floatsAt, wordsAt } from '../../shapes/storage/rows.ts';
+import { farCornerOf } from '../../shapes/storage/meshes.ts';
+import { cornerOf, type Triangle } from '../../shapes/storage/triangles.ts';
 
 /**
  * Whether a direction out of a mesh, at a point on a triangle's boundary, is a normal of the mesh there. It is not if a
@@ -15,13 +15,13 @@ import { floatsAt, wordsAt } from '../../shapes/storage/rows.ts';
  */
 export function isTrueNormal(
   mesh: number,
-  triangle: number,
+  triangle: Triangle,
   point: d.v3f,
   outward: d.v3f,
   weldDistance: number,
 ): boolean {
   'use gpu';
-  const up = normalOf(triangle) * std.sign(std.dot(normalOf(triangle), outward));
+  const up = triangle.normal * std.sign(std.dot(triangle.normal, outward));
   let neighbourHeight = d.f32(-1);
   let convexity = d.f32(0);
   for (let edge = d.u32(0); edge < 3; edge++) {
@@ -29,12 +29,12 @@ export function isTrueNormal(
     const along = cornerOf(triangle, (edge + 1) % 3) - cornerOf(triangle, edge);
     const nearest = from + along * std.saturate(-std.dot(from, along) / std.max(squared(along), TINY));
     if (squared(nearest) > weldDistance * weldDistance) continue;
-    const far = wordsAt(triangle + edge).w;
-    const onward = std.normalize(floatsAt(mesh + far).xyz - point - nearest);
-    neighbourHeight = std.max(neighbourHeight, std.select(std.dot(onward, outward), -1, far === 0));
+    const far = farCornerOf(mesh, triangle.index, edge);
+    const onward = std.normalize(far.xyz - point - nearest);
+    neighbourHeight = std.max(neighbourHeight, std.select(std.dot(onward, outward), -1, far.w === 0));
     convexity = std.max(
       convexity,
-      std.select(std.abs(std.dot(onward, normalOf(triangle))) - 2 * std.max(std.dot(onward, up), 0), 1, far === 0),
+      std.select(std.abs(std.dot(onward, triangle.normal)) - 2 * std.max(std.dot(onward, up), 0), 1, far.w === 0),
     );
   }
   return neighbourHeight <= FLAT_EDGE_SINE && convexity > FLAT_EDGE_SINE;

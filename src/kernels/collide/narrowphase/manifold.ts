@@ -22,7 +22,7 @@ import {
 } from '../../core/tolerances.ts';
 import { roundingOf } from '../../shapes/convex.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { cornerOf, isCulled, normalOf } from '../../shapes/storage/meshes.ts';
+import { isCulled } from '../../shapes/storage/meshes.ts';
 import { addReduced, addWeighted, EQUALLY_SPARE, Spareness } from '../reduce/four-points.ts';
 import { ContactPoints, NO_POINT, singlePoint } from '../reduce/points.ts';
 import { differenceOf, overlapAlong, supportOfA, type Difference } from './difference.ts';
@@ -176,7 +176,7 @@ function isWithinFace(input: CollisionInput, difference: Difference, nearest: Co
 /** A long body that reaches over a ridge can be on top of a triangle while its centre is under that one's plane. */
 function sideOf(input: CollisionInput, nearest: ContactPoints): number {
   'use gpu';
-  const cosine = -std.dot(normalOf(input.b.data), nearest.normal);
+  const cosine = -std.dot(input.b.triangle.normal, nearest.normal);
   const isClear = input.isSideGuessed !== 0 && std.abs(cosine) > SAME_SIDE_COSINE && nearest.gap > -input.shallow;
   return std.select(input.side, side(cosine), isClear);
 }
@@ -194,9 +194,9 @@ export function buildManifold(input: CollisionInput, nearest: ContactPoints): Co
   let isFaceOnly = false;
   if (input.b.kind === Kind.triangle) {
     const ownSide = sideOf(input, nearest);
-    const up = normalOf(input.b.data) * ownSide;
+    const up = input.b.triangle.normal * ownSide;
     const onTriangle = input.offset + witness.xyz + nearest.normal * witness.w;
-    isFaceOnly = !isTrueNormal(input.mesh, input.b.data, onTriangle, std.neg(nearest.normal), weldDistance);
+    isFaceOnly = !isTrueNormal(input.mesh, input.b.triangle, onTriangle, std.neg(nearest.normal), weldDistance);
     const facing = -std.dot(up, nearest.normal);
     if (isFaceOnly && facing > 0 && facing < FLAT_COSINE) isFaceOnly = !isWithinFace(input, difference, nearest);
     const isBehind = std.min(ownSide, BACK_FACE_COSINE - std.dot(up, nearest.normal)) < 0;
@@ -205,7 +205,7 @@ export function buildManifold(input: CollisionInput, nearest: ContactPoints): Co
     if (isFaceOnly) {
       result.$.normal = std.neg(up);
       const lowest = supportOfA(difference, std.neg(up)) - up * roundingOf(input.a);
-      witness = d.vec4f(lowest, std.dot(lowest + (input.offset - cornerOf(input.b.data, 0)), up));
+      witness = d.vec4f(lowest, std.dot(lowest + (input.offset - input.b.triangle.a), up));
     }
   }
 

@@ -6,7 +6,7 @@
 import { d, std } from 'typegpu';
 import { POINT_RADIUS } from '../../core/tolerances.ts';
 import { roundingOf } from '../../shapes/convex.ts';
-import { Convex } from '../../shapes/convex/definition.ts';
+import { solidOf } from '../../shapes/convex/definition.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { singlePoint, type ContactPoints } from '../reduce/points.ts';
 import { differenceOf, supportOfA } from './difference.ts';
@@ -33,7 +33,7 @@ export function clippingToPlanes(toManifold: ToManifold): ToManifold {
     const local = CollisionInput(input);
     if (input.b.kind === Kind.plane) {
       const half = 2 * std.length(input.a.size) + POINT_RADIUS;
-      local.b = Convex({ size: d.vec3f(half), kind: Kind.box, data: 0 });
+      local.b = solidOf(d.vec3f(half), d.u32(Kind.box), d.u32(0));
       local.offset = d.vec3f(0, input.offset.y + half, 0);
     }
     return toManifold(local, nearest);

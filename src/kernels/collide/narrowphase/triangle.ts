@@ -5,7 +5,8 @@ import { kernel } from '../../core/kernel.ts';
 import { side, squared } from '../../core/math/vector.ts';
 import { POINT_CLEARANCE, SAME_NORMAL_SINE_SQUARED, SAME_SIDE_COSINE, SLOP } from '../../core/tolerances.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { cornerOf, isCulled, normalOf } from '../../shapes/storage/meshes.ts';
+import { isCulled } from '../../shapes/storage/meshes.ts';
+import type { Triangle } from '../../shapes/storage/triangles.ts';
 import { Midphase } from '../midphase/state.ts';
 import { POINT_COUNT, SENSOR, SENSOR_OVERLAP } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
@@ -20,9 +21,9 @@ import { buildManifold } from './manifold.ts';
  * 1 or -1 for the side of a triangle on which the pair had a contact in the last step, or 0. A thin body's centre can
  * be pressed through the surface, or slide on to the next triangle while it is, and must come out where it went in.
  */
-function sideTouched(index: number, triangle: number, height: number): number {
+function sideTouched(index: number, triangle: Triangle, height: number): number {
   'use gpu';
-  const up = normalOf(triangle);
+  const up = triangle.normal;
   let touched = d.f32(0);
   for (let slot = Pairs.$.pairs[index].next; slot !== NONE && touched === 0; slot = Pairs.$.pairs[slot].next) {
     const manifold = Pairs.$.manifolds[slot];
@@ -30,7 +31,7 @@ function sideTouched(index: number, triangle: number, height: number): number {
     if ((Pairs.$.pairs[slot].state & POINT_COUNT) === 0 || std.abs(facing) < SAME_SIDE_COSINE) continue;
     const onMesh = manifold.arm + manifold.points[0].xyz + manifold.normal * std.min(manifold.points[0].w, 0);
     // A contact with another sheet, beyond the body, is further from this plane than the centre is.
-    const isThisSheet = std.abs(std.dot(onMesh - cornerOf(triangle, 0), up)) <= std.abs(height) + SLOP;
+    const isThisSheet = std.abs(std.dot(onMesh - triangle.a, up)) <= std.abs(height) + SLOP;
     if (isThisSheet) touched = side(facing);
   }
   return touched;
@@ -39,9 +40,9 @@ function sideTouched(index: number, triangle: number, height: number): number {
 function triangleInputOf(index: number, triangle: number): CollisionInput {
   'use gpu';
   const input = inputOf(index, triangle);
-  const up = normalOf(triangle);
-  const height = std.dot(input.offset - cornerOf(triangle, 0), up);
-  const touched = sideTouched(index, triangle, height);
+  const up = input.b.triangle.normal;
+  const height = std.dot(input.offset - input.b.triangle.a, up);
+  const touched = sideTouched(index, input.b.triangle, height);
   input.side = std.select(touched, side(height), touched === 0);
   input.passing = d.u32(touched === 0 && std.dot(input.approach, up) > 0);
   input.isSideGuessed = d.u32(touched === 0);
@@ -71,7 +72,7 @@ export const collideLeaves = kernel((at, isSensing) => {
   leaf.count = found.count;
   leaf.cluster = NONE;
   leaf.normal = d.vec3f(found.contact.normal);
-  leaf.isFace = d.u32(squared(std.cross(found.contact.normal, normalOf(leaf.triangle))) < SAME_NORMAL_SINE_SQUARED);
+  leaf.isFace = d.u32(squared(std.cross(found.contact.normal, input.b.triangle.normal)) < SAME_NORMAL_SINE_SQUARED);
   leaf.arm = d.vec3f(found.arm);
   for (const k of tgpu.unroll(std.range(4))) leaf.points[k] = d.vec4f(found.contact.points[k]);
 });

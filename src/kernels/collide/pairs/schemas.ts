@@ -15,7 +15,7 @@ export const Pair = d.struct({
   ownerA: d.u32,
   ownerB: d.u32,
   /**
-   * `NONE`, unless the slot holds one of a mesh pair's manifolds. Then it is the row, within mesh B, of the deepest
+   * `NONE`, unless the slot holds one of a mesh pair's manifolds. Then it is the index, within mesh B, of the deepest
    * triangle that went into it.
    */
   triangle: d.u32,

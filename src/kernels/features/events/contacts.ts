@@ -10,7 +10,7 @@ import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { Contacts } from '../../dynamics/contacts/state.ts';
 import { Graph } from '../../dynamics/graph/state.ts';
-import { numberOf } from '../../shapes/storage/meshes.ts';
+import { triangleAt } from '../../shapes/storage/meshes.ts';
 import { Report } from './schemas.ts';
 import { Events } from './state.ts';
 
@@ -22,7 +22,7 @@ function reportOf(index: number, point: d.v3f, normal: d.v3f, separation: number
   const bodyB = Core.$.bodies[pair.ownerB];
   const isVoid = hasFlag(bodyA.flags | bodyB.flags, Flag.pairsInvalid);
   let childB = Core.$.bodies[pair.b].child;
-  if (childB === NONE && !isVoid) childB = numberOf(Core.$.bodies[pair.b].data + pair.triangle);
+  if (childB === NONE && !isVoid) childB = triangleAt(Core.$.bodies[pair.b].data, pair.triangle).number;
   return Report({
     a: bodyA.id,
     b: bodyB.id,

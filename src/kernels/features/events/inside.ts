@@ -12,38 +12,23 @@ import { kindOf } from '../../core/bodies/flags.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { SAME_CROSSING_SHARE } from '../../core/tolerances.ts';
-import { reaches, Sweep, sweepOf } from '../../queries/sweep.ts';
-import { rayTriangle } from '../../shapes/rays.ts';
+import { rayOf, walkTriangles } from '../../queries/rays.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { boundsOfNode, isClosed, walkTreeWith } from '../../shapes/storage/meshes.ts';
-
-/** Seeks the nearest hit that is further than `after`. */
-const Search = d.struct({ sweep: Sweep, after: d.f32 });
-
-const walk = walkTreeWith<d.Infer<typeof Search>>(
-  (search, bounds) => {
-    'use gpu';
-    return reaches(search.$.sweep, bounds);
-  },
-  (search, triangle) => {
-    'use gpu';
-    const hit = rayTriangle(triangle, search.$.sweep.origin, search.$.sweep.direction, search.$.sweep.limit, false);
-    if (hit.w > search.$.after) search.$.sweep.limit = std.min(search.$.sweep.limit, hit.w);
-  },
-);
+import { boundsOfMesh, isClosed } from '../../shapes/storage/meshes.ts';
 
 function crossingsOf(mesh: number, origin: d.v3f, direction: d.v3f): number {
   'use gpu';
-  const root = boundsOfNode(mesh, d.u32(1));
+  const root = boundsOfMesh(mesh);
   const span = std.distance(root.min, origin) + std.distance(root.min, root.max);
-  const search = d.ref(Search({ sweep: sweepOf(origin, direction, d.vec3f(), span), after: 0 }));
+  const ray = d.ref(rayOf(origin, direction, span));
+  ray.$.after = 0;
   let crossings = d.u32(0);
-  walk(search, mesh, direction);
-  while (search.$.sweep.limit < span) {
+  while (true) {
+    walkTriangles(ray, mesh);
+    if (ray.$.sweep.limit >= span) break;
     crossings++;
-    search.$.after = search.$.sweep.limit + SAME_CROSSING_SHARE * span;
-    search.$.sweep.limit = span;
-    walk(search, mesh, direction);
+    ray.$.after = ray.$.sweep.limit + SAME_CROSSING_SHARE * span;
+    ray.$.sweep.limit = span;
   }
   return crossings;
 }

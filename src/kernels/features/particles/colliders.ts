@@ -14,7 +14,7 @@ import { enterBounds } from '../../queries/index-grid.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { collides } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { boundsOfNode } from '../../shapes/storage/meshes.ts';
+import { boundsOfMesh } from '../../shapes/storage/meshes.ts';
 import { Particles } from './state.ts';
 
 /** The gap that particles keep from surfaces. It grows with the coordinates, to stay above rounding error. */
@@ -53,7 +53,7 @@ export const boundColliders = kernel((slot) => {
   let centre = d.vec3f(body.position);
   let size = d.vec3f(body.size);
   if (collider.kind === Kind.mesh) {
-    const root = boundsOfNode(body.data, d.u32(1));
+    const root = boundsOfMesh(body.data);
     centre += rotate(body.rotation, (root.min + root.max) / 2);
     size = (root.max - root.min) / 2;
   }

@@ -19,13 +19,14 @@ import { directionOr, largest, side, squared, TINY } from '../../core/math/vecto
 import { Core } from '../../core/state.ts';
 import { MIN_DIVISOR } from '../../core/tolerances.ts';
 import { walkBoxWith } from '../../queries/box-walk.ts';
-import { reaches, Sweep, sweepOf } from '../../queries/sweep.ts';
+import { Sweep, sweepMeshWith, sweepOf } from '../../queries/sweep.ts';
 import { tangentNear } from '../../shapes/convex.ts';
-import { Convex } from '../../shapes/convex/definition.ts';
+import { Convex, solidOf } from '../../shapes/convex/definition.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { walkCellsWith } from '../../shapes/storage/cells.ts';
 import { isClearOfMesh } from '../../shapes/storage/clearances.ts';
-import { cornerOf, isCulled, normalOf, numberOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
+import { isCulled } from '../../shapes/storage/meshes.ts';
+import type { Triangle } from '../../shapes/storage/triangles.ts';
 import { poseAt, skinAt } from './colliders.ts';
 import { Particles } from './state.ts';
 
@@ -94,26 +95,26 @@ function clipped(span: d.v2f, ends: d.v2f): d.v2f {
   );
 }
 
-function sweepTriangle(path: d.ref<LocalPath>, triangle: number): void {
+function sweepTriangle(path: d.ref<LocalPath>, triangle: Triangle): void {
   'use gpu';
   const skin = path.$.hit.skin;
-  const normal = normalOf(triangle);
-  const signed = std.dot(path.$.start - cornerOf(triangle, 0), normal);
+  const normal = triangle.normal;
+  const signed = std.dot(path.$.start - triangle.a, normal);
   const height = std.abs(signed);
   const approach = -side(signed) * std.dot(path.$.along, normal);
   if (height - approach >= skin / 2 || (path.$.culls !== 0 && signed < 0)) return;
   if (!isSolidAt(path.$.oneWay, normal * side(signed))) return;
   const fraction = std.max(height - skin, 0) / std.max(approach, TINY);
-  if (fraction > path.$.hit.fraction || (fraction === path.$.hit.fraction && numberOf(triangle) >= path.$.hit.child))
+  if (fraction > path.$.hit.fraction || (fraction === path.$.hit.fraction && triangle.number >= path.$.hit.child))
     return;
   // The part of the path within half a skin of the plane must pass over the triangle.
   const first = std.max(height - skin / 2, 0) / std.max(approach, TINY);
   const last = std.select(1, height / std.max(approach, TINY), approach > height);
   const start = path.$.start + path.$.along * first;
   const segment = path.$.along * (last - first);
-  const a = cornerOf(triangle, 0) - start;
-  const b = cornerOf(triangle, 1) - start;
-  const c = cornerOf(triangle, 2) - start;
+  const a = triangle.a - start;
+  const b = triangle.b - start;
+  const c = triangle.c - start;
   let span = clipped(d.vec2f(0, 1), insideEdge(a, b, normal, segment, skin / 4));
   span = clipped(span, insideEdge(b, c, normal, segment, skin / 4));
   span = clipped(span, insideEdge(c, a, normal, segment, skin / 4));
@@ -125,14 +126,11 @@ function sweepTriangle(path: d.ref<LocalPath>, triangle: number): void {
   path.$.hit.normal = normal * side(signed);
   path.$.hit.fraction = fraction;
   path.$.hit.height = std.min(height, skin);
-  path.$.hit.child = numberOf(triangle);
+  path.$.hit.child = triangle.number;
 }
 
 const walkCells = walkCellsWith<LocalPath>(sweepTriangle);
-const walkTree = walkTreeWith<LocalPath>((path, bounds) => {
-  'use gpu';
-  return reaches(path.$.sweep, bounds);
-}, sweepTriangle);
+const walkTree = sweepMeshWith<LocalPath>(sweepTriangle);
 
 function sweepMesh(path: d.ref<LocalPath>, data: number): void {
   'use gpu';
@@ -143,7 +141,7 @@ function sweepMesh(path: d.ref<LocalPath>, data: number): void {
   const box = Box({ min: from + std.min(along, d.vec3f()) - extents, max: from + std.max(along, d.vec3f()) + extents });
   if (walkCells(path, data, box)) return;
   path.$.sweep = sweepOf(from, directionOr(along, d.vec3f(0, 1, 0)), extents, std.length(along));
-  walkTree(path, data, along);
+  walkTree(path, data);
 }
 
 function localPathOf(slot: number, from: d.v3f, to: d.v3f, time: number): LocalPath {
@@ -167,7 +165,7 @@ function localPathOf(slot: number, from: d.v3f, to: d.v3f, time: number): LocalP
 function convexOf(slot: number): Convex {
   'use gpu';
   const collider = Particles.$.colliders[slot];
-  return Convex({ size: collider.size, kind: collider.kind, data: collider.data });
+  return solidOf(collider.size, collider.kind, collider.data);
 }
 
 /** A conservative test against every collider, for a world with few. If true, `firstHit` would find nothing. */

@@ -1,9 +1,16 @@
 /** What the kernels need of a convex shape. Everything is in the shape's own frame, about its centre of mass. */
 import { d } from 'typegpu';
+import { Triangle } from '../storage/triangles.ts';
 
 /** `size` is as `PreparedShape.size`. `data` is its row in `geometry` or, if it has none, the unit cube's. */
-export const Convex = d.struct({ size: d.vec3f, kind: d.u32, data: d.u32 });
+export const Convex = d.struct({ size: d.vec3f, kind: d.u32, data: d.u32, triangle: Triangle });
 export type Convex = d.Infer<typeof Convex>;
+
+/** A shape of any kind but a triangle. */
+export function solidOf(size: d.v3f, kind: number, data: number): Convex {
+  'use gpu';
+  return Convex({ size, kind, data, triangle: Triangle() });
+}
 
 /**
  * A supporting feature: a polygon, a segment (two corners) or nothing (none). `first` is the cursor of a corner, a

@@ -1,8 +1,6 @@
 /** Parts that several definitions have in common. */
 import { d, std } from 'typegpu';
-import { FAR } from '../../core/constants.ts';
 import { faceCount, planeOf } from '../storage/hulls.ts';
-import { floatsAt } from '../storage/rows.ts';
 import { Convex, Edge, Feature, type Axes, type Features } from './definition.ts';
 
 function noFeature(_shape: Convex, direction: d.v3f): Feature {
@@ -73,16 +71,4 @@ export function bestFaceOf({
     }
     return best;
   };
-}
-
-export function furthestRow(first: number, count: number, direction: d.v3f): d.v3f {
-  'use gpu';
-  let best = d.u32(first);
-  let furthest = d.f32(-FAR);
-  for (let row = d.u32(first); row < first + count; row++) {
-    const reach = std.dot(floatsAt(row).xyz, direction);
-    best = std.select(best, row, reach > furthest);
-    furthest = std.max(furthest, reach);
-  }
-  return floatsAt(best).xyz;
 }

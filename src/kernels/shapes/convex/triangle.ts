@@ -1,11 +1,14 @@
-import { d } from 'typegpu';
-import { cornerOf, normalOf } from '../storage/meshes.ts';
+import { d, std } from 'typegpu';
+import { cornerOf } from '../storage/triangles.ts';
 import { Convex, Edge, Feature, type Axes, type ConvexDefinition } from './definition.ts';
-import { bestFaceOf, furthestRow, nextInOrder, three } from './shared.ts';
+import { bestFaceOf, nextInOrder, three } from './shared.ts';
 
 function support(shape: Convex, direction: d.v3f): d.v3f {
   'use gpu';
-  return furthestRow(shape.data, d.u32(3), direction);
+  const reachA = std.dot(shape.triangle.a, direction);
+  const reachB = std.dot(shape.triangle.b, direction);
+  const better = std.select(shape.triangle.a, shape.triangle.b, reachB > reachA);
+  return std.select(better, shape.triangle.c, std.dot(shape.triangle.c, direction) > std.max(reachA, reachB));
 }
 
 function two(_shape: Convex): number {
@@ -15,12 +18,12 @@ function two(_shape: Convex): number {
 
 function sideNormal(shape: Convex, face: number): d.v3f {
   'use gpu';
-  return normalOf(shape.data) * (1 - 2 * d.f32(face));
+  return shape.triangle.normal * (1 - 2 * d.f32(face));
 }
 
 function edge(shape: Convex, index: number): Edge {
   'use gpu';
-  const along = cornerOf(shape.data, (index + 1) % 3) - cornerOf(shape.data, index);
+  const along = cornerOf(shape.triangle, (index + 1) % 3) - cornerOf(shape.triangle, index);
   return Edge({ along, left: d.vec3f(), right: d.vec3f() });
 }
 
@@ -34,7 +37,7 @@ function facing(shape: Convex, direction: d.v3f): Feature {
 
 function corner(shape: Convex, _feature: Feature, cursor: number, _direction: d.v3f): d.v3f {
   'use gpu';
-  return cornerOf(shape.data, cursor);
+  return cornerOf(shape.triangle, cursor);
 }
 
 /** One triangle of a mesh, in the mesh's frame. It has a face on each side. */

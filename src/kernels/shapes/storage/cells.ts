@@ -1,11 +1,14 @@
 import { d, std } from 'typegpu';
-import type { Box } from '../../core/math/box.ts';
+import { Box } from '../../core/math/box.ts';
+import { basisOf, isScaled, scaledBox, scaleOf, storedTriangle } from './bvh.ts';
 import { CELL_PARTS } from './constants.ts';
+import { isHeightfield } from './heightfields.ts';
 import { floatsAt, wordAfter, wordsAt } from './rows.ts';
+import type { Triangle } from './triangles.ts';
 
 /*
  * In a world with particles a mesh also has a uniform grid (Ericson, "Real-Time Collision Detection", 7.1), which finds
- * the triangles in a small box without descending the tree. Its layout:
+ * the triangles in a small box without descending the tree. Scaled copies use their basis's. Its layout:
  *
  *   row 0   the low corner, and cells per metre
  *   row 1   the number of cells along each axis, and the word at which the clearances start
@@ -30,14 +33,17 @@ function packed(parts: d.v3i): number {
 
 /**
  * Makes a walk that calls `visit` for each triangle whose bounds may overlap a box, and for some twice. It gives up,
- * and returns false, if the box is large or a cell is crowded.
+ * and returns false, if the box is large or a cell is crowded; and for a heightfield, which is a grid itself.
  */
 export function walkCellsWith<State>(
-  visit: (state: d.ref<State>, triangle: number) => void,
+  visit: (state: d.ref<State>, triangle: Triangle) => void,
 ): (state: d.ref<State>, data: number, box: Box) => boolean {
-  return (state, data, box) => {
+  return (state, data, given) => {
     'use gpu';
-    const grid = wordsAt(data).z;
+    if (isHeightfield(data)) return false;
+    let box = Box(given);
+    if (isScaled(data)) box = scaledBox(given, d.vec3f(1) / scaleOf(data));
+    const grid = wordsAt(basisOf(data)).z;
     const corner = floatsAt(grid);
     const cells = d.vec3i(wordsAt(grid + 1).xyz);
     const last = d.vec3f(cells * CELL_PARTS - d.vec3i(1));
@@ -58,7 +64,7 @@ export function walkCellsWith<State>(
           const wanted = packed(high - origin) | (packed(origin + d.vec3i(CELL_PARTS - 1) - low) << 15) | GUARDS;
           for (let at = d.u32(start); at < end; at += 2) {
             if (((wanted - wordAfter(grid + 2, at + 1)) & GUARDS) === GUARDS)
-              visit(state, data + wordAfter(grid + 2, at));
+              visit(state, storedTriangle(data, wordAfter(grid + 2, at)));
           }
         }
       }

@@ -1,6 +1,9 @@
 import { d, std } from 'typegpu';
-import { largest, TINY } from '../../core/math/vector.ts';
+import { Box } from '../../core/math/box.ts';
+import { largest, smallest, TINY } from '../../core/math/vector.ts';
+import { basisOf, scaleOf } from './bvh.ts';
 import { Clearance } from './constants.ts';
+import { isClearOfHeights, isHeightfield } from './heightfields.ts';
 import { floatsAt, wordAfter, wordsAt } from './rows.ts';
 
 /*
@@ -14,8 +17,7 @@ const MAX_STRIDES = 6;
 /** A stride extends this many cells to each side of its sample point. The rest of `Clearance.span` covers the skin. */
 const HALF_STRIDE = 0.25;
 
-/** Whether a path surely stays more than `skin` from a mesh. */
-export function isClearOfMesh(data: number, from: d.v3f, along: d.v3f, skin: number): boolean {
+function isClearInGrid(data: number, from: d.v3f, along: d.v3f, skin: number): boolean {
   'use gpu';
   const grid = wordsAt(data).z;
   const corner = floatsAt(grid);
@@ -42,4 +44,16 @@ export function isClearOfMesh(data: number, from: d.v3f, along: d.v3f, skin: num
     done = next;
   }
   return isClear && done >= 1;
+}
+
+/** Whether a path surely stays more than `skin` from a mesh. */
+export function isClearOfMesh(data: number, from: d.v3f, along: d.v3f, skin: number): boolean {
+  'use gpu';
+  if (isHeightfield(data)) {
+    const spare = d.vec3f(2 * skin);
+    const to = from + along;
+    return isClearOfHeights(data, Box({ min: std.min(from, to) - spare, max: std.max(from, to) + spare }));
+  }
+  const scale = scaleOf(data);
+  return isClearInGrid(basisOf(data), from / scale, along / scale, skin / smallest(std.abs(scale)));
 }

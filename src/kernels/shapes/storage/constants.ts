@@ -2,6 +2,9 @@
 export const NODE_ROWS = 2;
 export const TRIANGLE_ROWS = 4;
 
+/** Words of a mesh's header: the row of its particle grid, its scale, and the row of the mesh that it is a copy of. */
+export const MeshWord = { cells: 2, scale: 4, original: 7 } as const;
+
 /** Parts of a cell of a mesh's grid, along each axis. */
 export const CELL_PARTS = 16;
 
@@ -10,3 +13,6 @@ export const CELL_PARTS = 16;
  * offset x in cells from the centre is stored as the height 128 + `levels` u · x.
  */
 export const Clearance = { span: 0.27, unit: 15, levels: 5, isEmpty: 2 ** 31 } as const;
+
+/** Rows of a heightfield's header. See `heightfields.ts`. */
+export const FieldRow = { cells: 1, bounds: 2, starts: 4, densities: 5, levels: 6 } as const;

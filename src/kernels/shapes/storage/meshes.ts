@@ -1,82 +1,73 @@
 /**
- * A mesh's rows: a header (first leaf, back-face culling, row of the particle grid, whether it is closed), the nodes of
- * its BVH from node 1, then its triangles. A node is its low and high corner; their w hold the split axis or, in a leaf,
- * the range of triangle rows. A triangle is three corners, then its normal with its number in w. A corner's w is the row
- * of the far corner across the edge that starts there, or 0.
+ * Reads a mesh's triangles, whether they are stored (`bvh.ts`) or made from heights (`heightfields.ts`). Both start with
+ * a header of two rows, and then their bounds. Row 0 is the BVH's first leaf, or 0 for a heightfield; back-face culling;
+ * the row of the particle grid; and whether the mesh is closed.
  */
-import { d, std } from 'typegpu';
+import { d } from 'typegpu';
 import { Box } from '../../core/math/box.ts';
-import { NODE_ROWS, TRIANGLE_ROWS } from './constants.ts';
-import { floatsAt, wordsAt } from './rows.ts';
+import { boundsOfNode, nextLeafWith, storedFarCorner, storedTriangle, treeCursorOf } from './bvh.ts';
+import {
+  CellCursor,
+  cellCursorOf,
+  farCornerOfHeights,
+  isHeightfield,
+  nextCellWith,
+  triangleOfHeights,
+} from './heightfields.ts';
+import { wordsAt } from './rows.ts';
+import type { Triangle } from './triangles.ts';
 
-export function isCulled(data: number): boolean {
+export function isCulled(mesh: number): boolean {
   'use gpu';
-  return wordsAt(data).y !== 0;
+  return wordsAt(mesh).y !== 0;
 }
 
 /** Whether every edge has a triangle on its other side. */
-export function isClosed(data: number): boolean {
+export function isClosed(mesh: number): boolean {
   'use gpu';
-  return wordsAt(data).w !== 0;
+  return wordsAt(mesh).w !== 0;
 }
 
-export function cornerOf(triangle: number, corner: number): d.v3f {
+export function boundsOfMesh(mesh: number): Box {
   'use gpu';
-  return floatsAt(triangle + d.u32(corner)).xyz;
+  return boundsOfNode(mesh, d.u32(1));
 }
 
-export function normalOf(triangle: number): d.v3f {
+export function triangleAt(mesh: number, index: number): Triangle {
   'use gpu';
-  return floatsAt(triangle + 3).xyz;
+  if (isHeightfield(mesh)) return triangleOfHeights(mesh, index);
+  return storedTriangle(mesh, index);
 }
 
-export function numberOf(triangle: number): number {
+/** The far corner of the triangle across the edge that starts at a corner. Its w is 0 if there is none. */
+export function farCornerOf(mesh: number, index: number, edge: number): d.v4f {
   'use gpu';
-  return wordsAt(triangle + 3).w;
-}
-
-export function boundsOfTriangle(triangle: number): Box {
-  'use gpu';
-  const a = cornerOf(triangle, 0);
-  const b = cornerOf(triangle, 1);
-  const c = cornerOf(triangle, 2);
-  return Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
-}
-
-export function boundsOfNode(data: number, node: number): Box {
-  'use gpu';
-  return Box({ min: floatsAt(data + NODE_ROWS * node).xyz, max: floatsAt(data + NODE_ROWS * node + 1).xyz });
+  if (isHeightfield(mesh)) return farCornerOfHeights(mesh, index, edge);
+  return storedFarCorner(mesh, index, edge);
 }
 
 /**
- * Makes a stackless BVH traversal (Barringer and Akenine-Möller, "Dynamic Stackless Binary Tree Traversal", 2013) that
- * calls `visit` with the row of each triangle in the leaves that `wants` accepts. It takes the nearer child along
- * `heading` first. Each bit of `trail` says whether that level's sibling is still to be visited.
+ * Makes a walk that calls `visit` with each triangle in the leaves that `wants` accepts, roughly in their order along
+ * `heading`. `regionOf` gives a box around all that it can want within the mesh's bounds, where a heightfield starts.
  */
 export function walkTreeWith<State>(
   wants: (state: d.ref<State>, bounds: Box) => boolean,
-  visit: (state: d.ref<State>, triangle: number) => void,
-): (state: d.ref<State>, data: number, heading: d.v3f) => void {
-  return (state, data, heading) => {
+  visit: (state: d.ref<State>, triangle: Triangle) => void,
+  regionOf: (state: d.ref<State>, bounds: Box) => Box,
+): (state: d.ref<State>, mesh: number, heading: d.v3f) => void {
+  const nextLeaf = nextLeafWith(wants);
+  const nextCell = nextCellWith(wants);
+  return (state, mesh, heading) => {
     'use gpu';
-    const firstLeaf = wordsAt(data).x;
-    const backwards = d.u32(heading.x < 0) | (d.u32(heading.y < 0) << 1) | (d.u32(heading.z < 0) << 2);
-    let node = d.u32(1);
-    let trail = d.u32(0);
-    while (node !== 0) {
-      if (wants(state, boundsOfNode(data, node))) {
-        const word = wordsAt(data + NODE_ROWS * node).w;
-        if (node < firstLeaf) {
-          node = 2 * node + ((backwards >>> word) & 1);
-          trail = 2 * trail + 1;
-          continue;
-        }
-        const end = wordsAt(data + NODE_ROWS * node + 1).w;
-        for (let row = word; row < end; row += TRIANGLE_ROWS) visit(state, data + row);
-      }
-      const up = std.countTrailingZeros(trail);
-      node = std.select((node >>> up) ^ 1, d.u32(0), trail === 0);
-      trail = (trail >>> up) ^ 1;
+    const inTree = d.ref(treeCursorOf(mesh, heading));
+    const inField = d.ref(CellCursor());
+    if (isHeightfield(mesh)) inField.$ = cellCursorOf(mesh, regionOf(state, boundsOfMesh(mesh)), heading);
+    while (true) {
+      let leaf = d.vec3u();
+      if (isHeightfield(mesh)) leaf = nextCell(state, mesh, inField);
+      else leaf = nextLeaf(state, mesh, inTree);
+      if (leaf.z === 0) break;
+      for (let index = leaf.x; index < leaf.y; index += leaf.z) visit(state, triangleAt(mesh, index));
     }
   };
 }

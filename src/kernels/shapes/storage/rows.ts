@@ -13,6 +13,11 @@ export function wordAfter(row: number, word: number): number {
   return Geometry.$.geometry[row + (word >>> 2)][word & 3];
 }
 
+export function floatAfter(row: number, word: number): number {
+  'use gpu';
+  return std.bitcast(d.u32, d.f32)(wordAfter(row, word));
+}
+
 export function floatsAt(row: number): d.v4f {
   'use gpu';
   return std.bitcast(d.vec4u, d.vec4f)(Geometry.$.geometry[row]);
