@@ -11,7 +11,7 @@ export { addPairs, countPairs, dropPairs } from './collide/broadphase/pairs.ts';
 export { allocatePairs } from './collide/pairs/slots.ts';
 export { updateFatBounds } from './collide/broadphase/bounds.ts';
 export { mergeLeaves } from './collide/manifolds/merge.ts';
-export { findGhosts, listSurfaceContacts } from './collide/manifolds/seams.ts';
+export { dropGhosts, listTouchedFaces } from './collide/manifolds/seams.ts';
 export { storeMeshManifolds } from './collide/manifolds/store.ts';
 export { clearLeaves, countLeaves, listLeaves } from './collide/midphase/leaves.ts';
 export { collideLeaves } from './collide/narrowphase/triangle.ts';

@@ -1,6 +1,6 @@
 /** Every stage that owns buffers or counters. */
 import { Broadphase } from './collide/broadphase/state.ts';
-import { Seams } from './collide/manifolds/state.ts';
+import { Seams } from './collide/pairs/surfaces.ts';
 import { Midphase } from './collide/midphase/state.ts';
 import { Pairs } from './collide/pairs/state.ts';
 import { layOut } from './core/stage.ts';

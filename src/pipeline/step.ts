@@ -121,6 +121,11 @@ function oneWaySurfaces(): Command[] {
   return Object.values(OneWayPhase).map((phase) => run('filterOneWay', ACTIVE_PAIRS, phase));
 }
 
+function ghostRemoval(): Command[] {
+  const pairs: Range = { to: Counter.surfacePairs, pool: 'pairs' };
+  return [run('listTouchedFaces', pairs), run('dropGhosts', pairs)];
+}
+
 function colouring(waking: Command[]): Command[] {
   const uncoloured: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
   return [
@@ -213,7 +218,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('broadPhase', [...broadPhase(), ...joints.filter]),
     ...inStage('narrowPhase', narrowPhase(kinds)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
-    ...inStage('narrowPhase', [run('listSurfaceContacts', ACTIVE_PAIRS), run('findGhosts', ACTIVE_PAIRS)]),
+    ...inStage('narrowPhase', ghostRemoval()),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...(hasGravity ? seedAndBrace(hasMixedMasses) : []),

@@ -47,5 +47,6 @@ export function kindsWhere<Definition>(
 
 export function isAmong(kind: number, kinds: number): boolean {
   'use gpu';
-  return ((d.u32(kinds) >>> kind) & 1) !== 0;
+  // SIMD has no shift by a count for each lane, so this form lets every test of one kind share the slow part.
+  return ((d.u32(1) << kind) & d.u32(kinds)) !== 0;
 }

@@ -16,59 +16,53 @@
  */
 import { tgpu, d, std } from 'typegpu';
 import { marginFor } from '../../core/bodies/flags.ts';
-import { FAR, Flag, NONE } from '../../core/constants.ts';
-import { kernel } from '../../core/kernel.ts';
+import { FAR, NONE } from '../../core/constants.ts';
+import { kernel, type Kernel } from '../../core/kernel.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
 import { largest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
   FLAT_COSINE,
-  FLAT_SINE,
   FLUSH_ROUNDING,
   FLUSH_TOLERANCE,
   SAME_NORMAL_SINE_SQUARED,
   SEAM_DEPTH_SHARE,
-  SURFACE_SPEED,
-  SURFACE_SPEED_RATIO,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
 import { coreSupport, featureOf, roundingOf } from '../../shapes/convex.ts';
 import { Convex } from '../../shapes/convex/definition.ts';
 import { convexOf } from '../narrowphase/input.ts';
-import { GHOST, INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
+import { POINT_COUNT } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
-import { Seams, SurfacePoint } from './state.ts';
+import { FIRST_LINK, needsSearch, Seams, TouchedFace } from '../pairs/surfaces.ts';
+import { isPoint } from '../reduce/points.ts';
 
-const pushContact = tgpu
+const pushFace = tgpu
   .fn(
     [d.u32, d.u32],
     d.u32,
-  )('(slot, link) { return atomicExchange(&Seams.$.firstContacts[slot], link); }')
+  )('(slot, link) { return atomicExchange(&Seams.$.firstFaces[slot], link); }')
   .$uses({ Seams });
 
-/** Whether a shape may be part of a floor to a body. Loose bodies count if it is much the faster, which spares piles. */
-function isSurfaceTo(slot: number, owner: number): boolean {
-  'use gpu';
-  if ((Core.$.bodies[owner].flags & (Flag.dynamic | Flag.awake)) !== (Flag.dynamic | Flag.awake)) return false;
-  if ((Core.$.bodies[slot].flags & (Flag.dynamic | Flag.part)) !== Flag.dynamic) return true;
-  const speed = std.length(Core.$.motions[slot].velocity);
-  return std.length(Core.$.motions[owner].velocity) > SURFACE_SPEED_RATIO * speed + SURFACE_SPEED;
-}
-
-/** A contact as one of its bodies sees it. `normal` is out of the surface, in the world. */
-const View = d.struct({ normal: d.vec3f, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32 });
+/** A contact as one of its bodies sees it. Its points and planes are given from `origin`, that body's centre. */
+const View = d.struct({ origin: d.vec3f, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });
 type View = d.Infer<typeof View>;
 
-function viewOf(index: number, isB: boolean): View {
+function ownerOf(index: number, end: number): number {
+  'use gpu';
+  return std.select(Pairs.$.pairs[index].ownerA, Pairs.$.pairs[index].ownerB, end === 1);
+}
+
+function viewOf(index: number, end: number): View {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  const b = Core.$.bodies[pair.b];
   return View({
-    normal: rotate(b.rotation, Pairs.$.manifolds[index].normal) * std.select(d.f32(-1), d.f32(1), isB),
+    origin: Core.$.bodies[ownerOf(index, end)].position,
     pair: index,
-    own: std.select(pair.a, pair.b, isB),
-    surface: std.select(pair.b, pair.a, isB),
-    triangle: std.select(b.data + pair.triangle, d.u32(NONE), pair.triangle === NONE),
+    own: std.select(pair.a, pair.b, end === 1),
+    surface: std.select(pair.b, pair.a, end === 1),
+    triangle: std.select(Core.$.bodies[pair.b].data + pair.triangle, d.u32(NONE), pair.triangle === NONE),
+    end,
   });
 }
 
@@ -84,121 +78,134 @@ function reachAlong(slot: number, triangle: number, direction: d.v3f, origin: d.
   const body = Core.$.bodies[slot];
   const shape = shapeAt(slot, triangle);
   const local = unrotate(body.rotation, direction);
-  return (
-    std.dot(coreSupport(shape, local) - unrotate(body.rotation, origin - body.position), local) + roundingOf(shape)
-  );
+  return std.dot(coreSupport(shape, local), local) + std.dot(body.position - origin, direction) + roundingOf(shape);
 }
 
-/** Where a contact's point is on the surface at its time of impact, from an origin. */
-function pointOf(view: View, k: number, origin: d.v3f): d.v3f {
+/** Where a contact's point is on the surface at its time of impact: from the surface's centre, along B's axes. */
+function pointOf(view: View, k: number): d.v3f {
   'use gpu';
   const manifold = Pairs.$.manifolds[view.pair];
-  const b = Pairs.$.pairs[view.pair].b;
   const point = manifold.points[k];
   const separation = point.w - std.dot(manifold.normal, manifold.arm - Pairs.$.pairs[view.pair].offset);
-  const local = point.xyz + (manifold.arm + manifold.normal * separation) * d.f32(view.surface === b);
-  return Core.$.bodies[view.surface].position - origin + rotate(Core.$.bodies[b].rotation, local);
+  return point.xyz + (manifold.arm + manifold.normal * separation) * d.f32(view.end === 0);
 }
 
-/** How far a contact's points reach along a direction, from an origin. */
-function pointsAlong(view: View, direction: d.v3f, origin: d.v3f): number {
+/** How far a contact's points reach along a direction in the world. */
+function pointsAlong(view: View, direction: d.v3f): number {
   'use gpu';
+  const local = unrotate(Core.$.bodies[Pairs.$.pairs[view.pair].b].rotation, direction);
   let reach = d.f32(-FAR);
-  for (let k = d.u32(0); k < (Pairs.$.pairs[view.pair].state & POINT_COUNT); k++)
-    reach = std.max(reach, std.dot(pointOf(view, k, origin), direction));
-  return reach;
+  for (let k = d.u32(0); k < 4 && isPoint(Pairs.$.manifolds[view.pair].points[k]); k++)
+    reach = std.max(reach, std.dot(pointOf(view, k), local));
+  return reach + std.dot(Core.$.bodies[view.surface].position - view.origin, direction);
 }
 
-/** One pair: if it has a contact, pushes it atomically on to the list of each body to which the other is a surface. */
-export const listSurfaceContacts = kernel((index) => {
+/** A contact's normal out of the surface, and its first point on that with the point's gap, along the world's axes. */
+const Touch = d.struct({ normal: d.vec3f, gap: d.f32, point: d.vec3f });
+type Touch = d.Infer<typeof Touch>;
+
+function touchOf(view: View): Touch {
   'use gpu';
-  const pair = Pairs.$.pairs[index];
-  for (const end of tgpu.unroll(std.range(2))) Seams.$.surfacePoints[index][end].next = NONE;
-  if (Pairs.$.keys[index] === INACTIVE || (pair.state & POINT_COUNT) === 0) return;
-  for (const end of tgpu.unroll(std.range(2))) {
-    const owner = std.select(pair.ownerA, pair.ownerB, end === 1);
-    if (isSurfaceTo(std.select(pair.b, pair.a, end === 1), owner)) {
-      const view = viewOf(index, end === 1);
-      Seams.$.surfacePoints[index][end] = SurfacePoint({
-        next: pushContact(owner, 2 * index + end + 1),
-        normal: view.normal,
-        gap: Pairs.$.manifolds[index].points[0].w,
-        point: pointOf(view, d.u32(0), d.vec3f()),
-      });
-    }
+  const manifold = Pairs.$.manifolds[view.pair];
+  const rotation = Core.$.bodies[Pairs.$.pairs[view.pair].b].rotation;
+  return Touch({
+    normal: rotate(rotation, manifold.normal) * std.select(d.f32(-1), d.f32(1), view.end === 1),
+    gap: manifold.points[0].w,
+    point: Core.$.bodies[view.surface].position - view.origin + rotate(rotation, pointOf(view, d.u32(0))),
+  });
+}
+
+/** Writes the record of the face that a contact is on. If there is one, pushes it atomically on to its body's list. */
+function listFace(view: View): void {
+  'use gpu';
+  const touch = touchOf(view);
+  const rotation = Core.$.bodies[view.surface].rotation;
+  const feature = featureOf(shapeAt(view.surface, view.triangle), unrotate(rotation, touch.normal));
+  const up = rotate(rotation, feature.normal);
+  const face = TouchedFace({ up, level: FAR, gap: touch.gap, lean: squared(touch.normal - up), next: 0 });
+  if (feature.corners > 2 && std.dot(up, touch.normal) > FLAT_COSINE) {
+    face.level = reachAlong(view.surface, view.triangle, up, view.origin);
+    face.next = pushFace(ownerOf(view.pair, view.end), FIRST_LINK + 2 * view.pair + view.end);
   }
-});
+  Seams.$.touchedFaces[view.pair][view.end] = TouchedFace(face);
+}
+
+/** Makes a kernel that takes one entry of `surfacePairs`, and visits its contacts at each end that is searched. */
+function overContacts(visit: (view: View) => void): Kernel {
+  return kernel((at) => {
+    'use gpu';
+    const entry = Seams.$.surfacePairs[at];
+    for (let end = d.u32(0); end < 2; end++) {
+      if (((entry >>> end) & 1) === 0 || !needsSearch(ownerOf(entry >>> 2, end))) continue;
+      for (let index = entry >>> 2; index !== NONE; index = Pairs.$.pairs[index].next)
+        if ((Pairs.$.pairs[index].state & POINT_COUNT) > 0) visit(viewOf(index, end));
+    }
+  });
+}
+
+export const listTouchedFaces = overContacts(listFace);
 
 /**
  * A quick test that rules out most of a pile. A hidden contact's point is not above the face's plane, as its shape is
- * flush, nor further under it than the body is, plus its gap. The plane may lean a little from the contact's normal.
+ * flush, nor further under it than the body is, plus its gap.
  */
-function mayHide(face: SurfacePoint, suspect: SurfacePoint, radius: number): boolean {
+function mayHide(face: TouchedFace, suspect: Touch, slack: number): boolean {
   'use gpu';
-  if (squared(face.normal - suspect.normal) < SAME_NORMAL_SINE_SQUARED) return false;
-  const offset = suspect.point - face.point;
-  const height = std.dot(offset, face.normal);
-  const rounding = 2 * FLUSH_ROUNDING * largest(std.abs(face.point)) + 2 * WELD_SHARE * radius;
-  const slack = 2 * FLUSH_TOLERANCE + rounding + FLAT_SINE * std.length(offset);
-  return height < slack && height > -std.abs(face.gap) - std.abs(suspect.gap) - slack;
+  const height = std.dot(suspect.point, face.up) - face.level;
+  const outside = std.max(height, -height - std.abs(face.gap) - std.abs(suspect.gap)) - slack;
+  return std.max(outside, face.lean + SAME_NORMAL_SINE_SQUARED - squared(suspect.normal - face.up)) <= 0;
 }
 
-function hides(face: View, suspect: View): boolean {
+function hides(hider: View, suspect: View, slack: number): boolean {
   'use gpu';
-  const rotation = Core.$.bodies[face.surface].rotation;
-  const feature = featureOf(shapeAt(face.surface, face.triangle), unrotate(rotation, face.normal));
-  const up = rotate(rotation, feature.normal);
-  const isFace = feature.corners > 2 && std.dot(up, face.normal) > FLAT_COSINE;
-  if (!isFace || squared(suspect.normal - up) < squared(face.normal - up) + SAME_NORMAL_SINE_SQUARED) return false;
+  const face = Seams.$.touchedFaces[hider.pair][hider.end];
+  const touch = touchOf(suspect);
+  if (!mayHide(face, touch, slack)) return false;
 
-  const origin = Core.$.bodies[suspect.own].position;
   const radius = Core.$.bodies[suspect.own].radius;
-  const lean = suspect.normal - up * std.dot(suspect.normal, up);
-  const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + FLUSH_ROUNDING * largest(std.abs(origin));
-  const ahead = pointsAlong(face, lean, origin) - std.dot(pointOf(suspect, d.u32(0), origin), lean);
-  if (ahead <= tolerance * squared(lean)) return false;
+  const lean = touch.normal - face.up * std.dot(touch.normal, face.up);
+  const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + FLUSH_ROUNDING * largest(std.abs(suspect.origin));
+  if (pointsAlong(hider, lean) - std.dot(touch.point, lean) <= tolerance * squared(lean)) return false;
 
-  const level = reachAlong(face.surface, face.triangle, up, origin);
-  if (std.abs(reachAlong(suspect.surface, suspect.triangle, up, origin) - level) > tolerance) return false;
+  if (std.abs(reachAlong(suspect.surface, suspect.triangle, face.up, suspect.origin) - face.level) > tolerance)
+    return false;
   // A merged manifold has points from other triangles than its own. They are exact only to the weld distance.
-  const ceiling = level + tolerance + WELD_SHARE * radius;
-  if (suspect.triangle !== NONE && pointsAlong(suspect, up, origin) > ceiling) return false;
-  const depth = level + reachAlong(suspect.own, d.u32(NONE), std.neg(up), origin);
-  const sunk = std.clamp(-Pairs.$.manifolds[face.pair].points[0].w, 0, SEAM_DEPTH_SHARE * radius);
-  return depth <= sunk + tolerance;
+  const ceiling = face.level + tolerance + WELD_SHARE * radius;
+  if (suspect.triangle !== NONE && pointsAlong(suspect, face.up) > ceiling) return false;
+  const depth = face.level + reachAlong(suspect.own, d.u32(NONE), std.neg(face.up), suspect.origin);
+  return depth <= std.clamp(-face.gap, 0, SEAM_DEPTH_SHARE * radius) + tolerance;
 }
 
 /** Whether the first contact hides the second, and is not hidden by it. A loop, so that `hides` is compiled once. */
-function hidesAlone(first: View, second: View): boolean {
+function hidesAlone(first: View, second: View, slack: number): boolean {
   'use gpu';
-  let face = View(first);
+  let hider = View(first);
   let suspect = View(second);
   for (let turn = 0; turn < 2; turn++) {
-    if (!hides(face, suspect)) return turn === 1;
-    face = View(second);
+    if (!hides(hider, suspect, slack)) return turn === 1;
+    hider = View(second);
     suspect = View(first);
   }
   return false;
 }
 
-/** One pair: writes only its own key, if any contact of its bodies hides its own. So the lists' order does not matter. */
-export const findGhosts = kernel((index) => {
+function dropIfHidden(view: View): void {
   'use gpu';
-  for (let end = d.u32(0); end < 2; end++) {
-    if (Seams.$.surfacePoints[index][end].next === NONE) continue;
-    const own = Seams.$.surfacePoints[index][end];
-    const owner = std.select(Pairs.$.pairs[index].ownerA, Pairs.$.pairs[index].ownerB, end === 1);
-    let link = std.atomicLoad(Seams.$.firstContacts[owner]);
-    while (link !== 0) {
-      const other = (link - 1) >>> 1;
-      if (
-        mayHide(Seams.$.surfacePoints[other][(link - 1) & 1], own, Core.$.bodies[owner].radius) &&
-        hidesAlone(viewOf(other, (link & 1) === 0), viewOf(index, end === 1))
-      ) {
-        Pairs.$.keys[index] = GHOST;
-        return;
-      }
-      link = Seams.$.surfacePoints[other][(link - 1) & 1].next;
+  const owner = ownerOf(view.pair, view.end);
+  const rounding = FLUSH_ROUNDING * largest(std.abs(view.origin)) + WELD_SHARE * Core.$.bodies[owner].radius;
+  const slack = 2 * (FLUSH_TOLERANCE + rounding);
+  const touch = touchOf(view);
+  let link = std.atomicLoad(Seams.$.firstFaces[owner]);
+  while (link >= FIRST_LINK) {
+    const at = link - FIRST_LINK;
+    const face = Seams.$.touchedFaces[at >>> 1][at & 1];
+    if (mayHide(face, touch, slack) && hidesAlone(viewOf(at >>> 1, at & 1), view, slack)) {
+      Pairs.$.pairs[view.pair].state &= ~d.u32(POINT_COUNT);
+      return;
     }
+    link = face.next;
   }
-});
+}
+
+/** Writes only the states of its own contacts, which no other invocation reads. So the lists' order does not matter. */
+export const dropGhosts = overContacts(dropIfHidden);

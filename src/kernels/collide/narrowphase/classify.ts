@@ -4,9 +4,8 @@
  * step's motion is under the reuse limit.
  */
 import { d, std } from 'typegpu';
-import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
+import { Flag, NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
@@ -24,6 +23,26 @@ import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../p
 import { prefetchPair } from '../pairs/prefetch.ts';
 import { stepRoutineFor } from '../pairs/routines.ts';
 import { Pairs } from '../pairs/state.ts';
+import { listSurfacePair } from '../pairs/surfaces.ts';
+
+/** The routine of a pair of shapes that may collide, or `NONE` if it can be skipped. */
+function routineOf(index: number): number {
+  'use gpu';
+  const pair = Pairs.$.pairs[index];
+  const bodyA = Core.$.bodies[pair.a];
+  const pose = relativePose(pair.a, pair.b);
+  // A chord is at least 2 / pi of its arc.
+  const swing = 1.6 * std.length(smallTurn(pair.turn, pose.turn)) * swingRadius(bodyA.flags, bodyA.radius);
+  const drift = std.distance(pose.offset, pair.offset) + swing;
+  const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
+  const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
+  const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);
+  const routine = std.select(stepRoutineFor(bodyA.flags, Core.$.bodies[pair.b].flags), d.u32(NONE), isSkipped);
+  const state = pair.state & std.select(~d.u32(NEW_AT_REST), d.u32(HAS_NORMAL), isApart);
+  if (state !== pair.state) pair.state = state;
+  listSurfacePair(index, isApart, isSkipped);
+  return routine;
+}
 
 /** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */
 export const classifyPairs = wideKernel((index) => {
@@ -31,25 +50,17 @@ export const classifyPairs = wideKernel((index) => {
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
   let routine = d.u32(NONE);
-  if (pair.a !== NONE && !isAwake(pair.a) && !isAwake(pair.b)) {
-    routine = INACTIVE;
-  } else if (pair.triangle !== NONE) {
-    pair.state &= ~d.u32(NEW_AT_REST);
-  } else if (hasFlag(pair.state, JOINT_FILTERED)) {
-    // A mesh pair may still have manifolds to empty.
-    if (pair.next !== NONE) routine = MESH_ROUTINE;
-  } else if (pair.a !== NONE && !hasFlag(pair.state, SENSOR)) {
-    const bodyA = Core.$.bodies[pair.a];
-    const pose = relativePose(pair.a, pair.b);
-    // A chord is at least 2 / pi of its arc.
-    const swing = 1.6 * std.length(smallTurn(pair.turn, pose.turn)) * swingRadius(bodyA.flags, bodyA.radius);
-    const drift = std.distance(pose.offset, pair.offset) + swing;
-    const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
-    const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
-    const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);
-    routine = std.select(stepRoutineFor(bodyA.flags, Core.$.bodies[pair.b].flags), routine, isSkipped);
-    const state = pair.state & std.select(~d.u32(NEW_AT_REST), d.u32(HAS_NORMAL), isApart);
-    if (state !== pair.state) pair.state = state;
+  if (pair.a !== NONE) {
+    if (!hasFlag(Core.$.bodies[pair.a].flags | Core.$.bodies[pair.b].flags, Flag.awake)) {
+      routine = INACTIVE;
+    } else if (pair.triangle !== NONE) {
+      pair.state &= ~d.u32(NEW_AT_REST);
+    } else if (!hasFlag(pair.state, JOINT_FILTERED | SENSOR)) {
+      routine = routineOf(index);
+    } else if (pair.next !== NONE && hasFlag(pair.state, JOINT_FILTERED)) {
+      // A mesh pair may still have manifolds to empty.
+      routine = MESH_ROUTINE;
+    }
   }
   Pairs.$.keys[index] = routine;
 }, prefetchPair);

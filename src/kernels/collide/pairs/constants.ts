@@ -9,9 +9,6 @@ export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 
 export const MESH_ROUTINE = 5;
 export const ROUTINES = 6;
 
-/** The key of a pair whose contact is at a seam, and is to be dropped. */
-export const GHOST = 0xfffffffd;
-
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;
 

@@ -1,7 +1,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { power } from '../../../math/portable.ts';
-import { Seams } from '../../collide/manifolds/state.ts';
-import { COLOURS, GHOST, INACTIVE, NEW_AT_REST, POINT_COUNT } from '../../collide/pairs/constants.ts';
+import { Seams } from '../../collide/pairs/surfaces.ts';
+import { COLOURS, INACTIVE, NEW_AT_REST, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { releaseColour } from '../../collide/pairs/slots.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
@@ -41,20 +41,19 @@ export const resetNodes = kernel((slot) => {
   node.supports = 0;
   node.burden = 0;
   node.blow = 0;
-  std.atomicStore(Seams.$.firstContacts[slot], 0);
+  std.atomicStore(Seams.$.firstFaces[slot], 0);
   for (const word of tgpu.unroll(std.range(2))) std.atomicStore(node.splitWeights[word], 0);
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
 });
 
 /**
- * One pair: releases its colour if it no longer touches, or is a ghost contact. If it needs one, it is appended atomically to `uncoloured`,
+ * One pair: releases its colour if it no longer touches. If it needs one, it is appended atomically to `uncoloured`,
  * and wakes a sleeping body.
  */
 export const admitContacts = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
-  if (Pairs.$.keys[index] === GHOST) pair.state &= ~d.u32(POINT_COUNT);
   const touches = (pair.state & POINT_COUNT) > 0;
   if (touches && pair.colour >= COLOURS) {
     pair.colour = NONE;
