@@ -1,4 +1,4 @@
-import { assembleModule, type Segments } from './emit/assembler.ts';
+import { assembleModule, type Shared } from './emit/assembler.ts';
 import { emitKernel } from './emit/kernel.ts';
 import { lowerKernel } from './lower/module.ts';
 import { atLine } from './model/error.ts';
@@ -33,11 +33,11 @@ export function compile(
   interleaved: ReadonlySet<number> = new Set(),
 ): CompiledKernels {
   const lowered = kernels.map(({ wgsl, name }) => lowerKernel(wgsl, name, interleaved));
-  const segments: Segments = new Map();
+  const shared: Shared = { segments: new Map(), globals: [] };
   const functions = kernels.map(({ name, lanes, prefetch }, at) => {
     const { body, line } = lowered[at];
     const ahead = prefetch === undefined ? undefined : lowerKernel(prefetch, name, interleaved).body;
-    return { name, code: atLine(line, () => emitKernel(body, lanes, segments, ahead)) };
+    return { name, code: atLine(line, () => emitKernel(body, lanes, shared, ahead)) };
   });
-  return { wasm: assembleModule(functions, segments), written: lowered.map(({ written }) => written) };
+  return { wasm: assembleModule(functions, shared), written: lowered.map(({ written }) => written) };
 }

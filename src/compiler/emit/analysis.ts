@@ -18,6 +18,8 @@ export interface Analysis {
   readonly varying: ReadonlySet<Value | Variable | Block>;
   /** Assignments that need predication, as an inactive lane may read the variable later. */
   readonly masked: ReadonlySet<Assign>;
+  /** Variables that are better kept in memory than left to the engine's register allocator. */
+  readonly spilled: ReadonlySet<Variable>;
 }
 
 function rootsOf(statement: Statement): readonly Value[] {
@@ -105,9 +107,35 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
   return { varying, masked };
 }
 
+/** A branch or a loop can change this many variables before they stop fitting in registers. */
+const MAX_MERGED = 16;
+
+/**
+ * Where paths join, each variable that one of them changed needs a phi. V8 gives a phi that has no register a stack slot
+ * of its own, and copies it from slot to slot at every join, on every path. In deep nests that took a third of the time.
+ */
+function findSpilled(body: Statement[], liveVariables: ReadonlySet<Variable>): Set<Variable> {
+  const declaredAt = new Map<Variable, number>();
+  const spilled = new Set<Variable>();
+  function changedBy(statement: Statement): Variable[] {
+    if (statement.kind === 'assign' && liveVariables.has(statement.variable)) {
+      if (!declaredAt.has(statement.variable)) declaredAt.set(statement.variable, declaredAt.size);
+      return [statement.variable];
+    }
+    const declared = declaredAt.size;
+    const changed = new Set(bodiesOf(statement).flat().flatMap(changedBy));
+    const merged = [...changed].filter((variable) => declaredAt.get(variable)! < declared);
+    if (merged.length > MAX_MERGED) for (const variable of merged) spilled.add(variable);
+    return merged;
+  }
+  body.forEach(changedBy);
+  return spilled;
+}
+
 /** With one lane nothing varies, and the same emitter produces plain scalar code. */
 export function analyse(body: Statement[], lanes: 1 | 4): Analysis {
-  const live = findLive(flatten(body));
+  const used = findLive(flatten(body));
+  const live = { ...used, spilled: findSpilled(body, used.liveVariables) };
   if (lanes === 1) return { ...live, varying: new Set(), masked: new Set() };
   const invocation = [...live.uses.keys()].find((value) => value.op === 'invocation');
   return { ...live, ...findVarying(body, invocation) };

@@ -6,6 +6,7 @@ import { OP, signed, unsigned, VALUE_TYPES, type Bytes, type ValueType } from '.
 export const PARAMETERS = { begin: 0, end: 1, argument: 2, scratch: 3 } as const;
 const PARAMETER_COUNT = 4;
 const PASSIVE_SEGMENT = 1;
+const MUTABLE = 1;
 
 function bytesOf(array: Float32Array | Int32Array | Uint32Array): number[] {
   return [...new Uint8Array(array.buffer)];
@@ -23,19 +24,30 @@ function text(name: string): number[] {
   return sized([...new TextEncoder().encode(name)]);
 }
 
-/** A module's lookup tables, each with the index of its data segment. */
-export type Segments = Map<Uint32Array, number>;
+/** What a module's functions share. */
+export interface Shared {
+  /** The lookup tables, each with the index of its data segment. */
+  readonly segments: Map<Uint32Array, number>;
+  readonly globals: ValueType[];
+}
+
+const ZEROS: Record<ValueType, Bytes> = {
+  i32: [...OP.i32Const, 0],
+  f32: [...OP.f32Const, ...bytesOf(new Float32Array(1))],
+  v128: [...OP.v128Const, ...bytesOf(new Int32Array(4))],
+};
 
 /** Writes the instructions of one function. */
 export class Assembler {
   private readonly code: Code = [];
   private readonly loops: Span[] = [];
   private readonly locals: ValueType[] = [];
+  private readonly spilled = new Set<number>();
   private readonly labels: object[] = [];
-  private readonly segments: Segments;
+  private readonly shared: Shared;
 
-  constructor(segments: Segments) {
-    this.segments = segments;
+  constructor(shared: Shared) {
+    this.shared = shared;
   }
 
   put(instruction: Bytes, ...immediates: number[]): this {
@@ -43,17 +55,20 @@ export class Assembler {
     return this;
   }
 
-  local(type: ValueType): number {
-    return PARAMETER_COUNT + this.locals.push(type) - 1;
+  /** One that is spilled lives in a global. Each thread has its own instance of those, and they need no bounds check. */
+  local(type: ValueType, isSpilled = false): number {
+    const local = PARAMETER_COUNT + this.locals.push(type) - 1;
+    if (isSpilled) this.spilled.add(local);
+    return local;
   }
 
   get(local: number): this {
-    this.code.push({ instruction: OP.localGet, local });
+    this.code.push({ instruction: this.spilled.has(local) ? OP.globalGet : OP.localGet, local });
     return this;
   }
 
   set(local: number): this {
-    this.code.push({ instruction: OP.localSet, local });
+    this.code.push({ instruction: this.spilled.has(local) ? OP.globalSet : OP.localSet, local });
     return this;
   }
 
@@ -83,8 +98,9 @@ export class Assembler {
 
   /** `memory.init` from a table. It pops a destination address, an offset in the table and a length, all in bytes. */
   copyFrom(table: Uint32Array): this {
-    if (!this.segments.has(table)) this.segments.set(table, this.segments.size);
-    return this.put(OP.memoryInit, ...unsigned(this.segments.get(table)!), 0);
+    const { segments } = this.shared;
+    if (!segments.has(table)) segments.set(table, segments.size);
+    return this.put(OP.memoryInit, ...unsigned(segments.get(table)!), 0);
   }
 
   /** Four words picked from two vectors: 0 to 3 are the first's, 4 to 7 the second's. */
@@ -112,7 +128,7 @@ export class Assembler {
   }
 
   finish(): Bytes {
-    const { bytes, types } = allocateLocals(this.code, this.loops, this.locals, PARAMETER_COUNT);
+    const { bytes, types } = allocateLocals(this.code, this.loops, this.locals, PARAMETER_COUNT, this.shared.globals);
     checkLimit(PARAMETER_COUNT + types.length, MAX_LOCALS, 'numbers in variables at one time');
     const code = [...vector(types.map((type) => [1, VALUE_TYPES[type]])), ...bytes, ...OP.end];
     checkLimit(code.length, MAX_FUNCTION_BYTES, 'bytes of WebAssembly in one kernel');
@@ -123,7 +139,7 @@ export class Assembler {
 /** A module that exports each function by its name, and imports a shared memory as `env.memory`. */
 export function assembleModule(
   functions: readonly { name: string; code: Bytes }[],
-  segments: Segments,
+  { segments, globals }: Shared,
 ): Uint8Array<ArrayBuffer> {
   const section = (id: number, bytes: Bytes): Bytes => [id, ...sized(bytes)];
   const parameters = Array.from({ length: PARAMETER_COUNT }, () => [VALUE_TYPES.i32]);
@@ -135,6 +151,7 @@ export function assembleModule(
     section(1, vector([[0x60, ...vector(parameters), 0]])),
     section(2, vector([[...text('env'), ...text('memory'), ...sharedMemory]])),
     section(3, vector(functions.map(() => [0]))),
+    section(6, vector(globals.map((type) => [VALUE_TYPES[type], MUTABLE, ...ZEROS[type], ...OP.end]))),
     section(7, vector(functions.map(({ name }, index) => [...text(name), 0, ...unsigned(index)]))),
     tables.length > 0 ? section(12, unsigned(tables.length)) : [],
     section(10, vector(functions.map(({ code }) => code))),

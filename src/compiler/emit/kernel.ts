@@ -1,6 +1,6 @@
 import type { Statement, Value } from '../model/ir.ts';
 import { analyse } from './analysis.ts';
-import { Assembler, PARAMETERS, type Segments } from './assembler.ts';
+import { Assembler, PARAMETERS, type Shared } from './assembler.ts';
 import { Control } from './control.ts';
 import { OP, type Bytes } from './opcodes.ts';
 import { Values } from './values.ts';
@@ -54,8 +54,8 @@ function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, end: number)
 }
 
 /** The function that runs a kernel for every index from `begin` up to `end`. */
-export function emitKernel(body: Statement[], lanes: 1 | 4, segments: Segments, prefetch?: Statement[]): Bytes {
-  const asm = new Assembler(segments);
+export function emitKernel(body: Statement[], lanes: 1 | 4, shared: Shared, prefetch?: Statement[]): Bytes {
+  const asm = new Assembler(shared);
   const { begin, end } = PARAMETERS;
   if (!prefetch) {
     emitRange(asm, body, lanes, end);

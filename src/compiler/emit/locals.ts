@@ -51,32 +51,52 @@ function insertDescending(list: number[], number: number): void {
   list.splice(low, 0, number);
 }
 
+/** Numbered slots of each type. It starts with those that `types` has, all free, and adds to that as needed. */
+class Slots {
+  private readonly free: Record<ValueType, number[]> = { i32: [], f32: [], v128: [] };
+  readonly types: ValueType[];
+
+  constructor(types: ValueType[]) {
+    this.types = types;
+    for (let slot = types.length - 1; slot >= 0; slot--) this.release(slot);
+  }
+
+  take(type: ValueType): number {
+    return this.free[type].pop() ?? this.types.push(type) - 1;
+  }
+
+  release(slot: number): void {
+    insertDescending(this.free[this.types[slot]], slot);
+  }
+}
+
 /**
  * Encodes the code as bytes, with linear scan register allocation: locals whose live ranges do not overlap share a slot.
  * The engine allocates machine registers afresh, so this costs no speed, and the smaller indices halve the download. Each
- * local must be written before it is read. The first `fixed` locals are parameters.
+ * local must be written before it is read. The first `fixed` locals are parameters. Spilled locals get slots in `globals`.
  */
 export function allocateLocals(
   code: Code,
   loops: readonly Span[],
   types: readonly ValueType[],
   fixed: number,
+  globals: ValueType[],
 ): { bytes: number[]; types: ValueType[] } {
   fuseSetAndGet(code);
   const ends = liveRangeEnds(code, loops);
-  const slotTypes: ValueType[] = [];
-  const slots = new Map<number, number>();
-  const free: Record<ValueType, number[]> = { i32: [], f32: [], v128: [] };
+  const [localSlots, globalSlots] = [new Slots([]), new Slots(globals)];
+  const indices = new Map<number, number>();
   /** The slots whose live ranges end at each position. */
-  const expiring = new Map<number, number[]>();
+  const expiring = new Map<number, [Slots, number][]>();
 
-  function allocate(local: number): number {
-    const [type, end] = [types[local - fixed], ends.get(local)!];
-    const slot = free[type].pop() ?? slotTypes.push(type) - 1;
-    slots.set(local, slot);
+  function allocate({ local, instruction }: LocalAccess): number {
+    const isGlobal = instruction === OP.globalGet || instruction === OP.globalSet;
+    const [slots, end] = [isGlobal ? globalSlots : localSlots, ends.get(local)!];
+    const slot = slots.take(types[local - fixed]);
+    indices.set(local, isGlobal ? slot : fixed + slot);
     if (!expiring.has(end)) expiring.set(end, []);
-    expiring.get(end)!.push(slot);
-    return slot;
+    expiring.get(end)!.push([slots, slot]);
+    return indices.get(local)!;
   }
 
   const bytes: number[] = [];
@@ -85,9 +105,9 @@ export function allocateLocals(
       bytes.push(item);
     } else if (item) {
       const { instruction, local } = item;
-      bytes.push(...instruction, ...unsigned(local < fixed ? local : fixed + (slots.get(local) ?? allocate(local))));
+      bytes.push(...instruction, ...unsigned(local < fixed ? local : (indices.get(local) ?? allocate(item))));
     }
-    for (const slot of expiring.get(at) ?? []) insertDescending(free[slotTypes[slot]], slot);
+    for (const [slots, slot] of expiring.get(at) ?? []) slots.release(slot);
   });
-  return { bytes, types: slotTypes };
+  return { bytes, types: localSlots.types };
 }

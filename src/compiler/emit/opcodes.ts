@@ -28,6 +28,8 @@ export const OP = {
   localGet: [0x20],
   localSet: [0x21],
   localTee: [0x22],
+  globalGet: [0x23],
+  globalSet: [0x24],
   i32Load: [0x28],
   f32Load: [0x2a],
   i32Store: [0x36],

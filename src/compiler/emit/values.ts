@@ -33,7 +33,8 @@ export class Values {
 
   localOf(item: Value | Variable): number {
     const scalar: ValueType = item.type === 'f32' ? 'f32' : 'i32';
-    const local = this.locals.get(item) ?? this.asm.local(this.isWide(item) ? 'v128' : scalar);
+    const isSpilled = !('op' in item) && this.analysis.spilled.has(item);
+    const local = this.locals.get(item) ?? this.asm.local(this.isWide(item) ? 'v128' : scalar, isSpilled);
     this.locals.set(item, local);
     return local;
   }

@@ -8,6 +8,7 @@ import type { Type } from '../model/types.ts';
 import { parseModule } from '../syntax/module.ts';
 import { Builder } from './builder.ts';
 import type { Context } from './context.ts';
+import { removeDeadBranches } from './dead-branches.ts';
 import { evaluate } from './expressions.ts';
 import { declare, read, type Place } from './places.ts';
 import { lowerBody, lowerDeclaration } from './statements.ts';
@@ -81,6 +82,7 @@ export function lowerKernel(source: string, entry: string, interleaved: Readonly
   const args = kernel.parameters.map(({ type }, at) => construct(ir, type, [dataOf(inputs[at])]));
   const result = atLine(kernel.line, () => inline(context, kernel, args));
   const body = ir.finish();
+  removeDeadBranches(body);
   // A prefetch function's result is stored, or dead code elimination would remove its loads.
   if (result)
     body.push({ kind: 'store', address: ir.input('scratch'), offset: 0, adjacent: false, words: [result.parts[0]] });
