@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
+import { FIRST_VERTEX } from '../../src/kernels/shapes/storage/constants.ts';
 import { ShapeCache } from '../../src/shapes/cache.ts';
 import { box, compound, corners, hull, sphere } from '../support/bodies.js';
 import { engineOf, worldOn } from '../support/engines.js';
@@ -54,21 +55,23 @@ test.each(Object.keys(CLOUDS))('every face of a %s is flat and touches the cloud
     const [rotation, centre] = [randomRotation(random), randomVector(random, 100)];
     const cloud = CLOUDS[name](random).map((point) => (seed % 4 ? add(centre, rotate(rotation, point)) : point));
     const { geometry, origin, radius } = prepare(hull(cloud));
-    const [vertices, faces, edges] = geometry;
-    const firstHalfEdge = 1 + vertices + 2 * faces;
+    const [vertices, faces, edges, firstHalfEdge] = geometry;
     const floats = new Float32Array(geometry.buffer);
     const row = (at, array = floats) => [...array.subarray(4 * at, 4 * at + 4)];
     const local = cloud.map((point) => add(origin.position, rotate(origin.rotation, point)));
-    const heightOver = (face, [x, y, z], [a, b, c, distance] = row(1 + vertices + face)) =>
+    const heightOver = (face, [x, y, z], [a, b, c, distance] = row(FIRST_VERTEX + vertices + face)) =>
       (a * x + b * y + c * z - distance) / radius;
-    const halfEdges = range(2 * edges).map((at) => row(firstHalfEdge + at, geometry));
+    const halfEdges = range(2 * edges).map((at) => {
+      const links = row(firstHalfEdge + at, geometry)[3];
+      return [row(firstHalfEdge + at).slice(0, 3), links >>> 16, (links & 0xffff) - firstHalfEdge];
+    });
     const reaches = range(faces).map((face) => Math.max(...local.map((point) => heightOver(face, point))));
     expectNear(
       reaches,
       reaches.map(() => 0),
       5e-5,
     );
-    expect(Math.min(...halfEdges.map(([vertex, face]) => heightOver(face, row(1 + vertex))))).toBeGreaterThan(-5e-5);
+    expect(Math.min(...halfEdges.map(([vertex, face]) => heightOver(face, vertex)))).toBeGreaterThan(-5e-5);
     expect(halfEdges.map(([, , next]) => halfEdges[next][0])).toEqual(halfEdges.map((_, at) => halfEdges[at ^ 1][0]));
     if (name === 'cylinder') expect([vertices, faces]).toEqual([256, 130]);
   }

@@ -256,6 +256,9 @@ export const GJK_MIN_GAP = 0.002;
 /** It moves them to a gap of this share of their size. */
 export const GJK_CLEARANCE = 0.02;
 
+/** Its first two searches lean from the normal that it starts with by this sine. */
+export const GJK_LEAN = 0.05;
+
 /** GJK also ends if the squared distance grows by this factor, which only rounding can cause. */
 export const GJK_STALL_FACTOR = 1.000001;
 

@@ -1,11 +1,12 @@
 import { Kind } from '../../generated/layout.ts';
+import { FIRST_VERTEX } from '../../kernels/shapes/storage/constants.ts';
 import { AXES, byAxis, dot, invert, length, rotate, transformPoint, unit, type Triple } from '../../math/algebra.ts';
 import { Solid } from '../core/mass.ts';
 import { withRounding, type PreparedShape } from '../core/prepared.ts';
 import type { Shape } from '../core/shape.ts';
 import { MAX_HULL_VERTICES, type Polyhedron } from './faces.ts';
 import { addShell } from './shell.ts';
-import { packSupportMap, supportMapSide } from './support-map.ts';
+import { packSupportMap } from './support-map.ts';
 
 /** For each two vertices, one more than the number of the half-edge between them. */
 const halfEdges = new Uint16Array(MAX_HULL_VERTICES * MAX_HULL_VERTICES);
@@ -14,13 +15,14 @@ const halfEdges = new Uint16Array(MAX_HULL_VERTICES * MAX_HULL_VERTICES);
 function packHull({ vertices, faces }: Polyhedron): Uint32Array {
   const count = vertices.length;
   const edges = count + faces.length - 2;
-  const firstPlane = 1 + count;
+  const firstPlane = FIRST_VERTEX + count;
   const firstRing = firstPlane + faces.length;
-  const firstHalfEdge = firstRing + faces.length;
-  const mapRow = firstHalfEdge + 2 * edges;
-  const map = packSupportMap(vertices);
-  const words = new Uint32Array(4 * (mapRow + Math.ceil(map.length / 4)));
-  words.set(map, 4 * mapRow);
+  const firstHalfEdge = 2 * Math.ceil((firstRing + faces.length) / 2);
+  const listRow = firstHalfEdge + 2 * edges;
+  const { cells, longLists } = packSupportMap(vertices);
+  const words = new Uint32Array(4 * (listRow + Math.ceil(longLists.length / 4)));
+  words.set(cells, 4);
+  words.set(longLists, 4 * listRow);
   const floats = new Float32Array(words.buffer);
   function setRow(row: number, values: Triple, last = 0): void {
     for (let at = 0; at < 3; at++) floats[4 * row + at] = values[at];
@@ -35,19 +37,18 @@ function packHull({ vertices, faces }: Polyhedron): Uint32Array {
       halfEdges[from * count + to] = ++numbered;
       halfEdges[to * count + from] = ++numbered;
     }
-    return halfEdges[from * count + to] - 1;
+    return firstHalfEdge + halfEdges[from * count + to] - 1;
   }
-  words.set([count, faces.length, edges, supportMapSide(count)]);
-  vertices.forEach((vertex, at) => setRow(1 + at, vertex));
+  words.set([count, faces.length, edges, firstHalfEdge]);
+  vertices.forEach((vertex, at) => setRow(FIRST_VERTEX + at, vertex));
   faces.forEach(({ corners, normal }, face) => {
     let distance = -Infinity;
     for (let at = 0; at < corners.length; at++) {
       distance = Math.max(distance, dot(vertices[corners[at]], normal));
-      const row = 4 * (firstHalfEdge + sideOf(corners, at));
-      words[row] = corners[at];
-      words[4 * (1 + corners[at]) + 3] = sideOf(corners, at);
-      words[row + 1] = face;
-      words[row + 2] = sideOf(corners, at + 1);
+      const halfEdge = sideOf(corners, at);
+      setRow(halfEdge, vertices[corners[at]]);
+      words[4 * halfEdge + 3] = sideOf(corners, at + 1) | (face << 16);
+      words[4 * (FIRST_VERTEX + corners[at]) + 3] = halfEdge;
     }
     setRow(firstPlane + face, unit(normal), distance / length(normal));
     words[4 * (firstRing + face)] = sideOf(corners, 0);

@@ -3,12 +3,8 @@
  * four corner directions, so a vertex is left out if one other reaches at least as far along all four. That needs no
  * adjacency, so unlike hill climbing it cannot stall on merged faces or short edges.
  */
+import { LONG_LIST, MAP_SIDE } from '../../kernels/shapes/storage/constants.ts';
 import type { Triple } from '../../math/algebra.ts';
-
-/** Cells along each side of a cube's face: about two or three cells for each vertex. */
-export function supportMapSide(vertices: number): number {
-  return vertices > 64 ? 8 : vertices > 12 ? 4 : 2;
-}
 
 /**
  * `points` has u, v and the height along the cube face's normal, for each vertex. The cell has directions (u, v, 1)
@@ -41,26 +37,32 @@ function candidatesOf(points: Float64Array, among: readonly number[], u: number,
   return kept;
 }
 
+/** Four vertices of a list. The last is repeated to fill the word. */
+function wordOf(list: readonly number[], first: number): number {
+  let word = 0;
+  for (let byte = 0; byte < 4; byte++) word |= list[Math.min(first + byte, list.length - 1)] << (8 * byte);
+  return word;
+}
+
 /** The format is described in `kernels/shapes/storage/hulls.ts`. */
-export function packSupportMap(vertices: readonly Triple[]): number[] {
-  const side = supportMapSide(vertices.length);
-  const words: number[] = Array<number>(6 * side * side).fill(0);
-  let bytes = 4 * words.length;
+export function packSupportMap(vertices: readonly Triple[]): { cells: Uint32Array; longLists: number[] } {
+  const cells = new Uint32Array(6 * MAP_SIDE * MAP_SIDE);
+  const longLists: number[] = [];
   const points = new Float64Array(3 * vertices.length);
-  function fill(face: number, among: number[], column: number, row: number, cells: number): void {
-    const kept =
-      among.length <= 2
-        ? among
-        : candidatesOf(points, among, (2 * column) / side - 1, (2 * row) / side - 1, (2 * cells) / side);
-    if (cells > 1) {
-      const half = cells / 2;
+  function fill(face: number, among: number[], column: number, row: number, width: number): void {
+    const step = 2 / MAP_SIDE;
+    const kept = candidatesOf(points, among, column * step - 1, row * step - 1, width * step);
+    const first = (face * MAP_SIDE + row) * MAP_SIDE + column;
+    if (kept.length <= 4) {
+      const word = wordOf(kept, 0);
+      for (let down = 0; down < width; down++)
+        for (let across = 0; across < width; across++) cells[first + down * MAP_SIDE + across] = word;
+    } else if (width > 1) {
+      const half = width / 2;
       for (let part = 0; part < 4; part++) fill(face, kept, column + half * (part & 1), row + half * (part >> 1), half);
-      return;
-    }
-    words[(face * side + row) * side + column] = (bytes << 9) | kept.length;
-    for (const vertex of kept) {
-      if (bytes % 4 === 0) words.push(0);
-      words[bytes >> 2] |= vertex << (8 * (bytes++ % 4));
+    } else {
+      cells[first] = LONG_LIST | (longLists.length << 6) | ((kept.length - 1) >> 2);
+      for (let at = 0; at < kept.length; at += 4) longLists.push(wordOf(kept, at));
     }
   }
   const all = vertices.map((_, at) => at);
@@ -71,7 +73,7 @@ export function packSupportMap(vertices: readonly Triple[]): number[] {
       points[3 * at + 1] = vertices[at][(axis + 2) % 3];
       points[3 * at + 2] = face & 1 ? -vertices[at][axis] : vertices[at][axis];
     }
-    fill(face, all, 0, 0, side);
+    fill(face, all, 0, 0, MAP_SIDE);
   }
-  return words;
+  return { cells, longLists };
 }

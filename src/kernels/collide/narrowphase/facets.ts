@@ -15,65 +15,74 @@ import {
   THICK_FACET_COSINE,
   THIN_HULL_SHARE,
 } from '../../core/tolerances.ts';
+import type { Feature } from '../../shapes/convex/definition.ts';
 import { faceFeature } from '../../shapes/convex/hull.ts';
-import { storedFaceNormal } from '../../shapes/convex/shared.ts';
 import { isHull } from '../../shapes/kinds.ts';
-import { faceCount, halfEdgeOf, planeOf } from '../../shapes/storage/hulls.ts';
+import { faceCount, halfEdgeOf, planesOf, ringOf } from '../../shapes/storage/hulls.ts';
+import { floatsAt } from '../../shapes/storage/rows.ts';
 import { Pairs } from '../pairs/state.ts';
 import { Spareness } from '../reduce/four-points.ts';
 import type { ContactPoints } from '../reduce/points.ts';
-import { after, cornerIn, Outline } from './outline.ts';
+import { after, cornerIn, type Outline } from './outline.ts';
 
-/** Whether one of a hull's faces is on the side that the outline faces. */
-export function isFacet(outline: Outline, face: number): boolean {
+/** The first of a hull's faces from `first` that is on the side that the outline faces, or else `end`. */
+export function nextFacet(outline: Outline, first: number, end: number, skipsOwn: boolean): number {
   'use gpu';
-  return std.dot(storedFaceNormal(outline.shape, face), outline.facing) > FACET_COSINE;
+  const planes = planesOf(outline.shape.data);
+  let face = d.u32(first);
+  for (; face < end; face++) {
+    const normal = floatsAt(planes + face).xyz;
+    if (std.dot(normal, outline.facing) <= FACET_COSINE) continue;
+    if (!skipsOwn || ringOf(outline.shape.data, face).first !== outline.feature.first) break;
+  }
+  return face;
 }
 
 /** How many faces to look through for facets: none, unless the outline is a hull's and has a facet beside it. */
 export function facetCount(outline: Outline): number {
   'use gpu';
-  const isThin = std.dot(std.abs(outline.facing), outline.shape.size) < THIN_HULL_SHARE * largest(outline.shape.size);
-  const cosine = std.select(THICK_FACET_COSINE, FACET_COSINE, isThin);
-  let count = d.u32(0);
+  if (!isHull(outline.shape.kind)) return 0;
+  const data = outline.shape.data;
+  const planes = planesOf(data);
   let cursor = d.u32(outline.feature.first);
-  const edges = std.select(d.u32(0), outline.feature.corners, isHull(outline.shape.kind));
-  for (let edge = d.u32(0); edge < edges; edge++) {
-    const beside = halfEdgeOf(outline.shape.data, cursor ^ 1).face;
-    count = std.select(
-      count,
-      faceCount(outline.shape.data),
-      std.dot(storedFaceNormal(outline.shape, beside), outline.facing) > cosine,
-    );
-    cursor = halfEdgeOf(outline.shape.data, cursor).next;
+  let nearest = d.f32(-1);
+  for (let edge = d.u32(0); edge < outline.feature.corners; edge++) {
+    nearest = std.max(nearest, std.dot(floatsAt(planes + halfEdgeOf(data, cursor ^ 1).face).xyz, outline.facing));
+    cursor = halfEdgeOf(data, cursor).next;
   }
-  return count;
+  const isThin = std.dot(std.abs(outline.facing), outline.shape.size) < THIN_HULL_SHARE * largest(outline.shape.size);
+  return std.select(d.u32(0), faceCount(data), nearest > std.select(THICK_FACET_COSINE, FACET_COSINE, isThin));
 }
 
-export function withFacet(outline: Outline, face: number): Outline {
+/** The mean of a feature's first three corners. */
+export function middleOfFeature(outline: Outline): d.v3f {
   'use gpu';
-  const changed = Outline(outline);
-  changed.feature = faceFeature(outline.shape, face);
-  return changed;
+  let cursor = d.u32(outline.feature.first);
+  let sum = d.vec3f();
+  for (let corner = 0; corner < 3; corner++) {
+    sum += cornerIn(outline, cursor);
+    cursor = after(outline, cursor);
+  }
+  return sum / 3;
 }
 
-/** The facet of a hull that lies opposite the middle of another outline: the first plane that a ray from inside leaves. */
-export function facetUnder(outline: Outline, other: Outline): Outline {
+/** The facet of a hull that lies opposite a point: the first plane that a ray from inside leaves. */
+export function facetUnder(outline: Outline, opposite: d.v3f): Feature {
   'use gpu';
-  const second = after(other, other.feature.first);
-  const middle =
-    (cornerIn(other, other.feature.first) + cornerIn(other, second) + cornerIn(other, after(other, second))) / 3;
-  const point = (middle - outline.origin) * outline.axes;
+  const point = (opposite - outline.origin) * outline.axes;
+  const planes = planesOf(outline.shape.data);
+  const count = faceCount(outline.shape.data);
   let best = d.u32(0);
   let least = d.f32(FAR);
-  for (let face = d.u32(0); face < faceCount(outline.shape.data); face++) {
-    if (!isFacet(outline, face)) continue;
-    const plane = planeOf(outline.shape.data, face);
-    const distance = (plane.w - std.dot(plane.xyz, point)) / std.dot(plane.xyz, outline.facing);
+  for (let face = d.u32(0); face < count; face++) {
+    const plane = floatsAt(planes + face);
+    const cosine = std.dot(plane.xyz, outline.facing);
+    if (cosine <= FACET_COSINE) continue;
+    const distance = (plane.w - std.dot(plane.xyz, point)) / cosine;
     best = std.select(best, face, distance < least);
     least = std.min(least, distance);
   }
-  return withFacet(outline, best);
+  return faceFeature(outline.shape, best);
 }
 
 function clearanceFactor(gap: number): number {

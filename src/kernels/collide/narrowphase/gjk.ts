@@ -8,10 +8,11 @@
  */
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
-import { squared, TINY } from '../../core/math/vector.ts';
+import { side, smallest, squared, TINY } from '../../core/math/vector.ts';
 import {
   DEGENERATE_SINE_SQUARED,
   GJK_CLEARANCE,
+  GJK_LEAN,
   GJK_MIN_GAP,
   GJK_STALL_FACTOR,
   GJK_TOLERANCE,
@@ -20,6 +21,7 @@ import { supportOfA, supportOfB, type Difference } from './difference.ts';
 
 const MAX_ITERATIONS = 32;
 const MAX_DESCENTS = 24;
+const LEAN_COSINE = Math.sqrt(1 - GJK_LEAN * GJK_LEAN);
 
 /** A point of the Minkowski difference, and the point of A that gave it. */
 const Vertex = d.struct({ at: d.vec3f, onA: d.vec3f });
@@ -64,48 +66,95 @@ function nearestBeside(origin: d.v3f, apex: Vertex, p: Vertex, q: Vertex): Verte
   });
 }
 
+/** Some of its vertices may be the same. `steps` counts the support points that have been added to it. */
+const Simplex = d.struct({ p: Vertex, q: Vertex, r: Vertex, steps: d.u32 });
+type Simplex = d.Infer<typeof Simplex>;
+
+/** Adds a vertex, if that brings the simplex within `limit` of `origin`, squared. Returns the closest point then. */
+function grow(simplex: d.ref<Simplex>, origin: d.v3f, apex: Vertex, limit: number): Vertex {
+  'use gpu';
+  let next = nearestBeside(origin, apex, simplex.$.p, simplex.$.q);
+  let dropped = 2;
+  if (simplex.$.steps > 1) {
+    const second = nearestBeside(origin, apex, simplex.$.q, simplex.$.r);
+    const third = nearestBeside(origin, apex, simplex.$.r, simplex.$.p);
+    const isThird = squared(third.at) < squared(second.at);
+    if (std.min(squared(second.at), squared(third.at)) <= squared(next.at)) {
+      next = Vertex({
+        at: std.select(second.at, third.at, isThird),
+        onA: std.select(second.onA, third.onA, isThird),
+      });
+      dropped = std.select(0, 1, isThird);
+    }
+  }
+  simplex.$.steps++;
+  if (squared(next.at) > limit) return next;
+  if (dropped === 0) simplex.$.p = Vertex(apex);
+  else if (dropped === 1) simplex.$.q = Vertex(apex);
+  else simplex.$.r = Vertex(apex);
+  return next;
+}
+
 /**
  * GJK for the point of the difference closest to `origin`, which must lie outside it. Returns the direction of least
  * overlap among those tried, with the witness point on A.
+ *
+ * The direction to a lone vertex or edge is far from the normal, and finds vertices far from the closest face. So until
+ * the simplex is a triangle, the search leans only a little that way from the normal given.
  */
-function search(difference: Difference, origin: d.v3f, start: Vertex, given: Penetration): Penetration {
+function search(
+  difference: Difference,
+  simplex: d.ref<Simplex>,
+  origin: d.v3f,
+  start: Vertex,
+  given: Penetration,
+): Penetration {
   'use gpu';
-  let p = Vertex(start);
-  let q = Vertex(start);
-  let r = Vertex(start);
+  let apex = Vertex(start);
   let nearest = Vertex({ at: start.at - origin, onA: start.onA });
+  let isLeaning = false;
   const best = Penetration(given);
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+    if (simplex.$.steps === 0) simplex.$ = Simplex({ p: start, q: start, r: start, steps: 1 });
+    else {
+      const limit = squared(nearest.at) * GJK_STALL_FACTOR;
+      const next = grow(simplex, origin, apex, limit);
+      if (squared(next.at) <= limit) nearest = Vertex(next);
+      else if (!isLeaning) break;
+    }
     const distance = std.length(nearest.at);
-    const n = nearest.at * (-1 / std.max(distance, TINY));
-    const apex = vertexAlong(difference, n);
+    let n = nearest.at * (-1 / std.max(distance, TINY));
+    const aside = n - given.normal * std.dot(n, given.normal);
+    isLeaning = simplex.$.steps < 3 && squared(aside) > GJK_LEAN * GJK_LEAN;
+    if (isLeaning) n = given.normal * LEAN_COSINE + std.normalize(aside) * GJK_LEAN;
+    apex = vertexAlong(difference, n);
     const overlap = std.select(d.f32(FAR), std.dot(n, apex.at), distance > TINY);
     best.normal = std.select(best.normal, n, overlap < best.overlap);
     best.overlap = std.min(best.overlap, overlap);
     if (overlap - std.dot(n, origin) + distance <= GJK_TOLERANCE * difference.size) break;
-
-    let next = nearestBeside(origin, apex, p, q);
-    let dropped = 2;
-    if (iteration > 0) {
-      const second = nearestBeside(origin, apex, q, r);
-      const third = nearestBeside(origin, apex, r, p);
-      const isThird = squared(third.at) < squared(second.at);
-      if (std.min(squared(second.at), squared(third.at)) < squared(next.at)) {
-        next = Vertex({
-          at: std.select(second.at, third.at, isThird),
-          onA: std.select(second.onA, third.onA, isThird),
-        });
-        dropped = std.select(0, 1, isThird);
-      }
-    }
-    if (squared(next.at) > distance * distance * GJK_STALL_FACTOR) break;
-    nearest = Vertex(next);
-    if (dropped === 0) p = Vertex(apex);
-    else if (dropped === 1) q = Vertex(apex);
-    else r = Vertex(apex);
   }
   best.point = d.vec3f(nearest.onA);
   return best;
+}
+
+/**
+ * Whether the simplex is a triangle in the supporting plane, and the origin lies over it. The normal is then that of a
+ * local minimum. If so, returns the witness point with 1 in w.
+ */
+function witnessOver(simplex: Simplex, found: Penetration, tolerance: number): d.v4f {
+  'use gpu';
+  const n = found.normal;
+  const areas = d.vec3f(
+    std.dot(std.cross(simplex.q.at, simplex.r.at - simplex.q.at), n),
+    std.dot(std.cross(simplex.r.at, simplex.p.at - simplex.r.at), n),
+    std.dot(std.cross(simplex.p.at, simplex.q.at - simplex.p.at), n),
+  );
+  const total = areas.x + areas.y + areas.z;
+  const weights = areas * (side(total) / std.max(std.abs(total), TINY));
+  const lowest = smallest(n * d.mat3x3f(simplex.p.at, simplex.q.at, simplex.r.at));
+  const least = DEGENERATE_SINE_SQUARED * squared(simplex.q.at - simplex.p.at) * squared(simplex.r.at - simplex.p.at);
+  const isOver = std.min(smallest(weights), total * total - least) > 0 && lowest >= found.overlap - tolerance;
+  return d.vec4f(d.mat3x3f(simplex.p.onA, simplex.q.onA, simplex.r.onA) * weights, d.f32(isOver));
 }
 
 /**
@@ -115,6 +164,7 @@ function search(difference: Difference, origin: d.v3f, start: Vertex, given: Pen
 export function descend(difference: Difference, start: d.v3f, reach: number, sideways: number): Penetration {
   'use gpu';
   let best = Penetration({ normal: start, overlap: 0, point: d.vec3f() });
+  const simplex = d.ref(Simplex());
   for (let descent = 0; descent < MAX_DESCENTS; descent++) {
     const vertex = vertexAlong(difference, best.normal);
     const before = std.dot(best.normal, vertex.at);
@@ -124,7 +174,10 @@ export function descend(difference: Difference, start: d.v3f, reach: number, sid
     const isApart = before < -GJK_MIN_GAP * difference.size;
     const shift = std.select(before + GJK_CLEARANCE * difference.size, 0, isApart);
     const origin = best.normal * shift;
-    best = search(difference, origin, vertex, best);
+    best = search(difference, simplex, origin, vertex, best);
+    const witness = witnessOver(simplex.$, best, 4 * GJK_TOLERANCE * difference.size);
+    best.point = std.select(best.point, witness.xyz, witness.w > 0);
+    if (witness.w > 0) break;
     if (squared(std.cross(origin, best.normal)) < sideways * sideways) break;
     if (std.select(before - best.overlap, 0, isApart) <= 4 * GJK_TOLERANCE * difference.size) break;
   }

@@ -1,4 +1,4 @@
-import { d } from 'typegpu';
+import { d, std } from 'typegpu';
 import { cornerAt, featureOf, nextCorner } from '../../shapes/convex.ts';
 import { Convex, Feature } from '../../shapes/convex/definition.ts';
 
@@ -10,6 +10,12 @@ export function outlineOf(shape: Convex, axes: d.m3x3f, origin: d.v3f, direction
   'use gpu';
   const facing = direction * axes;
   return Outline({ shape, feature: featureOf(shape, facing), axes, origin, facing });
+}
+
+/** The cosine between the feature's normal and the direction that it was chosen for, or -1 if there is no feature. */
+export function alignmentOf(outline: Outline): number {
+  'use gpu';
+  return std.select(std.dot(outline.feature.normal, outline.facing), -1, outline.feature.corners === 0);
 }
 
 export function cornerIn(outline: Outline, cursor: number): d.v3f {

@@ -1,7 +1,7 @@
 /** The narrow phase of a step, for the leaves that the midphase has listed. */
 import { tgpu, d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
-import { kernel } from '../../core/kernel.ts';
+import { wideKernel } from '../../core/kernel.ts';
 import { side, squared } from '../../core/math/vector.ts';
 import { POINT_CLEARANCE, SAME_NORMAL_SINE_SQUARED, SAME_SIDE_COSINE, SLOP } from '../../core/tolerances.ts';
 import { Kind } from '../../shapes/registry.ts';
@@ -15,7 +15,7 @@ import { advanceWith, StepContact } from './advance.ts';
 import { triangleUnderBox } from './box-triangle.ts';
 import { convexWith } from './convex.ts';
 import { CollisionInput, inputOf } from './input.ts';
-import { buildManifold } from './manifold.ts';
+import { buildTriangleManifold } from './triangle-manifold.ts';
 
 /**
  * 1 or -1 for the side of a triangle on which the pair had a contact in the last step, or 0. A thin body's centre can
@@ -40,6 +40,8 @@ function sideTouched(index: number, triangle: Triangle, height: number): number 
 function triangleInputOf(index: number, triangle: number): CollisionInput {
   'use gpu';
   const input = inputOf(index, triangle);
+  // As a constant, this lets a compiler drop the code for every other kind.
+  input.b.kind = Kind.triangle;
   const up = input.b.triangle.normal;
   const height = std.dot(input.offset - input.b.triangle.a, up);
   const touched = sideTouched(index, input.b.triangle, height);
@@ -51,10 +53,10 @@ function triangleInputOf(index: number, triangle: number): CollisionInput {
   return input;
 }
 
-const advance = advanceWith({ collide: convexWith(false), toManifold: buildManifold, maxPoints: 4 });
+const advance = advanceWith({ collide: convexWith(false), toManifold: buildTriangleManifold, maxPoints: 4 });
 
 /** One leaf, which writes only itself. A sensor's leaves may all set the same flag of their pair. */
-export const collideLeaves = kernel((at, isSensing) => {
+export const collideLeaves = wideKernel((at, isSensing) => {
   'use gpu';
   const leaf = Midphase.$.leaves[at];
   const input = triangleInputOf(leaf.pair, leaf.triangle);

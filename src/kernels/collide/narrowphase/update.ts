@@ -93,7 +93,7 @@ export const updateCurved = kernel(
   updateWith({ routine: Routine.curved, begin: pairInputOf, collide: curved, maxPoints: 1 }),
   prefetchCollision,
 );
-export const updateConvex = kernel(
+export const updateConvex = wideKernel(
   updateWith({
     routine: Routine.convex,
     begin: gjkInputOf,

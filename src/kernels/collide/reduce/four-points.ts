@@ -3,7 +3,7 @@
  * that give the greatest area. A quadrilateral's area is |d₁ × d₂| / 2, for diagonals d₁ and d₂.
  */
 import { tgpu, d, std } from 'typegpu';
-import { squared } from '../../core/math/vector.ts';
+import { smallestOfFour, squared } from '../../core/math/vector.ts';
 import { isPoint, type ContactPoints } from './points.ts';
 
 /** The square of twice the area that four points span, in whatever order they come. */
@@ -31,13 +31,10 @@ export function addWeighted(
   const b = d.vec4f(result.$.points[1]);
   const c = d.vec4f(result.$.points[2]);
   const e = d.vec4f(result.$.points[3]);
-  const apart = d.vec4f(
-    std.distance(first, candidate),
-    std.distance(b, candidate),
-    std.distance(c, candidate),
-    std.distance(e, candidate),
-  );
-  if (std.any(std.lt(apart, d.vec4f(weldDistance)))) return;
+  const apart = d.vec4f();
+  for (const k of tgpu.unroll(std.range(4)))
+    apart[k] = std.dot(result.$.points[k] - candidate, result.$.points[k] - candidate);
+  if (smallestOfFour(apart) < weldDistance * weldDistance) return;
   const isDeepest = candidate.w < first.w;
   const a = std.select(first, candidate, isDeepest);
   const spare = std.select(candidate, first, isDeepest);

@@ -27,3 +27,10 @@ export function singlePoint(normal: d.v3f, point: d.v3f, gap: number): ContactPo
     points: [d.vec4f(point, gap), d.vec4f(NO_POINT), d.vec4f(NO_POINT), d.vec4f(NO_POINT)],
   });
 }
+
+export function noPoints(normal: d.v3f, gap: number): ContactPoints {
+  'use gpu';
+  const result = singlePoint(normal, d.vec3f(), gap);
+  result.points[0] = d.vec4f(NO_POINT);
+  return result;
+}

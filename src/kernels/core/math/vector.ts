@@ -23,6 +23,11 @@ export function smallestOfFour(v: d.v4f): number {
   return std.min(std.min(v.x, v.y), std.min(v.z, v.w));
 }
 
+export function largestOfFour(v: d.v4f): number {
+  'use gpu';
+  return std.max(std.max(v.x, v.y), std.max(v.z, v.w));
+}
+
 export function total(v: d.v4f): number {
   'use gpu';
   return v.x + v.y + (v.z + v.w);

@@ -4,7 +4,18 @@
  */
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
-import { edgeCount, faceCount, halfEdgeFrom, halfEdgeOf, planeOf, ringOf, vertexOf } from '../storage/hulls.ts';
+import {
+  edgeCount,
+  faceCount,
+  halfEdgeAlong,
+  halfEdgeFrom,
+  halfEdgeOf,
+  planeOf,
+  planesOf,
+  ringOf,
+  vertexOf,
+} from '../storage/hulls.ts';
+import { floatsAt } from '../storage/rows.ts';
 import { furthestVertex } from '../storage/support-map.ts';
 import { Convex, Edge, Feature, RayInterval, type Axes, type SolidDefinition } from './definition.ts';
 import { behindPlane } from './ray-intervals.ts';
@@ -28,10 +39,10 @@ function countEdges(shape: Convex): number {
 
 function edge(shape: Convex, index: number): Edge {
   'use gpu';
-  const half = halfEdgeOf(shape.data, 2 * index);
-  const twin = halfEdgeOf(shape.data, 2 * index + 1);
+  const half = halfEdgeOf(shape.data, halfEdgeAlong(shape.data, index));
+  const twin = halfEdgeOf(shape.data, halfEdgeAlong(shape.data, index) + 1);
   return Edge({
-    along: vertexOf(shape.data, twin.vertex) - vertexOf(shape.data, half.vertex),
+    along: twin.start - half.start,
     left: planeOf(shape.data, half.face).xyz,
     right: planeOf(shape.data, twin.face).xyz,
   });
@@ -53,9 +64,10 @@ function facing(shape: Convex, direction: d.v3f): Feature {
   let best = d.u32(0);
   let alignment = d.f32(-2);
   let cursor = d.u32(first);
-  for (let turn = d.u32(0); turn < faceCount(shape.data); turn++) {
+  const planes = planesOf(shape.data);
+  for (let left = faceCount(shape.data); left > 0; left--) {
     const twin = halfEdgeOf(shape.data, cursor ^ 1);
-    const cosine = std.dot(storedFaceNormal(shape, twin.face), direction);
+    const cosine = std.dot(floatsAt(planes + twin.face).xyz, direction);
     best = std.select(best, twin.face, cosine > alignment);
     alignment = std.max(alignment, cosine);
     cursor = twin.next;
@@ -71,7 +83,7 @@ function next(shape: Convex, _feature: Feature, cursor: number): number {
 
 function corner(shape: Convex, _feature: Feature, cursor: number, _direction: d.v3f): d.v3f {
   'use gpu';
-  return vertexOf(shape.data, halfEdgeOf(shape.data, cursor).vertex) * scaleOf(shape);
+  return halfEdgeOf(shape.data, cursor).start * scaleOf(shape);
 }
 
 function extents(_shape: Convex, halfAxes: d.m3x3f): d.v3f {

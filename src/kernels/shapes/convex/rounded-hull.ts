@@ -2,7 +2,7 @@
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { directionOr, squared, TINY } from '../../core/math/vector.ts';
-import { edgeCount, halfEdgeOf, vertexOf } from '../storage/hulls.ts';
+import { edgeCount, halfEdgeAlong, halfEdgeOf } from '../storage/hulls.ts';
 import { storedRounding } from '../storage/rows.ts';
 import { Convex, Feature, type SolidDefinition } from './definition.ts';
 import { hull } from './hull.ts';
@@ -21,8 +21,8 @@ function fromEdges(data: number, point: d.v3f): d.v3f {
   'use gpu';
   let shortest = d.vec3f(FAR);
   for (let edge = d.u32(0); edge < edgeCount(data); edge++) {
-    const start = vertexOf(data, halfEdgeOf(data, 2 * edge).vertex);
-    const along = vertexOf(data, halfEdgeOf(data, 2 * edge + 1).vertex) - start;
+    const start = halfEdgeOf(data, halfEdgeAlong(data, edge)).start;
+    const along = halfEdgeOf(data, halfEdgeAlong(data, edge) + 1).start - start;
     const away = point - start - along * std.saturate(std.dot(point - start, along) / std.max(squared(along), TINY));
     shortest = std.select(shortest, away, squared(away) < squared(shortest));
   }

@@ -14,5 +14,14 @@ export const CELL_PARTS = 16;
  */
 export const Clearance = { span: 0.27, unit: 15, levels: 5, isEmpty: 2 ** 31 } as const;
 
+/** The highest bit set in a support map's cell that points to its list. */
+export const LONG_LIST = 1 << 23;
+
 /** Rows of a heightfield's header. See `heightfields.ts`. */
 export const FieldRow = { cells: 1, bounds: 2, starts: 4, densities: 5, levels: 6 } as const;
+
+/** Cells along each edge of a support map's cube. With up to about 50 vertices, few of them list more than four. */
+export const MAP_SIDE = 8;
+
+/** The row of a hull's first vertex, which follows its header and the cells of its support map. */
+export const FIRST_VERTEX = 1 + (6 * MAP_SIDE * MAP_SIDE) / 4;

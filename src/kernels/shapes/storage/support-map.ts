@@ -1,12 +1,13 @@
-import { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { largest } from '../../core/math/vector.ts';
 import { MIN_NORMAL_FLOAT } from '../../core/tolerances.ts';
-import { supportMapOf, vertexOf } from './hulls.ts';
+import { LONG_LIST, MAP_SIDE } from './constants.ts';
+import { longListsOf, vertexOf } from './hulls.ts';
 import { wordAfter } from './rows.ts';
 
-/** The cell that a direction points through, in a cube map with `side` cells along each edge. */
-function cellOf(direction: d.v3f, side: number): number {
+/** The cell that a direction points through, in a cube map. */
+function cellOf(direction: d.v3f): number {
   'use gpu';
   const sizes = std.abs(direction);
   const major = largest(sizes);
@@ -14,23 +15,36 @@ function cellOf(direction: d.v3f, side: number): number {
   const onY = sizes.y === major;
   const turned = std.select(std.select(direction, direction.zxy, onY), direction.yzx, onX);
   const face = std.select(std.select(d.u32(4), d.u32(2), onY), d.u32(0), onX) + d.u32(turned.z < 0);
-  const half = d.f32(side) * 0.5;
-  const at = std.min(d.vec2u(turned.xy * (half / std.max(major, MIN_NORMAL_FLOAT)) + d.vec2f(half)), d.vec2u(side - 1));
-  return (face * side + at.y) * side + at.x;
+  const half = d.f32(MAP_SIDE / 2);
+  const at = d.vec2u(
+    std.min(turned.xy * (half / std.max(major, MIN_NORMAL_FLOAT)) + d.vec2f(half), d.vec2f(MAP_SIDE - 1)),
+  );
+  return (face * MAP_SIDE + at.y) * MAP_SIDE + at.x;
 }
 
 /** The number of a hull's furthest vertex along a direction of any length. */
 export function furthestVertex(data: number, direction: d.v3f): number {
   'use gpu';
-  const map = supportMapOf(data);
-  const list = wordAfter(map.x, cellOf(direction, map.y));
+  let word = wordAfter(data + 1, cellOf(direction));
+  let at = d.u32(0);
+  let last = d.u32(0);
+  if (word - LONG_LIST < LONG_LIST) {
+    at = 4 * longListsOf(data) + ((word ^ LONG_LIST) >>> 6);
+    last = at + (word & 63);
+    word = wordAfter(d.u32(0), at);
+  }
   let best = d.u32(0);
   let furthest = d.f32(-FAR);
-  for (let byte = list >>> 9; byte < (list >>> 9) + (list & 511); byte++) {
-    const vertex = (wordAfter(map.x, byte >>> 2) >>> (8 * (byte & 3))) & 255;
-    const reach = std.dot(vertexOf(data, vertex), direction);
-    best = std.select(best, vertex, reach > furthest);
-    furthest = std.select(furthest, reach, reach > furthest);
+  while (true) {
+    for (const byte of tgpu.unroll(std.range(4))) {
+      const vertex = (word >>> (8 * byte)) & 255;
+      const reach = std.dot(vertexOf(data, vertex), direction);
+      best = std.select(best, vertex, reach > furthest);
+      furthest = std.max(furthest, reach);
+    }
+    if (at === last) break;
+    at++;
+    word = wordAfter(d.u32(0), at);
   }
   return best;
 }
