@@ -48,6 +48,7 @@ import { snapshotOf } from '../host/snapshots/save.ts';
 import { beginStep, createState, type HostState } from '../host/state/state.ts';
 import { readCounts, readVolumes, type Counts, type Volumes } from '../host/step/inspection.ts';
 import { timingOf, type Timing } from '../host/step/timing.ts';
+import { setHeights } from '../host/terrain/set-heights.ts';
 import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
 import { ANY, checkNumbers, copyOf, describe, LOAD } from '../input/values.ts';
@@ -65,6 +66,7 @@ import {
   type Destination,
 } from '../options/bodies.ts';
 import { characterMove, type CharacterMove } from '../options/characters.ts';
+import { heightsEdit } from '../options/heights.ts';
 import { jointChanges, jointOptions, type JointChanges, type JointOptions } from '../options/joints.ts';
 import {
   kernelUse,
@@ -101,7 +103,7 @@ import {
 import type { Scene } from '../options/scene.ts';
 import { duration, namedGravity, stepCount, type Bounds, type Settings } from '../options/world.ts';
 import { run } from '../pipeline/commands.ts';
-import type { Vector } from '../shapes/core/shape.ts';
+import type { HeightsEdit, Vector } from '../shapes/core/shape.ts';
 import type { Engine } from './engine.ts';
 
 /** What a read or a query gives: the value itself in a world made with `backend: 'cpu'`, and a promise in any other. */
@@ -219,6 +221,12 @@ export class World<Direct extends boolean = false> {
   setBodies(ids: ArrayLike<number>, changes: BulkChanges): void {
     check('setBodies', bulkChanges, changes);
     this.live().bodies.set('setBodies', this.slotsOf('setBodies', ids), changes);
+  }
+
+  /** Changes a block of a heightfield's heights. What is near it wakes, and what it would bury is lifted. */
+  setHeights(id: number, edit: HeightsEdit): void {
+    check('setHeights', heightsEdit, edit);
+    setHeights(this.flushed(), id, edit);
   }
 
   removeBody(id: number): void {

@@ -17,6 +17,7 @@ import { Events } from './features/events/state.ts';
 import { Gameplay } from './features/gameplay/state.ts';
 import { Gravity } from './features/gravity/state.ts';
 import { Particles } from './features/particles/state.ts';
+import { Terrain } from './features/terrain/state.ts';
 import { Queries } from './queries/state.ts';
 import { Geometry } from './shapes/storage/state.ts';
 
@@ -40,6 +41,7 @@ export const STAGES = [
   Gravity,
   Particles,
   Gameplay,
+  Terrain,
 ];
 
 export const LAYOUT = layOut(STAGES);

@@ -24,7 +24,7 @@ const drive = { limits: [0, 1], motor: { velocity: 1, maxForce: 1 }, breakForce:
 const jet = { rate: 1, position: X, spread: X, velocity: X };
 
 /** Good arguments for each call that takes any. */
-const callsOf = ({ id, mover, joint, emitter }) => ({
+const callsOf = ({ id, mover, ground, joint, emitter }) => ({
   setGravity: [X],
   step: [1],
   advance: [0.1],
@@ -33,6 +33,7 @@ const callsOf = ({ id, mover, joint, emitter }) => ({
   addBodies: [{ count: 1, ...bulk }],
   setBody: [id, body],
   setBodies: [[id], bulk],
+  setHeights: [ground, { row: 0, column: 0, rows: 2, columns: 2, heights: [1, 2, 3, 4] }],
   getBody: [id],
   getMassProperties: [id],
   moveKinematic: [mover, { position: X, rotation: UNTURNED }],
@@ -114,8 +115,10 @@ async function furnished() {
     world.addBody({ shape: box(1) }),
     world.addBody({ shape: sphere(1), type: 'kinematic', position: [0, 9, 0] }),
   ];
+  const field = { type: 'heightfield', heights: [0, 0, 0, 0], rows: 2, columns: 2, scale: [1, 1, 1] };
+  const ground = world.addBody({ shape: field, type: 'static' });
   const joint = world.addJoint({ type: 'hinge', a: id, axis: X });
-  return { world, calls: callsOf({ id, mover, joint, emitter: world.addEmitter({ rate: 1, lifetime: 1 }) }) };
+  return { world, calls: callsOf({ id, mover, ground, joint, emitter: world.addEmitter({ rate: 1, lifetime: 1 }) }) };
 }
 
 test('every call refuses a fault in any part of its arguments, by name, and changes nothing', async () => {

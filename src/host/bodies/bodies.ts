@@ -149,6 +149,18 @@ export class Bodies {
     for (let index = 0; index < slots.length; index++) this.write(slots[index], definitions[index], columns, index);
   }
 
+  /** Gives a body the next version of its heightfield. Its record is up to date, unless the field is a part of it. */
+  adoptEdited(slot: number, shape: PreparedShape): void {
+    const old = this.definitions[slot]!;
+    const columns: Columns = { shape: { values: [shape], stride: 0 }, materials: [] };
+    const definition = definitionAt('setHeights', columns, 0, this.scale, old);
+    if (definition.centred !== shape) return this.write(slot, definition, columns, 0);
+    this.geometry.use(old.shape, -1);
+    this.geometry.use(shape, 1);
+    this.definitions[slot] = definition;
+    this.revision++;
+  }
+
   remove(where: string, slots: ArrayLike<number>): void {
     if (slots.length > 1) checkDistinct(where, slots);
     for (let index = 0; index < slots.length; index++) {
@@ -162,13 +174,13 @@ export class Bodies {
   }
 
   /** Queues a kinematic body's target pose. The edit's velocity field carries 1 / timeStep. */
-  setTarget(where: string, slot: number, { position, rotation }: Destination, timeStep: number): void {
+  setTarget(where: string, slot: number, { position, rotation }: Destination, timeStep: number, changes = 0): void {
     if (this.definitionOf(slot).type !== 'kinematic')
       throw new InputError(`${where}: the body must be kinematic, not ${this.definitionOf(slot).type}`);
     const { records } = this.edits;
     const at = this.edits.add(
       slot,
-      Change.target | (position ? Change.position : 0) | (rotation ? Change.rotation : 0),
+      changes | Change.target | (position ? Change.position : 0) | (rotation ? Change.rotation : 0),
     );
     if (position) records.setVector(at + Edit.position, position);
     if (rotation) records.setRotation(at + Edit.rotation, rotation);

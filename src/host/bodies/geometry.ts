@@ -3,9 +3,11 @@ import { Kind } from '../../generated/layout.ts';
 import { MeshWord } from '../../kernels/shapes/storage/constants.ts';
 import { ShapeCache } from '../../shapes/cache.ts';
 import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import { isEdited, type EditedField } from '../../shapes/heightfields/edit.ts';
 import { unitCube } from '../../shapes/hulls/prepare.ts';
 import { cellsOf } from '../../shapes/meshes/cells.ts';
 import { Regions, type Region } from '../core/regions.ts';
+import { preparePages } from './pages.ts';
 
 /** Shapes start on a cache line, so that a triangle, or a node and its sibling, takes only one. */
 const LINE_ROWS = 4;
@@ -33,6 +35,7 @@ export class Geometry {
   private readonly idle = new Set<PreparedShape>();
   private readonly withoutCells = new Set<PreparedShape>();
   private readonly rows = new Regions();
+  private hasIdleEdits = false;
 
   constructor(backend: Backend) {
     this.backend = backend;
@@ -46,8 +49,26 @@ export class Geometry {
 
   /** Makes sure that these shapes are stored. It may throw for lack of room, but changes nothing that a body has. */
   store(shapes: readonly PreparedShape[]): void {
-    if (this.idle.size > MAX_IDLE) this.evictIdle(new Set(shapes));
+    if (this.idle.size > MAX_IDLE || this.hasIdleEdits) this.evictIdle(new Set(shapes));
     for (const shape of shapes) this.storeOne(shape);
+  }
+
+  /**
+   * Makes room for the next version of a heightfield that one body has, and returns what stores it, which cannot throw.
+   * It takes the old version's rows, unless others use those.
+   */
+  prepareEdit(old: PreparedShape, field: EditedField): () => void {
+    const stored = this.stored.get(old)!;
+    if (stored.users > 1) {
+      this.store([field]);
+      return () => {};
+    }
+    const writePages = preparePages(this.backend, stored.first, field.words);
+    return () => {
+      writePages();
+      this.stored.delete(old);
+      this.stored.set(field, { ...stored, users: 0 });
+    };
   }
 
   /** Gives every mesh that a body has the grid that particles need. */
@@ -67,6 +88,7 @@ export class Geometry {
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
     else this.idle.delete(shape);
+    this.hasIdleEdits ||= stored.users === 0 && isEdited(shape);
     if (needsCells(shape) && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
     else this.withoutCells.delete(shape);
   }
@@ -82,7 +104,9 @@ export class Geometry {
     for (const needed of needsOf(shape)) this.use(needed, 1);
   }
 
-  private wordsOf({ geometry, original }: PreparedShape): Uint32Array {
+  private wordsOf(shape: PreparedShape): Uint32Array {
+    const { geometry, original } = shape;
+    if (isEdited(shape)) return new Uint32Array(shape.words.toArray().buffer);
     return original ? geometry!.with(MeshWord.original, this.rowOf(original)) : geometry!;
   }
 
@@ -95,10 +119,10 @@ export class Geometry {
   }
 
   private evictIdle(wanted: ReadonlySet<PreparedShape>): void {
-    for (const shape of this.idle) {
-      if (this.idle.size <= MAX_IDLE) return;
-      if (!wanted.has(shape)) this.evict(shape);
-    }
+    this.hasIdleEdits = false;
+    // An edited field is large, and only a rollback could ask for it again.
+    for (const shape of this.idle)
+      if (!wanted.has(shape) && (this.idle.size > MAX_IDLE || isEdited(shape))) this.evict(shape);
   }
 
   private evict(shape: PreparedShape): void {

@@ -9,6 +9,7 @@
  */
 import { runCoroutine, type Coroutine, type Eventually } from '../../backends/eventually.ts';
 import { InputError } from '../../input/error.ts';
+import { Change } from '../../kernels/features/edits/constants.ts';
 import { ONE_WAY_COSINE, ONE_WAY_LEVEL_SHARE } from '../../kernels/core/tolerances.ts';
 import {
   add,
@@ -326,7 +327,13 @@ export function moveCharacter(state: HostState, id: number, move: CharacterMove)
     throw new InputError(`moveCharacter: the body must be convex or a compound, not a ${shape.source.type}`);
   function* moveAndSetTarget(): Coroutine<CharacterState> {
     const result = yield* new CharacterMover(state, id, slot, move).run();
-    bodies.setTarget('moveCharacter', bodies.ids.slotOf('moveCharacter', id), result, stepper.settings.timeStep);
+    bodies.setTarget(
+      'moveCharacter',
+      bodies.ids.slotOf('moveCharacter', id),
+      result,
+      stepper.settings.timeStep,
+      Change.character,
+    );
     return result;
   }
   return runCoroutine(moveAndSetTarget());

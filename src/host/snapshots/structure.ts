@@ -94,7 +94,8 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
   };
   const resolved = {
     settings: stepper.settings,
-    shapes: shapes.items.filter(({ geometry, parts }) => geometry ?? parts),
+    // Edits can make equal heightfields, which are packed as one but stored apart.
+    shapes: [...known.keys()].flatMap((each) => ((each?.shape.geometry ?? each?.shape.parts) ? each.shape : [])),
     definitions: Array.from(indices, (_, slot) => bodies.definitionOf(slot)),
     joints: [...joints.options],
     partIds: new Map(bodies.parts),

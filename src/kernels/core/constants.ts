@@ -39,6 +39,10 @@ export const Flag = {
   infiniteMass: 1 << 18,
   /** A part of a one-way body. Such a body always has parts. */
   oneWay: 1 << 19,
+  /** Its shape has grown, so it needs new fat bounds even if it is not awake. */
+  grown: 1 << 26,
+  /** A kinematic body whose last target came from the character controller. */
+  character: 1 << 27,
 } as const;
 
 /** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */

@@ -309,6 +309,9 @@ export const MIN_CELL_DENSITY = 1e-20;
 /** Bounds the rounding in which cell of a heightfield a point is over, as a share of the cells along that axis. */
 export const HEIGHTFIELD_CELL_ROUNDING = 2 ** -21;
 
+/** A body that an edit of a heightfield lifts also lifts those that touch it within this cosine of that direction. */
+export const SHOVE_COSINE = 0.5;
+
 /** The slab test must never miss, so it grows a box by this share of the origin's coordinates. */
 export const SLAB_ORIGIN_ROUNDING = 3e-7;
 

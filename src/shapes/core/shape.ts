@@ -68,6 +68,11 @@ export interface HeightBlock {
   readonly columns: number;
 }
 
+export interface HeightsEdit extends HeightBlock {
+  /** Row after row, before the field's scale. */
+  readonly heights: ArrayLike<number>;
+}
+
 /**
  * Lengths are in metres, along the shape's own axes. `halfHeight` is of the straight part, along y.
  * `rounding` is the radius of the edges, inside the given size. `scale` has factors along x, y and z, which may be negative.

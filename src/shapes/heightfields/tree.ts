@@ -3,10 +3,9 @@ import { FieldRow } from '../../kernels/shapes/storage/constants.ts';
 import type { HeightBlock } from '../core/shape.ts';
 import type { Layout } from './layout.ts';
 
-/** What `read` gives is valid until the next `write`. */
 export interface Floats {
   read(from: number, count: number): ArrayLike<number>;
-  write(to: number, values: ArrayLike<number>): void;
+  write(to: number, values: Float32Array): void;
 }
 
 /** The first and last of the cells along one axis that have a corner among some samples. */

@@ -26,13 +26,14 @@ export function meshTriangles(path: string, { vertices, indices, backfaceCulling
   return { vertices: new Float32Array(vertices), indices: checked, isCulled: backfaceCulling };
 }
 
+export function checkHeightCount(path: string, { length }: ArrayLike<number>, count: number): void {
+  if (length !== count)
+    throw new InputError(`${path} must be a list of rows × columns = ${count} numbers, not of ${length}`);
+}
+
 export function checkGrid(path: string, { heights, rows, columns, holes = [] }: HeightfieldShape): void {
   checkCount(path, 2 * (rows - 1) * (columns - 1));
-  if (heights.length !== rows * columns) {
-    throw new InputError(
-      `${path}.heights must be a list of rows × columns = ${rows * columns} numbers, not of ${heights.length}`,
-    );
-  }
+  checkHeightCount(`${path}.heights`, heights, rows * columns);
   const cells = (rows - 1) * (columns - 1);
   for (let at = 0; at < holes.length; at++) {
     const cell = holes[at];

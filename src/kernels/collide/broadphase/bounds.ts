@@ -109,10 +109,11 @@ export const updateFatBounds = wideKernel((slot) => {
   const motion = Core.$.motions[slot];
   const proxy = Broadphase.$.proxies[slot];
   const flags = body.flags;
-  if (!hasFlag(flags, Flag.awake)) {
+  if (!hasFlag(flags, Flag.awake | Flag.grown)) {
     keepFatBounds(slot);
     return;
   }
+  if (hasFlag(flags, Flag.grown)) body.flags = flags & ~d.u32(Flag.grown);
   const isDynamic = hasFlag(flags, Flag.dynamic);
   const displacement = motion.velocity * Core.$.params.timeStep;
   const angle = std.length(motion.spin) * Core.$.params.timeStep;
@@ -144,7 +145,7 @@ export const updateFatBounds = wideKernel((slot) => {
   proxy.previous = FatBounds(old);
   proxy.fatBounds = FatBounds(fresh);
   if (arePairsInvalid) {
-    body.flags = flags & ~d.u32(Flag.pairsInvalid);
+    body.flags = flags & ~d.u32(Flag.pairsInvalid | Flag.grown);
     Core.$.nodes[slot].ease = d.vec3f(1);
   }
   maxCounter(Broadphase.counters.regrid, 1);

@@ -30,7 +30,7 @@ function rebuild(index: number): void {
   body.id = edit.id;
   const kept = std.select(
     d.u32(0),
-    body.flags & (Flag.disabled | Flag.jointed | Flag.faulty),
+    body.flags & (Flag.disabled | Flag.jointed | Flag.faulty | Flag.character),
     hasFlag(original.body.flags, Flag.anyType),
   );
   body.flags = original.body.flags | kept | Flag.pairsInvalid;
@@ -93,7 +93,8 @@ function setTarget(index: number): void {
   const centre = centreAt(edit.slot, requestedPose(index));
   Core.$.motions[edit.slot].velocity = (centre.position - body.position) * edit.velocity.x;
   Core.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
-  body.flags = (body.flags & ~d.u32(Flag.reachedTarget)) | Flag.hasTarget;
+  body.flags = (body.flags & ~d.u32(Flag.reachedTarget | Flag.character)) | Flag.hasTarget;
+  if (hasFlag(edit.changes, Change.character)) body.flags |= Flag.character;
 }
 
 /** Each of a joint's two edits writes only its own fields. */

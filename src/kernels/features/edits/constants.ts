@@ -24,4 +24,6 @@ export const Change = {
   /** A new joint records this body's pose, as its body a or b. */
   attachA: 1 << 14,
   attachB: 1 << 15,
+  /** The target comes from the character controller. */
+  character: 1 << 20,
 } as const;

@@ -113,18 +113,31 @@ function cellUnder(field: number, point: d.v3f, spare: number): d.v2i {
   return d.vec2i(std.clamp(point.xz * floatsAt(field + FieldRow.densities).xy + middle, d.vec2f(), last));
 }
 
-/** How far a point is above the surface, which here has no holes and goes on level beyond its edges. */
-export function heightAbove(field: number, point: d.v3f): number {
+/** The point within the field's bounds that is nearest in x and z. */
+function overField(field: number, point: d.v3f): d.v3f {
+  'use gpu';
+  const within = std.clamp(point, floatsAt(field + FieldRow.bounds).xyz, floatsAt(field + FieldRow.bounds + 1).xyz);
+  return d.vec3f(within.x, point.y, within.z);
+}
+
+/** The triangle that a point is over or under, or the nearest. It may be in a hole. */
+export function triangleUnder(field: number, point: d.v3f): Triangle {
   'use gpu';
   const cell = cellUnder(field, point, d.f32(0));
-  const low = vertexAt(field, cell);
-  const high = vertexAt(field, cell + d.vec2i(1));
-  const alongX = vertexAt(field, cell + d.vec2i(1, 0)).y;
-  const alongZ = vertexAt(field, cell + d.vec2i(0, 1)).y;
-  const at = std.saturate((point.xz - low.xz) / (high.xz - low.xz));
-  const first = point.y - low.y - (alongX - low.y) * at.x - (alongZ - low.y) * at.y;
-  const second = point.y - high.y - (alongZ - high.y) * (1 - at.x) - (alongX - high.y) * (1 - at.y);
-  return std.select(first, second, at.x + at.y > 1);
+  const low = vertexAt(field, cell).xz;
+  const within = (overField(field, point).xz - low) / (vertexAt(field, cell + d.vec2i(1)).xz - low);
+  return triangleOfHeights(field, indexOf(field, cell) + d.u32(within.x + within.y > 1));
+}
+
+export function isInHole(field: number, triangle: Triangle): boolean {
+  'use gpu';
+  return isHole(field, cellOf(field, triangle.index));
+}
+
+/** How far along y a point is above its `triangleUnder`. Beyond its edges the surface counts as level. */
+export function heightAbove(field: number, triangle: Triangle, point: d.v3f): number {
+  'use gpu';
+  return std.dot(overField(field, point) - triangle.a, triangle.normal) / triangle.normal.y;
 }
 
 /** The least and greatest height in a node. */
@@ -237,4 +250,21 @@ export function isClearOfHeights(field: number, box: Box): boolean {
     }
   }
   return box.min.y > span.y || box.max.y < span.x;
+}
+
+/** Makes a walk that calls `visit` with the triangles of the cells that lie under a region, and that `wants` accepts. */
+export function walkHeightsWith<State>(
+  wants: (state: d.ref<State>, bounds: Box) => boolean,
+  visit: (state: d.ref<State>, triangle: Triangle) => void,
+): (state: d.ref<State>, field: number, region: Box) => void {
+  const nextCell = nextCellWith(wants);
+  return (state, field, region) => {
+    'use gpu';
+    const cursor = d.ref(cellCursorOf(field, region, d.vec3f()));
+    while (true) {
+      const leaf = nextCell(state, field, cursor);
+      if (leaf.z === 0) break;
+      for (let index = leaf.x; index < leaf.y; index++) visit(state, triangleOfHeights(field, index));
+    }
+  };
 }

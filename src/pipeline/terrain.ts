@@ -1,0 +1,34 @@
+/** The order of the kernels around an edit of a heightfield. */
+import type { Command } from '../backends/backend.ts';
+import { Counter } from '../generated/layout.ts';
+import { EditPhase, SHOVE_ROUNDS } from '../kernels/features/terrain/constants.ts';
+import { clearGrid, PAIRS, placeParts, repeat, run } from './commands.ts';
+
+/** How many slots of each kind a world has. */
+export interface Population {
+  readonly kinds: number;
+  readonly bodies: number;
+  readonly particles: number;
+}
+
+let passing: Command[] | undefined;
+
+const measure = ({ bodies, particles }: Population, phase: number): Command[] => [
+  run('measureDepths', bodies, phase),
+  ...(particles > 0 ? [run('shoveParticles', particles, phase)] : []),
+];
+
+export function beforeEditCommands(population: Population): Command[] {
+  return [clearGrid('bounds'), ...placeParts(population.kinds), ...measure(population, EditPhase.before)];
+}
+
+export function afterEditCommands(population: Population): Command[] {
+  passing ??= repeat(Counter.shoveRounds, 3, SHOVE_ROUNDS, (round) => [run('passShoves', PAIRS, round)]);
+  return [
+    ...measure(population, EditPhase.after),
+    ...passing,
+    run('expireManifolds', PAIRS),
+    run('shoveBodies', population.bodies),
+    run('finishEdit', 1),
+  ];
+}
