@@ -1,5 +1,6 @@
 import { together, type Eventually } from '../backends/eventually.ts';
 import { COUNTERS } from '../generated/layout.ts';
+import { addChild, removeChild, setChild } from '../host/bodies/children.ts';
 import {
   descriptionOf,
   massPropertiesOf,
@@ -99,9 +100,10 @@ import {
   type ShapeCast,
 } from '../options/queries.ts';
 import type { Scene } from '../options/scene.ts';
+import { childChanges, childOptions, namedChild } from '../options/shapes.ts';
 import { duration, namedGravity, stepCount, type Bounds, type Settings } from '../options/world.ts';
 import { run } from '../pipeline/commands.ts';
-import type { Vector } from '../shapes/core/shape.ts';
+import type { ChildChanges, CompoundChild, Vector } from '../shapes/core/shape.ts';
 import type { Engine } from './engine.ts';
 
 /** What a read or a query gives: the value itself in a world made with `backend: 'cpu'`, and a promise in any other. */
@@ -227,6 +229,25 @@ export class World<Direct extends boolean = false> {
 
   removeBodies(ids: ArrayLike<number>): void {
     this.remove('removeBodies', this.slotsOf('removeBodies', ids));
+  }
+
+  /** Adds a child to a body's compound, and gives its number. A body of another shape gets that as its child 0. */
+  addChild(id: number, child: Omit<CompoundChild, 'number'>): number {
+    check('addChild', childOptions, child);
+    return addChild(this.live(), id, child);
+  }
+
+  /** Changes the fields given and keeps the rest. */
+  setChild(id: number, child: number, changes: ChildChanges): void {
+    check('setChild', namedChild, { child });
+    check('setChild', childChanges, changes);
+    setChild(this.live(), id, child, changes);
+  }
+
+  /** The other children keep their numbers, and this one is not given out again. */
+  removeChild(id: number, child: number): void {
+    check('removeChild', namedChild, { child });
+    removeChild(this.live(), id, child);
   }
 
   /** Whether an id names a body of this world now. */

@@ -6,7 +6,7 @@ import { AMOUNT, BITS } from '../input/values.ts';
 import { SLOT_BITS } from '../kernels/core/constants.ts';
 import type { Quaternion, Shape, Vector } from '../shapes/core/shape.ts';
 import { masses, massSchemas, type Inertia } from './mass.ts';
-import { materialSchemas, NUMBERS, type CombineRule } from './material.ts';
+import { COLUMNS, materialSchemas, type CombineRule } from './material.ts';
 import { shape } from './shapes.ts';
 
 export const MAX_BODIES = 1 << SLOT_BITS;
@@ -107,6 +107,7 @@ export interface BulkChanges extends BodyChanges {
   readonly densities?: ArrayLike<number>;
   readonly masses?: ArrayLike<number>;
   readonly frictions?: ArrayLike<number>;
+  readonly staticFrictions?: ArrayLike<number>;
   readonly restitutions?: ArrayLike<number>;
   readonly rollingResistances?: ArrayLike<number>;
   readonly spinningResistances?: ArrayLike<number>;
@@ -150,7 +151,7 @@ const plural = {
   angularVelocities: list,
   densities: list,
   masses,
-  ...Object.fromEntries(Object.values(NUMBERS).map((field) => [field.plural, list])),
+  ...Object.fromEntries(Object.values(COLUMNS).map((field) => [field.plural, list])),
 };
 
 export const bodyChanges = skippingAbsentFields(record(singular));

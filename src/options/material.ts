@@ -18,6 +18,10 @@ export const NUMBERS = {
   gravityScale: { plural: 'gravityScales', limits: FACTOR, initial: 1 },
 } as const satisfies Record<string, { plural: string; limits: Limits; initial: number }>;
 
+/** Every option that has a plural form. */
+export const COLUMNS = { ...NUMBERS, staticFriction: { plural: 'staticFrictions', limits: FRICTION } } as const;
+export type ColumnName = keyof typeof COLUMNS;
+
 /** In order of precedence. */
 export const COMBINE_RULES = ['average', 'min', 'max', 'multiply'] as const;
 export type CombineRule = (typeof COMBINE_RULES)[number];
@@ -28,7 +32,7 @@ const locks = v.union(
   mustBe('true, false, or a list of three of them'),
 );
 
-/** The options that have no plural form, and are absent unless given. `null` removes one. */
+/** The options that are absent unless given. `null` removes one. */
 export const OTHERS = {
   lockTranslation: locks,
   lockRotation: locks,
@@ -52,16 +56,22 @@ export const materialSchemas: v.ObjectEntries = Object.fromEntries([
   ...Object.entries(OTHERS).map(([name, schema]) => [name, v.optional(schema)]),
 ]);
 
-/** The options that a compound's child may have. */
-export const childSchemas: v.ObjectEntries = {
-  ...Object.fromEntries(
-    ['friction', 'restitution', 'rollingResistance', 'spinningResistance', 'group', 'mask', 'sensor'].map((name) => [
-      name,
-      materialSchemas[name],
-    ]),
-  ),
-  density: v.optional(number(AMOUNT)),
-  staticFriction: v.optional(OTHERS.staticFriction.wrapped),
-  frictionCombine: v.optional(OTHERS.frictionCombine.wrapped),
-  restitutionCombine: v.optional(OTHERS.restitutionCombine.wrapped),
+const CHILD_NUMBERS = ['friction', 'restitution', 'rollingResistance', 'spinningResistance', 'group', 'mask'] as const;
+
+const CHILD_FIELDS: Record<string, v.GenericSchema> = {
+  ...Object.fromEntries(CHILD_NUMBERS.map((name) => [name, number(NUMBERS[name].limits)])),
+  sensor: boolean,
+  density: number(AMOUNT),
+  staticFriction: OTHERS.staticFriction.wrapped,
+  frictionCombine: OTHERS.frictionCombine.wrapped,
+  restitutionCombine: OTHERS.restitutionCombine.wrapped,
+  surfaceVelocity: vector,
+  particles: OTHERS.particles,
 };
+
+const childFields = (wrap: (schema: v.GenericSchema) => v.GenericSchema): v.ObjectEntries =>
+  Object.fromEntries(Object.entries(CHILD_FIELDS).map(([name, schema]) => [name, wrap(schema)]));
+
+/** The options that a compound's child may have of its own, and changes to them. */
+export const childSchemas = childFields((schema) => v.optional(schema));
+export const childChangeSchemas = childFields((schema) => v.nullish(schema));

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
-import { choice, mustBe, record, rotation, vector } from '../input/schema.ts';
+import { choice, mustBe, record, rotation, vector, whole } from '../input/schema.ts';
+import { NUMBER_LIMIT } from '../shapes/child-trie.ts';
 import { MAX_PARTS } from '../shapes/compound.ts';
 import { scaleField } from '../shapes/core/scale.ts';
 import { DEFINITIONS } from '../shapes/registry.ts';
-import { childSchemas } from './material.ts';
+import { childChangeSchemas, childSchemas } from './material.ts';
 
 const MAX_NESTING = 16;
 
@@ -28,8 +29,11 @@ function partsIn(shape: unknown, depth: number, most: number): number {
   return Math.max(count, 1);
 }
 
+const childPose = { position: v.optional(vector), rotation: v.optional(rotation) };
+const childNumber = whole(0, NUMBER_LIMIT - 1);
+
 /** The schema of a shape whose compounds nest at most `nesting` levels deep. */
-function shapeSchema(nesting: number): v.GenericSchema {
+function shapeSchema(nesting: number, isOutermost = false): v.GenericSchema {
   const children =
     nesting === 0
       ? v.never(` nest compounds more than ${MAX_NESTING} deep`)
@@ -37,8 +41,8 @@ function shapeSchema(nesting: number): v.GenericSchema {
           v.array(
             record({
               shape: shapeSchema(nesting - 1),
-              position: v.optional(vector),
-              rotation: v.optional(rotation),
+              ...childPose,
+              number: v.optional(childNumber),
               ...childSchemas,
             }),
             mustBe('a list'),
@@ -47,13 +51,24 @@ function shapeSchema(nesting: number): v.GenericSchema {
         );
   const variants = new Map(SIMPLE).set(
     'compound',
-    record({ type: v.literal('compound'), children, scale: scaleField }),
+    record({
+      type: v.literal('compound'),
+      children,
+      scale: scaleField,
+      nextNumber: v.optional(whole(1, NUMBER_LIMIT)),
+    }),
   );
   return choice([...variants.values()], (shape) =>
-    nesting === MAX_NESTING && partsIn(shape, 0, MAX_PARTS) > MAX_PARTS
+    isOutermost && partsIn(shape, 0, MAX_PARTS) > MAX_PARTS
       ? tooManyParts
       : (variants.get((shape as { type?: unknown } | null)?.type) ?? unknownType),
   );
 }
 
-export const shape = shapeSchema(MAX_NESTING);
+export const shape = shapeSchema(MAX_NESTING, true);
+
+const childShape = shapeSchema(MAX_NESTING - 1, true);
+
+export const childOptions = record({ shape: childShape, ...childPose, ...childSchemas });
+export const childChanges = record({ shape: v.optional(childShape), ...childPose, ...childChangeSchemas });
+export const namedChild = record({ child: childNumber });

@@ -1,19 +1,20 @@
 import { Kind } from '../generated/layout.ts';
 import { InputError } from '../input/error.ts';
+import { copyOf } from '../input/values.ts';
 import { IDENTITY, rotationOf, tripleAt, ZERO, type Triple } from '../math/algebra.ts';
 import { prepareCompound } from './compound.ts';
-import type { PrimitiveDefinition, ShapeOf } from './core/definition.ts';
+import type { PrimitiveDefinition } from './core/definition.ts';
 import { fingerprint } from './core/fingerprint.ts';
-import type { Part, PreparedShape } from './core/prepared.ts';
+import type { Placement, PreparedShape } from './core/prepared.ts';
 import { withinRange } from './core/scale.ts';
-import type { CompoundChild, Shape } from './core/shape.ts';
+import type { CompoundChild, CompoundShape, Shape } from './core/shape.ts';
 import { definitionFor, type SimpleShape } from './registry.ts';
 import { scaledChildren } from './scaled-children.ts';
 
 const RECENT = 8;
 
 /** Equal for primitives or materials with equal fields, in any order. */
-const keyOf = (source: object): string => JSON.stringify(source, Object.keys(source).toSorted());
+const keyOf = (source: object): string => JSON.stringify(Object.entries(source).toSorted());
 
 /** Prepares shapes, and caches them by content, so equal shapes are prepared once. */
 export class ShapeCache {
@@ -28,9 +29,7 @@ export class ShapeCache {
   /** `path` names the shape in errors. Its fields have passed their schema. */
   prepare(path: string, shape: Shape): PreparedShape {
     if (shape.type === 'compound')
-      return shape.scale
-        ? this.scaledCompound(path, shape.children, tripleAt(shape.scale))
-        : this.compound(path, shape.children);
+      return shape.scale ? this.scaledCompound(path, shape, tripleAt(shape.scale)) : this.compound(path, shape);
     const definition = definitionFor(shape);
     if ('equals' in definition) return this.primitive(path, shape, definition);
     const { key, prepare } = definition.identify(path, shape);
@@ -48,28 +47,39 @@ export class ShapeCache {
     return (recent[this.made++ % RECENT] = prepared);
   }
 
+  /** `path` is the prefix of its fields' names in errors. */
+  placementOf(
+    path: string,
+    { shape, position = ZERO, rotation = IDENTITY, number: _, ...rest }: CompoundChild,
+  ): Placement {
+    const prepared = this.prepare(`${path}shape`, shape);
+    if (prepared.kind === Kind.plane)
+      throw new InputError(`${path}shape cannot be a plane, which must be a body of its own`);
+    const material = copyOf(rest);
+    return {
+      shape: prepared,
+      pose: { position: tripleAt(position), rotation: rotationOf(rotation) },
+      material: Object.keys(material).length > 0 ? material : undefined,
+    };
+  }
+
   /** It has the parts of a compound of scaled children, and the description that it was given. */
-  private scaledCompound(path: string, children: readonly CompoundChild[], scale: Triple): PreparedShape {
-    const basis = this.compound(path, children);
-    return this.remember(`${this.keys.get(basis)} ${scale}`, () =>
+  private scaledCompound(path: string, given: CompoundShape, scale: Triple): PreparedShape {
+    const unscaled = this.compound(path, given);
+    return this.remember(`${this.keys.get(unscaled)} ${scale}`, () =>
       withinRange(path, {
-        ...this.compound(path, scaledChildren(path, children, scale)),
-        source: { ...(basis.source as ShapeOf<'compound'>), scale },
-        basis,
+        ...this.compound(path, { ...given, children: scaledChildren(path, given.children, scale) }),
+        source: { ...(unscaled.source as CompoundShape), scale },
+        scale,
+        basis: unscaled,
       }),
     );
   }
 
-  private compound(path: string, given: readonly CompoundChild[]): PreparedShape {
-    const children = given.map(({ shape, position = ZERO, rotation = IDENTITY, ...rest }, at): Part => {
-      const prepared = this.prepare(`${path}.children[${at}].shape`, shape);
-      if (prepared.kind === Kind.plane)
-        throw new InputError(`${path}.children[${at}].shape cannot be a plane, which must be a body of its own`);
-      const own = Object.entries(rest).filter(([, value]) => value !== undefined);
-      const material = own.length > 0 ? Object.fromEntries(own) : undefined;
-      return { shape: prepared, pose: { position: tripleAt(position), rotation: rotationOf(rotation) }, material };
-    });
-    const numbers = children.flatMap(({ shape, pose }) => [
+  private compound(path: string, given: CompoundShape): PreparedShape {
+    const children = given.children.map((child, at) => this.placementOf(`${path}.children[${at}].`, child));
+    const numbers = children.flatMap(({ shape, pose }, at) => [
+      given.children[at].number ?? -1,
       shape.kind,
       ...shape.size,
       ...pose.position,
@@ -78,8 +88,9 @@ export class ShapeCache {
     const inner = children.map(
       ({ shape, material }) => (this.keys.get(shape) ?? '') + (material ? keyOf(material) : ''),
     );
-    return this.remember(`compound ${fingerprint(new Float64Array(numbers))} (${inner.join()})`, () =>
-      prepareCompound(path, children),
+    return this.remember(
+      `compound ${fingerprint(new Float64Array(numbers))} ${given.nextNumber} (${inner.join()})`,
+      () => prepareCompound(path, children, given),
     );
   }
 

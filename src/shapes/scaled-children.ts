@@ -37,18 +37,24 @@ function mapped(path: string, shape: Shape, map: Linear): CompoundChild | undefi
   return scaled && { shape: scaled, rotation: rotationToAxes(multiply(x, sign), y, z) };
 }
 
+/** `where` names the child's shape in errors. */
+function mappedChild(where: string, child: CompoundChild, map: Linear): CompoundChild {
+  const { shape, position = ZERO, rotation = IDENTITY } = child;
+  const turned = AXES.map((axis) => apply(map, rotate(rotationOf(rotation), axis)));
+  const result = mapped(where, shape, turned);
+  if (!result)
+    throw new InputError(
+      `${where} cannot take its compound's scale, after which it would not be a ${shape.type}; use a uniform scale, or a hull with no rounding`,
+    );
+  return { ...child, ...result, position: apply(map, position) };
+}
+
 function mappedChildren(path: string, children: readonly CompoundChild[], map: Linear): CompoundChild[] {
-  return children.map((child, at) => {
-    const { shape, position = ZERO, rotation = IDENTITY } = child;
-    const where = `${path}.children[${at}].shape`;
-    const turned = AXES.map((axis) => apply(map, rotate(rotationOf(rotation), axis)));
-    const result = mapped(where, shape, turned);
-    if (!result)
-      throw new InputError(
-        `${where} cannot take its compound's scale, after which it would not be a ${shape.type}; use a uniform scale, or a hull with no rounding`,
-      );
-    return { ...child, ...result, position: apply(map, position) };
-  });
+  return children.map((child, at) => mappedChild(`${path}.children[${at}].shape`, child, map));
+}
+
+export function scaledChild(where: string, child: CompoundChild, scale: Vector): CompoundChild {
+  return mappedChild(where, child, afterScale(AXES, scale));
 }
 
 /** Children that make the same solid with no scale. `path` names the compound in errors. */

@@ -1,45 +1,25 @@
 import type { Backend } from '../../backends/backend.ts';
-import { Body, Edit, Kind } from '../../generated/layout.ts';
+import { Edit, Kind } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
 import { Flag } from '../../kernels/core/constants.ts';
 import { Change } from '../../kernels/features/edits/constants.ts';
-import { IDENTITY, ZERO, type Pose } from '../../math/algebra.ts';
+import { compose, IDENTITY, invert, ZERO } from '../../math/algebra.ts';
 import { MAX_BODIES, type BulkChanges, type Destination } from '../../options/bodies.ts';
 import type { Bounds } from '../../options/world.ts';
-import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import { childIn } from '../../shapes/child-trie.ts';
+import type { CentredShape, PreparedShape } from '../../shapes/core/prepared.ts';
 import { checkDistinct, Ids, slotOfId, type SavedIds } from '../core/ids.ts';
 import type { MassScale } from '../core/masses.ts';
-import { wholeChildOf, writeFrame, writeMass, writeOneWay, writeShape } from './body-record.ts';
+import { wholeChildOf, writeMass } from './body-record.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
 import { attractingMassOf, definitionAt, needsRebuilding, type BodyDefinition } from './definition.ts';
 import { EditQueue } from './edit-queue.ts';
+import { clearSlot, NO_FEATURES, writeMaterialEdit, writeShapeEdit, type BodyFeatures } from './edit-writer.ts';
 import type { Geometry } from './geometry.ts';
 import { massOf } from './mass.ts';
-import { materialOfPart, writeMaterial, type Material } from './material.ts';
+import { Parts } from './parts.ts';
 import { WALLS, wallsOf } from './walls.ts';
 
-/**
- * Accumulated over every body that the world has held, so that a step can skip unused stages: bit masks of shape kinds
- * and traits, and the range of dynamic masses.
- */
-export interface BodyFeatures {
-  kinds: number;
-  traits: number;
-  bouncy: boolean;
-  /** Whether any user kernel reads contacts. */
-  readsContacts: boolean;
-  lightest: number;
-  heaviest: number;
-}
-
-const NO_FEATURES: BodyFeatures = {
-  kinds: 0,
-  traits: 0,
-  bouncy: false,
-  readsContacts: false,
-  lightest: Number.MAX_VALUE,
-  heaviest: 0,
-};
 const ZEROS: Column = { values: ZERO, stride: 0 };
 const IDENTITIES: Column = { values: IDENTITY, stride: 0 };
 
@@ -52,8 +32,7 @@ export class Bodies {
   readonly geometry: Geometry;
   scale: MassScale;
   history: BodyFeatures = { ...NO_FEATURES };
-  /** Per compound's slot, the hidden ids of its parts. */
-  parts = new Map<number, number[]>();
+  readonly parts: Parts = new Parts(this);
   /** Increases when a body is added or removed, or its definition changes. */
   revision = 0;
   /** How many times a body has changed its type. */
@@ -80,11 +59,6 @@ export class Bodies {
     return this.definitions[slot]!;
   }
 
-  /** The slots of a compound's parts. */
-  partsOf(slot: number): number[] | undefined {
-    return this.parts.get(slot)?.map(slotOfId);
-  }
-
   add(where: string, options: BulkChanges, count: number): Uint32Array {
     if (!options.shape && !options.shapes) throw new InputError(`${where}: shape is missing`);
     const [columns, definitions] = this.prepareChanges(where, options, count);
@@ -100,18 +74,18 @@ export class Bodies {
   load(
     ids: SavedIds,
     definitions: (BodyDefinition | undefined)[],
-    parts: Map<number, number[]>,
+    partIds: ReadonlyMap<number, readonly number[]>,
     scale: MassScale,
   ): void {
     for (let slot = 0; slot < Math.max(definitions.length, this.definitions.length); slot++) {
       const [old, definition] = [this.definitions[slot], definitions[slot]];
-      if (old?.shape === definition?.shape) continue;
-      if (old) this.geometry.use(old.shape, -1);
-      if (definition) this.geometry.use(definition.shape, 1);
+      if (old === definition) continue;
+      if (old) this.geometry.use(old.centred, -1);
+      if (definition) this.geometry.use(definition.centred, 1);
     }
     this.ids.load(ids);
     this.definitions = definitions;
-    this.parts = parts;
+    this.parts.load(definitions, partIds);
     this.scale = scale;
     this.revision++;
   }
@@ -123,9 +97,7 @@ export class Bodies {
     this.history = { ...NO_FEATURES };
     definitions.forEach((definition, slot) => {
       if (!definition) return;
-      // `write` increments the shape's reference count again, and pops the parts' ids from the free list.
-      this.geometry.use(definition.shape, -1);
-      for (const id of this.parts.get(slot)?.toReversed() ?? []) this.ids.releaseHidden(id);
+      this.detachShape(slot, definition);
       this.write(slot, definition, states, slot, this.ids.idOf(slot) ? 0 : Flag.wall);
     });
     this.edits.flush();
@@ -133,14 +105,12 @@ export class Bodies {
 
   /** Visits each slot that has a hull or a mesh, with its row in `geometry`. */
   visitRows(visit: (slot: number, row: number) => void): void {
-    const visitShape = (shape: PreparedShape, slot: number): void =>
+    const visitShape = (shape: CentredShape, slot: number): void =>
       shape.geometry && visit(slot, this.geometry.rowOf(shape));
     this.definitions.forEach((definition, slot) => {
       if (!definition) return;
       visitShape(definition.centred, slot);
-      definition.centred.parts?.forEach(({ shape }, child) =>
-        visitShape(shape, slotOfId(this.parts.get(slot)![child])),
-      );
+      if (definition.centred.children) this.parts.visit(slot, ({ shape }, part) => visitShape(shape, part));
     });
   }
 
@@ -149,12 +119,47 @@ export class Bodies {
     for (let index = 0; index < slots.length; index++) this.write(slots[index], definitions[index], columns, index);
   }
 
+  /**
+   * Gives a body a compound that differs from its shape by one child. The other children keep their slots, and so their
+   * pairs and contacts.
+   */
+  replaceChild(where: string, slot: number, shape: PreparedShape, number: number, timeStep: number): void {
+    const old = this.definitionOf(slot);
+    const definition = definitionAt(
+      where,
+      { shape: { values: [shape], stride: 0 }, materials: [] },
+      0,
+      this.scale,
+      old,
+    );
+    const child = childIn(shape.children, number);
+    this.reserve(where, shape.children!.partCount - (old.centred.children?.partCount ?? 0));
+    if (child) this.geometry.store([child.shape]);
+
+    this.definitions[slot] = definition;
+    this.revision++;
+    if (old.shape.children) {
+      this.parts.replace(slot, definition, number, child);
+    } else {
+      this.detachShape(slot, old);
+      this.parts.attach(slot, definition);
+    }
+    const { records } = this.edits;
+    const at = this.edits.add(slot, Change.children | Change.material);
+    const shift = compose(old.centred.origin, invert(definition.centred.origin));
+    records.setVector(at + Edit.position, shift.position);
+    records.setRotation(at + Edit.rotation, shift.rotation);
+    records.floats[at + Edit.velocity] = timeStep;
+    this.writeMaterial(at, definition);
+    this.writeShape(slot, at, definition, 0);
+  }
+
   remove(where: string, slots: ArrayLike<number>): void {
     if (slots.length > 1) checkDistinct(where, slots);
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index];
-      this.detachShape(slot);
-      this.clearSlot(slot);
+      this.detachShape(slot, this.definitionOf(slot));
+      clearSlot(this.edits, slot);
       this.definitions[slot] = undefined;
       this.ids.release(slot);
       this.revision++;
@@ -205,14 +210,19 @@ export class Bodies {
     for (let index = 0; index < count; index++) {
       const old = slots && this.definitions[slots[index]];
       const definition = (definitions[index] = definitionAt(where, columns, index, this.scale, old));
-      if (definition.centred.parts && needsRebuilding(old, definition)) added += definition.centred.parts.length;
+      const { children } = definition.centred;
+      if (children && needsRebuilding(old, definition)) added += children.partCount;
     }
+    this.reserve(where, added);
+    if (columns.shape) this.geometry.store(columns.shape.values as PreparedShape[]);
+    return [columns, definitions];
+  }
+
+  private reserve(where: string, added: number): void {
     const needed = this.ids.slotsAfter(added);
     if (needed > MAX_BODIES)
       throw new InputError(`${where}: this would take the world past ${MAX_BODIES} bodies and parts`);
     this.backend.reserve('bodies', needed);
-    if (columns.shape) this.geometry.store(columns.shape.values as PreparedShape[]);
-    return [columns, definitions];
   }
 
   private write(slot: number, definition: BodyDefinition, columns: Columns, index: number, flags = 0): void {
@@ -225,7 +235,7 @@ export class Bodies {
       old.mass !== definition.mass
     )
       this.revision++;
-    if (old && isRebuilt) this.detachShape(slot);
+    if (old && isRebuilt) this.detachShape(slot, old);
     if (old && old.type !== definition.type) this.retyped++;
     const isStatic = definition.type === 'static';
     const position = columns.position ?? (old ? undefined : ZEROS);
@@ -252,89 +262,38 @@ export class Bodies {
     if (isRebuilt) {
       records.words[at + Edit.owner] = slot;
       records.words[at + Edit.id] = this.ids.idOf(slot);
-      this.geometry.use(definition.shape, 1);
-      if (flags === 0 && !definition.centred.parts && this.edits.shareTemplate(at, definition)) return;
+      this.geometry.use(definition.centred, 1);
+      if (flags === 0 && !definition.centred.children && this.edits.shareTemplate(at, definition)) return;
     }
+    this.writeMaterial(at, definition);
+    if (isRebuilt) {
+      this.writeShape(slot, at, definition, flags);
+      this.parts.attach(slot, definition);
+    } else if (old!.material !== definition.material) {
+      this.parts.writeMaterials(slot, definition);
+    }
+  }
+
+  private writeMaterial(at: number, definition: BodyDefinition): void {
     const attraction = this.scale.constant && this.scale.constant * attractingMassOf(definition);
-    this.writeMaterialEdit(at, definition, definition.material, attraction);
-    if (isRebuilt) this.attachShape(slot, at, definition, Flag[definition.type] | flags);
-    else if (old!.material !== definition.material)
-      definition.centred.parts?.forEach((part, child) => {
-        const partAt = this.edits.add(slotOfId(this.parts.get(slot)![child]), Change.material);
-        this.writeMaterialEdit(partAt, definition, materialOfPart(definition.material, part), 0);
-      });
+    writeMaterialEdit(this, at, definition.material, attraction, definition.centred.origin.rotation);
   }
 
-  private writeMaterialEdit(at: number, { centred }: BodyDefinition, material: Material, attraction: number): void {
-    const { records } = this.edits;
-    writeMaterial(records, at, material, attraction, centred.origin.rotation);
-    this.history.traits |= records.words[at + Edit.body + Body.traits];
-    this.history.bouncy ||= material.restitution > 0;
-  }
-
-  /** Completes a body's edit with its shape and mass, and gives a compound its parts. */
-  private attachShape(slot: number, at: number, definition: BodyDefinition, flags: number): void {
-    const { centred, type, material } = definition;
-    const { records } = this.edits;
+  /** Completes a body's edit with its shape and mass. */
+  private writeShape(slot: number, at: number, definition: BodyDefinition, flags: number): void {
+    const { centred, type } = definition;
     const mass = massOf(definition);
     const massFlag = type === 'dynamic' && mass === Infinity ? Flag.infiniteMass : 0;
-    this.writeShapeEdit(at, slot, centred, centred.origin, flags | massFlag, wholeChildOf(centred));
-    writeMass(records, at + Edit.body, definition, this.scale);
+    writeShapeEdit(this, at, slot, centred, centred.origin, Flag[type] | flags | massFlag, wholeChildOf(centred));
+    writeMass(this.edits.records, at + Edit.body, definition, this.scale);
     if (type === 'dynamic' && !massFlag) {
       this.history.lightest = Math.min(this.history.lightest, mass);
       this.history.heaviest = Math.max(this.history.heaviest, mass);
     }
-    if (!centred.parts) return;
-    const partFlags = flags | Flag.part | (material.oneWay ? Flag.oneWay : 0);
-    const ids = centred.parts.map((part, child) => {
-      const id = this.ids.takeHidden();
-      const partAt = this.edits.add(slotOfId(id), Change.definition | Change.material | Change.add);
-      this.writeMaterialEdit(partAt, definition, materialOfPart(material, part), 0);
-      this.writeShapeEdit(
-        partAt,
-        slot,
-        part.shape,
-        part.pose,
-        partFlags,
-        definition.shape.parts ? child : wholeChildOf(part.shape),
-      );
-      writeOneWay(records, partAt + Edit.body, material.oneWay, centred.origin, part.pose);
-      return id;
-    });
-    this.parts.set(slot, ids);
   }
 
-  private writeShapeEdit(
-    at: number,
-    owner: number,
-    shape: PreparedShape,
-    frame: Pose,
-    flags: number,
-    child: number,
-  ): void {
-    const { records } = this.edits;
-    writeShape(records, at + Edit.body, shape, this.geometry.rowOf(shape), flags, child);
-    writeFrame(records, at + Edit.frame, frame);
-    records.words[at + Edit.owner] = owner;
-    records.words[at + Edit.id] = this.ids.idOf(owner);
-    this.history.kinds |= 1 << shape.kind;
-  }
-
-  /** Undoes `attachShape`. */
-  private detachShape(slot: number): void {
-    this.geometry.use(this.definitions[slot]!.shape, -1);
-    for (const id of this.parts.get(slot) ?? []) {
-      this.clearSlot(slotOfId(id));
-      this.ids.releaseHidden(id);
-    }
-    this.parts.delete(slot);
-  }
-
-  private clearSlot(slot: number): void {
-    const { records } = this.edits;
-    const at = this.edits.add(slot, Change.definition | Change.velocity | Change.spin);
-    records.setVector(at + Edit.velocity, ZERO);
-    records.setVector(at + Edit.spin, ZERO);
-    records.words.fill(0, at + Edit.body, at + Edit.original).fill(0, at + Edit.owner, at + Edit.words);
+  private detachShape(slot: number, { centred }: BodyDefinition): void {
+    this.geometry.use(centred, -1);
+    if (centred.children) this.parts.detach(slot);
   }
 }

@@ -1,7 +1,7 @@
 import { Body, Frame, Kind } from '../../generated/layout.ts';
 import { NONE } from '../../kernels/core/constants.ts';
-import { compose, directionOf, invert, rotate, ZERO, type Pose } from '../../math/algebra.ts';
-import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import { directionOf, invert, rotate, ZERO, type Pose } from '../../math/algebra.ts';
+import type { CentredShape } from '../../shapes/core/prepared.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import type { MassScale } from '../core/masses.ts';
 import type { Records } from '../core/records.ts';
@@ -12,7 +12,7 @@ import { momentsOf, solverMassOf } from './mass.ts';
 export function writeShape(
   records: Records,
   at: number,
-  shape: PreparedShape,
+  shape: CentredShape,
   row: number,
   flags: number,
   child: number,
@@ -33,12 +33,9 @@ export function writeMass(records: Records, at: number, definition: BodyDefiniti
 }
 
 /** A part has no mass. In place of its inertia it holds its body's one-way direction, if any, along its own axes. */
-export function writeOneWay(records: Records, at: number, oneWay: Vector | undefined, origin: Pose, part: Pose): void {
+export function writeOneWay(records: Records, at: number, oneWay: Vector | undefined, part: Pose): void {
   records.floats[at + Body.inverseMass] = 0;
-  records.setVector(
-    at + Body.inverseInertia,
-    oneWay ? rotate(compose(invert(part), origin).rotation, directionOf(oneWay)) : ZERO,
-  );
+  records.setVector(at + Body.inverseInertia, oneWay ? rotate(invert(part).rotation, directionOf(oneWay)) : ZERO);
 }
 
 export function writeFrame(records: Records, at: number, { position, rotation }: Pose): void {
@@ -47,4 +44,4 @@ export function writeFrame(records: Records, at: number, { position, rotation }:
 }
 
 /** `Body.child` for a shape that is not one of a compound's. */
-export const wholeChildOf = ({ kind }: PreparedShape): number => (kind === Kind.mesh ? NONE : 0);
+export const wholeChildOf = ({ kind }: CentredShape): number => (kind === Kind.mesh ? NONE : 0);

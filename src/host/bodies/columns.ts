@@ -3,7 +3,7 @@ import { AMOUNT, ANY, checkNumbers, copyOf, type Limits } from '../../input/valu
 import { square } from '../../math/portable.ts';
 import type { BodyType, BulkChanges } from '../../options/bodies.ts';
 import { fromJson, listFromJson, MASS, type Inertia } from '../../options/mass.ts';
-import { NUMBER_NAMES, NUMBERS, type NumberName } from '../../options/material.ts';
+import { COLUMNS, type ColumnName } from '../../options/material.ts';
 import type { ShapeCache } from '../../shapes/cache.ts';
 import type { PreparedShape } from '../../shapes/core/prepared.ts';
 import type { Shape, Vector } from '../../shapes/core/shape.ts';
@@ -30,7 +30,7 @@ export interface Columns {
   readonly enabled?: boolean;
   /** Changes to every body's material, and those with a value for each. */
   readonly material?: MaterialChanges;
-  readonly materials: readonly (readonly [NumberName, ArrayLike<number>])[];
+  readonly materials: readonly (readonly [ColumnName, ArrayLike<number>])[];
 }
 
 export function valueAt<T>(column: Column<T> | undefined, index: number): T | undefined {
@@ -79,15 +79,18 @@ export function columnMaker(where: string, count: number): ColumnMaker {
   };
 }
 
-const NAMES_BY_PLURAL = new Map<string, NumberName>(NUMBER_NAMES.map((name) => [NUMBERS[name].plural, name]));
+const NAMES_BY_PLURAL = new Map(
+  Object.entries(COLUMNS).map(([name, { plural }]) => [plural as string, name as ColumnName]),
+);
 
 function materialColumnsOf(options: BulkChanges, column: ColumnMaker): Columns['materials'] {
-  const columns: [NumberName, ArrayLike<number>][] = [];
+  const columns: [ColumnName, ArrayLike<number>][] = [];
   for (const given in options) {
     const name = NAMES_BY_PLURAL.get(given);
     if (!name) continue;
-    const { plural, limits } = NUMBERS[name];
-    if (options[plural]) columns.push([name, column(options[name], options[plural], plural, 1, limits)!.values]);
+    const { plural, limits } = COLUMNS[name];
+    if (options[plural])
+      columns.push([name, column(options[name] ?? undefined, options[plural], plural, 1, limits)!.values]);
   }
   return columns;
 }

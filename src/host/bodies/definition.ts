@@ -1,7 +1,6 @@
 import { Kind } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
-import type { BodyType } from '../../options/bodies.ts';
-import { isScenery, type PreparedShape } from '../../shapes/core/prepared.ts';
+import { isScenery, type CentredShape, type PreparedShape } from '../../shapes/core/prepared.ts';
 import { isSamePrimitive } from '../../shapes/registry.ts';
 import type { MassScale } from '../core/masses.ts';
 import { valueAt, type Columns } from './columns.ts';
@@ -11,8 +10,7 @@ import { DEFAULT_MATERIAL, hasSameFilter, withChanges, type Material, type Mater
 /** A body's shape, type, mass and material. The host keeps this; its pose and velocity live only in the back end. */
 export interface BodyDefinition extends MassDefinition {
   /** `shape` as the body's records hold it. See `centredShapeOf`. */
-  readonly centred: PreparedShape;
-  readonly type: BodyType;
+  readonly centred: CentredShape;
   readonly material: Material;
 }
 
@@ -136,7 +134,7 @@ export function definitionAt(
   if (definition.type === 'dynamic' && isScenery(definition.shape)) {
     const name = shape?.stride ? `shapes[${index}]` : 'shape';
     throw new InputError(
-      `${where}: ${name} is a ${definition.shape.source.type}${definition.shape.hasMesh ? ' with a mesh' : ''}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
+      `${where}: ${name} is a ${definition.shape.source.type}${definition.shape.children ? ' with a mesh' : ''}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
     );
   }
   const areMomentsValid = hasValidMoments(definition, scale);
@@ -159,7 +157,8 @@ export function needsRebuilding(old: BodyDefinition | undefined, definition: Bod
     (old.shape !== definition.shape && !isSamePrimitive(old.shape, definition.shape.source)) ||
     old.type !== definition.type ||
     massOf(old) !== massOf(definition) ||
-    (definition.shape.hasDensities === true && old.density !== definition.density) ||
+    (definition.shape.children?.hasDensities === true && old.density !== definition.density) ||
+    (old.type === 'static' && definition.shape.children !== undefined && old.mass !== definition.mass) ||
     !hasSameDistribution(old, definition) ||
     !areEqual(old.material.oneWay, definition.material.oneWay) ||
     !hasSameFilter(old.material, definition.material)

@@ -58,8 +58,8 @@ export function descriptionOf(definition: BodyDefinition): BodyDescription {
   return descriptions.get(definition)!;
 }
 
-function copyOfShape({ source, geometry, parts }: PreparedShape): Shape {
-  return geometry || parts ? structuredClone(source) : copyOf(source);
+function copyOfShape({ source, geometry, children }: PreparedShape): Shape {
+  return geometry || children ? structuredClone(source) : copyOf(source);
 }
 
 export function massPropertiesOf(definition: BodyDefinition): MassProperties {

@@ -1,7 +1,8 @@
 import type { Backend } from '../../backends/backend.ts';
 import { Kind } from '../../generated/layout.ts';
 import { ShapeCache } from '../../shapes/cache.ts';
-import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import { partsOf } from '../../shapes/compound.ts';
+import type { CentredShape, PreparedShape } from '../../shapes/core/prepared.ts';
 import { unitCube } from '../../shapes/hulls/prepare.ts';
 import { cellsOf } from '../../shapes/meshes/cells.ts';
 import { Regions, type Region } from '../core/regions.ts';
@@ -22,9 +23,9 @@ interface Stored extends Region {
 export class Geometry {
   readonly shapeCache = new ShapeCache();
   private readonly backend: Backend;
-  private readonly stored = new Map<PreparedShape, Stored>();
-  private readonly idle = new Set<PreparedShape>();
-  private readonly withoutCells = new Set<PreparedShape>();
+  private readonly stored = new Map<CentredShape, Stored>();
+  private readonly idle = new Set<CentredShape>();
+  private readonly withoutCells = new Set<CentredShape>();
   private readonly rows = new Regions();
 
   constructor(backend: Backend) {
@@ -33,14 +34,16 @@ export class Geometry {
   }
 
   /** A stored shape's row, for `Body.data`. Shapes with no rows of their own get the unit cube's. */
-  rowOf(shape: PreparedShape): number {
+  rowOf(shape: CentredShape): number {
     return shape.geometry ? this.stored.get(shape)!.first + (shape.dataRow ?? 0) : 0;
   }
 
   /** Makes sure that these shapes are stored. It may throw for lack of room, but changes nothing that a body has. */
   store(shapes: readonly PreparedShape[]): void {
-    if (this.idle.size > MAX_IDLE) this.evictIdle(new Set(shapes));
-    for (const shape of shapes) this.storeOne(shape);
+    const wanted = new Set(shapes);
+    for (const shape of wanted) if (shape.children) for (const part of partsOf(shape)) wanted.add(part.shape);
+    if (this.idle.size > MAX_IDLE) this.evictIdle(wanted);
+    for (const shape of wanted) this.storeOne(shape);
   }
 
   /** Gives every mesh that a body has the grid that particles need. */
@@ -54,8 +57,8 @@ export class Geometry {
   }
 
   /** Changes a stored shape's reference count. */
-  use(shape: PreparedShape, change: 1 | -1): void {
-    const stored = (shape.geometry ?? shape.parts) && this.stored.get(shape);
+  use(shape: CentredShape, change: 1 | -1): void {
+    const stored = shape.geometry && this.stored.get(shape);
     if (!stored) return;
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
@@ -65,11 +68,9 @@ export class Geometry {
   }
 
   private storeOne(shape: PreparedShape): void {
-    if ((!shape.geometry && !shape.parts) || this.stored.has(shape)) return;
-    for (const part of shape.parts ?? []) this.storeOne(part.shape);
-    this.stored.set(shape, { ...(shape.geometry ? this.upload(shape.geometry) : { first: 0, size: 0 }), users: 0 });
+    if (!shape.geometry || this.stored.has(shape)) return;
+    this.stored.set(shape, { ...this.upload(shape.geometry), users: 0 });
     this.idle.add(shape);
-    for (const part of shape.parts ?? []) this.use(part.shape, 1);
   }
 
   private upload(words: Uint32Array): Region {
@@ -80,19 +81,18 @@ export class Geometry {
     return region;
   }
 
-  private evictIdle(wanted: ReadonlySet<PreparedShape>): void {
+  private evictIdle(wanted: ReadonlySet<CentredShape>): void {
     for (const shape of this.idle) {
       if (this.idle.size <= MAX_IDLE) return;
       if (!wanted.has(shape)) this.evict(shape);
     }
   }
 
-  private evict(shape: PreparedShape): void {
+  private evict(shape: CentredShape): void {
     const stored = this.stored.get(shape)!;
     this.rows.release(stored);
     if (stored.cells) this.rows.release(stored.cells);
     this.stored.delete(shape);
     this.idle.delete(shape);
-    for (const part of shape.parts ?? []) this.use(part.shape, -1);
   }
 }

@@ -5,7 +5,6 @@ import {
   byAxis,
   compose,
   IDENTITY,
-  IDENTITY_POSE,
   invert,
   length,
   rotationOf,
@@ -14,15 +13,17 @@ import {
   type Pose,
   type Triple,
 } from '../../math/algebra.ts';
+import type { BodyType } from '../../options/bodies.ts';
 import type { Inertia } from '../../options/mass.ts';
-import { sumOfParts } from '../../shapes/compound.ts';
+import { boundsOfChildren, childrenOf, massOfChildren } from '../../shapes/compound.ts';
 import type { MassProperties } from '../../shapes/core/mass.ts';
-import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import type { CentredShape, ChildTrie, PreparedShape } from '../../shapes/core/prepared.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import type { MassScale } from '../core/masses.ts';
 
 export interface MassDefinition {
   readonly shape: PreparedShape;
+  readonly type: BodyType;
   readonly density: number;
   /** Overrides the density. */
   readonly mass: number | undefined;
@@ -31,20 +32,19 @@ export interface MassDefinition {
 }
 
 /** The last sum for each compound, which depends on the density of the children that have none of their own. */
-const lastSums = new WeakMap<PreparedShape, { density: number; sum: MassProperties | undefined }>();
+const lastSums = new WeakMap<ChildTrie, { density: number; sum: MassProperties }>();
 
-/** A compound's mass properties in its prepared frame, if its children differ in density and have any mass. */
-function weighedParts({ shape, density }: MassDefinition): MassProperties | undefined {
-  if (!shape.hasDensities) return undefined;
-  if (lastSums.get(shape)?.density !== density)
-    lastSums.set(shape, { density, sum: sumOfParts(shape.parts!, ({ material }) => material?.density ?? density) });
-  return lastSums.get(shape)!.sum;
+/** A compound's mass properties in the frame that it was described in, if its children differ in density. */
+function weighedParts({ shape: { children }, density }: MassDefinition): MassProperties | undefined {
+  if (!children?.hasDensities) return undefined;
+  if (lastSums.get(children)?.density !== density)
+    lastSums.set(children, { density, sum: massOfChildren(children, density) });
+  return lastSums.get(children)!.sum;
 }
 
 export function massOf(definition: MassDefinition): number {
   const { shape, density, mass } = definition;
-  if (shape.hasDensities) return mass ?? weighedParts(definition)?.volume ?? 0;
-  return mass ?? (shape.kind === Kind.point ? 1 : density * shape.volume);
+  return mass ?? weighedParts(definition)?.volume ?? (shape.kind === Kind.point ? 1 : density * shape.volume);
 }
 
 /** In kg·m². A point does not rotate, and has none. */
@@ -59,8 +59,7 @@ export function momentsOf(definition: MassDefinition): Triple {
 /** The centre of mass and principal axes, in the frame that the shape was described in. */
 export function massFrameOf(definition: MassDefinition): Pose {
   const { shape, centerOfMass, inertia } = definition;
-  const weighed = weighedParts(definition);
-  const { position, rotation } = weighed ? compose(invert(shape.origin), weighed.frame) : invert(shape.origin);
+  const { position, rotation } = weighedParts(definition)?.frame ?? invert(shape.origin);
   return {
     position: centerOfMass ? tripleAt(centerOfMass) : position,
     rotation: inertia ? rotationOf(inertia.rotation ?? IDENTITY) : rotation,
@@ -79,28 +78,27 @@ export function solverMassOf(definition: MassDefinition, { unit }: MassScale): n
   return Math.min(INFINITE_MASS_RATIO * turningMass || Infinity, INFINITE_MASS * unit);
 }
 
+/** A static compound that attracts nothing has no use for a centre of mass, which every change of a child would move. */
+function recordFrameOf(definition: MassDefinition): Pose {
+  const { children } = definition.shape;
+  if (!children || definition.type !== 'static' || definition.mass !== undefined) return massFrameOf(definition);
+  return { position: byAxis((axis) => (children.min[axis] + children.max[axis]) / 2), rotation: IDENTITY };
+}
+
 /**
  * The shape about the body's centre of mass and principal axes. Kernels take a convex shape or a mesh to be centred on
  * its record, so one that is not becomes the only part of a compound. `needsParts` asks for that in any case.
  */
-export function centredShapeOf(definition: MassDefinition, needsParts: boolean): PreparedShape {
-  const { shape, centerOfMass, inertia } = definition;
-  if (!centerOfMass && !inertia && !shape.hasDensities && !needsParts) return shape;
-  const origin = invert(massFrameOf(definition));
+export function centredShapeOf(definition: MassDefinition, needsParts: boolean): CentredShape {
+  const { shape, type, centerOfMass, inertia } = definition;
+  const mayDiffer = shape.children ? shape.children.hasDensities || type === 'static' : needsParts;
+  if (!centerOfMass && !inertia && !mayDiffer) return shape;
+  const origin = invert(recordFrameOf(definition));
   const shift = compose(origin, invert(shape.origin));
-  const offset = length(shift.position);
   const isSameFrame =
-    offset <= SAME_FRAME_ROUNDING * shape.radius && length(tripleAt(shift.rotation)) <= SAME_FRAME_ROUNDING;
+    length(shift.position) <= SAME_FRAME_ROUNDING * shape.radius &&
+    length(tripleAt(shift.rotation)) <= SAME_FRAME_ROUNDING;
   if (isSameFrame && !needsParts) return shape;
-  const { source, volume, moments, parts = [{ shape, pose: IDENTITY_POSE }] } = shape;
-  return {
-    source,
-    kind: Kind.compound,
-    origin,
-    size: ZERO,
-    radius: shape.radius + offset,
-    volume,
-    moments,
-    parts: parts.map((part) => ({ ...part, pose: compose(shift, part.pose) })),
-  };
+  const children = childrenOf(shape);
+  return { kind: Kind.compound, origin, ...boundsOfChildren(children, origin), children };
 }

@@ -10,10 +10,10 @@ import {
   NUMBER_NAMES,
   NUMBERS,
   OTHERS,
+  type ColumnName,
   type CombineRule,
   type NumberName,
 } from '../../options/material.ts';
-import type { Part } from '../../shapes/core/prepared.ts';
 import type { Records } from '../core/records.ts';
 
 export type MaterialChanges = Pick<BodyChanges, NumberName | keyof typeof OTHERS>;
@@ -39,15 +39,10 @@ export function materialIn(options: BodyChanges): MaterialChanges | undefined {
 export function withChanges(
   old: Material,
   changes: MaterialChanges | undefined,
-): Material & Record<NumberName, number> {
+): Material & { -readonly [Name in ColumnName]?: number } {
   const material = { ...old, ...changes };
   for (const name in changes) if (changes[name as keyof Material] === null) delete material[name as keyof Material];
   return material as Material;
-}
-
-/** A body's material, with whatever one of its parts has of its own. */
-export function materialOfPart(material: Material, part: Part | undefined): Material {
-  return part?.material ? { ...material, ...part.material } : material;
 }
 
 const bitOf = (rule: CombineRule | undefined): number => (rule ? 1 << COMBINE_RULES.indexOf(rule) : 0);

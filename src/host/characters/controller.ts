@@ -30,9 +30,9 @@ import {
 import { cos, sin } from '../../math/portable.ts';
 import type { CharacterMove } from '../../options/characters.ts';
 import type { Filter } from '../../options/queries.ts';
+import { ownMaterialOf } from '../../shapes/compound.ts';
 import { isScenery } from '../../shapes/core/prepared.ts';
 import type { BodyDefinition } from '../bodies/definition.ts';
-import { materialOfPart } from '../bodies/material.ts';
 import { readBodies, type BodyStates } from '../bodies/reads.ts';
 import { byDistance, probesOf, runProbes, type ProbeResult } from '../queries/probes.ts';
 import { castRay, type Hit } from '../queries/rays.ts';
@@ -57,7 +57,7 @@ const MIN_MOTION = 1e-6;
 const UNDERFOOT_COSINE = 0.97;
 
 /** An obstacle, and how far the character can go toward it. */
-type SweepHit = Obstacle & { readonly offset: Triple };
+type SweepHit = Obstacle & { readonly child: number; readonly offset: Triple };
 
 const projectOnPlane = (motion: Triple, normal: Triple): Triple => subtract(motion, scale(normal, dot(motion, normal)));
 const obstacleOf = ({ body, point, normal }: Obstacle): Obstacle => ({ body, point, normal });
@@ -129,8 +129,8 @@ class CharacterMover {
   private *isPassingThrough(hit: ProbeResult, results: readonly ProbeResult[]): Coroutine<boolean> {
     const direction = yield* this.oneWayOf(hit.body);
     if (!direction) return false;
-    const { parts, radius } = this.definitionOf(this.id).shape;
-    if (!parts && -dot(hit.normal, direction) > UNDERFOOT_COSINE) return false;
+    const { children, radius } = this.definitionOf(this.id).shape;
+    if (!children && -dot(hit.normal, direction) > UNDERFOOT_COSINE) return false;
     return results.some(
       ({ body, depth, normal, pointB }) =>
         body === hit.body &&
@@ -167,7 +167,7 @@ class CharacterMover {
     const collides = ({ body, child }: ProbeResult): boolean => {
       if (!bodies.ids.has(body)) return false;
       const other = bodies.definitionOf(bodies.ids.slotOf('', body));
-      return (materialOfPart(other.material, other.shape.parts?.[child]).mask & material.group) !== 0;
+      return ((ownMaterialOf(other.shape, child)?.mask ?? other.material.mask) & material.group) !== 0;
     };
     const query = { ...this.filter(), direction, maxDistance };
     return (yield runProbes(queries, 'moveCharacter', query, probes, 'world', (all) =>
@@ -190,6 +190,7 @@ class CharacterMover {
         body,
         point: [...pointB],
         normal: [...subtract(ZERO, normal)],
+        child: result.child,
         offset: scale(direction, Math.max(free, 0)),
       };
     }
@@ -292,8 +293,9 @@ class CharacterMover {
   }
 
   /** How far a body's surface velocity will carry the character in the next step. */
-  private *conveyorMotion({ body, normal }: Obstacle): Coroutine<Triple> {
-    const { surfaceVelocity } = this.definitionOf(body).material;
+  private *conveyorMotion({ body, child, normal }: SweepHit): Coroutine<Triple> {
+    const { shape, material } = this.definitionOf(body);
+    const surfaceVelocity = ownMaterialOf(shape, child)?.surfaceVelocity ?? material.surfaceVelocity;
     if (!surfaceVelocity) return ZERO;
     const velocity = rotate(rotationOf((yield* this.stateOf(body)).rotations), tripleAt(surfaceVelocity));
     return scale(projectOnPlane(velocity, normal), this.state.stepper.settings.timeStep);

@@ -12,6 +12,8 @@ export interface PairEvents {
   steps: Uint32Array;
   /** Two ids for each event, the lower first; 0 stands for a wall of the bounds. */
   bodies: Uint32Array;
+  /** For each of those, which child of a compound or triangle of a mesh; otherwise 0. */
+  children: Uint32Array;
 }
 
 export interface TouchEvents extends PairEvents {
@@ -30,7 +32,7 @@ export interface Events {
   break: { steps: Uint32Array; joints: Uint32Array };
 }
 
-/** For each pair of body ids, how many pairs of their parts or triangles touch. */
+/** For each pair of body ids, or of a body and a child that is a sensor, how many pairs of their parts or triangles touch. */
 export type Touching = Map<string, number>;
 
 /** A mutable copy of `Event` records. An event is identified by its word offset. */
@@ -39,13 +41,20 @@ interface Log {
   readonly floats: Float32Array;
 }
 
+const CHILDREN = [Event.children, Event.children + 1];
+
 /** Puts the lower id first in each event, and lists the events in an order that does not depend on timing. */
 function sortEvents({ words, floats }: Log): number[] {
   const starts: number[] = [];
   for (let at = 0; at < words.length; at += Event.words) {
     const [a, b] = [words[at + Event.a], words[at + Event.b]];
-    words[at + Event.a] = Math.min(a, b);
-    words[at + Event.b] = Math.max(a, b);
+    if (a > b) {
+      const [childA, childB] = [words[at + Event.children], words[at + Event.children + 1]];
+      const sensors = words[at + Event.sensorChildren];
+      [words[at + Event.a], words[at + Event.b]] = [b, a];
+      [words[at + Event.children], words[at + Event.children + 1]] = [childB, childA];
+      words[at + Event.sensorChildren] = (sensors >> 1) | ((sensors & 1) << 1);
+    }
     // Adding zero turns -0 into 0.
     for (let word = at; word < at + 3; word++) {
       floats[word + Event.point] += 0;
@@ -60,6 +69,7 @@ function sortEvents({ words, floats }: Log): number[] {
   return starts.toSorted((p, q) => {
     for (const key of wordKeys) if (words[p + key] !== words[q + key]) return words[p + key] - words[q + key];
     for (const key of floatKeys) if (floats[p + key] !== floats[q + key]) return floats[p + key] - floats[q + key];
+    for (const key of CHILDREN) if (words[p + key] !== words[q + key]) return words[p + key] - words[q + key];
     return 0;
   });
 }
@@ -78,19 +88,29 @@ function mergeHit({ floats }: Log, into: number, from: number): void {
   floats[into + Event.impulse] = impulse;
 }
 
+/** The key of an event's entry in `Touching`. */
+function keyOf(words: Uint32Array, at: number): string {
+  const bodies = `${words[at + Event.a]} ${words[at + Event.b]}`;
+  const sensors = words[at + Event.sensorChildren];
+  if (sensors === 0) return bodies;
+  return [bodies, ...CHILDREN.map((field, end) => (sensors & (1 << end) ? words[at + field] : '-'))].join(' ');
+}
+
 /**
  * Splits events by kind, and merges those of parts into those of bodies: a begin is reported for the first pair of
- * parts to touch, and an end for the last to separate. Within a pass, begins count first.
+ * parts to touch, and an end for the last to separate. Within a pass, begins count first. A hit names the children that
+ * were hit hardest.
  */
 function byKind(log: Log, touching: Touching): number[][] {
-  const { words } = log;
+  const { words, floats } = log;
+  let hardest = 0;
   const lists: number[][] = Object.keys(EventKind).map(() => []);
   for (const at of sortEvents(log)) {
     const kind = words[at + Event.kind];
     const list = lists[kind];
     const last = list.at(-1);
     if (kind === EventKind.begin || kind === EventKind.end) {
-      const key = `${words[at + Event.a]} ${words[at + Event.b]}`;
+      const key = keyOf(words, at);
       const before = touching.get(key) ?? 0;
       const after = before + (kind === EventKind.begin ? 1 : -1);
       if (after > 0) touching.set(key, after);
@@ -100,8 +120,11 @@ function byKind(log: Log, touching: Touching): number[][] {
       last !== undefined &&
       [Event.passStamp, Event.a, Event.b].every((key) => words[last + key] === words[at + key])
     ) {
+      if (floats[at + Event.impulse] > hardest) for (const field of CHILDREN) words[last + field] = words[at + field];
+      hardest = Math.max(hardest, floats[at + Event.impulse]);
       mergeHit(log, last, at);
     } else {
+      hardest = floats[at + Event.impulse];
       list.push(at);
     }
   }
@@ -110,7 +133,11 @@ function byKind(log: Log, touching: Touching): number[][] {
 
 const stepsOf = (events: Table): Uint32Array => events.words(Event.passStamp).map((passStamp) => passStamp >>> 1);
 
-const pairsOf = (events: Table): PairEvents => ({ steps: stepsOf(events), bodies: events.words(Event.a, Event.b) });
+const pairsOf = (events: Table): PairEvents => ({
+  steps: stepsOf(events),
+  bodies: events.words(Event.a, Event.b),
+  children: events.words(...CHILDREN),
+});
 
 const touchesOf = (events: Table): TouchEvents => ({
   ...pairsOf(events),

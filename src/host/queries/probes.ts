@@ -15,6 +15,7 @@ import {
 } from '../../math/algebra.ts';
 import type { PlacedShape } from '../../options/queries.ts';
 import { probeCommands } from '../../pipeline/queries.ts';
+import { partsOf } from '../../shapes/compound.ts';
 import type { PreparedShape } from '../../shapes/core/prepared.ts';
 import { wholeChildOf, writeShape } from '../bodies/body-record.ts';
 import { Records } from '../core/records.ts';
@@ -36,9 +37,15 @@ export function probesOf(
   velocity = ZERO,
 ): Probe[] {
   const placed = { position: subtract(tripleAt(position), origin), rotation: rotationOf(rotation) };
+  if (shape.children)
+    return partsOf(shape).map((part) => ({
+      shape: part.shape,
+      pose: compose(placed, part.pose),
+      child: part.number,
+      velocity,
+    }));
   const pose = shape.origin === IDENTITY_POSE ? placed : compose(placed, invert(shape.origin));
-  if (!shape.parts) return [{ shape, pose, child: wholeChildOf(shape), velocity }];
-  return shape.parts.map((part, child) => ({ shape: part.shape, pose: compose(pose, part.pose), child, velocity }));
+  return [{ shape, pose, child: wholeChildOf(shape), velocity }];
 }
 
 /** The result for one candidate pair: a `Collision` record. */

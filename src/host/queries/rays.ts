@@ -7,6 +7,7 @@ import type { DeviceRays, Ray, RayOptions, Rays } from '../../options/queries.ts
 import { run } from '../../pipeline/commands.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import { copyFor } from '../core/gpu-buffers.ts';
+import { slotOfId } from '../core/ids.ts';
 import { checkOut } from '../core/out-arrays.ts';
 import { Records } from '../core/records.ts';
 import { jobOver } from '../core/slot-job.ts';
@@ -133,7 +134,7 @@ export function castRaysOnDevice(context: QueryContext, options: DeviceRays, out
 
 export function surfaceDistance(context: QueryContext, slot: number, direction: Vector): Eventually<number> {
   const { backend, bodies } = context;
-  const slots = Uint32Array.from(bodies.partsOf(slot) ?? [slot]);
+  const slots = Uint32Array.from(bodies.parts.idsOf(slot)?.map(slotOfId) ?? [slot]);
   backend.reserve('readings', slots.length);
   const job = jobOver(backend, 'measureSurface', slots);
   const decode = (distances: Float32Array): number => distances.reduce((most, distance) => Math.max(most, distance), 0);

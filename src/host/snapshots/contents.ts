@@ -8,7 +8,7 @@ import { Data, TALLIES } from '../../kernels/features/gameplay/constants.ts';
 import { emitterOptions, MAX_PARTICLES } from '../../options/particles.ts';
 import { settings } from '../../options/world.ts';
 import type { JointContents } from '../../pipeline/joints.ts';
-import type { BodyFeatures } from '../bodies/bodies.ts';
+import type { BodyFeatures } from '../bodies/edit-writer.ts';
 import type { SavedIds } from '../core/ids.ts';
 import type { FullSettings } from '../core/settings.ts';
 import type { ParticleSet, SavedParticles } from '../particles/particles.ts';
@@ -17,6 +17,8 @@ import type { PackedList } from './packed-list.ts';
 export const Status = { disabled: 1, hasTarget: 2, reachedTarget: 4 } as const;
 /** A joint's record: its two poses as it was made, its angle, and whether it has broken. */
 export const SavedJoint = { poses: 0, positionB: 8, angle: 16, broken: 17, words: 18 } as const;
+/** The words of an event in `events`, and of its children: `Event.sensorChildren`, then their two numbers. */
+export const SavedEvent = { words: 12, childWords: 3 } as const;
 const LOAD_WORDS = 8;
 
 /** The part that steps do not change: settings, ids, and what bodies and joints are. */
@@ -74,6 +76,9 @@ export interface Contents<Words = Int32Array> {
    */
   readonly touching: [string, number][];
   readonly touches: Uint32Array;
+  /** The children of each of `events` and `touches`. Default: zeros. */
+  readonly eventChildren?: Uint32Array;
+  readonly touchChildren?: Uint32Array;
   readonly memory?: SolverState;
 }
 
@@ -119,8 +124,13 @@ const schema = record({
   emitters: words,
   particleHits: words,
   events: words,
-  touching: v.array(v.strictTuple([v.pipe(v.string(), v.regex(/^\d+ \d+$/)), count]), mustBe('a list')),
+  touching: v.array(
+    v.strictTuple([v.pipe(v.string(), v.regex(/^\d+ \d+( (\d+|-) (\d+|-))?$/)), count]),
+    mustBe('a list'),
+  ),
   touches: words,
+  eventChildren: v.optional(words),
+  touchChildren: v.optional(words),
   memory: v.optional(v.unknown()),
 });
 
@@ -146,12 +156,17 @@ function checkLengths(contents: Contents): void {
     particles: Particle.words,
     emitters: Emitter.words,
     particleHits: ParticleHit.words,
-    events: Event.words,
+    events: SavedEvent.words,
     touches: 2,
   };
   const lengthOf = (name: string): number => (contents[name as keyof Contents] as ArrayLike<number>).length;
   for (const [name, length] of Object.entries(exact)) ensure(lengthOf(name) === length, name);
   for (const [name, stride] of Object.entries(strides)) ensure(lengthOf(name) % stride === 0, name);
+  for (const [name, records] of [
+    ['eventChildren', contents.events.length / SavedEvent.words],
+    ['touchChildren', contents.touches.length / 2],
+  ] as const)
+    ensure(!contents[name] || lengthOf(name) === records * SavedEvent.childWords, name);
 }
 
 /** Kernels do not check indices, so every range that they will be given must lie within its buffer. */
@@ -198,5 +213,6 @@ export function checkContents(contents: unknown): asserts contents is Contents {
   if (memory?.release === RELEASE) checkMemory(memory, status.length);
   checkLengths(contents as Contents);
   checkParticles(contents as Contents);
-  for (let at = 0; at < events.length; at += Event.words) ensure(events[at + Event.kind] <= EventKind.break, 'events');
+  for (let at = 0; at < events.length; at += SavedEvent.words)
+    ensure(events[at + Event.kind] <= EventKind.break, 'events');
 }

@@ -1,6 +1,5 @@
 import { Body, BUFFERS, Counter, COUNTERS, Event, Joint, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { Flag, ListCounter, NONE, Trait } from '../../kernels/core/constants.ts';
-import { EventKind } from '../../kernels/features/events/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { PAIRS, run } from '../../pipeline/commands.ts';
 import { fitTouches } from '../../pipeline/events.ts';
@@ -13,6 +12,7 @@ import { endsOf } from '../joints/spec.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
 import { SavedJoint, Status, type Contents, type SolverState } from './contents.ts';
+import { restoredEvents } from './events.ts';
 import { reading, type Decoded } from './format.ts';
 import { specOf } from './save.ts';
 import { resolve } from './structure.ts';
@@ -27,22 +27,6 @@ function fullJoints(saved: Uint32Array): Uint32Array {
     joints[to + Joint.broken] = saved[from + SavedJoint.broken];
   }
   return joints;
-}
-
-/**
- * Without solver state, every touching pair begins again in the next step. This adds an end event for each, which
- * either cancels that begin or reports a real separation.
- */
-function eventsEndingAll({ events, touches, steps }: Contents): Uint32Array {
-  const all = new Uint32Array(events.length + (touches.length / 2) * Event.words);
-  all.set(events);
-  for (let pair = 0, at = events.length; pair < touches.length; pair += 2, at += Event.words) {
-    all[at + Event.kind] = EventKind.end;
-    all[at + Event.a] = touches[pair];
-    all[at + Event.b] = touches[pair + 1];
-    all[at + Event.passStamp] = 2 * (steps + 1);
-  }
-  return all;
 }
 
 function coldCounters({ steps, tallies }: Contents, { events, particleHits }: Buffers): Uint32Array {
@@ -118,8 +102,8 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   const resolved = packing?.resolved ?? reading(where, () => resolve(state, structure));
   const memory = contents.memory?.release === RELEASE ? contents.memory : undefined;
   const solver: Buffers = memory
-    ? { ...memory.buffers, events: contents.events }
-    : { joints: fullJoints(contents.joints), events: eventsEndingAll(contents) };
+    ? { ...memory.buffers, events: restoredEvents(contents, false) }
+    : { joints: fullJoints(contents.joints), events: restoredEvents(contents, true) };
   const buffers: Record<string, Uint32Array> = { ...solver, loads, particles: living, emitters, particleHits };
   for (const [name, { byteLength }] of Object.entries(buffers))
     backend.reserve(specOf(name).pool, byteLength / specOf(name).stride);
@@ -132,7 +116,7 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   stepper.pendingSteps = contents.pendingSteps;
   const scale = massScaleFor(resolved.settings.mutualGravity);
   const isRescaled = scale.unit !== bodies.scale.unit;
-  bodies.load(structure.bodyIds, [...resolved.definitions], new Map(resolved.partIds), scale);
+  bodies.load(structure.bodyIds, [...resolved.definitions], resolved.partIds, scale);
   joints.load(structure.jointIds, resolved.joints, isRescaled);
   if (memory) {
     bodies.history = { ...memory.history };

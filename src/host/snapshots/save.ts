@@ -1,6 +1,6 @@
 import type { Backend, Job } from '../../backends/backend.ts';
 import { together, type Eventually } from '../../backends/eventually.ts';
-import { Body, BUFFERS, Counter, COUNTERS, Joint, RELEASE, Touch } from '../../generated/layout.ts';
+import { Body, BUFFERS, Counter, COUNTERS, Joint, RELEASE } from '../../generated/layout.ts';
 import { BACKEND_COUNTERS, Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { fitTouches } from '../../pipeline/events.ts';
@@ -8,6 +8,7 @@ import { readBodies } from '../bodies/reads.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
 import { SavedJoint, Status } from './contents.ts';
+import { savedEvents } from './events.ts';
 import { checksumIn, encode } from './format.ts';
 
 /** A number of elements, or the counter that has it. */
@@ -47,13 +48,6 @@ function savedJoints(joints: Uint32Array): Uint32Array {
     saved[to + SavedJoint.broken] = joints[from + Joint.broken];
   }
   return saved;
-}
-
-function reportedPairsOf(touches: Uint32Array): Uint32Array {
-  const ids = [];
-  for (let at = 0; at < touches.length; at += Touch.words)
-    if (touches[at + Touch.isReported]) ids.push(touches[at + Touch.a], touches[at + Touch.b]);
-  return Uint32Array.from(ids);
 }
 
 export function snapshotOf(state: HostState, cache: StructureCache): Eventually<Uint8Array<ArrayBuffer>> {
@@ -122,9 +116,8 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
         particles: living,
         emitters,
         particleHits,
-        events,
+        ...savedEvents(events, buffers.touches),
         touching: touchingPairs,
-        touches: reportedPairsOf(buffers.touches),
         memory: {
           release: RELEASE,
           history,

@@ -26,7 +26,7 @@ export interface Resolved {
   readonly definitions: (BodyDefinition | undefined)[];
   readonly joints: (JointOptions | undefined)[];
   /** By a compound's slot. */
-  readonly partIds: Map<number, number[]>;
+  readonly partIds: ReadonlyMap<number, readonly number[]>;
 }
 
 /** A structure as it is stored, with the host objects that it resolves to. */
@@ -75,11 +75,11 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
   };
   const known = new Map<BodyDefinition | undefined, number>([[undefined, -1]]);
   const indices = new Int32Array(bodies.ids.slotCount);
-  const partIds: number[] = [];
+  const partIds = new Map<number, readonly number[]>();
   for (let slot = 0; slot < indices.length; slot++) {
     const definition = bodies.definitionOf(slot);
     indices[slot] = known.get(definition) ?? known.set(definition, indexOf(definition)).get(definition)!;
-    if (definition?.centred.parts) for (const id of bodies.parts.get(slot)!) partIds.push(id);
+    if (definition?.centred.children) partIds.set(slot, bodies.parts.idsOf(slot)!);
   }
   const structure = {
     settings: stepper.settings,
@@ -88,16 +88,16 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
     definitionShapes: Uint32Array.from(definitionShapes),
     bodies: indices,
     bodyIds: bodies.ids.save(),
-    partIds: Uint32Array.from(partIds),
+    partIds: Uint32Array.from([...partIds.values()].flat()),
     jointIds: joints.ids.save(),
     joints: JOINTS.pack(joints.options.filter((each) => !!each)),
   };
   const resolved = {
     settings: stepper.settings,
-    shapes: shapes.items.filter(({ geometry, parts }) => geometry ?? parts),
+    shapes: shapes.items.filter(({ geometry, children }) => geometry ?? children),
     definitions: Array.from(indices, (_, slot) => bodies.definitionOf(slot)),
     joints: [...joints.options],
-    partIds: new Map(bodies.parts),
+    partIds,
   };
   return { structure, resolved };
 }
@@ -154,11 +154,8 @@ function resolveBodies(
     const at = structure.bodies[slot];
     const definition = at === -1 ? undefined : (distinct[at] ??= definitionFor(at, bodies.definitionOf(slot)));
     definitions.push(definition);
-    if (!definition?.centred.parts) continue;
-    partIds.set(
-      slot,
-      definition.centred.parts.map(() => structure.partIds[parts++]),
-    );
+    const count = definition?.centred.children?.partCount;
+    if (count) partIds.set(slot, Array.from(structure.partIds.subarray(parts, (parts += count))));
   }
   ensure(parts === structure.partIds.length && definitions.length === structure.bodyIds.bySlot.length, 'bodyIds');
   checkIds('bodyIds', structure.bodyIds, structure.partIds, (slot) => definitions[slot] !== undefined);

@@ -39,6 +39,8 @@ export const Flag = {
   infiniteMass: 1 << 18,
   /** A part of a one-way body. Such a body always has parts. */
   oneWay: 1 << 19,
+  /** A static compound that is awake only because a child has changed. Its other parts, and what touches them, stay asleep. */
+  unmoved: 1 << 20,
 } as const;
 
 /** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */

@@ -39,7 +39,7 @@ export const Body = d.struct({
 });
 export type Body = d.Infer<typeof Body>;
 
-/** What only a few kernels need to know of a body. Parts have none of their own. */
+/** What only a few kernels need to know of a body or a part. */
 export const Material = d.struct({
   /** Along the body's own axes. */
   surfaceVelocity: d.vec3f,
@@ -54,7 +54,7 @@ export const Material = d.struct({
   damping: d.vec2f,
 });
 
-/** For a body, where its shape's origin lies in its frame; for a part, where it lies in its owner's. */
+/** For a body, where its shape's origin lies in its frame; for a part, where it lies from its owner's origin. */
 export const Frame = d.struct({ position: d.vec3f, rotation: d.vec4f });
 export type Frame = d.Infer<typeof Frame>;
 

@@ -55,8 +55,8 @@ export function principalAxes(form: (u: Triple, v: Triple) => number): Rotation 
 
 /** Sums the volume of pieces, and its first and second moments about a point that is near them. */
 export class Solid {
-  private readonly apex: Triple;
-  private volume = 0;
+  readonly apex: Triple;
+  volume = 0;
   private first = ZERO;
   /** A symmetric matrix, row by row. */
   private readonly second = new Float64Array(9);
@@ -101,6 +101,12 @@ export class Solid {
     for (const [u, v, weight] of [[centre, first, 2] as const, ...products])
       for (let at = 0; at < 9; at++)
         this.second[at] += ((u[(at / 3) | 0] * v[at % 3] + v[(at / 3) | 0] * u[at % 3]) * weight) / 2;
+  }
+
+  /** Another sum, times a factor. */
+  addSolid({ apex, volume, first, second }: Solid, factor = 1): void {
+    this.addAbout(apex, volume * factor, scale(first, factor), []);
+    for (let at = 0; at < 9; at++) this.second[at] += second[at] * factor;
   }
 
   properties(): MassProperties {

@@ -1,5 +1,6 @@
 import { Kind } from '../../generated/layout.ts';
 import type { Pose, Triple } from '../../math/algebra.ts';
+import type { Solid } from './mass.ts';
 import type { ChildMaterial, Shape } from './shape.ts';
 
 /** A shape as kernels take it. Its own frame is at its centre of mass, along its principal axes. */
@@ -22,19 +23,58 @@ export interface PreparedShape {
   readonly dataRow?: number;
   /** What it shares with its scaled copies. Holding it keeps it in the cache. */
   readonly basis?: object;
-  /** A compound's convex parts, with nesting flattened. */
-  /** Of a compound: whether any part is a mesh, and whether any has a density of its own. */
-  readonly hasMesh?: boolean;
-  readonly hasDensities?: boolean;
-  readonly parts?: readonly Part[];
+  /** Of a compound: its children, and the number that the next one gets. */
+  readonly children?: ChildTrie;
+  readonly nextNumber?: number;
+  /** Of a scaled compound, whose `basis` is the same compound without it. */
+  readonly scale?: Triple;
 }
 
-/** `pose` takes the part's own frame into the compound's. */
+/** What a body's record holds of a shape. */
+export type CentredShape = Omit<PreparedShape, 'source' | 'volume' | 'moments'>;
+
+/** A convex shape or a mesh within a compound. */
 export interface Part {
   readonly shape: PreparedShape;
+  /** Takes the part's own frame into the one that the compound was described in. */
   readonly pose: Pose;
   /** Absent if it has nothing of its own. */
   readonly material?: ChildMaterial;
+  /** The number of the child that it belongs to. */
+  readonly number: number;
+}
+
+/** A child as it was described, so `pose` is that of its shape's origin. */
+export interface Placement {
+  readonly shape: PreparedShape;
+  readonly pose: Pose;
+  readonly material?: ChildMaterial;
+}
+
+/** A numbered child of a compound. It has one part, unless it is a compound itself. */
+export interface Child extends Placement {
+  readonly number: number;
+  readonly parts: readonly Part[];
+}
+
+export interface Box {
+  readonly min: Triple;
+  readonly max: Triple;
+}
+
+/** A compound's children by number, with sums over their parts. See `child-trie.ts`. */
+export interface ChildTrie extends Box {
+  /** Each item covers `2^shift` numbers. They are children if that is 1. */
+  readonly shift: number;
+  readonly items: readonly (ChildTrie | Child | undefined)[];
+  readonly partCount: number;
+  readonly volume: number;
+  /** Whether any part is a mesh, and whether any has a density of its own. */
+  readonly hasMesh: boolean;
+  readonly hasDensities: boolean;
+  /** The mass of the parts that have their own density, and the volume of those that take the body's. */
+  readonly own: Solid;
+  readonly shared: Solid;
 }
 
 export interface Triangles {
@@ -53,6 +93,6 @@ export function withRounding(rows: Uint32Array, rounding: number): Pick<Prepared
 }
 
 /** A mesh or a plane. It has no mass and no support points, so it cannot be dynamic, be cast, or meet another. */
-export function isScenery({ kind, hasMesh }: PreparedShape): boolean {
-  return kind === Kind.mesh || kind === Kind.plane || hasMesh === true;
+export function isScenery({ kind, children }: PreparedShape): boolean {
+  return kind === Kind.mesh || kind === Kind.plane || children?.hasMesh === true;
 }

@@ -14,6 +14,9 @@ export interface ChildMaterial {
   readonly spinningResistance?: number;
   readonly frictionCombine?: 'average' | 'min' | 'max' | 'multiply';
   readonly restitutionCombine?: 'average' | 'min' | 'max' | 'multiply';
+  /** In the body's frame, however the child is turned. */
+  readonly surfaceVelocity?: Vector;
+  readonly particles?: { readonly bounce?: number; readonly drag?: number };
   readonly group?: number;
   readonly mask?: number;
   readonly sensor?: boolean;
@@ -24,6 +27,24 @@ export interface CompoundChild extends ChildMaterial {
   readonly shape: Shape;
   readonly position?: Vector;
   readonly rotation?: Quaternion;
+  /**
+   * What hits, contacts and events call it. Numbers must rise along the list. Default: the next, or for a compound, one
+   * for each of its parts.
+   */
+  readonly number?: number;
+}
+
+/** `null` gives a field back to the body. */
+export type ChildChanges = Partial<Pick<CompoundChild, 'shape' | 'position' | 'rotation'>> & {
+  readonly [Name in keyof ChildMaterial]?: ChildMaterial[Name] | null;
+};
+
+export interface CompoundShape {
+  readonly type: 'compound';
+  readonly children: readonly CompoundChild[];
+  readonly scale?: Vector;
+  /** The number that `addChild` gives next. Default: one more than the last child's. */
+  readonly nextNumber?: number;
 }
 
 export interface MeshShape {
@@ -87,7 +108,7 @@ export type Shape =
       readonly scale?: Vector;
       readonly rounding?: number;
     }
-  | { readonly type: 'compound'; readonly children: readonly CompoundChild[]; readonly scale?: Vector }
+  | CompoundShape
   | MeshShape
   | QuadShape
   | HeightfieldShape;

@@ -113,6 +113,7 @@ export const updateFatBounds = wideKernel((slot) => {
     keepFatBounds(slot);
     return;
   }
+  if (hasFlag(flags, Flag.part)) body.flags = flags & ~d.u32(Flag.edited);
   const isDynamic = hasFlag(flags, Flag.dynamic);
   const displacement = motion.velocity * Core.$.params.timeStep;
   const angle = std.length(motion.spin) * Core.$.params.timeStep;
@@ -144,7 +145,7 @@ export const updateFatBounds = wideKernel((slot) => {
   proxy.previous = FatBounds(old);
   proxy.fatBounds = FatBounds(fresh);
   if (arePairsInvalid) {
-    body.flags = flags & ~d.u32(Flag.pairsInvalid);
+    body.flags &= ~d.u32(Flag.pairsInvalid);
     Core.$.nodes[slot].ease = d.vec3f(1);
   }
   maxCounter(Broadphase.counters.regrid, 1);

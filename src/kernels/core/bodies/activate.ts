@@ -8,7 +8,7 @@ import { hasFlag } from './flags.ts';
 /** Wakes an edited body, given its earlier flags. If it was inactive, the next step also wakes what it touched. */
 export function activate(slot: number, before: number): void {
   'use gpu';
-  Core.$.bodies[slot].flags |= Flag.awake | Flag.edited;
+  Core.$.bodies[slot].flags = (Core.$.bodies[slot].flags & ~d.u32(Flag.unmoved)) | Flag.awake | Flag.edited;
   activateBlock(slot);
   maxCounter(Core.counters.anyActive, 1);
   if (hasFlag(before, Flag.anyType) && !hasFlag(before, Flag.awake)) maxCounter(Core.counters.editedInactive, 1);

@@ -45,13 +45,22 @@ export const placeParts = kernel((slot) => {
   const part = Core.$.bodies[slot];
   if (!hasFlag(part.flags, Flag.part)) return;
   const ownerFlags = Core.$.bodies[part.owner].flags;
-  if (!hasFlag(part.flags | ownerFlags, Flag.awake)) return;
+  const hasMoved = (ownerFlags & (Flag.awake | Flag.unmoved)) === Flag.awake;
+  if (!hasMoved && !hasFlag(part.flags, Flag.awake)) return;
   setEnabled(slot, !hasFlag(ownerFlags, Flag.disabled));
-  // A part whose pairs are invalid stays awake until a step has rebuilt them.
-  const isAwake = hasFlag(ownerFlags, Flag.awake) || hasFlag(part.flags, Flag.pairsInvalid);
-  part.flags = (part.flags & ~d.u32(Flag.awake | Flag.edited)) | std.select(d.u32(0), d.u32(Flag.awake), isAwake);
+  // A part that has been edited stays awake until a step has seen it.
+  const isAwake = hasMoved || hasFlag(part.flags, Flag.pairsInvalid | Flag.edited);
+  part.flags = (part.flags & ~d.u32(Flag.awake)) | std.select(d.u32(0), d.u32(Flag.awake), isAwake);
   activateBlock(slot);
-  const pose = inWorld(part.owner, Core.$.frames[slot]);
+  const origin = Core.$.frames[part.owner];
+  const frame = Core.$.frames[slot];
+  const pose = inWorld(
+    part.owner,
+    Frame({
+      position: origin.position + rotate(origin.rotation, frame.position),
+      rotation: compose(origin.rotation, frame.rotation),
+    }),
+  );
   const owner = Core.$.motions[part.owner];
   const lever = pose.position - Core.$.bodies[part.owner].position;
   Core.$.motions[slot].velocity = owner.velocity + std.cross(owner.spin, lever);

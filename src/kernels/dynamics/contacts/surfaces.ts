@@ -43,7 +43,7 @@ export const prepareSurfaces = kernel((index) => {
   const partA = Contacts.$.patches[index].partA;
   const frictions = d.vec2f(Core.$.materials[partA].staticFriction, Core.$.materials[contact.frame].staticFriction);
   const staticFriction = combine(partA, contact.frame, frictions).x;
-  const velocity = surfaceVelocityOf(contact.b) - surfaceVelocityOf(contact.a);
+  const velocity = surfaceVelocityOf(contact.frame) - surfaceVelocityOf(partA);
   const slip = alongTangents(index, velocity);
   if (staticFriction > 0 && std.length(slip) > CONVEYOR_ROUNDING * std.length(velocity)) {
     Contacts.$.patches[index].surfaceSlip = d.vec2f(slip);

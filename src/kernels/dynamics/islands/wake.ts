@@ -30,11 +30,17 @@ export function wakeEither(a: number, b: number): void {
   maxCounter(Islands.counters.waking, 1);
 }
 
+function isUnchanged(slot: number, owner: number): boolean {
+  'use gpu';
+  return hasFlag(Core.$.bodies[owner].flags, Flag.unmoved) && !isAwake(slot);
+}
+
 /** One pair, after edits: wakes what touched a body that has been changed or removed. */
 export const wakeTouching = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if ((pair.state & POINT_COUNT) > 0) wakeEither(pair.ownerA, pair.ownerB);
+  if ((pair.state & POINT_COUNT) === 0 || isUnchanged(pair.a, pair.ownerA) || isUnchanged(pair.b, pair.ownerB)) return;
+  wakeEither(pair.ownerA, pair.ownerB);
 });
 
 /** One body: wakes itself if its island's root was stamped in this pass. */

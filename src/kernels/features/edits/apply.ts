@@ -1,20 +1,21 @@
 /** Applies the queued host writes (the command buffer) to bodies. */
 import { d, std } from 'typegpu';
 import { activate, setEnabled } from '../../core/bodies/activate.ts';
-import { hasFlag } from '../../core/bodies/flags.ts';
+import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
 import { centreAt, poseOf, setPose } from '../../core/bodies/frames.ts';
 import { addImpulse, addLoad } from '../../core/bodies/impulses.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
-import { turnBetween } from '../../core/math/quaternion.ts';
+import { compose, rotate, rotationBy, turnBetween } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { Frame, Material } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { Joints } from '../../dynamics/joints/state.ts';
+import { Kind } from '../../shapes/registry.ts';
 import { Change } from './constants.ts';
 import { Edits } from './state.ts';
 
-function rebuild(index: number): void {
+function copyShape(index: number): void {
   'use gpu';
   const edit = Edits.$.edits[index];
   const original = Edits.$.edits[edit.original];
@@ -28,12 +29,37 @@ function rebuild(index: number): void {
   body.data = original.body.data;
   body.child = original.body.child;
   body.id = edit.id;
+}
+
+function rebuild(index: number): void {
+  'use gpu';
+  const original = Edits.$.edits[Edits.$.edits[index].original];
+  const body = Core.$.bodies[Edits.$.edits[index].slot];
+  copyShape(index);
   const kept = std.select(
     d.u32(0),
     body.flags & (Flag.disabled | Flag.jointed | Flag.faulty),
     hasFlag(original.body.flags, Flag.anyType),
   );
   body.flags = original.body.flags | kept | Flag.pairsInvalid;
+}
+
+/** Moves a body's record to its new centre of mass. Each point of the body keeps its place and its velocity. */
+function recentre(index: number): void {
+  'use gpu';
+  const edit = Edits.$.edits[index];
+  const body = Core.$.bodies[edit.slot];
+  const motion = Core.$.motions[edit.slot];
+  const lever = rotate(body.rotation, edit.position);
+  const timeStep = edit.velocity.x;
+  // A kinematic target is reached along a chord.
+  const chord = (rotate(rotationBy(motion.spin * timeStep), lever) - lever) / timeStep;
+  motion.velocity += std.select(std.cross(motion.spin, lever), chord, hasFlag(body.flags, Flag.hasTarget));
+  body.position += lever;
+  body.rotation = std.normalize(compose(body.rotation, edit.rotation));
+  copyShape(index);
+  if (kindOf(body.flags) !== Kind.compound)
+    body.flags = (body.flags & ~d.u32(Flag.kind)) | Kind.compound | Flag.pairsInvalid;
 }
 
 /** The edit's pose, with the body's own for any part that it lacks. */
@@ -56,6 +82,7 @@ function setState(index: number): void {
     if (hasFlag(edit.changes, Change.definition)) rebuild(index);
     setPose(edit.slot, pose);
   }
+  if (hasFlag(edit.changes, Change.children)) recentre(index);
   if (hasFlag(edit.changes, Change.velocity)) motion.velocity = d.vec3f(edit.velocity);
   if (hasFlag(edit.changes, Change.spin)) motion.spin = d.vec3f(edit.spin);
   if (hasFlag(edit.changes, Change.velocity | Change.spin)) body.flags &= ~d.u32(Flag.hasTarget | Flag.reachedTarget);
@@ -123,11 +150,14 @@ export const applyEdits = kernel((first) => {
   // A new body's records are written before they are read. The other way round, each fresh page of memory faults twice.
   let before = d.u32(0);
   if (!hasFlag(Edits.$.edits[first].changes, Change.add)) before = Core.$.bodies[slot].flags;
+  let isUnmoved = hasFlag(before, Flag.static) && (before & (Flag.awake | Flag.unmoved)) !== Flag.awake;
   for (let index = d.u32(first); index !== NONE; index = Edits.$.edits[index].next) {
+    isUnmoved = isUnmoved && hasFlag(Edits.$.edits[index].changes, Change.children);
     if (hasFlag(Edits.$.edits[index].changes, Change.impulse | Change.force)) applyLoad(index);
     else if (hasFlag(Edits.$.edits[index].changes, Change.target)) setTarget(index);
     else if (hasFlag(Edits.$.edits[index].changes, Change.attachA | Change.attachB)) attach(index);
     else setState(index);
   }
   activate(slot, before);
+  if (isUnmoved && kindOf(before) === Kind.compound) Core.$.bodies[slot].flags |= Flag.unmoved;
 });

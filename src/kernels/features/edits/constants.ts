@@ -24,4 +24,9 @@ export const Change = {
   /** A new joint records this body's pose, as its body a or b. */
   attachA: 1 << 14,
   attachB: 1 << 15,
+  /**
+   * A child has changed, and with it the body's bounds and mass. `Edit.position` and `rotation` are its new centre and
+   * axes in its old ones, and `velocity.x` is the time step.
+   */
+  children: 1 << 16,
 } as const;

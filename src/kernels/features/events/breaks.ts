@@ -22,6 +22,8 @@ export const postBreaks = kernel((at, writes) => {
       a: 0,
       b: id,
       passStamp: passStamp(),
+      sensorChildren: 0,
+      children: d.vec2u(),
     }),
     writes,
   );

@@ -14,20 +14,33 @@ import { numberOf } from '../../shapes/storage/meshes.ts';
 import { Report } from './schemas.ts';
 import { Events } from './state.ts';
 
-/** Its `childA` is `NONE` if either body has been removed or rebuilt since the step. */
+/** Which child or triangle of each body a pair is between; otherwise 0. */
+export function childrenOf(index: number): d.v2u {
+  'use gpu';
+  const pair = Pairs.$.pairs[index];
+  const b = Core.$.bodies[pair.b];
+  let childB = std.select(b.child, d.u32(0), b.child === NONE);
+  if (b.child === NONE && pair.triangle !== NONE) childB = numberOf(b.data + pair.triangle);
+  return d.vec2u(Core.$.bodies[pair.a].child, childB);
+}
+
+/** Its `childA` is `NONE` if either body or child has been removed or rebuilt since the step. */
 function reportOf(index: number, point: d.v3f, normal: d.v3f, separation: number, impulse: number): Report {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   const bodyA = Core.$.bodies[pair.ownerA];
   const bodyB = Core.$.bodies[pair.ownerB];
-  const isVoid = hasFlag(bodyA.flags | bodyB.flags, Flag.pairsInvalid);
-  let childB = Core.$.bodies[pair.b].child;
-  if (childB === NONE && !isVoid) childB = numberOf(Core.$.bodies[pair.b].data + pair.triangle);
+  const isVoid = hasFlag(
+    bodyA.flags | bodyB.flags | Core.$.bodies[pair.a].flags | Core.$.bodies[pair.b].flags,
+    Flag.pairsInvalid,
+  );
+  let children = d.vec2u(NONE);
+  if (!isVoid) children = childrenOf(index);
   return Report({
     a: bodyA.id,
     b: bodyB.id,
-    childA: std.select(Core.$.bodies[pair.a].child, d.u32(NONE), isVoid),
-    childB,
+    childA: children.x,
+    childB: children.y,
     point,
     normal,
     depth: -separation,

@@ -5,6 +5,7 @@
 import { d, std } from 'typegpu';
 import { INACTIVE, SENSOR, SENSOR_OVERLAP } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
+import { isSensor } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE, Trait } from '../../core/constants.ts';
 import { addToCounter, passStamp } from '../../core/counters.ts';
@@ -17,6 +18,7 @@ import { gapsOf } from '../../dynamics/contacts/contact.ts';
 import { Contacts } from '../../dynamics/contacts/state.ts';
 import { displacementsOf, PairMotion, relative, velocitiesOf } from '../../dynamics/contacts/velocities.ts';
 import { EventKind } from './constants.ts';
+import { childrenOf } from './contacts.ts';
 import { post } from './post.ts';
 import { Event } from './schemas.ts';
 import { Events } from './state.ts';
@@ -79,6 +81,18 @@ export const recordSensors = kernel((at) => {
   touch.touchedAt = passStamp();
 });
 
+function isSensorChild(slot: number): number {
+  'use gpu';
+  return d.u32(isSensor(slot) && !isSensor(Core.$.bodies[slot].owner));
+}
+
+/** A pair's slot may have gone to other shapes since its last report. */
+function areOfSameTouch(first: Event, second: Event): boolean {
+  'use gpu';
+  const areSameBodies = first.a === second.a && first.b === second.b && first.sensorChildren === second.sensorChildren;
+  return areSameBodies && (first.sensorChildren === 0 || std.allEq(first.children, second.children));
+}
+
 /**
  * One pair: posts its changes since the last report. Runs twice: to count, and then to write and update its `Touch`.
  */
@@ -103,13 +117,19 @@ export const postTouches = kernel((index, writes) => {
     a: touch.a,
     b: touch.b,
     passStamp: passStamp(),
+    sensorChildren: touch.sensorChildren,
+    children: touch.children,
   });
   const now = Event(event);
   now.point = d.vec3f(touch.point);
   now.normal = d.vec3f(touch.normal);
   now.a = Core.$.bodies[pair.ownerA].id;
   now.b = Core.$.bodies[pair.ownerB].id;
-  const persists = touches && touch.isReported !== 0 && now.a === touch.a && now.b === touch.b;
+  if (touches) {
+    now.children = childrenOf(index);
+    now.sensorChildren = isSensorChild(pair.a) | (isSensorChild(pair.b) << 1);
+  }
+  const persists = touches && touch.isReported !== 0 && areOfSameTouch(event, now);
   if (touch.isReported !== 0 && !persists) post(event, writes);
   now.kind = EventKind.begin;
   if (touches && !persists) post(now, writes);
@@ -121,4 +141,6 @@ export const postTouches = kernel((index, writes) => {
   touch.touchedLastStep = d.u32(touch.touchedAt >>> 1 === passStamp() >>> 1 && pair.a !== NONE);
   touch.a = now.a;
   touch.b = now.b;
+  touch.children = d.vec2u(now.children);
+  touch.sensorChildren = now.sensorChildren;
 });

@@ -17,6 +17,9 @@ export const Touch = d.struct({
   touchedLastStep: d.u32,
   stepImpulse: d.f32,
   next: d.vec2u,
+  /** As in `Event`, for the last report. */
+  children: d.vec2u,
+  sensorChildren: d.u32,
 });
 
 /** An event of one pair of parts or triangles, or of a joint. The host merges those of the same two bodies. */
@@ -28,6 +31,9 @@ export const Event = d.struct({
   a: d.u32,
   b: d.u32,
   passStamp: d.u32,
+  /** Bit 0 if a's child is a sensor on a body that is not one, and bit 1 if b's is. Each such child has its own events. */
+  sensorChildren: d.u32,
+  children: d.vec2u,
 });
 export type Event = d.Infer<typeof Event>;
 

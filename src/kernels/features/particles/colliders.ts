@@ -47,7 +47,7 @@ export const boundColliders = kernel((slot) => {
   collider.bounce = Core.$.materials[slot].bounce;
   collider.drag = Core.$.materials[slot].drag;
   collider.oneWay = oneWayOf(slot);
-  collider.surfaceVelocity = surfaceVelocityOf(body.owner);
+  collider.surfaceVelocity = surfaceVelocityOf(slot);
   collider.id = Core.$.bodies[body.owner].id;
 
   let centre = d.vec3f(body.position);

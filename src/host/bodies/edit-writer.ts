@@ -1,0 +1,77 @@
+import { Body, Edit } from '../../generated/layout.ts';
+import { Change } from '../../kernels/features/edits/constants.ts';
+import { ZERO, type Pose, type Rotation } from '../../math/algebra.ts';
+import type { CentredShape } from '../../shapes/core/prepared.ts';
+import type { Ids } from '../core/ids.ts';
+import { writeFrame, writeShape } from './body-record.ts';
+import type { EditQueue } from './edit-queue.ts';
+import type { Geometry } from './geometry.ts';
+import { writeMaterial, type Material } from './material.ts';
+
+/**
+ * Accumulated over every body that the world has held, so that a step can skip unused stages: bit masks of shape kinds
+ * and traits, and the range of dynamic masses.
+ */
+export interface BodyFeatures {
+  kinds: number;
+  traits: number;
+  bouncy: boolean;
+  /** Whether any user kernel reads contacts. */
+  readsContacts: boolean;
+  lightest: number;
+  heaviest: number;
+}
+
+export const NO_FEATURES: BodyFeatures = {
+  kinds: 0,
+  traits: 0,
+  bouncy: false,
+  readsContacts: false,
+  lightest: Number.MAX_VALUE,
+  heaviest: 0,
+};
+
+/** What the edits of bodies and of their parts are written to. */
+export interface EditTarget {
+  readonly ids: Ids;
+  readonly edits: EditQueue;
+  readonly geometry: Geometry;
+  readonly history: BodyFeatures;
+}
+
+/** `toOwnAxes` turns the axes that the body's shape was described in into those of the slot's record. */
+export function writeMaterialEdit(
+  { edits: { records }, history }: EditTarget,
+  at: number,
+  material: Material,
+  attraction: number,
+  toOwnAxes: Rotation,
+): void {
+  writeMaterial(records, at, material, attraction, toOwnAxes);
+  history.traits |= records.words[at + Edit.body + Body.traits];
+  history.bouncy ||= material.restitution > 0;
+}
+
+export function writeShapeEdit(
+  { ids, edits: { records }, geometry, history }: EditTarget,
+  at: number,
+  owner: number,
+  shape: CentredShape,
+  frame: Pose,
+  flags: number,
+  child: number,
+): void {
+  writeShape(records, at + Edit.body, shape, geometry.rowOf(shape), flags, child);
+  writeFrame(records, at + Edit.frame, frame);
+  records.words[at + Edit.owner] = owner;
+  records.words[at + Edit.id] = ids.idOf(owner);
+  history.kinds |= 1 << shape.kind;
+}
+
+export function clearSlot(edits: EditQueue, slot: number): void {
+  const { records } = edits;
+  const at = edits.add(slot, Change.definition | Change.velocity | Change.spin);
+  records.setVector(at + Edit.velocity, ZERO);
+  records.setVector(at + Edit.spin, ZERO);
+  records.words.fill(0, at + Edit.body, at + Edit.original).fill(0, at + Edit.owner, at + Edit.words);
+}
