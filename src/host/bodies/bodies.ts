@@ -80,8 +80,8 @@ export class Bodies {
     for (let slot = 0; slot < Math.max(definitions.length, this.definitions.length); slot++) {
       const [old, definition] = [this.definitions[slot], definitions[slot]];
       if (old === definition) continue;
-      if (old) this.geometry.use(old.centred, -1);
-      if (definition) this.geometry.use(definition.centred, 1);
+      if (old) this.useShape(old, -1);
+      if (definition) this.useShape(definition, 1);
     }
     this.ids.load(ids);
     this.definitions = definitions;
@@ -262,7 +262,7 @@ export class Bodies {
     if (isRebuilt) {
       records.words[at + Edit.owner] = slot;
       records.words[at + Edit.id] = this.ids.idOf(slot);
-      this.geometry.use(definition.centred, 1);
+      this.useShape(definition, 1);
       if (flags === 0 && !definition.centred.children && this.edits.shareTemplate(at, definition)) return;
     }
     this.writeMaterial(at, definition);
@@ -292,8 +292,13 @@ export class Bodies {
     }
   }
 
-  private detachShape(slot: number, { centred }: BodyDefinition): void {
-    this.geometry.use(centred, -1);
-    if (centred.children) this.parts.detach(slot);
+  /** Parts count the uses of their own shapes. */
+  private useShape({ shape, centred }: BodyDefinition, change: 1 | -1): void {
+    if (!centred.children) this.geometry.use(shape, change);
+  }
+
+  private detachShape(slot: number, definition: BodyDefinition): void {
+    this.useShape(definition, -1);
+    if (definition.centred.children) this.parts.detach(slot);
   }
 }

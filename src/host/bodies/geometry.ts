@@ -1,5 +1,6 @@
 import type { Backend } from '../../backends/backend.ts';
 import { Kind } from '../../generated/layout.ts';
+import { MeshWord } from '../../kernels/shapes/storage/constants.ts';
 import { ShapeCache } from '../../shapes/cache.ts';
 import { partsOf } from '../../shapes/compound.ts';
 import type { CentredShape, PreparedShape } from '../../shapes/core/prepared.ts';
@@ -7,8 +8,6 @@ import { unitCube } from '../../shapes/hulls/prepare.ts';
 import { cellsOf } from '../../shapes/meshes/cells.ts';
 import { Regions, type Region } from '../core/regions.ts';
 
-/** The word of a mesh's header that has the row of its grid. */
-const CELLS_WORD = 2;
 /** Shapes start on a cache line, so that a triangle, or a node and its sibling, takes only one. */
 const LINE_ROWS = 4;
 /** How many unused shapes stay cached, as queries and spawners tend to use them again. */
@@ -19,13 +18,17 @@ interface Stored extends Region {
   cells?: Region;
 }
 
+/** A heightfield is a grid already, and a scaled mesh uses its original's. */
+const needsCells = ({ kind, source, original }: PreparedShape): boolean =>
+  kind === Kind.mesh && source.type !== 'heightfield' && !original;
+
 /** Keeps hulls and meshes in the `geometry` buffer, once each, for as long as they are used. */
 export class Geometry {
   readonly shapeCache = new ShapeCache();
   private readonly backend: Backend;
   private readonly stored = new Map<CentredShape, Stored>();
-  private readonly idle = new Set<CentredShape>();
-  private readonly withoutCells = new Set<CentredShape>();
+  private readonly idle = new Set<PreparedShape>();
+  private readonly withoutCells = new Set<PreparedShape>();
   private readonly rows = new Regions();
 
   constructor(backend: Backend) {
@@ -51,26 +54,32 @@ export class Geometry {
     for (const shape of this.withoutCells) {
       const stored = this.stored.get(shape)!;
       stored.cells = this.upload(cellsOf(shape.geometry!));
-      this.backend.write('geometry', 4 * stored.first + CELLS_WORD, Uint32Array.of(stored.cells.first));
+      this.backend.write('geometry', 4 * stored.first + MeshWord.cells, Uint32Array.of(stored.cells.first));
       this.withoutCells.delete(shape);
     }
   }
 
   /** Changes a stored shape's reference count. */
-  use(shape: CentredShape, change: 1 | -1): void {
+  use(shape: PreparedShape, change: 1 | -1): void {
     const stored = shape.geometry && this.stored.get(shape);
     if (!stored) return;
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
     else this.idle.delete(shape);
-    if (shape.kind === Kind.mesh && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
+    if (needsCells(shape) && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
     else this.withoutCells.delete(shape);
   }
 
   private storeOne(shape: PreparedShape): void {
     if (!shape.geometry || this.stored.has(shape)) return;
-    this.stored.set(shape, { ...this.upload(shape.geometry), users: 0 });
+    if (shape.original) this.storeOne(shape.original);
+    this.stored.set(shape, { ...this.upload(this.wordsOf(shape)), users: 0 });
     this.idle.add(shape);
+    if (shape.original) this.use(shape.original, 1);
+  }
+
+  private wordsOf({ geometry, original }: PreparedShape): Uint32Array {
+    return original ? geometry!.with(MeshWord.original, this.rowOf(original)) : geometry!;
   }
 
   private upload(words: Uint32Array): Region {
@@ -81,18 +90,19 @@ export class Geometry {
     return region;
   }
 
-  private evictIdle(wanted: ReadonlySet<CentredShape>): void {
+  private evictIdle(wanted: ReadonlySet<PreparedShape>): void {
     for (const shape of this.idle) {
       if (this.idle.size <= MAX_IDLE) return;
       if (!wanted.has(shape)) this.evict(shape);
     }
   }
 
-  private evict(shape: CentredShape): void {
+  private evict(shape: PreparedShape): void {
     const stored = this.stored.get(shape)!;
     this.rows.release(stored);
     if (stored.cells) this.rows.release(stored.cells);
     this.stored.delete(shape);
     this.idle.delete(shape);
+    if (shape.original) this.use(shape.original, -1);
   }
 }

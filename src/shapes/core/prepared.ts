@@ -28,6 +28,8 @@ export interface PreparedShape {
   readonly nextNumber?: number;
   /** Of a scaled compound, whose `basis` is the same compound without it. */
   readonly scale?: Triple;
+  /** Of a scaled mesh: the mesh whose rows it reads. */
+  readonly original?: PreparedShape;
 }
 
 /** What a body's record holds of a shape. */

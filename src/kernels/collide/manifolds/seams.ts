@@ -61,7 +61,7 @@ function viewOf(index: number, end: number): View {
     pair: index,
     own: std.select(pair.a, pair.b, end === 1),
     surface: std.select(pair.b, pair.a, end === 1),
-    triangle: std.select(Core.$.bodies[pair.b].data + pair.triangle, d.u32(NONE), pair.triangle === NONE),
+    triangle: pair.triangle,
     end,
   });
 }

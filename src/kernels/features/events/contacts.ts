@@ -10,7 +10,7 @@ import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { Contacts } from '../../dynamics/contacts/state.ts';
 import { Graph } from '../../dynamics/graph/state.ts';
-import { numberOf } from '../../shapes/storage/meshes.ts';
+import { triangleAt } from '../../shapes/storage/meshes.ts';
 import { Report } from './schemas.ts';
 import { Events } from './state.ts';
 
@@ -20,7 +20,7 @@ export function childrenOf(index: number): d.v2u {
   const pair = Pairs.$.pairs[index];
   const b = Core.$.bodies[pair.b];
   let childB = std.select(b.child, d.u32(0), b.child === NONE);
-  if (b.child === NONE && pair.triangle !== NONE) childB = numberOf(b.data + pair.triangle);
+  if (b.child === NONE && pair.triangle !== NONE) childB = triangleAt(b.data, pair.triangle).number;
   return d.vec2u(Core.$.bodies[pair.a].child, childB);
 }
 
