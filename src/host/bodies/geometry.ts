@@ -2,7 +2,8 @@ import type { Backend } from '../../backends/backend.ts';
 import { Kind } from '../../generated/layout.ts';
 import { MeshWord } from '../../kernels/shapes/storage/constants.ts';
 import { ShapeCache } from '../../shapes/cache.ts';
-import type { PreparedShape } from '../../shapes/core/prepared.ts';
+import { partsOf } from '../../shapes/compound.ts';
+import type { CentredShape, PreparedShape } from '../../shapes/core/prepared.ts';
 import { isEdited, type EditedField } from '../../shapes/heightfields/edit.ts';
 import { unitCube } from '../../shapes/hulls/prepare.ts';
 import { cellsOf } from '../../shapes/meshes/cells.ts';
@@ -23,15 +24,11 @@ interface Stored extends Region {
 const needsCells = ({ kind, source, original }: PreparedShape): boolean =>
   kind === Kind.mesh && source.type !== 'heightfield' && !original;
 
-/** The shapes that must stay stored while this one is. */
-const needsOf = ({ original, parts = [] }: PreparedShape): PreparedShape[] =>
-  original ? [original] : parts.map(({ shape }) => shape);
-
 /** Keeps hulls and meshes in the `geometry` buffer, once each, for as long as they are used. */
 export class Geometry {
   readonly shapeCache = new ShapeCache();
   private readonly backend: Backend;
-  private readonly stored = new Map<PreparedShape, Stored>();
+  private readonly stored = new Map<CentredShape, Stored>();
   private readonly idle = new Set<PreparedShape>();
   private readonly withoutCells = new Set<PreparedShape>();
   private readonly rows = new Regions();
@@ -43,14 +40,16 @@ export class Geometry {
   }
 
   /** A stored shape's row, for `Body.data`. Shapes with no rows of their own get the unit cube's. */
-  rowOf(shape: PreparedShape): number {
+  rowOf(shape: CentredShape): number {
     return shape.geometry ? this.stored.get(shape)!.first + (shape.dataRow ?? 0) : 0;
   }
 
   /** Makes sure that these shapes are stored. It may throw for lack of room, but changes nothing that a body has. */
   store(shapes: readonly PreparedShape[]): void {
-    if (this.idle.size > MAX_IDLE || this.hasIdleEdits) this.evictIdle(new Set(shapes));
-    for (const shape of shapes) this.storeOne(shape);
+    const wanted = new Set(shapes);
+    for (const shape of wanted) if (shape.children) for (const part of partsOf(shape)) wanted.add(part.shape);
+    if (this.idle.size > MAX_IDLE || this.hasIdleEdits) this.evictIdle(wanted);
+    for (const shape of wanted) this.storeOne(shape);
   }
 
   /**
@@ -83,7 +82,7 @@ export class Geometry {
 
   /** Changes a stored shape's reference count. */
   use(shape: PreparedShape, change: 1 | -1): void {
-    const stored = (shape.geometry ?? shape.parts) && this.stored.get(shape);
+    const stored = shape.geometry && this.stored.get(shape);
     if (!stored) return;
     stored.users += change;
     if (stored.users === 0) this.idle.add(shape);
@@ -94,14 +93,11 @@ export class Geometry {
   }
 
   private storeOne(shape: PreparedShape): void {
-    if ((!shape.geometry && !shape.parts) || this.stored.has(shape)) return;
-    for (const needed of needsOf(shape)) this.storeOne(needed);
-    this.stored.set(shape, {
-      ...(shape.geometry ? this.upload(this.wordsOf(shape)) : { first: 0, size: 0 }),
-      users: 0,
-    });
+    if (!shape.geometry || this.stored.has(shape)) return;
+    if (shape.original) this.storeOne(shape.original);
+    this.stored.set(shape, { ...this.upload(this.wordsOf(shape)), users: 0 });
     this.idle.add(shape);
-    for (const needed of needsOf(shape)) this.use(needed, 1);
+    if (shape.original) this.use(shape.original, 1);
   }
 
   private wordsOf(shape: PreparedShape): Uint32Array {
@@ -131,6 +127,6 @@ export class Geometry {
     if (stored.cells) this.rows.release(stored.cells);
     this.stored.delete(shape);
     this.idle.delete(shape);
-    for (const needed of needsOf(shape)) this.use(needed, -1);
+    if (shape.original) this.use(shape.original, -1);
   }
 }
