@@ -1,5 +1,6 @@
 import { together, type Eventually } from '../backends/eventually.ts';
 import { COUNTERS } from '../generated/layout.ts';
+import { addChild, removeChild, setChild } from '../host/bodies/children.ts';
 import {
   descriptionOf,
   massPropertiesOf,
@@ -48,6 +49,7 @@ import { snapshotOf } from '../host/snapshots/save.ts';
 import { beginStep, createState, type HostState } from '../host/state/state.ts';
 import { readCounts, readVolumes, type Counts, type Volumes } from '../host/step/inspection.ts';
 import { timingOf, type Timing } from '../host/step/timing.ts';
+import { setHeights } from '../host/terrain/set-heights.ts';
 import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
 import { ANY, checkNumbers, copyOf, describe, LOAD } from '../input/values.ts';
@@ -65,6 +67,7 @@ import {
   type Destination,
 } from '../options/bodies.ts';
 import { characterMove, type CharacterMove } from '../options/characters.ts';
+import { heightsEdit } from '../options/heights.ts';
 import { jointChanges, jointOptions, type JointChanges, type JointOptions } from '../options/joints.ts';
 import {
   kernelUse,
@@ -99,9 +102,10 @@ import {
   type ShapeCast,
 } from '../options/queries.ts';
 import type { Scene } from '../options/scene.ts';
+import { childChanges, childOptions, namedChild } from '../options/shapes.ts';
 import { duration, namedGravity, stepCount, type Bounds, type Settings } from '../options/world.ts';
 import { run } from '../pipeline/commands.ts';
-import type { Vector } from '../shapes/core/shape.ts';
+import type { ChildChanges, CompoundChild, HeightsEdit, Vector } from '../shapes/core/shape.ts';
 import type { Engine } from './engine.ts';
 
 /** What a read or a query gives: the value itself in a world made with `backend: 'cpu'`, and a promise in any other. */
@@ -221,12 +225,37 @@ export class World<Direct extends boolean = false> {
     this.live().bodies.set('setBodies', this.slotsOf('setBodies', ids), changes);
   }
 
+  /** Changes a block of a heightfield's heights. What is near it wakes, and what it would bury is lifted. */
+  setHeights(id: number, edit: HeightsEdit): void {
+    check('setHeights', heightsEdit, edit);
+    setHeights(this.flushed(), id, edit);
+  }
+
   removeBody(id: number): void {
     this.remove('removeBody', this.slotOf('removeBody', id));
   }
 
   removeBodies(ids: ArrayLike<number>): void {
     this.remove('removeBodies', this.slotsOf('removeBodies', ids));
+  }
+
+  /** Adds a child to a body's compound, and gives its number. A body of another shape gets that as its child 0. */
+  addChild(id: number, child: Omit<CompoundChild, 'number'>): number {
+    check('addChild', childOptions, child);
+    return addChild(this.live(), id, child);
+  }
+
+  /** Changes the fields given and keeps the rest. */
+  setChild(id: number, child: number, changes: ChildChanges): void {
+    check('setChild', namedChild, { child });
+    check('setChild', childChanges, changes);
+    setChild(this.live(), id, child, changes);
+  }
+
+  /** The other children keep their numbers, and this one is not given out again. */
+  removeChild(id: number, child: number): void {
+    check('removeChild', namedChild, { child });
+    removeChild(this.live(), id, child);
   }
 
   /** Whether an id names a body of this world now. */
