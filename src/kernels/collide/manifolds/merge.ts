@@ -31,59 +31,69 @@ import { Pairs } from '../pairs/state.ts';
 import { addReduced, addWeighted } from '../reduce/four-points.ts';
 import { isPoint, NO_POINT, singlePoint, type ContactPoints } from '../reduce/points.ts';
 
-function isFree(at: number): boolean {
+/** A list of leaves through `next`, and the deepest of them: the first of equals, but a face contact before an edge's. */
+const List = d.struct({ first: d.u32, last: d.u32, deepest: d.u32, least: d.f32 });
+type List = d.Infer<typeof List>;
+
+function emptyList(): List {
   'use gpu';
-  return Midphase.$.leaves[at].count > 0 && Midphase.$.leaves[at].cluster === NONE;
+  return List({ first: NONE, last: NONE, deepest: NONE, least: FAR });
 }
 
-/** Prefers a face contact to an edge contact as deep, and then the first of equals. `NONE` if no leaf is free. */
-function deepestFree(first: number, end: number): number {
+function append(list: d.ref<List>, at: number): void {
   'use gpu';
-  let best = d.u32(NONE);
-  let least = d.f32(FAR);
-  for (let at = d.u32(first); at < end; at++) {
-    const gap = Midphase.$.leaves[at].points[0].w - DEEPEST_POINT_BIAS * d.f32(Midphase.$.leaves[at].isFace);
-    if (!isFree(at) || gap >= least) continue;
-    best = at;
-    least = gap;
-  }
-  return best;
+  const leaf = Midphase.$.leaves[at];
+  const gap = leaf.points[0].w - DEEPEST_POINT_BIAS * d.f32(leaf.isFace);
+  if (list.$.last === NONE) list.$.first = at;
+  else Midphase.$.leaves[list.$.last].next = at;
+  leaf.next = NONE;
+  list.$.last = at;
+  list.$.deepest = std.select(at, list.$.deepest, gap >= list.$.least);
+  list.$.least = std.min(list.$.least, gap);
 }
 
-/** Some of a pair's leaves: those of the seed's cluster, and of their points those with a gap up to `ceiling`. */
-const Cluster = d.struct({ first: d.u32, end: d.u32, seed: d.u32, ceiling: d.f32 });
+/** Above every point, and below the unused ones. */
+const NO_CEILING = FAR / 2;
+
+/** A list of leaves, and of their points those with a gap up to `ceiling`. */
+const Cluster = d.struct({ first: d.u32, seed: d.u32, ceiling: d.f32 });
 type Cluster = d.Infer<typeof Cluster>;
 
-/** Puts the free leaves that are like the seed into its cluster, and returns how many those are. */
-function gather(cluster: Cluster, sineSquared: number): number {
+/** Takes the deepest of the free leaves, and those that are like it. */
+function takeCluster(free: d.ref<List>, ceiling: number, sineSquared: number): Cluster {
   'use gpu';
-  const own = Midphase.$.leaves[cluster.seed];
-  let members = d.u32(0);
-  for (let at = d.u32(cluster.first); at < cluster.end; at++) {
+  const seed = free.$.deepest;
+  const normal = d.vec3f(Midphase.$.leaves[seed].normal);
+  const isFace = Midphase.$.leaves[seed].isFace;
+  const members = d.ref(emptyList());
+  let at = free.$.first;
+  free.$ = emptyList();
+  while (at !== NONE) {
     const leaf = Midphase.$.leaves[at];
-    if (!isFree(at) || leaf.isFace > own.isFace || leaf.points[0].w > cluster.ceiling) continue;
-    const limit = std.select(SAME_NORMAL_SINE_SQUARED, sineSquared, leaf.isFace === own.isFace);
-    if (squared(leaf.normal - own.normal) > limit) continue;
-    leaf.cluster = cluster.seed;
-    members++;
+    const next = leaf.next;
+    const limit = std.select(SAME_NORMAL_SINE_SQUARED, sineSquared, leaf.isFace === isFace);
+    const isUnlike = squared(leaf.normal - normal) > limit;
+    if (at !== seed && (leaf.points[0].w > ceiling || leaf.isFace > isFace || isUnlike)) append(free, at);
+    else append(members, at);
+    at = next;
   }
-  return members;
+  return Cluster({ first: members.$.first, seed, ceiling });
 }
 
-/** The cluster's point for which |(p - origin) × across|² + (p - origin) · along is greatest. */
-function furthest(cluster: Cluster, origin: d.v3f, across: d.v3f, along: d.v3f): d.v4f {
+/** The cluster's point for which `spread` |p - origin|² + (p - origin) · along is greatest. */
+function furthest(cluster: Cluster, origin: d.v3f, spread: number, along: d.v3f): d.v4f {
   'use gpu';
   let best = d.vec4f(NO_POINT);
   let greatest = d.f32(-FAR);
-  for (let at = d.u32(cluster.first); at < cluster.end; at++) {
-    const leaf = Midphase.$.leaves[at];
-    if (leaf.cluster !== cluster.seed) continue;
+  for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
     for (const k of tgpu.unroll(std.range(4))) {
-      const offset = leaf.points[k].xyz - origin;
-      const isIn = k < leaf.count && leaf.points[k].w <= cluster.ceiling;
-      const score = std.select(-FAR, squared(std.cross(offset, across)) + std.dot(offset, along), isIn);
-      best = std.select(best, leaf.points[k], score > greatest);
-      greatest = std.max(greatest, score);
+      const point = d.vec4f(Midphase.$.leaves[at].points[k]);
+      const offset = point.xyz - origin;
+      const score = std.select(-FAR, std.dot(offset, offset * spread + along), point.w <= cluster.ceiling);
+      if (score > greatest) {
+        best = d.vec4f(point);
+        greatest = score;
+      }
     }
   }
   return best;
@@ -99,7 +109,7 @@ function addOutermost(result: d.ref<ContactPoints>, cluster: Cluster, spacing: n
   let origin = Midphase.$.leaves[cluster.seed].points[0].xyz;
   let sideways = d.vec3f();
   for (let pick = 0; pick < 4 && !isPoint(result.$.points[3]); pick++) {
-    const point = furthest(cluster, origin, normal * d.f32(pick < 2), sideways);
+    const point = furthest(cluster, origin, d.f32(pick < 2), sideways);
     if (pick < 2 || std.dot(point.xyz - origin, sideways) > spacing) addReduced(result, point, spacing);
     if (pick === 1) sideways = directionOr(std.cross(normal, point.xyz - origin), d.vec3f());
     else sideways = std.neg(sideways);
@@ -114,9 +124,9 @@ function preferTouching(result: d.ref<ContactPoints>, cluster: Cluster, weldDist
   for (const k of tgpu.unroll(std.range(4)))
     highest = std.max(highest, std.select(-FAR, result.$.points[k].w, isPoint(result.$.points[k])));
   if (highest < std.max(result.$.gap, 0) + FACET_GAP) return;
-  for (let at = d.u32(cluster.first); at < cluster.end; at++) {
+  for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
     const leaf = Midphase.$.leaves[at];
-    for (let k = d.u32(0); k < std.select(d.u32(0), leaf.count, leaf.cluster === cluster.seed); k++) {
+    for (let k = d.u32(0); k < leaf.count; k++) {
       const point = d.vec4f(leaf.points[k]);
       addWeighted(result, point, weldDistance, sparenessOnFacets(result.$, point, d.u32(NONE), weldDistance));
     }
@@ -131,9 +141,9 @@ function reduceCluster(given: Cluster, radius: number, isHull: boolean): void {
   const deepest = d.vec4f(own.points[0]);
   const result = d.ref(singlePoint(own.normal, d.vec3f(), deepest.w));
   result.$.points[0] = d.vec4f(NO_POINT);
-  for (let round = d.u32(cluster.ceiling === FAR); round < 2; round++) {
+  for (let round = d.u32(cluster.ceiling === NO_CEILING); round < 2; round++) {
     addOutermost(result, cluster, std.select(WELD_SHARE, SUPPORT_SPACING_SHARE, round === 0) * radius);
-    cluster.ceiling = FAR;
+    cluster.ceiling = NO_CEILING;
   }
   if (deepest.w <= result.$.points[0].w - DEEPEST_POINT_BIAS) addReduced(result, deepest, WELD_SHARE * radius);
   if (isHull) preferTouching(result, cluster, WELD_SHARE * radius);
@@ -156,15 +166,17 @@ export const mergeLeaves = kernel((at) => {
   let clusters = d.u32(0);
   let last = d.u32(NONE);
   let nearest = d.f32(FAR);
-  for (let seed = deepestFree(range.first, range.end); seed !== NONE; seed = deepestFree(range.first, range.end)) {
+  const free = d.ref(emptyList());
+  for (let leaf = range.first; leaf < range.end; leaf++) if (Midphase.$.leaves[leaf].count > 0) append(free, leaf);
+  while (free.$.first !== NONE) {
+    const seed = free.$.deepest;
     const gap = Midphase.$.leaves[seed].points[0].w;
     const top = std.max(gap, 0) + TOUCHING_BAND;
     nearest = std.min(nearest, top);
-    const ceiling = std.select(d.f32(FAR), top, gap < nearest);
-    const cluster = Cluster({ first: range.first, end: range.end, seed, ceiling });
-    if (gather(cluster, sineSquared) > 1)
+    const ceiling = std.select(d.f32(NO_CEILING), top, gap < nearest);
+    const cluster = takeCluster(free, ceiling, sineSquared);
+    if (Midphase.$.leaves[cluster.first].next !== NONE)
       reduceCluster(cluster, std.max(body.radius, POINT_CLEARANCE), kindOf(body.flags) === Kind.hull);
-    Midphase.$.leaves[seed].cluster = seed;
     Midphase.$.leaves[seed].nextCluster = NONE;
     if (last === NONE) range.firstCluster = seed;
     else Midphase.$.leaves[last].nextCluster = seed;

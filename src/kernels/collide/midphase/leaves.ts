@@ -1,6 +1,6 @@
 /**
  * The midphase: walks a mesh's BVH with the box that a convex shape sweeps in this step, and lists the triangles that
- * it may touch. A pair's leaves are counted, then listed end to end in the order of the tree.
+ * it may touch. A pair's leaves are counted, then listed end to end, in an order that depends only on the pair.
  */
 import { d, std } from 'typegpu';
 import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
@@ -9,18 +9,19 @@ import { addToCounter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Box, overlaps } from '../../core/math/box.ts';
 import { axesOf } from '../../core/math/quaternion.ts';
+import { largest, middleOf } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { POINT_CLEARANCE } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { walkTreeWith } from '../../shapes/storage/meshes.ts';
+import { indexShiftOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
 import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
 import { JOINT_FILTERED, SENSOR } from '../pairs/constants.ts';
-import { marginOf, relativePose, solvedVelocitiesOf, velocitiesOf } from '../pairs/motion.ts';
+import { marginOf, relativePose, solvedVelocitiesOf, speculativeDistanceOf, velocitiesOf } from '../pairs/motion.ts';
 import { listedPair } from '../pairs/routines.ts';
 import { Pairs } from '../pairs/state.ts';
-import { KEPT_TRIANGLES } from './schemas.ts';
+import { KEPT_RUNS, Run } from './schemas.ts';
 import { Midphase } from './state.ts';
 
 /**
@@ -32,9 +33,15 @@ const Search = d.struct({
   axes: d.mat3x3f,
   centre: d.vec3f,
   extents: d.vec3f,
+  /** A box's half extents, less the speculative distance. */
+  inner: d.vec3f,
   pair: d.u32,
   range: d.u32,
   next: d.u32,
+  /** The last run of `LeafRange`, how many there are, and the mesh's `indexShiftOf`. */
+  run: Run,
+  runCount: d.u32,
+  shift: d.u32,
 });
 type Search = d.Infer<typeof Search>;
 
@@ -62,22 +69,49 @@ function searchOf(index: number, isSensing: number): Search {
     axes,
     centre: pose.offset + travel / 2,
     extents: own + std.abs(travel * axes) / 2 + padding,
+    inner: (body.size - d.vec3f(speculativeDistanceOf(pair.a, pair.b))) * d.f32(kindOf(body.flags) === Kind.box),
     pair: index,
     range: 0,
     next: 0,
+    run: Run(),
+    runCount: 0,
+    shift: indexShiftOf(Core.$.bodies[pair.b].data),
   });
+}
+
+/** A triangle's bounds along the shape's own axes, from the search's centre. */
+function boundsAlongAxes(search: Search, triangle: Triangle): Box {
+  'use gpu';
+  const a = (triangle.a - search.centre) * search.axes;
+  const b = (triangle.b - search.centre) * search.axes;
+  const c = (triangle.c - search.centre) * search.axes;
+  return Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
 }
 
 function isNear(search: Search, triangle: Triangle): boolean {
   'use gpu';
-  if (!overlaps(search.bounds, boundsOfTriangle(triangle))) return false;
-  const a = (triangle.a - search.centre) * search.axes;
-  const b = (triangle.b - search.centre) * search.axes;
-  const c = (triangle.c - search.centre) * search.axes;
-  const seen = Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
-  const normal = triangle.normal * search.axes;
-  const isInSlab = std.abs(std.dot(a, normal)) <= std.dot(std.abs(normal), search.extents);
-  return isInSlab && overlaps(seen, Box({ min: std.neg(search.extents), max: search.extents }));
+  const bounds = boundsOfTriangle(triangle);
+  const seen = boundsAlongAxes(search, triangle);
+  const inMesh = std.max(bounds.min - search.bounds.max, search.bounds.min - bounds.max);
+  const inShape = std.max(seen.min, std.neg(seen.max)) - search.extents;
+  const width = std.dot(std.abs(triangle.normal * search.axes), search.extents);
+  const acrossPlane = std.abs(std.dot(triangle.a - search.centre, triangle.normal)) - width;
+  return std.max(largest(std.max(inMesh, inShape)), acrossPlane) <= 0;
+}
+
+/** Adds a triangle to the last run, or starts another. */
+function keep(search: d.ref<Search>, triangle: Triangle): void {
+  'use gpu';
+  const seen = boundsAlongAxes(search.$, triangle);
+  const isInner = middleOf(std.max(seen.max, std.neg(seen.min)) - search.$.inner) < 0;
+  if (search.$.runCount === 0 || (triangle.index - search.$.run.first) >>> search.$.shift >= 32) {
+    search.$.run = Run({ first: triangle.index, found: 0, inner: 0 });
+    search.$.runCount++;
+  }
+  const bit = (triangle.index - search.$.run.first) >>> search.$.shift;
+  search.$.run.found |= d.u32(1) << bit;
+  search.$.run.inner |= d.u32(isInner) << bit;
+  Midphase.$.leafRanges[search.$.range].runs[std.min(search.$.runCount, KEPT_RUNS) - 1] = Run(search.$.run);
 }
 
 /** Makes a walk that numbers a pair's leaves from `first`, writes them if `writes`, and returns the end. */
@@ -93,9 +127,7 @@ function walkWith(writes: boolean): (at: number, isSensing: number, first: numbe
       if (writes) {
         Midphase.$.leaves[search.$.next].pair = search.$.pair;
         Midphase.$.leaves[search.$.next].triangle = triangle.index;
-      } else if (search.$.next < KEPT_TRIANGLES) {
-        Midphase.$.leafRanges[search.$.range].triangles[search.$.next] = triangle.index;
-      }
+      } else keep(search, triangle);
       search.$.next++;
     },
     (search, _bounds) => {
@@ -110,6 +142,7 @@ function walkWith(writes: boolean): (at: number, isSensing: number, first: numbe
     search.$.range = at;
     search.$.next = first;
     walk(search, Core.$.bodies[Pairs.$.pairs[index].b].data, d.vec3f());
+    if (!writes) Midphase.$.leafRanges[at].runCount = search.$.runCount;
     return search.$.next;
   };
 }
@@ -138,13 +171,25 @@ export const countLeaves = kernel((at, isSensing) => {
 export const listLeaves = kernel((at, isSensing) => {
   'use gpu';
   const range = Midphase.$.leafRanges[at];
-  if (range.end - range.first > KEPT_TRIANGLES) {
+  if (range.end === range.first) return;
+  if (range.runCount > KEPT_RUNS) {
     write(at, isSensing, range.first);
     return;
   }
-  for (let leaf = range.first; leaf < range.end; leaf++) {
-    Midphase.$.leaves[leaf].pair = range.pair;
-    Midphase.$.leaves[leaf].triangle = range.triangles[leaf - range.first];
+  const shift = indexShiftOf(Core.$.bodies[Pairs.$.pairs[range.pair].b].data);
+  let front = range.first;
+  let back = range.end;
+  for (let kept = d.u32(0); kept < range.runCount; kept++) {
+    const run = Run(range.runs[kept]);
+    for (let bits = run.found; bits !== 0; bits &= bits - 1) {
+      const bit = std.countTrailingZeros(bits);
+      const isInner = (run.inner >>> bit) & 1;
+      back -= isInner;
+      const leaf = std.select(front, back, isInner !== 0);
+      front += 1 - isInner;
+      Midphase.$.leaves[leaf].pair = range.pair;
+      Midphase.$.leaves[leaf].triangle = run.first + (bit << shift);
+    }
   }
 });
 

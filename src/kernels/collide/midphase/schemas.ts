@@ -1,6 +1,12 @@
 import { d } from 'typegpu';
 
-export const KEPT_TRIANGLES = 24;
+export const KEPT_RUNS = 24;
+
+/**
+ * A triangle's index, and a bit for each of the 32 from that one on: whether it was found, and whether it is well within
+ * the outline of a box's face. Those are listed together, so that SIMD lanes take the closed form for them together.
+ */
+export const Run = d.struct({ first: d.u32, found: d.u32, inner: d.u32 });
 
 /** A convex shape and one triangle near it, for this pass only. The narrow phase fills in its contact points. */
 export const Leaf = d.struct({
@@ -9,8 +15,8 @@ export const Leaf = d.struct({
   triangle: d.u32,
   /** How many points it has. */
   count: d.u32,
-  /** `NONE` until it is merged. Then the leaf that it was merged into, which may be itself. */
-  cluster: d.u32,
+  /** While leaves are merged: the next in its cluster or, before that, the next that is in none. `NONE` ends a list. */
+  next: d.u32,
   /** These three are as in `Manifold`. */
   normal: d.vec3f,
   /** 1 if the normal is the triangle's own. */
@@ -23,8 +29,9 @@ export const Leaf = d.struct({
 
 /** By a pair's position in its list: the range of its leaves, and what merging them gave. */
 export const LeafRange = d.struct({
-  /** The first triangles found, so that a pair with no more than these walks the tree only once. */
-  triangles: d.arrayOf(d.u32, KEPT_TRIANGLES),
+  /** The triangles found, so that a pair with no more runs than these walks the tree only once. */
+  runs: d.arrayOf(Run, KEPT_RUNS),
+  runCount: d.u32,
   pair: d.u32,
   first: d.u32,
   end: d.u32,

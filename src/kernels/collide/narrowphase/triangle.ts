@@ -6,7 +6,7 @@ import { side, squared } from '../../core/math/vector.ts';
 import { POINT_CLEARANCE, SAME_NORMAL_SINE_SQUARED, SAME_SIDE_COSINE, SLOP } from '../../core/tolerances.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { isCulled } from '../../shapes/storage/meshes.ts';
-import type { Triangle } from '../../shapes/storage/triangles.ts';
+import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
 import { Midphase } from '../midphase/state.ts';
 import { POINT_COUNT, SENSOR, SENSOR_OVERLAP } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
@@ -42,6 +42,8 @@ function triangleInputOf(index: number, triangle: number): CollisionInput {
   const input = inputOf(index, triangle);
   // As a constant, this lets a compiler drop the code for every other kind.
   input.b.kind = Kind.triangle;
+  const bounds = boundsOfTriangle(input.b.triangle);
+  input.b.size = (bounds.max - bounds.min) / 2;
   const up = input.b.triangle.normal;
   const height = std.dot(input.offset - input.b.triangle.a, up);
   const touched = sideTouched(index, input.b.triangle, height);
@@ -72,7 +74,6 @@ export const collideLeaves = wideKernel((at, isSensing) => {
     return;
   }
   leaf.count = found.count;
-  leaf.cluster = NONE;
   leaf.normal = d.vec3f(found.contact.normal);
   leaf.isFace = d.u32(squared(std.cross(found.contact.normal, input.b.triangle.normal)) < SAME_NORMAL_SINE_SQUARED);
   leaf.arm = d.vec3f(found.arm);

@@ -3,9 +3,10 @@
  * a header of two rows, and then their bounds. Row 0 is the BVH's first leaf, or 0 for a heightfield; back-face culling;
  * the row of the particle grid; and whether the mesh is closed.
  */
-import { d } from 'typegpu';
+import { d, std } from 'typegpu';
 import { Box } from '../../core/math/box.ts';
 import { boundsOfNode, nextLeafWith, storedFarCorner, storedTriangle, treeCursorOf } from './bvh.ts';
+import { TRIANGLE_ROWS } from './constants.ts';
 import {
   CellCursor,
   cellCursorOf,
@@ -31,6 +32,12 @@ export function isClosed(mesh: number): boolean {
 export function boundsOfMesh(mesh: number): Box {
   'use gpu';
   return boundsOfNode(mesh, d.u32(1));
+}
+
+/** Triangles' indices are multiples of two to this power apart. */
+export function indexShiftOf(mesh: number): number {
+  'use gpu';
+  return std.select(std.countTrailingZeros(d.u32(TRIANGLE_ROWS)), d.u32(0), isHeightfield(mesh));
 }
 
 export function triangleAt(mesh: number, index: number): Triangle {
