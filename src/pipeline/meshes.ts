@@ -3,6 +3,7 @@ import type { Command, Range } from '../backends/backend.ts';
 import { Counter, Kind } from '../generated/layout.ts';
 import { MESH_ROUTINE } from '../kernels/collide/pairs/constants.ts';
 import { allocatePairs, run } from './commands.ts';
+import { pairsOf } from './routines.ts';
 
 const LEAVES: Range = { to: Counter.leaves, pool: 'leaves' };
 
@@ -20,7 +21,6 @@ export function leafCommands(pairs: Range, isSensing: 0 | 1): Command[] {
 }
 
 export function meshCommands(): Command[] {
-  const from = Counter.routineStarts + MESH_ROUTINE;
-  const pairs: Range = { from, to: from + 1, pool: 'pairs' };
+  const pairs = pairsOf(MESH_ROUTINE);
   return [...leafCommands(pairs, 0), run('mergeLeaves', pairs), ...allocatePairs(), run('storeMeshManifolds', pairs)];
 }

@@ -1,5 +1,6 @@
-import { Kind } from '../generated/layout.ts';
-import { Routine } from '../kernels/collide/pairs/constants.ts';
+import type { Range } from '../backends/backend.ts';
+import { Counter, Kind } from '../generated/layout.ts';
+import { BUCKETS_PER_ROUTINE, Routine } from '../kernels/collide/pairs/constants.ts';
 
 export type RoutineName = keyof typeof Routine;
 
@@ -26,6 +27,12 @@ export function kernelOf<Family extends string>(
   routine: RoutineName,
 ): `${Family}${Capitalize<RoutineName>}` {
   return `${family}${routine[0].toUpperCase()}${routine.slice(1)}` as `${Family}${Capitalize<RoutineName>}`;
+}
+
+/** A routine's part of the step's list of pairs. */
+export function pairsOf(routine: number): Range {
+  const from = Counter.routineStarts + routine * BUCKETS_PER_ROUTINE;
+  return { from, to: from + BUCKETS_PER_ROUTINE, pool: 'pairs' };
 }
 
 /** In a step, where meshes have kernels of their own. */

@@ -15,7 +15,7 @@
  */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import { COLOURS, Routine, ROUTINES } from '../kernels/collide/pairs/constants.ts';
+import { COLOURS, ROUTINE_BUCKETS, Routine } from '../kernels/collide/pairs/constants.ts';
 import { Trait } from '../kernels/core/constants.ts';
 import { BRACING_ROUNDS, OneWayPhase, SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
 import { BUCKETS_PER_COLOUR, COLOUR_ROUNDS, CONTACT_BUCKETS } from '../kernels/dynamics/graph/constants.ts';
@@ -43,7 +43,7 @@ import { jointStages, type JointContents, type JointStages } from './joints.ts';
 import { hasMeshes, meshCommands } from './meshes.ts';
 import { particleCommands, type ParticleContents } from './particles.ts';
 import { queryGridCommands } from './queries.ts';
-import { convexRoutinesFor, kernelOf } from './routines.ts';
+import { convexRoutinesFor, kernelOf, pairsOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';
 
 export const SUBSTEPS = 8;
@@ -108,11 +108,8 @@ function groupPairs(buckets: number, starts: number): Command {
 function narrowPhase(kinds: number): Command[] {
   return [
     run('classifyPairs', ACTIVE_PAIRS),
-    groupPairs(ROUTINES, Counter.routineStarts),
-    ...convexRoutinesFor(kinds).map((routine) => {
-      const from = Counter.routineStarts + Routine[routine];
-      return run(kernelOf('update', routine), { from, to: from + 1, pool: 'pairs' });
-    }),
+    groupPairs(ROUTINE_BUCKETS, Counter.routineStarts),
+    ...convexRoutinesFor(kinds).map((routine) => run(kernelOf('update', routine), pairsOf(Routine[routine]))),
     ...(hasMeshes(kinds) ? meshCommands() : []),
   ];
 }

@@ -108,7 +108,7 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
 }
 
 /** A branch or a loop can change this many variables before they stop fitting in registers. */
-const MAX_MERGED = 16;
+const MAX_MERGED = 30;
 
 /**
  * Where paths join, each variable that one of them changed needs a phi. V8 gives a phi that has no register a stack slot

@@ -11,11 +11,13 @@ import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
 import {
+  BUCKETS_PER_ROUTINE,
   HAS_NORMAL,
   INACTIVE,
   JOINT_FILTERED,
   MESH_ROUTINE,
   NEW_AT_REST,
+  POINT_COUNT,
   REUSABLE,
   SENSOR,
 } from '../pairs/constants.ts';
@@ -62,5 +64,6 @@ export const classifyPairs = wideKernel((index) => {
       routine = MESH_ROUTINE;
     }
   }
-  Pairs.$.keys[index] = routine;
+  const bucket = routine * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
+  Pairs.$.keys[index] = std.select(routine, bucket, routine <= MESH_ROUTINE);
 }, prefetchPair);

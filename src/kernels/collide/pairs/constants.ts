@@ -7,7 +7,9 @@ export const INACTIVE = 0xfffffffe;
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 /** Pairs with a mesh are grouped after those, and go through the midphase. */
 export const MESH_ROUTINE = 5;
-export const ROUTINES = 6;
+/** Within a routine, pairs that had no points come first. They take other branches, so lanes of one sort finish sooner. */
+export const BUCKETS_PER_ROUTINE = 2;
+export const ROUTINE_BUCKETS = 6 * BUCKETS_PER_ROUTINE;
 
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;

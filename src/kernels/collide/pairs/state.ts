@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { defineStage } from '../../core/stage.ts';
-import { ROUTINES } from './constants.ts';
+import { ROUTINE_BUCKETS } from './constants.ts';
 import { Manifold, Pair } from './schemas.ts';
 
 export const Pairs = defineStage({
@@ -21,7 +21,7 @@ export const Pairs = defineStage({
     oldPairs: {},
     oldFreePairs: {},
     /** Where each routine's pairs start in `order`, then where the last ends. */
-    routineStarts: { words: ROUTINES + 1 },
+    routineStarts: { words: ROUTINE_BUCKETS + 1 },
     freePairs: { contended: true },
     newPairs: { contended: true },
   },
