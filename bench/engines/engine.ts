@@ -63,8 +63,42 @@ export type PlainBody = BodyOptions &
 
 const ZERO = [0, 0, 0];
 
+/** The fields of each shape that peers' adapters pass on. */
+const SHAPE_FIELDS: Partial<Record<Shape['type'], string>> = {
+  sphere: 'radius',
+  box: 'halfExtents',
+  ellipsoid: 'radii',
+  capsule: 'radius halfHeight',
+  cylinder: 'radius halfHeight',
+  hull: 'points',
+  mesh: 'vertices indices',
+  compound: 'children',
+};
+
+function refuseOthers(what: string, given: object, known: string): void {
+  const names = known.split(' ');
+  const [other] = Object.entries(given).find(([name, value]) => value !== undefined && !names.includes(name)) ?? [];
+  if (other) throw new Error(`The peers' adapters have no ${other} on a ${what}`);
+}
+
+const checked = new WeakSet<Shape>();
+
+/** Throws for a shape that a peer would take as a different one, and so be timed on another scene. */
+function checkShape(shape: Shape): void {
+  if (checked.has(shape)) return;
+  if (!SHAPE_FIELDS[shape.type]) throw new Error(`The peers' adapters have no ${shape.type}`);
+  refuseOthers(shape.type, shape, `type ${SHAPE_FIELDS[shape.type]}`);
+  for (const child of shape.type === 'compound' ? shape.children : []) {
+    refuseOthers("compound's child", child, 'shape position rotation');
+    if (child.shape.type === 'compound') throw new Error("The peers' adapters have no compound in a compound");
+    checkShape(child.shape);
+  }
+  checked.add(shape);
+}
+
 /** With Scree's defaults written out, for peers. */
 export function plainBody(body: BodyOptions): PlainBody {
+  checkShape(body.shape);
   const { type = 'dynamic', density = 1000, friction = 0.5, restitution = 0, shape, mass, events } = body;
   const { position = ZERO, rotation = [0, 0, 0, 1], velocity = ZERO, angularVelocity = ZERO } = body;
   return { type, shape, density, mass, friction, restitution, events, position, rotation, velocity, angularVelocity };
@@ -91,7 +125,7 @@ const EGG_POINTS = 42;
 
 /** No peer has ellipsoids, so they get a hull of points on the surface. */
 export function hullPointsOf(shape: Extract<Shape, { type: 'hull' | 'ellipsoid' }>): Float32Array {
-  if (shape.type === 'hull') return new Float32Array(shape.points as number[]);
+  if (shape.type === 'hull') return new Float32Array(Array.from(shape.points as number[]).flat());
   const points = Array.from({ length: EGG_POINTS }, (_, at) => {
     const [y, angle] = [(2 * at + 1) / EGG_POINTS - 1, at * Math.PI * (3 - Math.sqrt(5))];
     return [Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle)];
