@@ -105,6 +105,23 @@ describe('centre of mass and inertia', () => {
     },
   );
 
+  test('a hinge stays closed as it swings a body whose infinite axis is at right angles to it, or nearly', async () => {
+    for (const moments of [
+      [1, Infinity, 1],
+      [Infinity, 0.03, 0.03],
+      [0.03, Infinity, 10],
+    ])
+      for (const angle of [0, 0.001]) {
+        const world = await makeWorld('cpu');
+        const inertia = { moments, rotation: about([1, 2, 3], angle) };
+        const a = world.addBody({ shape: box(0.2), position: [1, 0, 0], mass: 1, inertia });
+        world.addJoint({ type: 'hinge', a, anchor: [0, 0, 0], axis: [0, 0, 1] });
+        const positions = (await record(world, [a], 240)).map(([{ position }]) => position);
+        for (const position of positions) expectNear(norm(position), 1, 2e-4);
+        if (angle === 0) expect(Math.min(...positions.map(([x]) => x))).toBeLessThan(-0.99);
+      }
+  });
+
   test('an infinite mass keeps its velocity under gravity, impulses and loads', async () => {
     const world = await makeWorld('cpu');
     const id = world.addBody({ shape: box(3, 0.1, 3), mass: Infinity, velocity: [0, 0.5, 0] });

@@ -126,9 +126,9 @@ function eliminate(at: number, previous: ForwardState): ForwardState {
       let moveP = responseOf(link.p, previous.inertiaScale, onP);
       let moveN = responseOf(link.n, onward.inertiaScale, onN);
       const compliance =
-        std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, closesLoop) * (power(onP, moveP) + power(onN, moveN)) +
-        link.p.leastCompliance * squared(onP.angular) +
-        link.n.leastCompliance * squared(onN.angular);
+        std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, closesLoop) * (power(onP, moveP) + power(onN, moveN));
+      // This one acts on the whole impulse. Against an infinite moment, that would otherwise grow without bound.
+      const leak = link.p.leastCompliance * squared(onP.angular) + link.n.leastCompliance * squared(onN.angular);
       for (const j of tgpu.unroll(std.range(ROWS))) {
         const coupling = previous.couplings[j];
         if (coupling.effectiveMass > 0)
@@ -140,7 +140,7 @@ function eliminate(at: number, previous: ForwardState): ForwardState {
         moveP = plusScaled(moveP, responsesP[j], factor);
         moveN = plusScaled(moveN, coupling.motion, factor);
       }
-      const inverseEffectiveMass = std.max(power(onP, moveP) + power(onN, moveN), 0) + compliance;
+      const inverseEffectiveMass = std.max(power(onP, moveP) + power(onN, moveN), 0) + compliance + leak;
       // The compliance acts only on a change of impulse, so a steady load causes no creep.
       const load = power(link.impulse, SpatialVector({ linear: constraint.linear, angular: constraint.angular }));
       const speed = power(onP, velocity) + power(onN, onward.velocity) - compliance * load;
