@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
-import { box, capsule, compound, corners, FLOOR, G, hull, sphere, WEIGHTLESS } from '../support/bodies.js';
+import {
+  box,
+  capsule,
+  compound,
+  corners,
+  cylinder,
+  ellipsoid,
+  FLOOR,
+  G,
+  hull,
+  sphere,
+  WEIGHTLESS,
+} from '../support/bodies.js';
 import { about, expectNear, norm, randomVector, range, rotate, scale, unrotate } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { makeWorld, onBothBackends, particlesOf, record, stateOf, statesOf } from '../support/worlds.js';
@@ -353,5 +365,43 @@ onBothBackends('surfaces together', (makeBackendWorld) => {
     expectNear([position[1], ...velocity], [0.2, 0, 0, 1], 0.005);
     expect(await world.castRay({ origin: [5, -1, 0], direction: UP })).toBeNull();
     expect((await world.castRay({ origin: [5, 1, 0], direction: [0, -1, 0] })).body).toBe(belt);
+  });
+});
+
+describe('a shape cast at a one-way mesh', () => {
+  const probes = [sphere(0.4), box(0.4, 0.3, 0.5), capsule(0.3, 0.3), cylinder(0.4, 0.3), ellipsoid(0.3, 0.4, 0.5)];
+  const hill = (x, z) => -(x * x + z * z) / 60;
+
+  test('hits nothing of the sheet that it starts in, but lands on the next one down', async () => {
+    const random = seededRandom(6);
+    for (const heightAt of [() => 0, hill, (x, z) => -hill(x, z)]) {
+      const world = await makeWorld('cpu');
+      const sheet = { shape: gridMesh(3, 24, heightAt) };
+      const shape = compound(sheet, { shape: gridMesh(4, 3), position: [0, -3, 0] });
+      world.addBody({ type: 'static', shape, oneWay: UP, rotation: TURNED });
+      for (const at of range(100)) {
+        const [x, y, z] = randomVector(random, 0.2);
+        const hit = world.castShape({
+          shape: probes[at % probes.length],
+          position: rotate(TURNED, [x, y, z]),
+          rotation: about(randomVector(random), 6 * random()),
+          direction: rotate(TURNED, [4 * z, -1, 4 * x]),
+        });
+        expect(hit.child, `${at}`).toBe(1);
+      }
+    }
+  });
+
+  test('that starts clear above it hits as it would a plain mesh, at faces, ridges and peaks', async () => {
+    const random = seededRandom(7);
+    const shape = gridMesh(4, 12, (x) => (x < -1 ? 0 : random() / 2));
+    const worlds = [await makeWorld('cpu'), await makeWorld('cpu')];
+    worlds.forEach((world, at) => world.addBody({ type: 'static', shape, ...(at && { oneWay: UP }) }));
+    for (const at of range(1000)) {
+      const [x, , z] = randomVector(random, 4);
+      const rotation = about(randomVector(random), at % 3 && 6 * random());
+      const cast = { shape: probes[at % probes.length], position: [x, 2, z], rotation, direction: [-x, -20, -z] };
+      expectNear(...worlds.map((world) => world.castShape(cast).distance), 1e-3, `${at}`);
+    }
   });
 });

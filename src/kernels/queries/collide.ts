@@ -11,8 +11,11 @@ import { ballBox } from '../collide/narrowphase/ball-box.ts';
 import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { boxBoxExact } from '../collide/narrowphase/box-distance.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
+import { differenceOf, supportOfA } from '../collide/narrowphase/difference.ts';
 import { curved } from '../collide/narrowphase/ellipsoid.ts';
 import { CollisionInput, convexOf } from '../collide/narrowphase/input.ts';
+import { isTrueNormal } from '../collide/narrowphase/internal-edges.ts';
+import { weldDistanceOf } from '../collide/narrowphase/manifold.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
 import { Routine } from '../collide/pairs/constants.ts';
 import { comesFirst, routineFor } from '../collide/pairs/routines.ts';
@@ -23,7 +26,7 @@ import { FAR, NONE } from '../core/constants.ts';
 import { counter, maxCounter } from '../core/counters.ts';
 import { kernel, type Kernel } from '../core/kernel.ts';
 import { compose, conjugate, rotate, unrotate } from '../core/math/quaternion.ts';
-import { directionOr } from '../core/math/vector.ts';
+import { directionOr, side } from '../core/math/vector.ts';
 import { Body } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import {
@@ -34,6 +37,7 @@ import {
   QUERY_FACE_BIAS_SHARE,
   QUERY_SHALLOW_SHARE,
 } from '../core/tolerances.ts';
+import { roundingOf } from '../shapes/convex.ts';
 import { Kind } from '../shapes/registry.ts';
 import { isCulled } from '../shapes/storage/meshes.ts';
 import { Collision } from './schemas.ts';
@@ -83,11 +87,35 @@ function routineOf(index: number, isInWorld: number): number {
   return std.select(routineFor(other, own), routineFor(own, other), comesFirst(own, d.f32(0), other, d.f32(0)));
 }
 
+/** Aiming just past touching lets a probe graze a surface, or cross a seam in it, without hitting it. */
+function overshootOf(a: Body, input: CollisionInput, distance: number): number {
+  'use gpu';
+  return CAST_OVERSHOOT_SHARE * a.radius + CAST_OVERSHOOT_ROUNDING * (std.length(input.offset) + distance);
+}
+
+/**
+ * Whether a probe has met an edge that a neighbouring triangle hides, with some of it under the triangle's plane. It can
+ * only be part way through the mesh.
+ */
+function isAtInnerEdge(input: CollisionInput, contact: ContactPoints, tolerance: number): boolean {
+  'use gpu';
+  const triangle = input.b.triangle;
+  const difference = differenceOf(input);
+  const down = triangle.normal * side(std.dot(triangle.normal, contact.normal));
+  const depth = std.dot(input.offset - triangle.a + supportOfA(difference, down), down) + roundingOf(input.a);
+  const point = input.offset + contact.points[0].xyz + contact.normal * contact.points[0].w;
+  return (
+    depth > tolerance - contact.points[0].w &&
+    !isTrueNormal(input.mesh, triangle, point, std.neg(contact.normal), weldDistanceOf(difference))
+  );
+}
+
 /**
  * One candidate; only the kernel of its routine writes its result. The probe is advanced until it touches. With a
  * `maxDistance` of 0, this measures the two shapes where they are.
  */
 function collideWith(collide: (input: CollisionInput) => ContactPoints, routine: number): Kernel {
+  const meetsTriangles = routine === Routine.convex;
   return kernel((index, isInWorld) => {
     'use gpu';
     if (routineOf(index, isInWorld) !== routine) return;
@@ -114,9 +142,7 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       if (isInWorld !== 0) input.reach = std.min(query.maxDistance, firstHitDistance() + a.radius) - distance;
       result = collide(input);
       if (query.maxDistance === 0) break;
-      // Aiming just past touching lets a probe graze a surface, or cross a seam in it, without hitting it.
-      const overshoot =
-        CAST_OVERSHOOT_SHARE * a.radius + CAST_OVERSHOOT_ROUNDING * (std.length(input.offset) + distance);
+      const overshoot = overshootOf(a, input, distance);
       const speed = std.dot(heading, result.normal);
       if (result.gap <= -overshoot / 2) {
         if (advance > 0) {
@@ -145,6 +171,12 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       const isSolid = isSolidAt(oneWayOf(candidate.other), unrotate(other.rotation, normal * -sign));
       const isLanding = result.gap > -landingDepthFor(probe.radius) && std.dot(heading, result.normal) > 0;
       if (!isSolid || !isLanding) distance = FAR;
+      if (
+        meetsTriangles &&
+        candidate.triangle !== NONE &&
+        isAtInnerEdge(input, result, overshootOf(a, input, distance))
+      )
+        distance = FAR;
     }
     if (query.firstOnly !== 0) maxCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(distance));
     const onA =
