@@ -28,10 +28,10 @@ export const readBodies = wideKernel((index, count) => {
   put(10 * count + 3 * index, motion.spin);
 });
 
-/** One requested body: writes its flags, which are few enough bits for an f32 to hold exactly. */
+/** One requested body: writes the lowest 24 bits of its flags, which an f32 holds exactly. */
 export const readFlags = kernel((index) => {
   'use gpu';
-  Core.$.readings[index] = d.f32(Core.$.bodies[Core.$.readSlots[index]].flags);
+  Core.$.readings[index] = d.f32(Core.$.bodies[Core.$.readSlots[index]].flags & 0xffffff);
 });
 
 /** One requested body: writes its own two vectors of `poses`. The position has 1 in w if the body is present. */
