@@ -1,6 +1,6 @@
 /** Every stage that owns buffers or counters. */
 import { Broadphase } from './collide/broadphase/state.ts';
-import { Seams } from './collide/manifolds/state.ts';
+import { Seams } from './collide/pairs/surfaces.ts';
 import { Midphase } from './collide/midphase/state.ts';
 import { Pairs } from './collide/pairs/state.ts';
 import { layOut } from './core/stage.ts';
@@ -18,6 +18,7 @@ import { Events } from './features/events/state.ts';
 import { Gameplay } from './features/gameplay/state.ts';
 import { Gravity } from './features/gravity/state.ts';
 import { Particles } from './features/particles/state.ts';
+import { Terrain } from './features/terrain/state.ts';
 import { Queries } from './queries/state.ts';
 import { Geometry } from './shapes/storage/state.ts';
 
@@ -42,6 +43,7 @@ export const STAGES = [
   Gravity,
   Particles,
   Gameplay,
+  Terrain,
 ];
 
 export const LAYOUT = layOut(STAGES);

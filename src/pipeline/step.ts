@@ -15,7 +15,7 @@
  */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import { Routine, ROUTINES } from '../kernels/collide/pairs/constants.ts';
+import { ROUTINE_BUCKETS, Routine } from '../kernels/collide/pairs/constants.ts';
 import { Trait } from '../kernels/core/constants.ts';
 import { OneWayPhase } from '../kernels/dynamics/contacts/constants.ts';
 import { COLOUR_ROUNDS, CONTACT_BUCKETS } from '../kernels/dynamics/graph/constants.ts';
@@ -39,11 +39,11 @@ import {
 import { touchCommands } from './events.ts';
 import { gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
-import { jointStages, type JointContents, type JointStages } from './joints.ts';
+import { jointStages, type JointContents } from './joints.ts';
 import { hasMeshes, meshCommands } from './meshes.ts';
 import { particleCommands, type ParticleContents } from './particles.ts';
 import { queryGridCommands } from './queries.ts';
-import { convexRoutinesFor, kernelOf } from './routines.ts';
+import { convexRoutinesFor, kernelOf, pairsOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';
 import { seedingCommands, substepCommands, surveyCommands } from './solver.ts';
 
@@ -104,17 +104,19 @@ function groupPairs(buckets: number, starts: number): Command {
 function narrowPhase(kinds: number): Command[] {
   return [
     run('classifyPairs', ACTIVE_PAIRS),
-    groupPairs(ROUTINES, Counter.routineStarts),
-    ...convexRoutinesFor(kinds).map((routine) => {
-      const from = Counter.routineStarts + Routine[routine];
-      return run(kernelOf('update', routine), { from, to: from + 1, pool: 'pairs' });
-    }),
+    groupPairs(ROUTINE_BUCKETS, Counter.routineStarts),
+    ...convexRoutinesFor(kinds).map((routine) => run(kernelOf('update', routine), pairsOf(Routine[routine]))),
     ...(hasMeshes(kinds) ? meshCommands() : []),
   ];
 }
 
 function oneWaySurfaces(): Command[] {
   return Object.values(OneWayPhase).map((phase) => run('filterOneWay', ACTIVE_PAIRS, phase));
+}
+
+function ghostRemoval(): Command[] {
+  const pairs: Range = { to: Counter.surfacePairs, pool: 'pairs' };
+  return [run('listTouchedFaces', pairs), run('dropGhosts', pairs)];
 }
 
 function colouring(waking: Command[]): Command[] {
@@ -175,7 +177,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('broadPhase', [...broadPhase(), ...joints.filter]),
     ...inStage('narrowPhase', narrowPhase(kinds)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
-    ...inStage('narrowPhase', [run('listSurfaceContacts', ACTIVE_PAIRS), run('findGhosts', ACTIVE_PAIRS)]),
+    ...inStage('narrowPhase', ghostRemoval()),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...seedingCommands(),

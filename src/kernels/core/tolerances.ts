@@ -23,7 +23,6 @@ export const FACE_BIAS_SHARE = 0.02;
 
 /** Crossing edges make a face contact when their normal is this close to the face's, as a cosine. */
 export const FLAT_COSINE = 0.995;
-export const FLAT_SINE = Math.sqrt(1 - FLAT_COSINE * FLAT_COSINE);
 
 /** Down to this cosine, a fast pair that meets at crossing edges also gets its faces' corners as contact points. */
 export const TILTED_COSINE = 0.7;
@@ -274,6 +273,9 @@ export const GJK_MIN_GAP = 0.002;
 /** It moves them to a gap of this share of their size. */
 export const GJK_CLEARANCE = 0.02;
 
+/** Its first two searches lean from the normal that it starts with by this sine. */
+export const GJK_LEAN = 0.05;
+
 /** GJK also ends if the squared distance grows by this factor, which only rounding can cause. */
 export const GJK_STALL_FACTOR = 1.000001;
 
@@ -323,6 +325,12 @@ export const GRID_SEARCH_ROUNDING = 1e-6;
 
 /** The least cells per metre that a grid walk divides by. The top level has none. */
 export const MIN_CELL_DENSITY = 1e-20;
+
+/** Bounds the rounding in which cell of a heightfield a point is over, as a share of the cells along that axis. */
+export const HEIGHTFIELD_CELL_ROUNDING = 2 ** -21;
+
+/** A body that an edit of a heightfield lifts also lifts those that touch it within this cosine of that direction. */
+export const SHOVE_COSINE = 0.5;
 
 /** The slab test must never miss, so it grows a box by this share of the origin's coordinates. */
 export const SLAB_ORIGIN_ROUNDING = 3e-7;

@@ -14,6 +14,9 @@ export interface ChildMaterial {
   readonly spinningResistance?: number;
   readonly frictionCombine?: 'average' | 'min' | 'max' | 'multiply';
   readonly restitutionCombine?: 'average' | 'min' | 'max' | 'multiply';
+  /** In the body's frame, however the child is turned. */
+  readonly surfaceVelocity?: Vector;
+  readonly particles?: { readonly bounce?: number; readonly drag?: number };
   readonly group?: number;
   readonly mask?: number;
   readonly sensor?: boolean;
@@ -24,6 +27,24 @@ export interface CompoundChild extends ChildMaterial {
   readonly shape: Shape;
   readonly position?: Vector;
   readonly rotation?: Quaternion;
+  /**
+   * What hits, contacts and events call it. Numbers must rise along the list. Default: the next, or for a compound, one
+   * for each of its parts.
+   */
+  readonly number?: number;
+}
+
+/** `null` gives a field back to the body. */
+export type ChildChanges = Partial<Pick<CompoundChild, 'shape' | 'position' | 'rotation'>> & {
+  readonly [Name in keyof ChildMaterial]?: ChildMaterial[Name] | null;
+};
+
+export interface CompoundShape {
+  readonly type: 'compound';
+  readonly children: readonly CompoundChild[];
+  readonly scale?: Vector;
+  /** The number that `addChild` gives next. Default: one more than the last child's. */
+  readonly nextNumber?: number;
 }
 
 export interface MeshShape {
@@ -60,6 +81,19 @@ export interface HeightfieldShape {
   readonly holes?: ArrayLike<number>;
 }
 
+/** Some of a heightfield's samples: `rows` × `columns` of them, from a row and a column. */
+export interface HeightBlock {
+  readonly row: number;
+  readonly column: number;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+export interface HeightsEdit extends HeightBlock {
+  /** Row after row, before the field's scale. */
+  readonly heights: ArrayLike<number>;
+}
+
 /**
  * Lengths are in metres, along the shape's own axes. `halfHeight` is of the straight part, along y.
  * `rounding` is the radius of the edges, inside the given size. `scale` has factors along x, y and z, which may be negative.
@@ -87,7 +121,7 @@ export type Shape =
       readonly scale?: Vector;
       readonly rounding?: number;
     }
-  | { readonly type: 'compound'; readonly children: readonly CompoundChild[]; readonly scale?: Vector }
+  | CompoundShape
   | MeshShape
   | QuadShape
   | HeightfieldShape;

@@ -109,10 +109,12 @@ export const updateFatBounds = wideKernel((slot) => {
   const motion = Core.$.motions[slot];
   const proxy = Broadphase.$.proxies[slot];
   const flags = body.flags;
-  if (!hasFlag(flags, Flag.awake)) {
+  if (!hasFlag(flags, Flag.awake | Flag.grown)) {
     keepFatBounds(slot);
     return;
   }
+  if (hasFlag(flags, Flag.part)) body.flags = flags & ~d.u32(Flag.edited);
+  if (hasFlag(flags, Flag.grown)) body.flags &= ~d.u32(Flag.grown);
   const isDynamic = hasFlag(flags, Flag.dynamic);
   const displacement = motion.velocity * Core.$.params.timeStep;
   const angle = std.length(motion.spin) * Core.$.params.timeStep;
@@ -143,6 +145,6 @@ export const updateFatBounds = wideKernel((slot) => {
     std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.pairsInvalid), arePairsInvalid);
   proxy.previous = FatBounds(old);
   proxy.fatBounds = FatBounds(fresh);
-  if (arePairsInvalid) body.flags = flags & ~d.u32(Flag.pairsInvalid);
+  if (arePairsInvalid) body.flags &= ~d.u32(Flag.pairsInvalid);
   maxCounter(Broadphase.counters.regrid, 1);
 });

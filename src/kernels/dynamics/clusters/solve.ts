@@ -132,19 +132,25 @@ function dropWarmStart(index: number): void {
   setImpulses(index, Impulses());
 }
 
-function finish(cluster: number, problem: number, isJammed: boolean): void {
+/** Puts back the impulses that the solve began with. */
+function restoreImpulses(cluster: number, problem: number, isJammed: boolean): void {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
-  for (let at = range.first; at < range.first + range.blocks && (problem !== Problem.loads || isJammed); at++) {
+  for (let at = range.first; at < range.first + range.blocks; at++) {
     const block = Clusters.$.clusterBlocks[at];
     const contact = Contacts.$.contacts[block.index];
     const growth = contact.impulse - total(block.start.points);
-    if (problem === Problem.velocities && !isJammed && growth > range.mass * WARM_START_SPEED)
-      contact.impactImpulse += growth;
     setImpulses(block.index, block.start);
-    if (isJammed && problem !== Problem.displacements) dropWarmStart(block.index);
+    if (problem === Problem.displacements) continue;
+    if (isJammed) dropWarmStart(block.index);
+    else if (growth > range.mass * WARM_START_SPEED) contact.impactImpulse += growth;
   }
-  for (let at = range.first + 1; at <= range.first + range.members && !isJammed; at++) {
+}
+
+function applyToBodies(cluster: number, problem: number): void {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  for (let at = range.first + 1; at <= range.first + range.members; at++) {
     const slot = Clusters.$.members[at].slot;
     const trial = Clusters.$.members[at].trial;
     const change = plusScaled(trial, startVelocityOf(slot, problem), d.f32(-1));
@@ -176,7 +182,9 @@ export const solveClusters = kernel((at, substep) => {
     if (cluster.members === 0) orderCluster(at);
     begin(at, problem);
     const outcome = solveToConvergence(at, std.select(0, trigger, problem === Problem.velocities));
-    finish(at, problem, outcome === Outcome.jammed);
+    const isJammed = outcome === Outcome.jammed;
+    if (problem !== Problem.loads || isJammed) restoreImpulses(at, problem, isJammed);
+    if (!isJammed) applyToBodies(at, problem);
     isMoved = outcome === Outcome.solved;
   }
 });

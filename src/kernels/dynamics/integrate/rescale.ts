@@ -1,5 +1,5 @@
 /** Converts what is stored for a substep to the length of this pass's substeps, or if `isBack`, from it. */
-import { d, std } from 'typegpu';
+import { std } from 'typegpu';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
