@@ -59,20 +59,22 @@ export function substepCommands(joints: JointStages): Command[] {
     ...sweep('solve'),
     run('solveClusters', CLUSTERS, which),
   ];
-  const [middle, last] = [Substep.middle, Substep.last].map((which) => [
-    run('advanceBodies', ACTIVE_BODIES),
+  const later = (which: number, isAfterFirst = 0): Command[] => [
+    run('advanceBodies', ACTIVE_BODIES, isAfterFirst),
     ...solve(which),
-  ]);
+  ];
+  const middle = later(Substep.middle);
   return [
     ...joints.prepare,
     run('integrateVelocities', ACTIVE_BODIES),
     ...joints.warm,
     ...sweep('warm'),
     ...solve(Substep.first),
+    ...later(Substep.middle, 1),
     // Loops do not nest, so these run every colour. Those that are not in use have empty ranges.
     ...repeat(Counter.extraSubsteps, 0, MAX_SUBSTEPS - SUBSTEPS, () => middle),
-    ...Array.from({ length: SUBSTEPS - 2 }, () => middle).flat(),
-    ...last,
+    ...Array.from({ length: SUBSTEPS - 3 }, () => middle).flat(),
+    ...later(Substep.last),
     ...joints.store,
     ...rescale(1),
     run('storeImpulses', CONTACTS),

@@ -73,6 +73,8 @@ export const SubstepState = d.struct({
   externalDelta: SpatialVector,
   /** Velocity in the current substep before any contact acted. */
   unconstrained: SpatialVector,
+  /** See `dynamics/integrate/gyroscope.ts`. */
+  gyroscope: d.vec4f,
 });
 
 /** A body as a node of the constraint graph. */

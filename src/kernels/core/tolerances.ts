@@ -56,6 +56,14 @@ export const MAX_PUSH_SPEED = 3;
 /** A rebound slower than this, in m/s, is left to the contact solver. */
 export const MIN_REBOUND_SPEED = 0.001;
 
+/**
+ * A body is integrated as a gyroscope if two of its principal moments agree to this share, and if in a step it twists
+ * about the third axis by at least the first angle, in radians, while that axis swings by at most the second.
+ */
+export const GYROSCOPE_ASYMMETRY = 0.05;
+export const MIN_GYROSCOPE_TWIST = 0.03;
+export const MAX_GYROSCOPE_SWING = 0.3;
+
 /** The largest splitting angle, in radians, of one slice of the free-rotation integrator. */
 export const MAX_SPLITTING_ANGLE = 0.02;
 

@@ -1,4 +1,5 @@
 import { d, std } from 'typegpu';
+import { velocityOf } from '../../core/bodies/displacement.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -50,11 +51,6 @@ function errorsOf(cluster: number): d.v2f {
     }
   }
   return errors;
-}
-
-function velocityOf(slot: number): SpatialVector {
-  'use gpu';
-  return SpatialVector({ linear: Core.$.motions[slot].velocity, angular: Core.$.motions[slot].spin });
 }
 
 /** A displacement is found as the velocity that would make it in one substep, from rest. */

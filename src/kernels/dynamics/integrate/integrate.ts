@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { keepBlockActive } from '../../core/bodies/active-blocks.ts';
-import { displacementOf } from '../../core/bodies/displacement.ts';
+import { displacementOf, velocityOf } from '../../core/bodies/displacement.ts';
 import { areOutOfRange, quarantine } from '../../core/bodies/faults.ts';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.ts';
@@ -10,16 +10,18 @@ import { Flag, Trait } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../../core/math/quaternion.ts';
-import { SpatialVector } from '../../core/math/spatial.ts';
+import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largest, smallest, squared } from '../../core/math/vector.ts';
 import { Motion } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
+import { MIN_GYROSCOPE_TWIST } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { fillsSize } from '../../shapes/kinds.ts';
 import { isFree } from '../graph/colouring.ts';
 import { Impacts } from '../impacts/state.ts';
 import { rotateFreely, RotationState } from './free-rotation.ts';
+import { finishGyroscope, gyroscopeOf, halfNutationOf, toEnd, toMiddle } from './gyroscope.ts';
 import { Integrate } from './state.ts';
 
 /*
@@ -91,38 +93,51 @@ export const beginBodies = wideKernel((slot, isLastPass) => {
   maxCounter(Core.counters.anyActive, 1);
 });
 
-/** Starts a substep: adds external forces, saves that velocity as `unconstrained`, and then adds the warm start. */
-function startSubstep(slot: number, warm: SpatialVector): void {
+/** Starts a substep from the velocity that the body would have with no contacts, and adds the warm start. */
+function startSubstep(slot: number, unconstrained: SpatialVector, warm: SpatialVector): void {
   'use gpu';
-  const motion = Core.$.motions[slot];
-  const linear = motion.velocity + Core.$.substepStates[slot].externalDelta.linear;
-  const angular = motion.spin + Core.$.substepStates[slot].externalDelta.angular;
-  Core.$.substepStates[slot].unconstrained = SpatialVector({ linear, angular });
-  motion.velocity = linear + warm.linear;
-  motion.spin = angular + warm.angular;
+  Core.$.substepStates[slot].unconstrained = SpatialVector(unconstrained);
+  Core.$.motions[slot].velocity = unconstrained.linear + warm.linear;
+  Core.$.motions[slot].spin = unconstrained.angular + warm.angular;
 }
 
 /** One body, at the start of the first substep. */
 export const integrateVelocities = wideKernel((slot) => {
   'use gpu';
-  if (isAwake(slot)) startSubstep(slot, SpatialVector());
+  if (!isAwake(slot)) return;
+  const state = Core.$.substepStates[slot];
+  const next = plusScaled(velocityOf(slot), state.externalDelta, d.f32(1));
+  let gyroscope = d.vec4f();
+  if (std.length(next.angular) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST) {
+    gyroscope = gyroscopeOf(slot);
+    next.angular = toMiddle(halfNutationOf(gyroscope, next.angular), next.angular);
+  }
+  state.gyroscope = d.vec4f(gyroscope);
+  startSubstep(slot, next, SpatialVector());
 });
 
 /**
  * One body, between substeps: integrates its displacement, and starts the next substep. Velocity minus `unconstrained`
  * is the effect of all its contacts' impulses, so adding that again warm-starts them without visiting any.
  */
-export const advanceBodies = wideKernel((slot) => {
+export const advanceBodies = wideKernel((slot, isAfterFirst) => {
   'use gpu';
   if (!isAwake(slot)) return;
   const motion = Core.$.motions[slot];
-  const unconstrained = Core.$.substepStates[slot].unconstrained;
-  const shift = motion.shift + motion.velocity * substepLength();
-  const turn = motion.turn + motion.spin * substepLength();
-  startSubstep(
-    slot,
-    SpatialVector({ linear: motion.velocity - unconstrained.linear, angular: motion.spin - unconstrained.angular }),
-  );
+  const state = Core.$.substepStates[slot];
+  const solved = velocityOf(slot);
+  const warm = plusScaled(solved, state.unconstrained, d.f32(-1));
+  const next = plusScaled(solved, state.externalDelta, d.f32(1));
+  if (state.gyroscope.w > 0) {
+    const nutation = halfNutationOf(state.gyroscope, solved.angular);
+    // Contacts warm-start the first substep themselves, and know nothing of the nutation.
+    if (isAfterFirst !== 0) solved.angular += toMiddle(nutation, warm.angular) - warm.angular;
+    const start = toEnd(nutation, solved.angular) + state.externalDelta.angular + warm.angular;
+    next.angular = toMiddle(nutation, start) - warm.angular;
+  }
+  const shift = motion.shift + solved.linear * substepLength();
+  const turn = motion.turn + solved.angular * substepLength();
+  startSubstep(slot, next, warm);
   motion.shift = d.vec3f(shift);
   motion.turn = d.vec3f(turn);
 });
@@ -157,6 +172,8 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   let turn = motion.turn + motion.spin * params.substep;
   let velocity = d.vec3f(motion.velocity);
   let end = RotationState({ rotation: body.rotation, spin: motion.spin });
+  const gyroscope = Core.$.substepStates[slot].gyroscope;
+  if (gyroscope.w > 0) end.spin = toEnd(halfNutationOf(gyroscope, end.spin), end.spin);
   if (hasRebounds !== 0) {
     velocity += Impacts.$.rebounds[slot].linear;
     end.spin += Impacts.$.rebounds[slot].angular;
@@ -173,7 +190,9 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     end.spin *= freeAxes(locks >>> 3);
   }
   const isUneven = largest(body.inverseInertia) > smallest(body.inverseInertia) && !hasFlag(locks, Trait.rotationLocks);
-  if (isUneven && smallest(body.inverseInertia) > 0) {
+  if (gyroscope.w > 0) {
+    end = finishGyroscope(end, gyroscope.xyz, turn);
+  } else if (isUneven && smallest(body.inverseInertia) > 0) {
     // The rotation that free rotation at the final angular velocity would miss. Rotating that velocity with it keeps
     // energy.
     const missed = rotationBy(turn - end.spin * params.timeStep);
