@@ -13,7 +13,7 @@ const ORDER = {
   'src/kernels': 'core shapes collide queries dynamics features .',
   'src/kernels/core': 'math . bodies',
   'src/kernels/shapes': 'storage convex .',
-  'src/kernels/collide': 'reduce pairs broadphase midphase narrowphase manifolds',
+  'src/kernels/collide': 'reduce pairs broadphase midphase compounds narrowphase manifolds',
   'src/kernels/dynamics': 'islands graph contacts impacts joints ccd integrate',
   'src/kernels/features': 'edits events gravity particles terrain gameplay snapshots',
 };

@@ -10,6 +10,10 @@ export { countCells, fillCells, saveInactiveGrid, reportFatBounds, clearGrid } f
 export { addPairs, countPairs, dropPairs } from './collide/broadphase/pairs.ts';
 export { allocatePairs } from './collide/pairs/slots.ts';
 export { updateFatBounds } from './collide/broadphase/bounds.ts';
+export { addChildPairs, linkChildPairs, unlinkChildPairs } from './collide/compounds/child-pairs.ts';
+export { writePartNodes } from './collide/compounds/trees.ts';
+export { walkCompounds } from './collide/compounds/walk.ts';
+export { listChildContacts, reduceChildContacts } from './collide/manifolds/compounds.ts';
 export { mergeLeaves } from './collide/manifolds/merge.ts';
 export { dropGhosts, listTouchedFaces } from './collide/manifolds/seams.ts';
 export { storeMeshManifolds } from './collide/manifolds/store.ts';

@@ -1,6 +1,7 @@
 /** Every stage that owns buffers or counters. */
 import { Broadphase } from './collide/broadphase/state.ts';
 import { Seams } from './collide/pairs/surfaces.ts';
+import { Compounds } from './collide/compounds/state.ts';
 import { Midphase } from './collide/midphase/state.ts';
 import { Pairs } from './collide/pairs/state.ts';
 import { layOut } from './core/stage.ts';
@@ -27,6 +28,7 @@ export const STAGES = [
   Pairs,
   Broadphase,
   Midphase,
+  Compounds,
   Seams,
   Queries,
   Islands,

@@ -59,8 +59,16 @@ export function inPass(pass: number, commands: readonly Command[]): Command[] {
   return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
 }
 
-export function placeParts(kinds: number): Command[] {
-  return kinds & (1 << Kind.compound) ? [run('placeParts', BODIES)] : [];
+/** As `BODIES_IN_ACTIVE_BLOCKS`, but all of them if a counter is not 0. */
+export function activeBlocksUnless(counter: number): Range {
+  return { ...BODIES, activeBlocks: { ...BODIES_IN_ACTIVE_BLOCKS.activeBlocks, unless: counter } };
+}
+
+export const hasCompounds = (kinds: number): boolean => (kinds & (1 << Kind.compound)) !== 0;
+
+/** `moved` is the counter that says whether parts in inactive blocks may have to move. */
+export function placeParts(kinds: number, moved: number = Counter.placeInactive): Command[] {
+  return hasCompounds(kinds) ? [run('placeParts', activeBlocksUnless(moved))] : [];
 }
 
 export const scanCells: Scan = {

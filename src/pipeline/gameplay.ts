@@ -1,5 +1,6 @@
 /** The order of the kernels around a user's own. */
 import type { Command } from '../backends/backend.ts';
+import { Counter } from '../generated/layout.ts';
 import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { BODIES, clearGrid, fillGrid, PAIRS, placeParts, run, scanCells } from './commands.ts';
 import { fitTouches } from './events.ts';
@@ -22,7 +23,7 @@ export function gameplayCommands({ name, headerIndex, readsContacts, level }: Us
     ...(level === undefined
       ? []
       : [
-          ...placeParts(kinds),
+          ...placeParts(kinds, Counter.movedInactive),
           run('boundActors', BODIES, level),
           ...fillGrid('allBounds'),
           run('rankCells', BODIES),

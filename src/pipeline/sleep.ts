@@ -1,14 +1,23 @@
 /** The order of the kernels that wake islands, and put them to sleep. */
 import type { Command } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import { BODIES, BODIES_IN_ACTIVE_BLOCKS, CONTACTS, PAIRS, placeParts, run, when } from './commands.ts';
+import {
+  activeBlocksUnless,
+  BODIES,
+  BODIES_IN_ACTIVE_BLOCKS,
+  CONTACTS,
+  PAIRS,
+  placeParts,
+  run,
+  when,
+} from './commands.ts';
 
 /** Before a pass: wakes the islands of edited bodies, and of their neighbours. */
 export function wakeEditedCommands(byJoints: Command[]): Command[] {
   return when(Counter.wakeEdited, 'rare', [
     run('wakeTouching', PAIRS),
     ...byJoints,
-    run('wakeBodies', BODIES),
+    run('wakeBodies', activeBlocksUnless(Counter.waking)),
     run('wakePairs', PAIRS),
   ]);
 }

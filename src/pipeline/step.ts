@@ -4,7 +4,7 @@
  *
  *   1. waking of edited bodies, and mutual gravity
  *   2. the broad phase
- *   3. the narrow phase; for meshes, the midphase before it and manifold reduction after; ghost contact removal
+ *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal
  *   4. graph colouring, so that the contacts of one colour can be solved in parallel
  *   5. contact preparation, and restitution
  *   6. the substeps, each solving joints and then contacts
@@ -28,6 +28,7 @@ import {
   clearGrid,
   CONTACTS,
   fillGrid,
+  hasCompounds,
   inPass,
   inStage,
   placeParts,
@@ -36,6 +37,7 @@ import {
   scanCells,
   when,
 } from './commands.ts';
+import { childContactCommands, childPairCommands } from './compounds.ts';
 import { touchCommands } from './events.ts';
 import { gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
@@ -72,23 +74,25 @@ export interface Contents {
   readonly hasMixedMasses: boolean;
 }
 
-function fillInactiveGrid(): Command[] {
+function fillInactiveGrid(kinds: number): Command[] {
   return when(Counter.fillInactiveGrid, 'rare', [
     clearGrid('inactiveFatBounds'),
-    ...fillGrid('inactiveFatBounds'),
+    ...(hasCompounds(kinds)
+      ? [run('boundBodies', BODIES), ...fillGrid('inactiveWithParts')]
+      : fillGrid('inactiveFatBounds')),
     run('saveInactiveGrid', scanCells.over),
     clearGrid('fatBounds'),
   ]);
 }
 
 /** Updates fat bounds and, if any changed, refills the grid, drops separated pairs and adds new ones. */
-function broadPhase(): Command[] {
+function broadPhase(kinds: number): Command[] {
   const queryingBodies: Range = {
     ...ACTIVE_BODIES,
     activeBlocks: { ...ACTIVE_BODIES.activeBlocks, unless: Counter.largeBodyMoved },
   };
   return [
-    ...fillInactiveGrid(),
+    ...fillInactiveGrid(kinds),
     run('updateFatBounds', ACTIVE_BODIES),
     ...when(Counter.regrid, 'common', [
       ...fillGrid('fatBounds'),
@@ -105,9 +109,10 @@ function groupPairs(buckets: number, starts: number): Command {
 }
 
 /** Groups pairs by collision routine, so that each kernel updates the manifolds of one kind of pair. */
-function narrowPhase(kinds: number): Command[] {
+function narrowPhase(kinds: number, filter: Command[]): Command[] {
   return [
     run('classifyPairs', ACTIVE_PAIRS),
+    ...childPairCommands(kinds, filter),
     groupPairs(ROUTINES, Counter.routineStarts),
     ...convexRoutinesFor(kinds).map((routine) => {
       const from = Counter.routineStarts + Routine[routine];
@@ -215,10 +220,11 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('particles', particles ? [run('saveColliderPoses', BODIES)] : []),
     ...inStage('gravity', attraction === undefined ? [] : attractionCommands(attraction)),
     ...inStage('integration', [begin]),
-    ...inStage('broadPhase', [...broadPhase(), ...joints.filter]),
-    ...inStage('narrowPhase', narrowPhase(kinds)),
+    ...inStage('broadPhase', [...broadPhase(kinds), ...joints.filter]),
+    ...inStage('narrowPhase', narrowPhase(kinds, joints.filter)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
     ...inStage('narrowPhase', ghostRemoval()),
+    ...inStage('narrowPhase', childContactCommands(kinds)),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...(hasGravity ? seedAndBrace(hasMixedMasses) : []),

@@ -79,6 +79,8 @@ function leafOf(items: readonly (Child | undefined)[]): ChildTrie {
     volume: parts.reduce((sum, { shape }) => sum + shape.volume, 0),
     hasMesh: parts.some(({ shape }) => shape.kind === Kind.mesh),
     hasDensities: parts.some(({ material }) => material?.density !== undefined),
+    hasMasks: parts.some(({ material }) => (material?.group ?? material?.mask) !== undefined),
+    hasSensors: parts.some(({ material }) => material?.sensor !== undefined),
     own: sumOfParts(parts, ({ material }) => material?.density ?? 0),
     shared: sumOfParts(parts, ({ material }) => Number(material?.density === undefined)),
   };
@@ -95,6 +97,8 @@ function branchOf(shift: number, items: readonly (ChildTrie | undefined)[]): Chi
     volume: nodes.reduce((sum, { volume }) => sum + volume, 0),
     hasMesh: nodes.some(({ hasMesh }) => hasMesh),
     hasDensities: nodes.some(({ hasDensities }) => hasDensities),
+    hasMasks: nodes.some(({ hasMasks }) => hasMasks),
+    hasSensors: nodes.some(({ hasSensors }) => hasSensors),
     own: sumOfSolids(nodes.map(({ own }) => [own, 1])),
     shared: sumOfSolids(nodes.map(({ shared }) => [shared, 1])),
   };

@@ -104,7 +104,7 @@ export function compoundOf(
   children: ChildTrie,
   nextNumber: number,
   describe: () => CompoundShape,
-  scaling?: Pick<PreparedShape, 'scale' | 'basis'>,
+  rest: Pick<PreparedShape, 'isEdited' | 'scale' | 'basis'>,
 ): PreparedShape {
   if (children.volume === 0 && !children.hasMesh) throw new InputError(`${path}children have no volume`);
   if (nextNumber > NUMBER_LIMIT) throw new InputError(`${path}children must have numbers below ${NUMBER_LIMIT}`);
@@ -122,7 +122,7 @@ export function compoundOf(
     moments,
     children,
     nextNumber,
-    ...scaling,
+    ...rest,
   };
 }
 
@@ -153,5 +153,7 @@ export function prepareCompound(
     children: placements.map((placement, at) => descriptionOfChild(placement, given[at].number)),
     ...(nextNumber !== undefined && { nextNumber }),
   };
-  return compoundOf(`${path}.`, trieOf(children), nextNumber ?? next, () => source);
+  return compoundOf(`${path}.`, trieOf(children), nextNumber ?? next, () => source, {
+    isEdited: nextNumber !== undefined,
+  });
 }

@@ -54,12 +54,9 @@ export function editedCompound(
   if (children.partCount > MAX_PARTS)
     throw new InputError(`${where}: shape would give the body more than ${MAX_PARTS} convex parts`);
   const nextNumber = Math.max(nextNumberOf(shape), number + 1);
-  const edited = compoundOf(
-    `${where}: the body's `,
-    children,
-    nextNumber,
-    describerOf(children, nextNumber, scaling),
-    scaling,
-  );
+  const edited = compoundOf(`${where}: the body's `, children, nextNumber, describerOf(children, nextNumber, scaling), {
+    isEdited: true,
+    ...scaling,
+  });
   return scaling ? withinRange(`${where}: the body's shape`, edited) : edited;
 }

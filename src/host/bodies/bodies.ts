@@ -12,7 +12,7 @@ import { checkDistinct, Ids, slotOfId, type SavedIds } from '../core/ids.ts';
 import type { MassScale } from '../core/masses.ts';
 import { wholeChildOf, writeMass } from './body-record.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
-import { attractingMassOf, definitionAt, needsRebuilding, type BodyDefinition } from './definition.ts';
+import { attractingMassOf, definitionAt, isUnfiltered, needsRebuilding, type BodyDefinition } from './definition.ts';
 import { EditQueue } from './edit-queue.ts';
 import { clearSlot, NO_FEATURES, writeMaterialEdit, writeShapeEdit, type BodyFeatures } from './edit-writer.ts';
 import type { Geometry } from './geometry.ts';
@@ -32,7 +32,7 @@ export class Bodies {
   readonly geometry: Geometry;
   scale: MassScale;
   history: BodyFeatures = { ...NO_FEATURES };
-  readonly parts: Parts = new Parts(this);
+  readonly parts: Parts;
   /** Increases when a body is added or removed, or its definition changes. */
   revision = 0;
   /** How many times a body has changed its type. */
@@ -45,6 +45,7 @@ export class Bodies {
     this.backend = backend;
     this.edits = new EditQueue(backend);
     this.geometry = geometry;
+    this.parts = new Parts(backend, this);
   }
 
   addWalls(bounds: Bounds | undefined): void {
@@ -103,14 +104,16 @@ export class Bodies {
     this.edits.flush();
   }
 
-  /** Visits each slot that has a hull or a mesh, with its row in `geometry`. */
+  /** Visits each slot that has a hull or a mesh, with its row in `geometry`, and each compound with its tree. */
   visitRows(visit: (slot: number, row: number) => void): void {
     const visitShape = (shape: CentredShape, slot: number): void =>
       shape.geometry && visit(slot, this.geometry.rowOf(shape));
     this.definitions.forEach((definition, slot) => {
       if (!definition) return;
       visitShape(definition.centred, slot);
-      if (definition.centred.children) this.parts.visit(slot, ({ shape }, part) => visitShape(shape, part));
+      if (!definition.centred.children) return;
+      visit(slot, this.parts.treeOf(slot));
+      this.parts.visit(slot, ({ shape }, part) => visitShape(shape, part));
     });
   }
 
@@ -248,6 +251,7 @@ export class Bodies {
     )
       this.revision++;
     if (old && isRebuilt) this.detachShape(slot, old);
+    if (isRebuilt) this.parts.attach(slot, definition);
     if (old && old.type !== definition.type) this.retyped++;
     const isStatic = definition.type === 'static';
     const position = columns.position ?? (old ? undefined : ZEROS);
@@ -278,12 +282,8 @@ export class Bodies {
       if (flags === 0 && !definition.centred.children && this.edits.shareTemplate(at, definition)) return;
     }
     this.writeMaterial(at, definition);
-    if (isRebuilt) {
-      this.writeShape(slot, at, definition, flags);
-      this.parts.attach(slot, definition);
-    } else if (old!.material !== definition.material) {
-      this.parts.writeMaterials(slot, definition);
-    }
+    if (isRebuilt) this.writeShape(slot, at, definition, flags);
+    else if (old!.material !== definition.material) this.parts.writeMaterials(slot, definition);
   }
 
   private writeMaterial(at: number, definition: BodyDefinition): void {
@@ -296,7 +296,9 @@ export class Bodies {
     const { centred, type } = definition;
     const mass = massOf(definition);
     const massFlag = type === 'dynamic' && mass === Infinity ? Flag.infiniteMass : 0;
-    writeShapeEdit(this, at, slot, centred, centred.origin, Flag[type] | flags | massFlag, wholeChildOf(centred));
+    const data = centred.children ? this.parts.treeOf(slot) : this.geometry.rowOf(centred);
+    const allFlags = Flag[type] | flags | massFlag | (isUnfiltered(definition) ? Flag.unfiltered : 0);
+    writeShapeEdit(this, at, slot, centred, data, centred.origin, allFlags, wholeChildOf(centred));
     writeMass(this.edits.records, at + Edit.body, definition, this.scale);
     if (type === 'dynamic' && !massFlag) {
       this.history.lightest = Math.min(this.history.lightest, mass);

@@ -158,9 +158,18 @@ export function needsRebuilding(old: BodyDefinition | undefined, definition: Bod
     old.type !== definition.type ||
     massOf(old) !== massOf(definition) ||
     (definition.shape.children?.hasDensities === true && old.density !== definition.density) ||
-    (old.type === 'static' && definition.shape.children !== undefined && old.mass !== definition.mass) ||
+    (old.type === 'static' && definition.shape.isEdited === true && old.mass !== definition.mass) ||
     !hasSameDistribution(old, definition) ||
     !areEqual(old.material.oneWay, definition.material.oneWay) ||
     !hasSameFilter(old.material, definition.material)
   );
+}
+
+/**
+ * Whether the broad phase must pair a compound with bodies that its own filter would refuse. A static one always is,
+ * since a child that changed this would make it find all its pairs again.
+ */
+export function isUnfiltered({ centred: { children }, type, material }: BodyDefinition): boolean {
+  if (!children) return false;
+  return type === 'static' || children.hasMasks || (children.hasSensors && (type !== 'dynamic' || !!material.sensor));
 }

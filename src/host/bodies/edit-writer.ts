@@ -53,15 +53,16 @@ export function writeMaterialEdit(
 }
 
 export function writeShapeEdit(
-  { ids, edits: { records }, geometry, history }: EditTarget,
+  { ids, edits: { records }, history }: EditTarget,
   at: number,
   owner: number,
   shape: CentredShape,
+  data: number,
   frame: Pose,
   flags: number,
   child: number,
 ): void {
-  writeShape(records, at + Edit.body, shape, geometry.rowOf(shape), flags, child);
+  writeShape(records, at + Edit.body, shape, data, flags, child);
   writeFrame(records, at + Edit.frame, frame);
   records.words[at + Edit.owner] = owner;
   records.words[at + Edit.id] = ids.idOf(owner);

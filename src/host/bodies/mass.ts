@@ -78,10 +78,11 @@ export function solverMassOf(definition: MassDefinition, { unit }: MassScale): n
   return Math.min(INFINITE_MASS_RATIO * turningMass || Infinity, INFINITE_MASS * unit);
 }
 
-/** A static compound that attracts nothing has no use for a centre of mass, which every change of a child would move. */
+/** Every edit moves the centre of mass. So an edited static compound that attracts nothing takes the centre of its box. */
 function recordFrameOf(definition: MassDefinition): Pose {
-  const { children } = definition.shape;
-  if (!children || definition.type !== 'static' || definition.mass !== undefined) return massFrameOf(definition);
+  const { children, isEdited } = definition.shape;
+  if (!children || !isEdited || definition.type !== 'static' || definition.mass !== undefined)
+    return massFrameOf(definition);
   return { position: byAxis((axis) => (children.min[axis] + children.max[axis]) / 2), rotation: IDENTITY };
 }
 
@@ -91,7 +92,7 @@ function recordFrameOf(definition: MassDefinition): Pose {
  */
 export function centredShapeOf(definition: MassDefinition, needsParts: boolean): CentredShape {
   const { shape, type, centerOfMass, inertia } = definition;
-  const mayDiffer = shape.children ? shape.children.hasDensities || type === 'static' : needsParts;
+  const mayDiffer = shape.children ? shape.children.hasDensities || (shape.isEdited && type === 'static') : needsParts;
   if (!centerOfMass && !inertia && !mayDiffer) return shape;
   const origin = invert(recordFrameOf(definition));
   const shift = compose(origin, invert(shape.origin));

@@ -12,7 +12,7 @@ export interface Counts {
   contacts: number;
 }
 
-/** The broad phase as the last step left it, with an entry for each convex body, mesh, and part of a compound. */
+/** The broad phase as the last step left it, with an entry for each body. */
 export interface Volumes {
   bodies: Uint32Array;
   /** The corners of its fat bounds: an AABB enlarged to contain it for several steps. */

@@ -103,6 +103,7 @@ export class Stepper {
   /** The job for the next step, which serves until the world is edited. */
   jobFor({ bodies, joints, particles, gameplay }: StepInputs): Job {
     const params = this.paramsFor(bodies);
+    bodies.parts.trees.send();
     const { hasGravity, passes, sleeps } = this.fixed;
     const contents: Contents = {
       hasGravity,

@@ -41,6 +41,10 @@ export const Flag = {
   oneWay: 1 << 19,
   /** A static compound that is awake only because a child has changed. Its other parts, and what touches them, stay asleep. */
   unmoved: 1 << 20,
+  /** A compound of which a child has been added, changed or removed since the last step. */
+  childChanged: 1 << 21,
+  /** A compound that is paired with any body near it, as its children's collision filters may not be its own. */
+  unfiltered: 1 << 22,
   /** Its shape has grown, so it needs new fat bounds even if it is not awake. */
   grown: 1 << 26,
   /** A kinematic body whose last target came from the character controller. */

@@ -37,6 +37,9 @@ export const Core = defineStage({
     /** 1 if an inactive body has been edited; and that flag's value at the start of this pass. */
     editedInactive: {},
     wakeEdited: {},
+    /** The same two, for an edit or a waking that may move parts in inactive blocks. */
+    movedInactive: {},
+    placeInactive: {},
     /** How many blocks of slots are active. */
     activeBlockCount: {},
     /**

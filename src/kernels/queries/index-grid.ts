@@ -85,7 +85,8 @@ export function walkGridWith<State extends { sweep: Sweep }>(
       const slot = entry.tag & Tag.slot;
       let box = Box({ min: entry.min, max: entry.max });
       if (grid.firstEntry > 0) box = padded(box);
-      if (reaches(state.$.sweep, box) && (grid.firstEntry === 0 || !isBlockActive(slot))) visit(state, slot);
+      if (!reaches(state.$.sweep, box)) continue;
+      if (grid.firstEntry === 0 || (!isBlockActive(slot) && collides(Core.$.bodies[slot].flags))) visit(state, slot);
     }
   }
 

@@ -55,10 +55,15 @@ export function fillsSize(kind: number): boolean {
   return isAmong(kind, FILLING);
 }
 
-/** Whether a slot has a shape of its own in the grid. A compound has only its parts. */
+export function isCompound(flags: number): boolean {
+  'use gpu';
+  return kindOf(flags) === Kind.compound;
+}
+
+/** Whether a slot has a shape of its own, for queries to meet. A compound has only its parts. */
 export function collides(flags: number): boolean {
   'use gpu';
-  return isPresent(flags) && kindOf(flags) !== Kind.compound;
+  return isPresent(flags) && !isCompound(flags);
 }
 
 /** A point or a sphere. */

@@ -26,6 +26,8 @@ export interface PreparedShape {
   /** Of a compound: its children, and the number that the next one gets. */
   readonly children?: ChildTrie;
   readonly nextNumber?: number;
+  /** Whether its description has `nextNumber`, as that of a compound whose children have been edited does. */
+  readonly isEdited?: boolean;
   /** Of a scaled compound, whose `basis` is the same compound without it. */
   readonly scale?: Triple;
   /** Of a scaled mesh: the mesh whose rows it reads. */
@@ -71,9 +73,11 @@ export interface ChildTrie extends Box {
   readonly items: readonly (ChildTrie | Child | undefined)[];
   readonly partCount: number;
   readonly volume: number;
-  /** Whether any part is a mesh, and whether any has a density of its own. */
+  /** Whether any part is a mesh, and whether any has its own density, group or mask, or sensor flag. */
   readonly hasMesh: boolean;
   readonly hasDensities: boolean;
+  readonly hasMasks: boolean;
+  readonly hasSensors: boolean;
   /** The mass of the parts that have their own density, and the volume of those that take the body's. */
   readonly own: Solid;
   readonly shared: Solid;

@@ -5,7 +5,7 @@
  */
 import { d, std } from 'typegpu';
 import { ceilLog2 } from '../../../math/portable.ts';
-import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
+import { hasFlag, isPresent, marginFor } from '../../core/bodies/flags.ts';
 import { Flag, SLOT_BITS } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
@@ -13,7 +13,7 @@ import { largest, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { FAT_BOUNDS_PADDING, LOOK_AHEAD_STEPS, POINT_RADIUS } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
-import { collides, swingRadius } from '../../shapes/kinds.ts';
+import { swingRadius } from '../../shapes/kinds.ts';
 import { FINEST_EXPONENT, LEVELS } from './constants.ts';
 import { FatBounds } from './schemas.ts';
 import { Broadphase } from './state.ts';
@@ -30,6 +30,10 @@ export const Tag = {
   moved: 4 << (SLOT_BITS + LEVEL_BITS),
   /** The body's existing pairs must be dropped and found again. */
   pairsInvalid: 8 << (SLOT_BITS + LEVEL_BITS),
+  /** A child of the compound has been added, changed or removed. */
+  childChanged: (16 << (SLOT_BITS + LEVEL_BITS)) >>> 0,
+  /** The last three, which last for one pass. */
+  changed: (28 << (SLOT_BITS + LEVEL_BITS)) >>> 0,
 } as const;
 
 export function levelOf(tag: number): number {
@@ -93,28 +97,13 @@ export function levelFor(fatBounds: FatBounds): number {
   return std.min(std.max(exponent, FINEST_EXPONENT) - FINEST_EXPONENT, LEVELS - 1);
 }
 
-function keepFatBounds(slot: number): void {
-  'use gpu';
-  const fatBounds = Broadphase.$.proxies[slot].fatBounds;
-  if (hasFlag(fatBounds.tag, Tag.moved)) fatBounds.tag &= ~d.u32(Tag.moved | Tag.pairsInvalid);
-}
-
-/**
- * One body, which writes only its own slot: keeps its fat bounds if they still enclose this step's motion and are not
- * far too large, or else computes new ones.
- */
-export const updateFatBounds = wideKernel((slot) => {
+/** Replaces a body's fat bounds, unless they still enclose this step's motion and are not far too large. */
+function refit(slot: number): void {
   'use gpu';
   const body = Core.$.bodies[slot];
   const motion = Core.$.motions[slot];
   const proxy = Broadphase.$.proxies[slot];
   const flags = body.flags;
-  if (!hasFlag(flags, Flag.awake | Flag.grown)) {
-    keepFatBounds(slot);
-    return;
-  }
-  if (hasFlag(flags, Flag.part)) body.flags = flags & ~d.u32(Flag.edited);
-  if (hasFlag(flags, Flag.grown)) body.flags &= ~d.u32(Flag.grown);
   const isDynamic = hasFlag(flags, Flag.dynamic);
   const displacement = motion.velocity * Core.$.params.timeStep;
   const angle = std.length(motion.spin) * Core.$.params.timeStep;
@@ -133,14 +122,11 @@ export const updateFatBounds = wideKernel((slot) => {
   const old = FatBounds(proxy.fatBounds);
   const arePairsInvalid = hasFlag(flags, Flag.pairsInvalid);
   const fits = encloses(old, needed) && old.radius <= fresh.radius + 2 * spare;
-  if (!arePairsInvalid && (fits || !collides(flags))) {
-    keepFatBounds(slot);
-    return;
-  }
+  if (!arePairsInvalid && (fits || !isPresent(flags))) return;
   fresh.tag =
     slot |
     (levelFor(fresh) << SLOT_BITS) |
-    std.select(d.u32(0), d.u32(Tag.present), collides(flags)) |
+    std.select(d.u32(0), d.u32(Tag.present), isPresent(flags)) |
     std.select(d.u32(0), d.u32(Tag.mobile), hasFlag(flags, Flag.dynamic | Flag.kinematic)) |
     std.select(d.u32(Tag.moved), d.u32(Tag.moved | Tag.pairsInvalid), arePairsInvalid);
   proxy.previous = FatBounds(old);
@@ -150,4 +136,26 @@ export const updateFatBounds = wideKernel((slot) => {
     Core.$.nodes[slot].ease = d.vec3f(1);
   }
   maxCounter(Broadphase.counters.regrid, 1);
+}
+
+/** One slot, which writes only its own records. A part has no fat bounds, and its tag only says if it was replaced. */
+export const updateFatBounds = wideKernel((slot) => {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const fatBounds = Broadphase.$.proxies[slot].fatBounds;
+  const flags = body.flags;
+  if (hasFlag(fatBounds.tag, d.u32(Tag.changed))) fatBounds.tag &= ~d.u32(Tag.changed);
+  if (!hasFlag(flags, Flag.awake)) return;
+  if (!hasFlag(flags, Flag.part)) {
+    refit(slot);
+  } else if (hasFlag(flags, Flag.pairsInvalid | Flag.edited)) {
+    fatBounds.tag = std.select(d.u32(0), d.u32(Tag.pairsInvalid), hasFlag(flags, Flag.pairsInvalid));
+    body.flags = flags & ~d.u32(Flag.pairsInvalid | Flag.edited);
+    maxCounter(Broadphase.counters.regrid, 1);
+  }
+  if (hasFlag(flags, Flag.childChanged)) {
+    fatBounds.tag |= d.u32(Tag.childChanged);
+    body.flags &= ~d.u32(Flag.childChanged);
+    maxCounter(Broadphase.counters.regrid, 1);
+  }
 });

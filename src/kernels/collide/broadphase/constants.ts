@@ -9,8 +9,11 @@ export const LEVELS = 32;
 /** One body in this many is sampled to estimate how crowded the cells are. */
 export const CROWDING_SAMPLE = 17;
 
-/** Which bodies a grid is filled with, and by which boxes: fat bounds for the step, and tight bounds for queries. */
-export const GridFill = { fatBounds: 0, bounds: 1, allBounds: 2, inactiveFatBounds: 3 } as const;
+/**
+ * Which bodies a grid is filled with, and by which boxes: fat bounds for the step, and tight bounds for queries. Both
+ * use the grid of inactive bodies, so the last adds to that the tight bounds of compounds' parts.
+ */
+export const GridFill = { fatBounds: 0, bounds: 1, allBounds: 2, inactiveFatBounds: 3, inactiveWithParts: 4 } as const;
 
 /** How many counters describe a grid. Those of the grid of inactive bodies lie that much further on. */
 export const GRID_COUNTERS = 3 + 7 * LEVELS;

@@ -2,13 +2,12 @@
 import { tgpu, d, std } from 'typegpu';
 import { ceilLog2 } from '../../../math/portable.ts';
 import { isBlockActive } from '../../core/bodies/active-blocks.ts';
-import { hasFlag } from '../../core/bodies/flags.ts';
-import { ActiveBlocks, SLOT_BITS } from '../../core/constants.ts';
+import { hasFlag, isPresent } from '../../core/bodies/flags.ts';
+import { ActiveBlocks, Flag, SLOT_BITS } from '../../core/constants.ts';
 import { counter, maxCounter, setCounter, setCounterBit } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { collides } from '../../shapes/kinds.ts';
 import { levelOf, Tag, widthOf } from './bounds.ts';
 import { bucketOf, cellAt, densityOf, ordered } from './cells.ts';
 import { CROWDING_SAMPLE, GRID_COUNTERS, GridFill, LEVELS } from './constants.ts';
@@ -59,8 +58,10 @@ export function gridBoundsOf(slot: number): FatBounds {
 /** A slot's grid entry. It lacks `Tag.present` if the slot does not belong in this grid. */
 function entryOf(slot: number, fill: number): FatBounds {
   'use gpu';
-  if (fill !== GridFill.allBounds && isBlockActive(slot) === (fill === GridFill.inactiveFatBounds)) return FatBounds();
-  if (fill === GridFill.bounds || fill === GridFill.allBounds) return FatBounds(Broadphase.$.proxies[slot].bounds);
+  if (fill !== GridFill.allBounds && isBlockActive(slot) === fill >= GridFill.inactiveFatBounds) return FatBounds();
+  const isPart = fill === GridFill.inactiveWithParts && !hasFlag(Broadphase.$.proxies[slot].fatBounds.tag, Tag.present);
+  if (fill === GridFill.bounds || fill === GridFill.allBounds || isPart)
+    return FatBounds(Broadphase.$.proxies[slot].bounds);
   return gridBoundsOf(slot);
 }
 
@@ -102,7 +103,7 @@ export const fillCells = kernel((slot, fill) => {
   'use gpu';
   const proxy = Broadphase.$.proxies[slot];
   const fatBounds = entryOf(slot, fill);
-  const first = std.select(d.u32(0), Core.$.params.cellCount >>> 1, fill === GridFill.inactiveFatBounds);
+  const first = std.select(d.u32(0), Core.$.params.cellCount >>> 1, fill >= GridFill.inactiveFatBounds);
   if (hasFlag(fatBounds.tag, Tag.present))
     Broadphase.$.entries[first + Broadphase.$.cellStarts[proxy.cell] + proxy.rankInCell] = FatBounds(fatBounds);
 });
@@ -126,7 +127,11 @@ export const reportFatBounds = kernel((slot) => {
   Broadphase.$.fatBoundsReports[slot] = FatBoundsReport({
     min: fatBounds.min,
     max: fatBounds.max,
-    body: std.select(d.u32(0), body.id, hasFlag(fatBounds.tag, Tag.present) && collides(body.flags)),
+    body: std.select(
+      d.u32(0),
+      body.id,
+      hasFlag(fatBounds.tag, Tag.present) && isPresent(body.flags) && !hasFlag(body.flags, Flag.part),
+    ),
     cell: d.vec3f(cellAt(fatBounds.min, density)) / density,
     width: 1 / density,
   });

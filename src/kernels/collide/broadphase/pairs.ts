@@ -1,27 +1,36 @@
 /** Incremental pair update: drop the pairs whose fat bounds have parted, count the new ones, then write them. */
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
+import { FAR, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
-import { INACTIVE } from '../pairs/constants.ts';
-import { comesFirst } from '../pairs/routines.ts';
-import { dropPair, newPair, slotOfNewPair } from '../pairs/slots.ts';
+import { COMPOUND, INACTIVE, POINT_COUNT, REUSABLE } from '../pairs/constants.ts';
+import { dropPair, orderedPair, slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { fatBoundsOverlap, Tag } from './bounds.ts';
 import { PARTNERS } from './schemas.ts';
 import { searchWith } from './search.ts';
 import { Broadphase } from './state.ts';
 
-/** One pair: frees its own slot if its fat bounds no longer overlap. Which slot a pair has never affects a result. */
+/**
+ * One pair: frees its own slot if its bodies' fat bounds no longer overlap, or one of its shapes has been replaced.
+ * Which slot a pair has never affects a result.
+ */
 export const dropPairs = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE || pair.a === NONE) return;
-  const a = Broadphase.$.proxies[pair.a].fatBounds;
-  const b = Broadphase.$.proxies[pair.b].fatBounds;
-  if (!hasFlag(a.tag | b.tag, Tag.moved)) return;
-  if (hasFlag(a.tag | b.tag, Tag.pairsInvalid) || !fatBoundsOverlap(a, b)) dropPair(index);
+  const a = Broadphase.$.proxies[pair.ownerA].fatBounds;
+  const b = Broadphase.$.proxies[pair.ownerB].fatBounds;
+  let tags = a.tag | b.tag;
+  if (!hasFlag(tags, d.u32(Tag.changed))) return;
+  if (hasFlag(tags, d.u32(Tag.childChanged))) {
+    tags |= Broadphase.$.proxies[pair.a].fatBounds.tag | Broadphase.$.proxies[pair.b].fatBounds.tag;
+    if (hasFlag(pair.state, COMPOUND)) pair.gap = -FAR;
+    // A contact that was dropped as hidden or redundant may be needed now.
+    if ((pair.state & POINT_COUNT) === 0) pair.state &= ~d.u32(REUSABLE);
+  }
+  if (hasFlag(tags, Tag.pairsInvalid) || !fatBoundsOverlap(a, b)) dropPair(index);
 });
 
 const countNew = searchWith((slot, other, ordinal) => {
@@ -40,13 +49,7 @@ export const countPairs = kernel((slot) => {
 
 function addPair(slot: number, other: number, ordinal: number): void {
   'use gpu';
-  const low = std.min(slot, other);
-  const high = std.max(slot, other);
-  const lowBody = Core.$.bodies[low];
-  const highBody = Core.$.bodies[high];
-  const inOrder = comesFirst(lowBody.flags, lowBody.radius, highBody.flags, highBody.radius);
-  const index = slotOfNewPair(Broadphase.$.proxies[slot].firstNewPair + ordinal);
-  Pairs.$.pairs[index] = newPair(std.select(high, low, inOrder), std.select(low, high, inOrder));
+  Pairs.$.pairs[slotOfNewPair(Broadphase.$.proxies[slot].firstNewPair + ordinal)] = orderedPair(slot, other);
 }
 
 const addNew = searchWith(addPair);

@@ -6,6 +6,7 @@ import { d, std } from 'typegpu';
 import { isBlockActive } from '../../core/bodies/active-blocks.ts';
 import { mayCollide } from '../../core/bodies/filter.ts';
 import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { Flag } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { Core } from '../../core/state.ts';
 import { GRID_WIDTH_FACTOR } from '../../core/tolerances.ts';
@@ -38,6 +39,9 @@ function isNewPair(a: FatBounds, b: FatBounds): boolean {
   if (!hasFlag(a.tag | b.tag, Tag.pairsInvalid) && fatBoundsOverlap(previousBounds(a), previousBounds(b))) return false;
   const first = Core.$.bodies[a.tag & Tag.slot];
   const second = Core.$.bodies[b.tag & Tag.slot];
+  // The grid of inactive bodies has parts too, for queries.
+  if (hasFlag(second.flags, Flag.part)) return false;
+  if (hasFlag(first.flags | second.flags, Flag.unfiltered)) return true;
   const areScenery = isScenery(kindOf(first.flags)) && isScenery(kindOf(second.flags));
   return mayCollide(a.tag & Tag.slot, b.tag & Tag.slot) && !areScenery;
 }

@@ -6,11 +6,14 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
+import { maxCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
+import { Compounds } from '../compounds/state.ts';
 import {
+  COMPOUND,
   HAS_NORMAL,
   INACTIVE,
   JOINT_FILTERED,
@@ -18,9 +21,10 @@ import {
   NEW_AT_REST,
   REUSABLE,
   SENSOR,
+  STALE,
 } from '../pairs/constants.ts';
 import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
-import { prefetchPair } from '../pairs/prefetch.ts';
+import { isToClassify, prefetchPair } from '../pairs/prefetch.ts';
 import { stepRoutineFor } from '../pairs/routines.ts';
 import { Pairs } from '../pairs/state.ts';
 import { listSurfacePair } from '../pairs/surfaces.ts';
@@ -36,6 +40,13 @@ function routineOf(index: number): number {
   const drift = std.distance(pose.offset, pair.offset) + swing;
   const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
   const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
+  if (hasFlag(pair.state, COMPOUND)) {
+    if (!isApart) {
+      pair.state |= STALE;
+      maxCounter(Compounds.counters.staleCompoundPairs, 1);
+    }
+    return NONE;
+  }
   const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);
   const routine = std.select(stepRoutineFor(bodyA.flags, Core.$.bodies[pair.b].flags), d.u32(NONE), isSkipped);
   const state = pair.state & std.select(~d.u32(NEW_AT_REST), d.u32(HAS_NORMAL), isApart);
@@ -44,11 +55,11 @@ function routineOf(index: number): number {
   return routine;
 }
 
-/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */
-export const classifyPairs = wideKernel((index) => {
+/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. A second run takes only the child pairs that are new. */
+export const classifyPairs = wideKernel((index, isSecondRun) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if (Pairs.$.keys[index] === INACTIVE) return;
+  if (!isToClassify(index, isSecondRun)) return;
   let routine = d.u32(NONE);
   if (pair.a !== NONE) {
     if (!hasFlag(Core.$.bodies[pair.a].flags | Core.$.bodies[pair.b].flags, Flag.awake)) {

@@ -3,6 +3,9 @@
 /** The key of a pair of which neither body is awake. It lasts until one is. */
 export const INACTIVE = 0xfffffffe;
 
+/** The key of a child pair that was added after the other pairs had been classified. */
+export const UNCLASSIFIED = 0xfffffffd;
+
 /** The routines of the narrow phase. Each has its own kernel. */
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 /** Pairs with a mesh are grouped after those, and go through the midphase. */
@@ -26,3 +29,9 @@ export const SENSOR = 256;
 export const SENSOR_OVERLAP = 512;
 /** A joint keeps its bodies from colliding. */
 export const JOINT_FILTERED = 1024;
+/** One of its bodies is a compound, so it only stands for its child pairs; and those must be found again. */
+export const COMPOUND = 1 << 16;
+export const STALE = 1 << 17;
+/** A child pair, while its parent is walked: it is in a list, and the walk has found it again. */
+export const LINKED = 1 << 18;
+export const FOUND = 1 << 19;

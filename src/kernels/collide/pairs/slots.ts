@@ -4,7 +4,9 @@ import { FAR, NONE } from '../../core/constants.ts';
 import { counter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
-import { COLOURS, SENSOR } from './constants.ts';
+import { isCompound } from '../../shapes/kinds.ts';
+import { COLOURS, COMPOUND, SENSOR } from './constants.ts';
+import { comesFirst } from './routines.ts';
 import { Pair } from './schemas.ts';
 import { Pairs } from './state.ts';
 
@@ -65,4 +67,17 @@ export function newPair(a: number, b: number): Pair {
     triangle: NONE,
     next: NONE,
   });
+}
+
+/** A new pair of two slots that are given in either order. */
+export function orderedPair(first: number, second: number): Pair {
+  'use gpu';
+  const low = std.min(first, second);
+  const high = std.max(first, second);
+  const lowBody = Core.$.bodies[low];
+  const highBody = Core.$.bodies[high];
+  const inOrder = comesFirst(lowBody.flags, lowBody.radius, highBody.flags, highBody.radius);
+  const pair = newPair(std.select(high, low, inOrder), std.select(low, high, inOrder));
+  if (isCompound(lowBody.flags) || isCompound(highBody.flags)) pair.state = COMPOUND;
+  return pair;
 }

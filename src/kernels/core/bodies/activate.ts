@@ -3,15 +3,29 @@ import { Flag } from '../constants.ts';
 import { maxCounter } from '../counters.ts';
 import { Core } from '../state.ts';
 import { activateBlock } from './active-blocks.ts';
-import { hasFlag } from './flags.ts';
+import { hasFlag, hasMoved } from './flags.ts';
+
+function wake(slot: number, before: number, unmoved: number): void {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  body.flags = (body.flags & ~d.u32(Flag.unmoved)) | Flag.awake | Flag.edited | unmoved;
+  activateBlock(slot);
+  maxCounter(Core.counters.anyActive, 1);
+  if (hasFlag(before, Flag.anyType) && !hasFlag(before, Flag.awake)) maxCounter(Core.counters.editedInactive, 1);
+}
 
 /** Wakes an edited body, given its earlier flags. If it was inactive, the next step also wakes what it touched. */
 export function activate(slot: number, before: number): void {
   'use gpu';
-  Core.$.bodies[slot].flags = (Core.$.bodies[slot].flags & ~d.u32(Flag.unmoved)) | Flag.awake | Flag.edited;
-  activateBlock(slot);
-  maxCounter(Core.counters.anyActive, 1);
-  if (hasFlag(before, Flag.anyType) && !hasFlag(before, Flag.awake)) maxCounter(Core.counters.editedInactive, 1);
+  wake(slot, before, d.u32(0));
+  if (hasFlag(before, Flag.anyType) && !hasFlag(before, Flag.part) && !hasMoved(before))
+    maxCounter(Core.counters.movedInactive, 1);
+}
+
+/** The same for a static compound of which only children have changed. */
+export function activateUnmoved(slot: number, before: number): void {
+  'use gpu';
+  wake(slot, before, d.u32(Flag.unmoved));
 }
 
 export function setEnabled(slot: number, isEnabled: boolean): void {

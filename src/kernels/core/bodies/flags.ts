@@ -18,6 +18,12 @@ export function isPresent(flags: number): boolean {
   return (flags & (Flag.anyType | Flag.disabled)) - 1 < Flag.anyType;
 }
 
+/** Whether a body is awake, and its parts with it. */
+export function hasMoved(flags: number): boolean {
+  'use gpu';
+  return (flags & (Flag.awake | Flag.unmoved)) === Flag.awake;
+}
+
 /** The speculative contact margin, in metres, for a body of this bounding radius. */
 export function marginFor(radius: number): number {
   'use gpu';

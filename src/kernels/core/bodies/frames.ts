@@ -6,7 +6,7 @@ import { Frame } from '../schemas.ts';
 import { Core } from '../state.ts';
 import { setEnabled } from './activate.ts';
 import { activateBlock } from './active-blocks.ts';
-import { hasFlag } from './flags.ts';
+import { hasFlag, hasMoved } from './flags.ts';
 
 /** Where a frame that is fixed in a body lies in the world. */
 export function inWorld(slot: number, frame: Frame): Frame {
@@ -45,11 +45,10 @@ export const placeParts = kernel((slot) => {
   const part = Core.$.bodies[slot];
   if (!hasFlag(part.flags, Flag.part)) return;
   const ownerFlags = Core.$.bodies[part.owner].flags;
-  const hasMoved = (ownerFlags & (Flag.awake | Flag.unmoved)) === Flag.awake;
-  if (!hasMoved && !hasFlag(part.flags, Flag.awake)) return;
+  if (!hasMoved(ownerFlags) && !hasFlag(part.flags, Flag.awake)) return;
   setEnabled(slot, !hasFlag(ownerFlags, Flag.disabled));
   // A part that has been edited stays awake until a step has seen it.
-  const isAwake = hasMoved || hasFlag(part.flags, Flag.pairsInvalid | Flag.edited);
+  const isAwake = hasMoved(ownerFlags) || hasFlag(part.flags, Flag.pairsInvalid | Flag.edited);
   part.flags = (part.flags & ~d.u32(Flag.awake)) | std.select(d.u32(0), d.u32(Flag.awake), isAwake);
   activateBlock(slot);
   const origin = Core.$.frames[part.owner];

@@ -51,6 +51,7 @@ export const wakeBodies = kernel((slot) => {
   if (std.atomicLoad(Islands.$.sleepStates[island].wakeStamp) !== passStamp()) return;
   Core.$.bodies[slot].flags |= Flag.awake | Flag.edited;
   activateBlock(slot);
+  maxCounter(Core.counters.placeInactive, 1);
 });
 
 /** One pair: makes its own key active again if either body has woken. */

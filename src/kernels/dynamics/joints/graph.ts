@@ -1,6 +1,6 @@
 /** Joints as edges of the constraint graph: collision filtering, waking and islands. */
 import { d, std } from 'typegpu';
-import { INACTIVE, JOINT_FILTERED, SENSOR } from '../../collide/pairs/constants.ts';
+import { COMPOUND, INACTIVE, JOINT_FILTERED, SENSOR } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR, Flag, NONE } from '../../core/constants.ts';
@@ -60,7 +60,7 @@ export const filterJointedPairs = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (counter(Joints.counters.refilterPairs) === 0 && (Pairs.$.keys[index] === INACTIVE || pair.gap > -FAR / 2)) return;
-  if (pair.a === NONE || pair.triangle !== NONE || hasFlag(pair.state, SENSOR)) return;
+  if (pair.a === NONE || pair.triangle !== NONE || hasFlag(pair.state, SENSOR | COMPOUND)) return;
   const areJointed = hasFlag(Core.$.bodies[pair.ownerA].flags & Core.$.bodies[pair.ownerB].flags, Flag.jointed);
   const isFiltered =
     areJointed && areJoined(d.vec2u(std.min(pair.ownerA, pair.ownerB), std.max(pair.ownerA, pair.ownerB)));

@@ -1,7 +1,7 @@
 /** Applies the queued host writes (the command buffer) to bodies. */
 import { d, std } from 'typegpu';
-import { activate, setEnabled } from '../../core/bodies/activate.ts';
-import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { activate, activateUnmoved, setEnabled } from '../../core/bodies/activate.ts';
+import { hasFlag, hasMoved } from '../../core/bodies/flags.ts';
 import { centreAt, poseOf, setPose } from '../../core/bodies/frames.ts';
 import { addImpulse, addLoad } from '../../core/bodies/impulses.ts';
 import { Flag, NONE } from '../../core/constants.ts';
@@ -11,6 +11,7 @@ import { SpatialVector } from '../../core/math/spatial.ts';
 import { Frame, Material } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { Joints } from '../../dynamics/joints/state.ts';
+import { isCompound } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { Change } from './constants.ts';
 import { Edits } from './state.ts';
@@ -58,8 +59,9 @@ function recentre(index: number): void {
   body.position += lever;
   body.rotation = std.normalize(compose(body.rotation, edit.rotation));
   copyShape(index);
-  if (kindOf(body.flags) !== Kind.compound)
-    body.flags = (body.flags & ~d.u32(Flag.kind)) | Kind.compound | Flag.pairsInvalid;
+  const gained = edit.body.flags & ~body.flags & Flag.unfiltered;
+  if (!isCompound(body.flags) || gained !== 0) body.flags |= Flag.pairsInvalid;
+  body.flags = (body.flags & ~d.u32(Flag.kind)) | Kind.compound | Flag.childChanged | gained;
 }
 
 /** The edit's pose, with the body's own for any part that it lacks. */
@@ -151,7 +153,7 @@ export const applyEdits = kernel((first) => {
   // A new body's records are written before they are read. The other way round, each fresh page of memory faults twice.
   let before = d.u32(0);
   if (!hasFlag(Edits.$.edits[first].changes, Change.add)) before = Core.$.bodies[slot].flags;
-  let isUnmoved = hasFlag(before, Flag.static) && (before & (Flag.awake | Flag.unmoved)) !== Flag.awake;
+  let isUnmoved = hasFlag(before, Flag.static) && !hasMoved(before);
   for (let index = d.u32(first); index !== NONE; index = Edits.$.edits[index].next) {
     isUnmoved = isUnmoved && hasFlag(Edits.$.edits[index].changes, Change.children);
     if (hasFlag(Edits.$.edits[index].changes, Change.impulse | Change.force)) applyLoad(index);
@@ -159,6 +161,6 @@ export const applyEdits = kernel((first) => {
     else if (hasFlag(Edits.$.edits[index].changes, Change.attachA | Change.attachB)) attach(index);
     else setState(index);
   }
-  activate(slot, before);
-  if (isUnmoved && kindOf(before) === Kind.compound) Core.$.bodies[slot].flags |= Flag.unmoved;
+  if (isUnmoved && isCompound(before)) activateUnmoved(slot, before);
+  else activate(slot, before);
 });

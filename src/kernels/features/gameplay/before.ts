@@ -46,7 +46,7 @@ export const linkTouches = kernel((index) => {
   touch.next = d.vec2u(pushTouch(pair.ownerA, 2 * index), pushTouch(pair.ownerB, 2 * index + 1));
 });
 
-/** One body: enters its bounds in the grid, at `leastLevel` or coarser. A compound is entered too, as its centre. */
+/** One body: enters its bounds in the grid, at `leastLevel` or coarser. A compound is entered too, for its centre. */
 export const boundActors = kernel((slot, leastLevel) => {
   'use gpu';
   const flags = Core.$.bodies[slot].flags;

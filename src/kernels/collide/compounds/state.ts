@@ -1,0 +1,41 @@
+import { d } from 'typegpu';
+import { defineStage } from '../../core/stage.ts';
+
+/** A node of a compound's BVH, in the frame that the compound was described in. `Body.data` names the root. */
+export const PartNode = d.struct({
+  min: d.vec3f,
+  /** Its first child, or its part. See `NodeLink`. */
+  first: d.u32,
+  max: d.vec3f,
+  /** A first child's sibling, a second child's parent, and `NONE` for the root. */
+  next: d.u32,
+});
+
+/** Scratch for one pass. The kernel that needs all of it has no binding to spare for two buffers. */
+const ChildLink = d.struct({
+  /** By a child pair's slot: the next in its list. A link is a slot plus 1, and 0 ends the list. */
+  next: d.u32,
+  /** By a new-pair index: the child pair that is to be added. */
+  a: d.u32,
+  b: d.u32,
+  parent: d.u32,
+});
+
+export const Compounds = defineStage({
+  buffers: {
+    /** The host keeps these up to date, so snapshots need not hold them. */
+    partNodes: { element: PartNode },
+    /** A child pair's compound pair, or `NONE` if it is about to be dropped. */
+    parents: { element: d.u32, pool: 'pairs', saved: true },
+    childLinks: { element: ChildLink, pool: 'pairs' },
+    /** The heads of the lists, which are empty between passes: a shape's child pairs, and a compound pair's contacts. */
+    firstChildPairs: { element: d.atomic(d.u32), pool: 'bodies', zeroed: true },
+    firstContacts: { element: d.atomic(d.u32), pool: 'pairs', zeroed: true },
+  },
+  counters: {
+    /** 1 if any compound pair's trees are to be walked in this pass. */
+    staleCompoundPairs: { reset: 0 },
+    newChildPairs: { reset: 0, contended: true },
+  },
+  records: { PartNode },
+});

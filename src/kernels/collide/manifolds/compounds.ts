@@ -1,0 +1,200 @@
+/**
+ * Contact reduction for compounds. A compound pair's contacts are clustered, the deepest first, with those of a like
+ * normal, a like gap and the same materials. Each cluster keeps the four contacts whose points span most area, and the
+ * deepest. The rest are redundant, as both bodies are rigid, so contacts do not grow with the children under a body.
+ *
+ * The points stay in their own child pairs' manifolds. So they keep their warm start, their exact normals, and the
+ * children that events and reports name.
+ */
+import { tgpu, d, std } from 'typegpu';
+import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { FAR, NONE, Trait } from '../../core/constants.ts';
+import { kernel } from '../../core/kernel.ts';
+import { rotate } from '../../core/math/quaternion.ts';
+import { directionOr, squared } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
+import {
+  CONVEYOR_ROUNDING,
+  DEEPEST_POINT_BIAS,
+  MERGE_SINE_SQUARED,
+  SAME_NORMAL_SINE_SQUARED,
+  TOUCHING_BAND,
+} from '../../core/tolerances.ts';
+import { isPolytope } from '../../shapes/kinds.ts';
+import { isLiveChildPair } from '../compounds/child-pairs.ts';
+import { Compounds } from '../compounds/state.ts';
+import { INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
+import { relativePose } from '../pairs/motion.ts';
+import { dropPair } from '../pairs/slots.ts';
+import { Pairs } from '../pairs/state.ts';
+
+/** How many contacts a cluster keeps for their area. */
+const KEPT = 4;
+
+const pushContact = tgpu
+  .fn(
+    [d.u32, d.u32],
+    d.u32,
+  )('(parent, link) { return atomicExchange(&Compounds.$.firstContacts[parent], link); }')
+  .$uses({ Compounds });
+
+/**
+ * One child pair, with its manifolds if it is with a mesh: drops them if they are no longer wanted, and otherwise
+ * pushes its contacts atomically on to its parent's list.
+ */
+export const listChildContacts = kernel((index) => {
+  'use gpu';
+  if (!isLiveChildPair(index)) return;
+  const parent = Compounds.$.parents[index];
+  for (let slot = d.u32(index); slot !== NONE; slot = Pairs.$.pairs[slot].next) {
+    if (parent === NONE) dropPair(slot);
+    else if ((Pairs.$.pairs[slot].state & POINT_COUNT) > 0 && Pairs.$.keys[slot] !== INACTIVE)
+      Compounds.$.childLinks[slot].next = pushContact(parent, slot + 1);
+  }
+});
+
+function after(link: number): number {
+  'use gpu';
+  return Compounds.$.childLinks[link - 1].next;
+}
+
+function gapOf(link: number): number {
+  'use gpu';
+  return Pairs.$.manifolds[link - 1].points[0].w;
+}
+
+/** Breaks ties, by an order of contacts that does not depend on their slots or their list. */
+function precedes(link: number, other: number): boolean {
+  'use gpu';
+  const first = Pairs.$.pairs[link - 1];
+  const second = Pairs.$.pairs[other - 1];
+  const byB = std.select(first.b < second.b, first.triangle < second.triangle, first.b === second.b);
+  return std.select(first.a < second.a, byB, first.a === second.a);
+}
+
+function deepestOf(list: number): number {
+  'use gpu';
+  let best = d.u32(list);
+  for (let link = after(list); link !== 0; link = after(link))
+    if (gapOf(link) < gapOf(best) || (gapOf(link) === gapOf(best) && precedes(link, best))) best = link;
+  return best;
+}
+
+/** A contact's two shapes and its normal, both from the first of its compound pair's bodies, along that one's axes. */
+const Facing = d.struct({ normal: d.vec3f, shapes: d.vec2u });
+type Facing = d.Infer<typeof Facing>;
+
+function facingOf(link: number, body: number): Facing {
+  'use gpu';
+  const pair = Pairs.$.pairs[link - 1];
+  const normal = rotate(relativePose(pair.b, body).turn, Pairs.$.manifolds[link - 1].normal);
+  if (pair.ownerA === body) return Facing({ normal, shapes: d.vec2u(pair.a, pair.b) });
+  return Facing({ normal: std.neg(normal), shapes: d.vec2u(pair.b, pair.a) });
+}
+
+function haveSameMaterial(slot: number, other: number): boolean {
+  'use gpu';
+  const first = Core.$.bodies[slot];
+  const second = Core.$.bodies[other];
+  const isSame =
+    first.traits === second.traits &&
+    std.allEq(
+      d.vec4f(first.friction, first.restitution, first.resistance),
+      d.vec4f(second.friction, second.restitution, second.resistance),
+    );
+  if (!isSame || !hasFlag(first.traits, Trait.surface)) return isSame;
+  const velocity = rotate(first.rotation, Core.$.materials[slot].surfaceVelocity);
+  const difference = std.distance(velocity, rotate(second.rotation, Core.$.materials[other].surfaceVelocity));
+  return (
+    Core.$.materials[slot].staticFriction === Core.$.materials[other].staticFriction &&
+    difference <= CONVEYOR_ROUNDING * std.length(velocity)
+  );
+}
+
+function areAlike(seed: Facing, other: Facing): boolean {
+  'use gpu';
+  const areFlat =
+    isPolytope(kindOf(Core.$.bodies[seed.shapes.x].flags)) && isPolytope(kindOf(Core.$.bodies[seed.shapes.y].flags));
+  let isAlike =
+    squared(seed.normal - other.normal) <= std.select(SAME_NORMAL_SINE_SQUARED, MERGE_SINE_SQUARED, areFlat);
+  for (let side = 0; side < 2 && isAlike; side++) isAlike = haveSameMaterial(seed.shapes[side], other.shapes[side]);
+  return isAlike;
+}
+
+/** A list of contacts. Only their points with a gap up to `ceiling` count, and those are taken in `body`'s frame. */
+const Cluster = d.struct({ list: d.u32, body: d.u32, ceiling: d.f32 });
+type Cluster = d.Infer<typeof Cluster>;
+
+const Extreme = d.struct({ point: d.vec3f, link: d.u32 });
+
+/** The cluster's point for which |(p - origin) × across|² + (p - origin) · along is greatest. */
+function furthest(cluster: Cluster, origin: d.v3f, across: d.v3f, along: d.v3f): d.Infer<typeof Extreme> {
+  'use gpu';
+  let best = Extreme({ point: origin, link: cluster.list });
+  let greatest = d.f32(-FAR);
+  for (let link = cluster.list; link !== 0; link = after(link)) {
+    const pair = Pairs.$.pairs[link - 1];
+    const centre = relativePose(pair.a, cluster.body).offset;
+    const turn = relativePose(pair.b, cluster.body).turn;
+    for (let k = d.u32(0); k < (pair.state & POINT_COUNT); k++) {
+      const stored = Pairs.$.manifolds[link - 1].points[k];
+      const point = centre + rotate(turn, stored.xyz);
+      const score = squared(std.cross(point - origin, across)) + std.dot(point - origin, along);
+      if (stored.w > cluster.ceiling || score < greatest || (score === greatest && !precedes(link, best.link)))
+        continue;
+      best = Extreme({ point, link });
+      greatest = score;
+    }
+  }
+  return best;
+}
+
+/** Keeps the contacts at the two ends of a diameter and furthest on each side of it, and the seed if it is deeper. */
+function reduceCluster(cluster: Cluster, seed: number, normal: d.v3f): void {
+  'use gpu';
+  const kept = d.vec4u();
+  let least = d.f32(FAR);
+  let origin = d.vec3f();
+  let sideways = d.vec3f();
+  for (let pick = 0; pick < KEPT; pick++) {
+    const extreme = furthest(cluster, origin, normal * d.f32(pick < 2), sideways);
+    kept[pick] = extreme.link;
+    least = std.min(least, gapOf(extreme.link));
+    if (pick === 1) sideways = directionOr(std.cross(normal, extreme.point - origin), d.vec3f());
+    else sideways = std.neg(sideways);
+    if (pick < 2) origin = d.vec3f(extreme.point);
+  }
+  const deepest = std.select(d.u32(0), seed, gapOf(seed) < least - DEEPEST_POINT_BIAS);
+  for (let link = cluster.list; link !== 0; link = after(link))
+    if (link !== deepest && !std.any(std.eq(kept, d.vec4u(link)))) Pairs.$.pairs[link - 1].state &= ~d.u32(POINT_COUNT);
+}
+
+/** One compound pair: empties its list of contacts, and writes only those. No result depends on the list's order. */
+export const reduceChildContacts = kernel((index) => {
+  'use gpu';
+  let list = std.atomicLoad(Compounds.$.firstContacts[index]);
+  if (list === 0) return;
+  std.atomicStore(Compounds.$.firstContacts[index], 0);
+  const body = Pairs.$.pairs[index].a;
+  let left = d.u32(0);
+  for (let link = d.u32(list); link !== 0; link = after(link)) left++;
+  while (left > KEPT) {
+    const seed = deepestOf(list);
+    const facing = facingOf(seed, body);
+    const cluster = Cluster({ list: 0, body, ceiling: std.max(gapOf(seed), 0) + TOUCHING_BAND });
+    let members = d.u32(0);
+    let link = d.u32(list);
+    list = 0;
+    while (link !== 0) {
+      const next = after(link);
+      const isMember = link === seed || (gapOf(link) <= cluster.ceiling && areAlike(facing, facingOf(link, body)));
+      Compounds.$.childLinks[link - 1].next = std.select(list, cluster.list, isMember);
+      if (isMember) cluster.list = link;
+      else list = link;
+      members += d.u32(isMember);
+      link = next;
+    }
+    if (members > KEPT) reduceCluster(cluster, seed, facing.normal);
+    left -= members;
+  }
+});
