@@ -7,18 +7,26 @@ import { ACTIVE_PAIRS, allocatePairs, hasCompounds, run, when } from './commands
 export function childPairCommands(kinds: number, filter: Command[]): Command[] {
   if (!hasCompounds(kinds)) return [];
   const oldPairs: Range = { to: Counter.oldPairs, pool: 'pairs' };
+  const newPairs: Range = { to: Counter.newChildPairs, pool: 'pairs', share: 1 / 8 };
   return when(Counter.staleCompoundPairs, 'common', [
     run('linkChildPairs', ACTIVE_PAIRS),
     run('walkCompounds', ACTIVE_PAIRS, 0),
     ...allocatePairs(),
     run('walkCompounds', oldPairs, 1),
     run('unlinkChildPairs', oldPairs),
-    run('addChildPairs', { to: Counter.newChildPairs, pool: 'pairs', share: 1 / 8 }),
+    run('addChildPairs', newPairs),
     ...filter,
-    run('classifyPairs', ACTIVE_PAIRS, 1),
+    run('classifyChildPairs', newPairs),
   ]);
 }
 
-export function childContactCommands(kinds: number): Command[] {
-  return hasCompounds(kinds) ? [run('listChildContacts', ACTIVE_PAIRS), run('reduceChildContacts', ACTIVE_PAIRS)] : [];
+/** `ghostRemoval`, with what compounds need before it and after it. */
+export function withChildContacts(kinds: number, ghostRemoval: Command[]): Command[] {
+  if (!hasCompounds(kinds)) return ghostRemoval;
+  return [
+    run('listChildContacts', ACTIVE_PAIRS),
+    run('listChildSurfaces', ACTIVE_PAIRS),
+    ...ghostRemoval,
+    run('reduceChildContacts', ACTIVE_PAIRS),
+  ];
 }

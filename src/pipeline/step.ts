@@ -37,7 +37,7 @@ import {
   scanCells,
   when,
 } from './commands.ts';
-import { childContactCommands, childPairCommands } from './compounds.ts';
+import { childPairCommands, withChildContacts } from './compounds.ts';
 import { touchCommands } from './events.ts';
 import { gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
@@ -223,8 +223,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('broadPhase', [...broadPhase(kinds), ...joints.filter]),
     ...inStage('narrowPhase', narrowPhase(kinds, joints.filter)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
-    ...inStage('narrowPhase', ghostRemoval()),
-    ...inStage('narrowPhase', childContactCommands(kinds)),
+    ...inStage('narrowPhase', withChildContacts(kinds, ghostRemoval())),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...(hasGravity ? seedAndBrace(hasMixedMasses) : []),

@@ -8,7 +8,7 @@ import { NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
-import { FOUND, INACTIVE, LINKED, STALE, UNCLASSIFIED } from '../pairs/constants.ts';
+import { FOUND, INACTIVE, LINKED, STALE } from '../pairs/constants.ts';
 import { orderedPair, slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { Compounds } from './state.ts';
@@ -54,7 +54,7 @@ export const addChildPairs = kernel((at) => {
   const fresh = Compounds.$.childLinks[at];
   const index = slotOfNewPair(at);
   Pairs.$.pairs[index] = orderedPair(fresh.a, fresh.b);
-  Pairs.$.keys[index] = UNCLASSIFIED;
+  Pairs.$.keys[index] = NONE;
   Compounds.$.parents[index] = fresh.parent;
 });
 

@@ -11,10 +11,12 @@ export const PartNode = d.struct({
   next: d.u32,
 });
 
-/** Scratch for one pass. The kernel that needs all of it has no binding to spare for two buffers. */
+/** Scratch for one pass. Its kernels have no bindings to spare for three buffers. */
 const ChildLink = d.struct({
   /** By a child pair's slot: the next in its list. A link is a slot plus 1, and 0 ends the list. */
   next: d.u32,
+  /** By a compound pair's slot: the list of its contacts, which is empty between passes. */
+  firstContact: d.atomic(d.u32),
   /** By a new-pair index: the child pair that is to be added. */
   a: d.u32,
   b: d.u32,
@@ -27,10 +29,9 @@ export const Compounds = defineStage({
     partNodes: { element: PartNode },
     /** A child pair's compound pair, or `NONE` if it is about to be dropped. */
     parents: { element: d.u32, pool: 'pairs', saved: true },
-    childLinks: { element: ChildLink, pool: 'pairs' },
-    /** The heads of the lists, which are empty between passes: a shape's child pairs, and a compound pair's contacts. */
+    childLinks: { element: ChildLink, pool: 'pairs', zeroed: true },
+    /** The list of a shape's child pairs, which is empty between passes. */
     firstChildPairs: { element: d.atomic(d.u32), pool: 'bodies', zeroed: true },
-    firstContacts: { element: d.atomic(d.u32), pool: 'pairs', zeroed: true },
   },
   counters: {
     /** 1 if any compound pair's trees are to be walked in this pass. */

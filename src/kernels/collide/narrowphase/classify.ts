@@ -7,7 +7,7 @@ import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
-import { wideKernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
@@ -24,8 +24,9 @@ import {
   STALE,
 } from '../pairs/constants.ts';
 import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
-import { isToClassify, prefetchPair } from '../pairs/prefetch.ts';
+import { prefetchPair } from '../pairs/prefetch.ts';
 import { stepRoutineFor } from '../pairs/routines.ts';
+import { slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { listSurfacePair } from '../pairs/surfaces.ts';
 
@@ -55,11 +56,9 @@ function routineOf(index: number): number {
   return routine;
 }
 
-/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. A second run takes only the child pairs that are new. */
-export const classifyPairs = wideKernel((index, isSecondRun) => {
+function classify(index: number): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if (!isToClassify(index, isSecondRun)) return;
   let routine = d.u32(NONE);
   if (pair.a !== NONE) {
     if (!hasFlag(Core.$.bodies[pair.a].flags | Core.$.bodies[pair.b].flags, Flag.awake)) {
@@ -74,4 +73,16 @@ export const classifyPairs = wideKernel((index, isSecondRun) => {
     }
   }
   Pairs.$.keys[index] = routine;
+}
+
+/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */
+export const classifyPairs = wideKernel((index) => {
+  'use gpu';
+  if (Pairs.$.keys[index] !== INACTIVE) classify(index);
 }, prefetchPair);
+
+/** The same for one of the child pairs that were added after that. */
+export const classifyChildPairs = kernel((at) => {
+  'use gpu';
+  classify(slotOfNewPair(at));
+});

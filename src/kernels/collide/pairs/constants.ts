@@ -3,9 +3,6 @@
 /** The key of a pair of which neither body is awake. It lasts until one is. */
 export const INACTIVE = 0xfffffffe;
 
-/** The key of a child pair that was added after the other pairs had been classified. */
-export const UNCLASSIFIED = 0xfffffffd;
-
 /** The routines of the narrow phase. Each has its own kernel. */
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 /** Pairs with a mesh are grouped after those, and go through the midphase. */

@@ -2,7 +2,7 @@
 import { d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { Core } from '../../core/state.ts';
-import { INACTIVE, UNCLASSIFIED } from './constants.ts';
+import { INACTIVE } from './constants.ts';
 import { Pairs } from './state.ts';
 
 export function bitsOf(value: number): number {
@@ -15,15 +15,10 @@ function prefetchMotion(slot: number): number {
   return Core.$.bodies[slot].flags + bitsOf(Core.$.motions[slot].velocity.x);
 }
 
-export function isToClassify(index: number, isSecondRun: number): boolean {
-  'use gpu';
-  return std.select(Pairs.$.keys[index] !== INACTIVE, Pairs.$.keys[index] === UNCLASSIFIED, isSecondRun !== 0);
-}
-
-export function prefetchPair(index: number, isSecondRun: number): number {
+export function prefetchPair(index: number): number {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if (!isToClassify(index, isSecondRun) || pair.a === NONE) return 0;
+  if (Pairs.$.keys[index] === INACTIVE || pair.a === NONE) return 0;
   return prefetchMotion(pair.a) + prefetchMotion(pair.b);
 }
 

@@ -1,6 +1,6 @@
 /** Which pairs the search for seams, in `manifolds/seams.ts`, has to look at. */
 import { d, std } from 'typegpu';
-import { kindOf } from '../../core/bodies/flags.ts';
+import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
 import { Flag } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { squared } from '../../core/math/vector.ts';
@@ -40,18 +40,18 @@ export const Seams = defineStage({
   counters: { surfacePairs: { reset: 0, contended: true } },
 });
 
-function isMoving(slot: number): boolean {
+export function isMoving(slot: number): boolean {
   'use gpu';
   return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.awake)) === (Flag.dynamic | Flag.awake);
 }
 
 function isLoose(slot: number): boolean {
   'use gpu';
-  return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.part)) === Flag.dynamic;
+  return hasFlag(Core.$.bodies[slot].flags, Flag.dynamic);
 }
 
 /** Whether a shape may be part of a floor to a body. Loose bodies count if it is much the faster, which spares piles. */
-function isSurfaceTo(slot: number, own: number): boolean {
+export function isSurfaceTo(slot: number, own: number): boolean {
   'use gpu';
   const least = SURFACE_SPEED_RATIO * std.length(Core.$.motions[slot].velocity) + SURFACE_SPEED;
   const isFaster = squared(Core.$.motions[own].velocity) > std.select(d.f32(-1), least * least, isLoose(slot));
@@ -59,14 +59,12 @@ function isSurfaceTo(slot: number, own: number): boolean {
 }
 
 /**
- * Lists a pair that may have contacts, if either shape is a surface to the other. A manifold that is reused has been
- * searched already, unless its surface is loose, and may not have counted as one then.
+ * `ends` is as in `surfacePairs`. A manifold that is reused has been searched already, unless its surface is loose, and
+ * may not have counted as one then.
  */
-export function listSurfacePair(index: number, isApart: boolean, isReused: boolean): void {
+export function listEnds(index: number, ends: number, isReused: boolean): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  const ends = d.u32(isSurfaceTo(pair.b, pair.a)) | (d.u32(isSurfaceTo(pair.a, pair.b)) << 1);
-  if (ends === 0 || isApart) return;
   Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] = 4 * index + ends;
   const several = d.u32(kindOf(Core.$.bodies[pair.b].flags) === Kind.mesh);
   if ((ends & 1) !== 0) {
@@ -77,6 +75,23 @@ export function listSurfacePair(index: number, isApart: boolean, isReused: boole
     const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isLoose(pair.a));
     std.atomicAdd(Seams.$.firstFaces[pair.ownerB], weight + several);
   }
+}
+
+/** Whether a pair is of two dynamic shapes, of which one is a part. `listChildSurfaces` lists those. */
+function isListedLater(a: number, b: number): boolean {
+  'use gpu';
+  const first = Core.$.bodies[a].flags;
+  const second = Core.$.bodies[b].flags;
+  return ((first & second & Flag.dynamic) | ((first | second) & Flag.part)) === (Flag.dynamic | Flag.part);
+}
+
+/** Lists a pair that may have contacts, if either shape is a surface to the other. */
+export function listSurfacePair(index: number, isApart: boolean, isReused: boolean): void {
+  'use gpu';
+  const pair = Pairs.$.pairs[index];
+  if (isApart || isListedLater(pair.a, pair.b)) return;
+  const ends = d.u32(isSurfaceTo(pair.b, pair.a)) | (d.u32(isSurfaceTo(pair.a, pair.b)) << 1);
+  if (ends !== 0) listEnds(index, ends, isReused);
 }
 
 /** Whether a body may have two contacts with surfaces, of which one has not been searched. */

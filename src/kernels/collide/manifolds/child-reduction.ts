@@ -6,9 +6,9 @@
  * The points stay in their own child pairs' manifolds. So they keep their warm start, their exact normals, and the
  * children that events and reports name.
  */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
-import { FAR, NONE, Trait } from '../../core/constants.ts';
+import { FAR, Trait } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
 import { directionOr, squared } from '../../core/math/vector.ts';
@@ -21,47 +21,13 @@ import {
   TOUCHING_BAND,
 } from '../../core/tolerances.ts';
 import { isPolytope } from '../../shapes/kinds.ts';
-import { isLiveChildPair } from '../compounds/child-pairs.ts';
 import { Compounds } from '../compounds/state.ts';
-import { INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
-import { relativePose } from '../pairs/motion.ts';
-import { dropPair } from '../pairs/slots.ts';
+import { POINT_COUNT } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
+import { after, facingOf, gapOf, lengthOf, pointIn, type Facing } from './child-contacts.ts';
 
 /** How many contacts a cluster keeps for their area. */
 const KEPT = 4;
-
-const pushContact = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(parent, link) { return atomicExchange(&Compounds.$.firstContacts[parent], link); }')
-  .$uses({ Compounds });
-
-/**
- * One child pair, with its manifolds if it is with a mesh: drops them if they are no longer wanted, and otherwise
- * pushes its contacts atomically on to its parent's list.
- */
-export const listChildContacts = kernel((index) => {
-  'use gpu';
-  if (!isLiveChildPair(index)) return;
-  const parent = Compounds.$.parents[index];
-  for (let slot = d.u32(index); slot !== NONE; slot = Pairs.$.pairs[slot].next) {
-    if (parent === NONE) dropPair(slot);
-    else if ((Pairs.$.pairs[slot].state & POINT_COUNT) > 0 && Pairs.$.keys[slot] !== INACTIVE)
-      Compounds.$.childLinks[slot].next = pushContact(parent, slot + 1);
-  }
-});
-
-function after(link: number): number {
-  'use gpu';
-  return Compounds.$.childLinks[link - 1].next;
-}
-
-function gapOf(link: number): number {
-  'use gpu';
-  return Pairs.$.manifolds[link - 1].points[0].w;
-}
 
 /** Breaks ties, by an order of contacts that does not depend on their slots or their list. */
 function precedes(link: number, other: number): boolean {
@@ -72,24 +38,26 @@ function precedes(link: number, other: number): boolean {
   return std.select(first.a < second.a, byB, first.a === second.a);
 }
 
+/** The search for seams has dropped some contacts since they were listed. */
+function withoutGhosts(list: number): number {
+  'use gpu';
+  let kept = d.u32(0);
+  let link = d.u32(list);
+  while (link !== 0) {
+    const next = after(link);
+    Compounds.$.childLinks[link - 1].next = kept;
+    if ((Pairs.$.pairs[link - 1].state & POINT_COUNT) > 0) kept = link;
+    link = next;
+  }
+  return kept;
+}
+
 function deepestOf(list: number): number {
   'use gpu';
   let best = d.u32(list);
   for (let link = after(list); link !== 0; link = after(link))
     if (gapOf(link) < gapOf(best) || (gapOf(link) === gapOf(best) && precedes(link, best))) best = link;
   return best;
-}
-
-/** A contact's two shapes and its normal, both from the first of its compound pair's bodies, along that one's axes. */
-const Facing = d.struct({ normal: d.vec3f, shapes: d.vec2u });
-type Facing = d.Infer<typeof Facing>;
-
-function facingOf(link: number, body: number): Facing {
-  'use gpu';
-  const pair = Pairs.$.pairs[link - 1];
-  const normal = rotate(relativePose(pair.b, body).turn, Pairs.$.manifolds[link - 1].normal);
-  if (pair.ownerA === body) return Facing({ normal, shapes: d.vec2u(pair.a, pair.b) });
-  return Facing({ normal: std.neg(normal), shapes: d.vec2u(pair.b, pair.a) });
 }
 
 function haveSameMaterial(slot: number, other: number): boolean {
@@ -133,15 +101,11 @@ function furthest(cluster: Cluster, origin: d.v3f, across: d.v3f, along: d.v3f):
   let best = Extreme({ point: origin, link: cluster.list });
   let greatest = d.f32(-FAR);
   for (let link = cluster.list; link !== 0; link = after(link)) {
-    const pair = Pairs.$.pairs[link - 1];
-    const centre = relativePose(pair.a, cluster.body).offset;
-    const turn = relativePose(pair.b, cluster.body).turn;
-    for (let k = d.u32(0); k < (pair.state & POINT_COUNT); k++) {
-      const stored = Pairs.$.manifolds[link - 1].points[k];
-      const point = centre + rotate(turn, stored.xyz);
+    for (let k = d.u32(0); k < (Pairs.$.pairs[link - 1].state & POINT_COUNT); k++) {
+      if (Pairs.$.manifolds[link - 1].points[k].w > cluster.ceiling) continue;
+      const point = pointIn(link, k, cluster.body);
       const score = squared(std.cross(point - origin, across)) + std.dot(point - origin, along);
-      if (stored.w > cluster.ceiling || score < greatest || (score === greatest && !precedes(link, best.link)))
-        continue;
+      if (score < greatest || (score === greatest && !precedes(link, best.link))) continue;
       best = Extreme({ point, link });
       greatest = score;
     }
@@ -172,12 +136,13 @@ function reduceCluster(cluster: Cluster, seed: number, normal: d.v3f): void {
 /** One compound pair: empties its list of contacts, and writes only those. No result depends on the list's order. */
 export const reduceChildContacts = kernel((index) => {
   'use gpu';
-  let list = std.atomicLoad(Compounds.$.firstContacts[index]);
+  let list = std.atomicLoad(Compounds.$.childLinks[index].firstContact);
   if (list === 0) return;
-  std.atomicStore(Compounds.$.firstContacts[index], 0);
+  std.atomicStore(Compounds.$.childLinks[index].firstContact, 0);
+  if (lengthOf(list) <= KEPT) return;
   const body = Pairs.$.pairs[index].a;
-  let left = d.u32(0);
-  for (let link = d.u32(list); link !== 0; link = after(link)) left++;
+  list = withoutGhosts(list);
+  let left = lengthOf(list);
   while (left > KEPT) {
     const seed = deepestOf(list);
     const facing = facingOf(seed, body);
