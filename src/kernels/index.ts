@@ -10,7 +10,7 @@ export { countCells, fillCells, saveInactiveGrid, reportFatBounds, clearGrid } f
 export { addPairs, countPairs, dropPairs } from './collide/broadphase/pairs.ts';
 export { allocatePairs } from './collide/pairs/slots.ts';
 export { updateFatBounds } from './collide/broadphase/bounds.ts';
-export { addChildPairs, linkChildPairs, unlinkChildPairs } from './collide/compounds/child-pairs.ts';
+export { addChildPairs, linkChildPairs } from './collide/compounds/child-pairs.ts';
 export { writePartNodes } from './collide/compounds/trees.ts';
 export { walkCompounds } from './collide/compounds/walk.ts';
 export { listChildContacts } from './collide/manifolds/child-contacts.ts';

@@ -6,27 +6,29 @@ import { ACTIVE_PAIRS, allocatePairs, hasCompounds, run, when } from './commands
 /** After the pairs have been classified. `filter` is the joints' collision filter, which new pairs need too. */
 export function childPairCommands(kinds: number, filter: Command[]): Command[] {
   if (!hasCompounds(kinds)) return [];
-  const oldPairs: Range = { to: Counter.oldPairs, pool: 'pairs' };
+  const stale: Range = { to: Counter.staleCompoundPairs, pool: 'pairs', share: 1 / 2 };
   const newPairs: Range = { to: Counter.newChildPairs, pool: 'pairs', share: 1 / 8 };
-  return when(Counter.staleCompoundPairs, 'common', [
+  return [
     run('linkChildPairs', ACTIVE_PAIRS),
-    run('walkCompounds', ACTIVE_PAIRS, 0),
-    ...allocatePairs(),
-    run('walkCompounds', oldPairs, 1),
-    run('unlinkChildPairs', oldPairs),
-    run('addChildPairs', newPairs),
-    ...filter,
-    run('classifyChildPairs', newPairs),
-  ]);
+    ...when(Counter.staleCompoundPairs, 'common', [
+      run('walkCompounds', stale, 0),
+      ...allocatePairs(),
+      run('walkCompounds', stale, 1),
+      run('addChildPairs', newPairs),
+      ...filter,
+      run('classifyChildPairs', newPairs),
+    ]),
+  ];
 }
 
 /** `ghostRemoval`, with what compounds need before it and after it. */
 export function withChildContacts(kinds: number, ghostRemoval: Command[]): Command[] {
   if (!hasCompounds(kinds)) return ghostRemoval;
+  const touching: Range = { to: Counter.touchingCompoundPairs, pool: 'pairs', share: 1 / 2 };
   return [
     run('listChildContacts', ACTIVE_PAIRS),
-    run('listChildSurfaces', ACTIVE_PAIRS),
+    run('listChildSurfaces', touching),
     ...ghostRemoval,
-    run('reduceChildContacts', ACTIVE_PAIRS),
+    run('reduceChildContacts', touching),
   ];
 }

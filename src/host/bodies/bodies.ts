@@ -136,7 +136,7 @@ export class Bodies {
       old,
     );
     const child = childIn(shape.children, number);
-    this.reserve(where, shape.children!.partCount - (old.centred.children?.partCount ?? 0));
+    this.reserve(where, 0, shape.children!.partCount - (old.centred.children?.partCount ?? 0));
     if (child) this.geometry.store([child.shape]);
 
     this.definitions[slot] = definition;
@@ -221,20 +221,20 @@ export class Bodies {
   ): [Columns, BodyDefinition[]] {
     const columns = columnsOf(where, this.geometry.shapeCache, options, count);
     const definitions: BodyDefinition[] = [];
-    let added = slots ? 0 : count;
+    let parts = 0;
     for (let index = 0; index < count; index++) {
       const old = slots && this.definitions[slots[index]];
       const definition = (definitions[index] = definitionAt(where, columns, index, this.scale, old));
       const { children } = definition.centred;
-      if (children && needsRebuilding(old, definition)) added += children.partCount;
+      if (children && needsRebuilding(old, definition)) parts += children.partCount;
     }
-    this.reserve(where, added);
+    this.reserve(where, slots ? 0 : count, parts);
     if (columns.shape) this.geometry.store(columns.shape.values as PreparedShape[]);
     return [columns, definitions];
   }
 
-  private reserve(where: string, added: number): void {
-    const needed = this.ids.slotsAfter(added);
+  private reserve(where: string, bodies: number, parts: number): void {
+    const needed = this.ids.slotsAfter(bodies, parts);
     if (needed > MAX_BODIES)
       throw new InputError(`${where}: this would take the world past ${MAX_BODIES} bodies and parts`);
     this.backend.reserve('bodies', needed);

@@ -1,6 +1,6 @@
 import { Body, Edit } from '../../generated/layout.ts';
 import { Change } from '../../kernels/features/edits/constants.ts';
-import { ZERO, type Pose, type Rotation } from '../../math/algebra.ts';
+import { IDENTITY, ZERO, type Pose, type Rotation } from '../../math/algebra.ts';
 import type { CentredShape } from '../../shapes/core/prepared.ts';
 import type { Ids } from '../core/ids.ts';
 import { writeFrame, writeShape } from './body-record.ts';
@@ -69,9 +69,13 @@ export function writeShapeEdit(
   history.kinds |= 1 << shape.kind;
 }
 
-export function clearSlot(edits: EditQueue, slot: number): void {
+/** Makes a slot free. One that has never been written needs `Change.add`. */
+export function clearSlot(edits: EditQueue, slot: number, changes = 0): void {
   const { records } = edits;
-  const at = edits.add(slot, Change.definition | Change.velocity | Change.spin);
+  const state = Change.position | Change.rotation | Change.velocity | Change.spin;
+  const at = edits.add(slot, changes | state | Change.definition | Change.material);
+  records.setVector(at + Edit.position, ZERO);
+  records.setRotation(at + Edit.rotation, IDENTITY);
   records.setVector(at + Edit.velocity, ZERO);
   records.setVector(at + Edit.spin, ZERO);
   records.words.fill(0, at + Edit.body, at + Edit.original).fill(0, at + Edit.owner, at + Edit.words);

@@ -158,7 +158,7 @@ export class Parts {
     for (const id of old?.ids.slice(parts.length) ?? []) this.free(id);
     return parts.map((part, at) => {
       const kept = old?.ids[at];
-      const id = kept ?? this.target.ids.takeHidden();
+      const id = kept ?? this.take();
       if (kept && collideAlike(definition, old.child.parts[at], part))
         this.writeMaterial(slotOfId(id), definition, part, 0);
       else this.write(slotOfId(id), owner, definition, part, kept ? 0 : Change.add);
@@ -170,9 +170,17 @@ export class Parts {
     for (const { shape } of parts) this.target.geometry.use(shape, change);
   }
 
+  private take(): number {
+    const { ids, edits } = this.target;
+    const first = ids.slotCount;
+    const id = ids.takePart();
+    for (let slot = first; slot < ids.slotCount; slot++) if (slot !== slotOfId(id)) clearSlot(edits, slot, Change.add);
+    return id;
+  }
+
   private free(id: number): void {
     clearSlot(this.target.edits, slotOfId(id));
-    this.target.ids.releaseHidden(id);
+    this.target.ids.releasePart(id);
   }
 
   private writeMaterial(slot: number, { material }: BodyDefinition, part: Part, changes: number): number {

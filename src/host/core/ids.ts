@@ -6,9 +6,14 @@ import { MAX_BODIES } from '../../options/bodies.ts';
 const SLOT_MASK = MAX_BODIES - 1;
 const LAST_GENERATION = (1 << (32 - SLOT_BITS)) - 1;
 
+/** Parts get their slots in groups of this many, so that a kernel for bodies can skip all its SIMD lanes at once. */
+const PART_GROUP = 4;
+
 export interface SavedIds {
   readonly bySlot: Uint32Array;
   readonly free: Uint32Array;
+  /** Default: none. */
+  readonly freeParts?: Uint32Array;
 }
 
 /** Allocates generational ids: the slot in the low bits, and a count of its uses above. No id is ever reused. */
@@ -20,6 +25,8 @@ export class Ids {
   private bySlot = new Uint32Array(64);
   /** The next id of each free slot. A slot whose generations have run out is not used again. */
   private free: number[] = [];
+  /** The same for the slots that are kept for compounds' parts. */
+  private freeParts: number[] = [];
 
   private listed: { ids: Uint32Array; slots: Uint32Array } | undefined;
   private readonly noun: string;
@@ -28,9 +35,10 @@ export class Ids {
     this.noun = noun;
   }
 
-  /** What `slotCount` would be after adding this many bodies. */
-  slotsAfter(count: number): number {
-    return this.slotCount + Math.max(count - this.free.length, 0);
+  /** The most that `slotCount` would be after adding this many bodies and parts. */
+  slotsAfter(count: number, parts = 0): number {
+    const newParts = parts - this.freeParts.length;
+    return this.slotCount + Math.max(count - this.free.length, 0) + (newParts > 0 ? newParts + 2 * PART_GROUP : 0);
   }
 
   take(): number {
@@ -41,19 +49,34 @@ export class Ids {
     return id;
   }
 
-  /** Allocates a slot for a wall or a compound's part. `has` is false for its id. */
+  /** Allocates a slot for a wall. `has` is false for its id. */
   takeHidden(): number {
-    const id = this.free.pop() ?? MAX_BODIES + this.slotCount++;
+    return this.free.pop() ?? MAX_BODIES + this.extend(1);
+  }
+
+  /** The same for a compound's part. It may add other slots too, which are free. */
+  takePart(): number {
+    if (this.freeParts.length === 0) {
+      const first = this.extend(PART_GROUP + (-this.slotCount & (PART_GROUP - 1)));
+      for (let slot = this.slotCount - 1; slot >= first; slot--)
+        (slot < this.slotCount - PART_GROUP ? this.free : this.freeParts).push(MAX_BODIES + slot);
+    }
+    return this.freeParts.pop()!;
+  }
+
+  releasePart(id: number): void {
+    this.freeParts.push(id);
+  }
+
+  /** Adds slots, and gives the first. */
+  private extend(count: number): number {
+    this.slotCount += count;
     if (this.slotCount > this.bySlot.length) {
       const grown = new Uint32Array(2 * this.slotCount);
       grown.set(this.bySlot);
       this.bySlot = grown;
     }
-    return id;
-  }
-
-  releaseHidden(id: number): void {
-    this.free.push(id);
+    return this.slotCount - count;
   }
 
   release(slot: number): void {
@@ -104,12 +127,17 @@ export class Ids {
   }
 
   save(): SavedIds {
-    return { bySlot: this.bySlot.slice(0, this.slotCount), free: Uint32Array.from(this.free) };
+    return {
+      bySlot: this.bySlot.slice(0, this.slotCount),
+      free: Uint32Array.from(this.free),
+      freeParts: Uint32Array.from(this.freeParts),
+    };
   }
 
-  load({ bySlot, free }: SavedIds): void {
+  load({ bySlot, free, freeParts }: SavedIds): void {
     this.bySlot = bySlot.slice();
     this.free = Array.from(free);
+    this.freeParts = Array.from(freeParts ?? []);
     this.listed = undefined;
     this.slotCount = bySlot.length;
     this.liveCount = bySlot.reduce((count, id) => count + Number(id !== 0), 0);

@@ -3,12 +3,11 @@
  * in lists, where a walk looks them up. Afterwards new ones are added, and those that it did not find are dropped.
  */
 import { tgpu, d, std } from 'typegpu';
-import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
-import { counter } from '../../core/counters.ts';
+import { addToCounter, counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
-import { FOUND, INACTIVE, LINKED, STALE } from '../pairs/constants.ts';
+import { CompoundKey, INACTIVE, ROUTINE_BUCKETS } from '../pairs/constants.ts';
 import { orderedPair, slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { Compounds } from './state.ts';
@@ -29,23 +28,43 @@ export function listHolderOf(a: number, b: number): number {
 }
 
 /**
- * Whether a slot has a child pair whose compound pair may be active. An inactive child pair has an active parent only
- * just after an edit of a static compound, which wakes none of its other parts.
+ * A child pair's parent, or `NONE` for any other pair, or if the parent is inactive. An inactive child pair has an
+ * active parent only just after an edit of a static compound, which wakes none of its other parts.
  */
-export function isLiveChildPair(index: number): boolean {
+export function activeParentOf(index: number): number {
   'use gpu';
-  if (Pairs.$.keys[index] === INACTIVE && counter(Core.counters.wakeEdited) === 0) return false;
-  const pair = Pairs.$.pairs[index];
-  return pair.a !== NONE && pair.triangle === NONE && (pair.a !== pair.ownerA || pair.b !== pair.ownerB);
+  if (Pairs.$.keys[index] === INACTIVE && counter(Core.counters.wakeEdited) === 0) return NONE;
+  return Pairs.$.parents[index] - 1;
 }
 
-/** One pair: if its parent is to be walked, pushes itself atomically on to a list. */
+export function isWalked(index: number): boolean {
+  'use gpu';
+  return Pairs.$.keys[index] === CompoundKey.stale;
+}
+
+/** Whether a slot has a compound pair whose contacts may change in this pass. */
+export function isChanging(index: number): boolean {
+  'use gpu';
+  return isWalked(index) || Pairs.$.keys[index] === CompoundKey.fresh;
+}
+
+/**
+ * One pair. A stale compound pair lists itself atomically, and so does each of its child pairs. Any other child pair
+ * that is to be collided marks its parent as fresh, as its siblings may too.
+ */
 export const linkChildPairs = kernel((index) => {
   'use gpu';
-  if (!isLiveChildPair(index) || !hasFlag(Pairs.$.pairs[Compounds.$.parents[index]].state, STALE)) return;
-  const pair = Pairs.$.pairs[index];
-  pair.state |= LINKED;
-  Compounds.$.childLinks[index].next = pushChildPair(listHolderOf(pair.a, pair.b), index + 1);
+  if (isWalked(index)) Compounds.$.childLinks[addToCounter(Compounds.counters.staleCompoundPairs, 1)].listed = index;
+  const parent = activeParentOf(index);
+  if (parent === NONE) return;
+  if (isWalked(parent)) {
+    const link = Compounds.$.childLinks[index];
+    link.holder = listHolderOf(Pairs.$.pairs[index].a, Pairs.$.pairs[index].b);
+    link.isFound = 0;
+    link.next = pushChildPair(link.holder, index + 1);
+  } else if (Pairs.$.keys[index] < ROUTINE_BUCKETS) {
+    Pairs.$.keys[parent] = CompoundKey.fresh;
+  }
 });
 
 /** One new child pair: writes the slot of its new-pair index. */
@@ -55,18 +74,15 @@ export const addChildPairs = kernel((at) => {
   const index = slotOfNewPair(at);
   Pairs.$.pairs[index] = orderedPair(fresh.a, fresh.b);
   Pairs.$.keys[index] = NONE;
-  Compounds.$.parents[index] = fresh.parent;
+  Pairs.$.parents[index] = fresh.parent + 1;
+  Compounds.$.childLinks[index].holder = NONE;
+  Compounds.$.childLinks[index].isFound = 1;
 });
 
-/**
- * One pair: empties the list that it is in, as do the others there. If its parent's walk did not find it, it is marked
- * for `listChildContacts` to drop, since the search for seams may have listed its slot already.
- */
-export const unlinkChildPairs = kernel((index) => {
+/** After its parent's walk: empties a child pair's list, as the others there do too. Returns whether it is still wanted. */
+export function unlink(index: number): boolean {
   'use gpu';
-  const pair = Pairs.$.pairs[index];
-  if (!hasFlag(pair.state, LINKED)) return;
-  std.atomicStore(Compounds.$.firstChildPairs[listHolderOf(pair.a, pair.b)], 0);
-  if (!hasFlag(pair.state, FOUND)) Compounds.$.parents[index] = NONE;
-  pair.state &= ~d.u32(LINKED | FOUND);
-});
+  const link = Compounds.$.childLinks[index];
+  if (link.holder !== NONE) std.atomicStore(Compounds.$.firstChildPairs[link.holder], 0);
+  return link.isFound !== 0;
+}

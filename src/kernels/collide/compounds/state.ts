@@ -11,12 +11,17 @@ export const PartNode = d.struct({
   next: d.u32,
 });
 
-/** Scratch for one pass. Its kernels have no bindings to spare for three buffers. */
+/** Scratch for one pass. Its kernels have no bindings to spare for several buffers. */
 const ChildLink = d.struct({
   /** By a child pair's slot: the next in its list. A link is a slot plus 1, and 0 ends the list. */
   next: d.u32,
+  /** While its parent is walked: the shape whose list it is in, or `NONE` if it is new; and 1 once it has been found. */
+  holder: d.u32,
+  isFound: d.u32,
   /** By a compound pair's slot: the list of its contacts, which is empty between passes. */
   firstContact: d.atomic(d.u32),
+  /** A list of compound pairs: first the stale ones, with `NONE` for those that are done; later those with contacts. */
+  listed: d.u32,
   /** By a new-pair index: the child pair that is to be added. */
   a: d.u32,
   b: d.u32,
@@ -27,15 +32,15 @@ export const Compounds = defineStage({
   buffers: {
     /** The host keeps these up to date, so snapshots need not hold them. */
     partNodes: { element: PartNode },
-    /** A child pair's compound pair, or `NONE` if it is about to be dropped. */
-    parents: { element: d.u32, pool: 'pairs', saved: true },
     childLinks: { element: ChildLink, pool: 'pairs', zeroed: true },
     /** The list of a shape's child pairs, which is empty between passes. */
     firstChildPairs: { element: d.atomic(d.u32), pool: 'bodies', zeroed: true },
   },
   counters: {
-    /** 1 if any compound pair's trees are to be walked in this pass. */
-    staleCompoundPairs: { reset: 0 },
+    /** How many compound pairs' trees are to be walked in this pass. */
+    staleCompoundPairs: { reset: 0, contended: true },
+    /** How many have contacts that may have changed. */
+    touchingCompoundPairs: { reset: 0, contended: true },
     newChildPairs: { reset: 0, contended: true },
   },
   records: { PartNode },

@@ -8,7 +8,7 @@
  */
 import { d, std } from 'typegpu';
 import { mayCollide } from '../../core/bodies/filter.ts';
-import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { kindOf } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -26,7 +26,6 @@ import {
 import { worldExtents } from '../../shapes/convex.ts';
 import { isCompound, isScenery } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { FOUND, STALE } from '../pairs/constants.ts';
 import { marginOf, relativePose, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 import { listHolderOf } from './child-pairs.ts';
@@ -60,7 +59,7 @@ function boxIn(compound: number, slot: number, travel: d.v3f, horizon: number): 
   return Box({ min: centre + std.min(along, d.vec3f()) - extents, max: centre + std.max(along, d.vec3f()) + extents });
 }
 
-/** A lower bound on the distance of two shapes while the first travels, from the three axes of the second. */
+/** A lower bound on the distance of two shapes while the first travels, from the second's own box. */
 function gapAlongAxes(slot: number, other: number, travel: d.v3f): number {
   'use gpu';
   const body = Core.$.bodies[slot];
@@ -69,7 +68,9 @@ function gapAlongAxes(slot: number, other: number, travel: d.v3f): number {
   const half = unrotate(frame.rotation, travel) / 2;
   const extents = worldExtents(body.flags, body.size, pose.turn) + std.abs(half);
   if (kindOf(frame.flags) === Kind.plane) return pose.offset.y + half.y - extents.y;
-  return largest(std.abs(pose.offset + half) - extents - worldExtents(frame.flags, frame.size, d.vec4f(0, 0, 0, 1)));
+  const outside = std.abs(pose.offset + half) - worldExtents(frame.flags, frame.size, d.vec4f(0, 0, 0, 1));
+  const fromSphere = std.length(std.max(outside - std.abs(half), d.vec3f())) - body.radius;
+  return std.max(std.length(std.max(outside - extents, d.vec3f())), fromSphere);
 }
 
 /** A lower bound on the same. It is refined only while it is under the horizon. */
@@ -91,7 +92,7 @@ function confirm(a: number, b: number): boolean {
   while (link !== 0) {
     const pair = Pairs.$.pairs[link - 1];
     if (std.min(pair.a, pair.b) === std.min(a, b) && std.max(pair.a, pair.b) === std.max(a, b)) {
-      pair.state |= FOUND;
+      Compounds.$.childLinks[link - 1].isFound = 1;
       return true;
     }
     link = Compounds.$.childLinks[link - 1].next;
@@ -124,10 +125,11 @@ function visit(findings: d.ref<Findings>, index: number, a: number, b: number, s
  * One compound pair whose walk is stale. It writes only itself and its own child pairs. The first run counts the new
  * ones; if there are any, the second lists them, in any order.
  */
-export const walkCompounds = kernel((index, writes) => {
+export const walkCompounds = kernel((at, writes) => {
   'use gpu';
+  const index = Compounds.$.childLinks[at].listed;
+  if (index === NONE) return;
   const pair = Pairs.$.pairs[index];
-  if (!hasFlag(pair.state, STALE)) return;
   const search = searchOf(pair.a, pair.b);
   const findings = d.ref(Findings({ added: 0, gap: search.horizon }));
   const hasTreeA = isCompound(Core.$.bodies[pair.a].flags);
@@ -161,8 +163,8 @@ export const walkCompounds = kernel((index, writes) => {
     addToCounter(Pairs.counters.newPairs, findings.$.added);
     return;
   }
+  Compounds.$.childLinks[at].listed = NONE;
   const pose = relativePose(pair.a, pair.b);
-  pair.state ^= STALE;
   pair.offset = d.vec3f(pose.offset);
   pair.gap = findings.$.gap;
   pair.turn = d.vec4f(pose.turn);

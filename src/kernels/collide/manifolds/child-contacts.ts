@@ -1,9 +1,10 @@
-/** Lists each compound pair's contacts. A link is a contact's pair slot plus 1, and 0 ends a list. */
+/** Lists the contacts of each compound pair for which they may have changed. A link is a contact's pair slot plus 1, and 0 ends a list. */
 import { tgpu, d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
+import { addToCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
-import { isLiveChildPair } from '../compounds/child-pairs.ts';
+import { activeParentOf, isChanging, isWalked, unlink } from '../compounds/child-pairs.ts';
 import { Compounds } from '../compounds/state.ts';
 import { INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
 import { relativePose } from '../pairs/motion.ts';
@@ -17,18 +18,26 @@ const pushContact = tgpu
   )('(parent, link) { return atomicExchange(&Compounds.$.childLinks[parent].firstContact, link); }')
   .$uses({ Compounds });
 
+function listContact(parent: number, slot: number): void {
+  'use gpu';
+  const next = pushContact(parent, slot + 1);
+  Compounds.$.childLinks[slot].next = next;
+  if (next === 0) Compounds.$.childLinks[addToCounter(Compounds.counters.touchingCompoundPairs, 1)].listed = parent;
+}
+
 /**
- * One child pair, with its manifolds if it is with a mesh: drops them if they are no longer wanted, and otherwise
+ * One child pair, with its manifolds if it is with a mesh: drops them if a walk did not find it, and otherwise
  * pushes its contacts atomically on to its parent's list.
  */
 export const listChildContacts = kernel((index) => {
   'use gpu';
-  if (!isLiveChildPair(index)) return;
-  const parent = Compounds.$.parents[index];
+  const parent = activeParentOf(index);
+  if (parent === NONE || !isChanging(parent)) return;
+  const isUnwanted = isWalked(parent) && !unlink(index);
   for (let slot = d.u32(index); slot !== NONE; slot = Pairs.$.pairs[slot].next) {
-    if (parent === NONE) dropPair(slot);
+    if (isUnwanted) dropPair(slot);
     else if ((Pairs.$.pairs[slot].state & POINT_COUNT) > 0 && Pairs.$.keys[slot] !== INACTIVE)
-      Compounds.$.childLinks[slot].next = pushContact(parent, slot + 1);
+      listContact(parent, slot);
   }
 });
 

@@ -134,10 +134,10 @@ function reduceCluster(cluster: Cluster, seed: number, normal: d.v3f): void {
 }
 
 /** One compound pair: empties its list of contacts, and writes only those. No result depends on the list's order. */
-export const reduceChildContacts = kernel((index) => {
+export const reduceChildContacts = kernel((at) => {
   'use gpu';
+  const index = Compounds.$.childLinks[at].listed;
   let list = std.atomicLoad(Compounds.$.childLinks[index].firstContact);
-  if (list === 0) return;
   std.atomicStore(Compounds.$.childLinks[index].firstContact, 0);
   if (lengthOf(list) <= KEPT) return;
   const body = Pairs.$.pairs[index].a;

@@ -57,20 +57,20 @@ function isSearched(surface: number, own: number, hasSeam: boolean): number {
 }
 
 /** One compound pair: if both bodies are dynamic, appends its own contacts atomically to `surfacePairs`. */
-export const listChildSurfaces = kernel((index) => {
+export const listChildSurfaces = kernel((at) => {
   'use gpu';
+  const index = Compounds.$.childLinks[at].listed;
   const list = std.atomicLoad(Compounds.$.childLinks[index].firstContact);
-  if (list === 0) return;
   const bodies = Pairs.$.pairs[index];
   if (!hasFlag(Core.$.bodies[bodies.a].flags & Core.$.bodies[bodies.b].flags, Flag.dynamic)) return;
   let seams = d.u32(0);
   if (lengthOf(list) > FEW_CONTACTS) seams = 3;
   else if (after(list) !== 0) seams = seamsOf(index, list);
+  const onB = isSearched(bodies.b, bodies.a, hasFlag(seams, 2));
+  const onA = isSearched(bodies.a, bodies.b, hasFlag(seams, 1));
+  if (onA + onB === 0) return;
   for (let link = d.u32(list); link !== 0; link = after(link)) {
-    const pair = Pairs.$.pairs[link - 1];
-    const sideA = std.select(d.u32(2), d.u32(1), pair.ownerA === bodies.a);
-    const ends =
-      isSearched(pair.b, pair.a, hasFlag(seams, 3 - sideA)) | (isSearched(pair.a, pair.b, hasFlag(seams, sideA)) << 1);
-    if (ends !== 0) listEnds(link - 1, ends, false);
+    const isInOrder = Pairs.$.pairs[link - 1].ownerA === bodies.a;
+    listEnds(link - 1, std.select(onA + 2 * onB, onB + 2 * onA, isInOrder), false);
   }
 });

@@ -6,22 +6,22 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
-import { maxCounter } from '../../core/counters.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
-import { Compounds } from '../compounds/state.ts';
 import {
+  BUCKETS_PER_ROUTINE,
   COMPOUND,
+  CompoundKey,
   HAS_NORMAL,
   INACTIVE,
   JOINT_FILTERED,
   MESH_ROUTINE,
   NEW_AT_REST,
+  POINT_COUNT,
   REUSABLE,
   SENSOR,
-  STALE,
 } from '../pairs/constants.ts';
 import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
 import { prefetchPair } from '../pairs/prefetch.ts';
@@ -41,13 +41,7 @@ function routineOf(index: number): number {
   const drift = std.distance(pose.offset, pair.offset) + swing;
   const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
   const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
-  if (hasFlag(pair.state, COMPOUND)) {
-    if (!isApart) {
-      pair.state |= STALE;
-      maxCounter(Compounds.counters.staleCompoundPairs, 1);
-    }
-    return NONE;
-  }
+  if (hasFlag(pair.state, COMPOUND)) return std.select(d.u32(CompoundKey.stale), d.u32(NONE), isApart);
   const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);
   const routine = std.select(stepRoutineFor(bodyA.flags, Core.$.bodies[pair.b].flags), d.u32(NONE), isSkipped);
   const state = pair.state & std.select(~d.u32(NEW_AT_REST), d.u32(HAS_NORMAL), isApart);
@@ -72,7 +66,8 @@ function classify(index: number): void {
       routine = MESH_ROUTINE;
     }
   }
-  Pairs.$.keys[index] = routine;
+  const bucket = routine * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
+  Pairs.$.keys[index] = std.select(routine, bucket, routine <= MESH_ROUTINE);
 }
 
 /** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */

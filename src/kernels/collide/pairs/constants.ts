@@ -3,11 +3,16 @@
 /** The key of a pair of which neither body is awake. It lasts until one is. */
 export const INACTIVE = 0xfffffffe;
 
+/** The keys of a compound pair in the narrow phase, if a child pair is to be collided, and if its trees are to be walked. */
+export const CompoundKey = { fresh: 0xfffffffc, stale: 0xfffffffd } as const;
+
 /** The routines of the narrow phase. Each has its own kernel. */
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 /** Pairs with a mesh are grouped after those, and go through the midphase. */
 export const MESH_ROUTINE = 5;
-export const ROUTINES = 6;
+/** Within a routine, pairs that had no points come first. They take other branches, so lanes of one sort finish sooner. */
+export const BUCKETS_PER_ROUTINE = 2;
+export const ROUTINE_BUCKETS = 6 * BUCKETS_PER_ROUTINE;
 
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;
@@ -26,9 +31,5 @@ export const SENSOR = 256;
 export const SENSOR_OVERLAP = 512;
 /** A joint keeps its bodies from colliding. */
 export const JOINT_FILTERED = 1024;
-/** One of its bodies is a compound, so it only stands for its child pairs; and those must be found again. */
+/** One of its bodies is a compound, so it only stands for its child pairs. */
 export const COMPOUND = 1 << 16;
-export const STALE = 1 << 17;
-/** A child pair, while its parent is walked: it is in a list, and the walk has found it again. */
-export const LINKED = 1 << 18;
-export const FOUND = 1 << 19;

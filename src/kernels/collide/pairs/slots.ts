@@ -27,6 +27,7 @@ export function dropPair(index: number): void {
   Pairs.$.pairs[index].a = NONE;
   Pairs.$.pairs[index].state = 0;
   Pairs.$.keys[index] = NONE;
+  Pairs.$.parents[index] = 0;
   Pairs.$.freePairs[std.atomicAdd(Core.$.counters[Pairs.counters.freePairs], 1)] = index;
 }
 

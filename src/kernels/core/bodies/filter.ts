@@ -7,6 +7,12 @@ export function isAwake(slot: number): boolean {
   return hasFlag(Core.$.bodies[slot].flags, Flag.awake);
 }
 
+/** Parts are awake with their bodies, but only follow them. */
+export function isAwakeBody(slot: number): boolean {
+  'use gpu';
+  return (Core.$.bodies[slot].flags & (Flag.awake | Flag.part)) === Flag.awake;
+}
+
 export function isSensor(slot: number): boolean {
   'use gpu';
   return hasFlag(Core.$.bodies[slot].traits, Trait.sensor);
