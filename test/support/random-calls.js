@@ -65,6 +65,14 @@ export async function callAtRandom(worlds, seed, calls) {
         );
     },
     (_, __, joint = pick([...joints.keys()])) => joints.delete(joint) && all((world) => world.removeJoint(joint)),
+    (id, _, child = { shape: pick(SHAPES.slice(0, 3)), position: randomVector(random, 0.5) }) => {
+      const { children = [] } = worlds[0].getBody(id).shape;
+      const at = Math.floor(random() * children.length);
+      const number = children[at]?.number ?? at;
+      if (children.length > 3) all((world) => world.removeChild(id, number));
+      else if (children.length === 3) all((world) => world.setChild(id, number, child));
+      if (children.length < 5) all((world) => world.addChild(id, child));
+    },
     async () => worlds[0].restore(await worlds[0].snapshot()),
     step,
     step,

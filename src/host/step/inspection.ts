@@ -6,7 +6,7 @@ import { Table } from '../core/table.ts';
 
 /** What the last step worked on. */
 export interface Counts {
-  /** Broad-phase pairs of bodies, parts and triangles. */
+  /** Broad-phase pairs of bodies, and the pairs of parts and the manifolds with meshes that those led to. */
   pairs: number;
   /** Contacts that were solved, which excludes sleeping ones. */
   contacts: number;
