@@ -49,8 +49,7 @@ export const resetCounters = kernel((_index, which) => {
   setCounter(Core.counters.anyActive, 0);
   setCounter(Core.counters.wakeEdited, counter(Core.counters.editedInactive));
   setCounter(Core.counters.editedInactive, 0);
-  setCounter(Core.counters.placeInactive, counter(Core.counters.movedInactive));
-  setCounter(Core.counters.movedInactive, 0);
+  setCounter(Core.counters.placeInactive, std.max(counter(Core.counters.placeInactive), 1) - 1);
   setCounter(Islands.counters.sleepCheck, d.u32(counter(Core.counters.steps) % params.sleepCheckPeriod === 0));
   setCounter(Core.counters.fillInactiveGrid, 0);
   if (which === 0 && counter(Islands.counters.sleepCheck) !== 0) deactivateIdleBlocks();

@@ -66,9 +66,8 @@ export function activeBlocksUnless(counter: number): Range {
 
 export const hasCompounds = (kinds: number): boolean => (kinds & (1 << Kind.compound)) !== 0;
 
-/** `moved` is the counter that says whether parts in inactive blocks may have to move. */
-export function placeParts(kinds: number, moved: number = Counter.placeInactive): Command[] {
-  return hasCompounds(kinds) ? [run('placeParts', activeBlocksUnless(moved))] : [];
+export function placeParts(kinds: number): Command[] {
+  return hasCompounds(kinds) ? [run('placeParts', activeBlocksUnless(Counter.placeInactive))] : [];
 }
 
 export const scanCells: Scan = {

@@ -1,6 +1,5 @@
 /** The order of the kernels around a user's own. */
 import type { Command } from '../backends/backend.ts';
-import { Counter } from '../generated/layout.ts';
 import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { BODIES, clearGrid, fillGrid, PAIRS, placeParts, run, scanCells } from './commands.ts';
 import { fitTouches } from './events.ts';
@@ -23,7 +22,7 @@ export function gameplayCommands({ name, headerIndex, readsContacts, level }: Us
     ...(level === undefined
       ? []
       : [
-          ...placeParts(kinds, Counter.movedInactive),
+          ...placeParts(kinds),
           run('boundActors', BODIES, level),
           ...fillGrid('allBounds'),
           run('rankCells', BODIES),

@@ -8,7 +8,7 @@ import { kernelOf, routinesFor } from './routines.ts';
 export function queryGridCommands(kinds: number, bounds: 'current' | 'swept' = 'current'): Command[] {
   return [
     clearGrid('bounds'),
-    ...placeParts(kinds, Counter.movedInactive),
+    ...placeParts(kinds),
     run('boundBodies', BODIES_IN_ACTIVE_BLOCKS, Number(bounds === 'swept')),
     ...fillGrid('bounds'),
   ];

@@ -37,8 +37,7 @@ export const Core = defineStage({
     /** 1 if an inactive body has been edited; and that flag's value at the start of this pass. */
     editedInactive: {},
     wakeEdited: {},
-    /** The same two, for an edit or a waking that may move parts in inactive blocks. */
-    movedInactive: {},
+    /** Above 0 while parts in inactive blocks may have to move. Each pass starts by taking 1 from it. */
     placeInactive: {},
     /** How many blocks of slots are active. */
     activeBlockCount: {},

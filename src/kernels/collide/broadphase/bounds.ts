@@ -145,7 +145,8 @@ export const updateFatBounds = wideKernel((slot) => {
   const fatBounds = Broadphase.$.proxies[slot].fatBounds;
   const flags = body.flags;
   if (hasFlag(fatBounds.tag, d.u32(Tag.changed))) fatBounds.tag &= ~d.u32(Tag.changed);
-  if (!hasFlag(flags, Flag.awake)) return;
+  if (!hasFlag(flags, Flag.awake | Flag.grown)) return;
+  if (hasFlag(flags, Flag.grown)) body.flags &= ~d.u32(Flag.grown);
   if (!hasFlag(flags, Flag.part)) {
     refit(slot);
   } else if (hasFlag(flags, Flag.pairsInvalid | Flag.edited)) {

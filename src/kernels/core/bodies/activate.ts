@@ -19,7 +19,7 @@ export function activate(slot: number, before: number): void {
   'use gpu';
   wake(slot, before, d.u32(0));
   if (hasFlag(before, Flag.anyType) && !hasFlag(before, Flag.part) && !hasMoved(before))
-    maxCounter(Core.counters.movedInactive, 1);
+    maxCounter(Core.counters.placeInactive, 2);
 }
 
 /** The same for a static compound of which only children have changed. */

@@ -1,6 +1,6 @@
 /** Moves what an edit of a heightfield would bury, with all that lies on it. Velocities are left as they are. */
 import { d, std } from 'typegpu';
-import { POINT_COUNT, REUSABLE } from '../../collide/pairs/constants.ts';
+import { COMPOUND, POINT_COUNT, REUSABLE } from '../../collide/pairs/constants.ts';
 import { relativePose } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { activate } from '../../core/bodies/activate.ts';
@@ -57,6 +57,8 @@ export const expireManifolds = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (pair.a === NONE || pair.ownerB !== Terrain.$.heightEdit[0].slot) return;
+  // The field may have grown toward parts that have no pair with it yet.
+  if (hasFlag(pair.state, COMPOUND)) pair.gap = 0;
   if (std.atomicLoad(Terrain.$.shoves[pair.ownerA].isNear) !== 0) pair.state &= ~d.u32(REUSABLE);
 });
 
