@@ -106,7 +106,7 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
 /** Every id must name its own slot, and no slot may be used twice. `isTaken` tells those that hold a body or joint. */
 function checkIds(
   what: string,
-  { bySlot, free }: SavedIds,
+  { bySlot, free, freeParts }: SavedIds,
   hidden: Uint32Array,
   isTaken: (slot: number) => boolean,
 ): void {
@@ -115,7 +115,7 @@ function checkIds(
     isUsed[slot] = Number(isTaken(slot));
     ensure(bySlot[slot] === 0 || (isUsed[slot] === 1 && slotOfId(bySlot[slot]) === slot), what);
   }
-  for (const ids of [free, hidden])
+  for (const ids of [free, freeParts ?? [], hidden])
     for (const id of ids) ensure(id >= MAX_BODIES && isUsed[slotOfId(id)]++ === 0, what);
 }
 

@@ -6,13 +6,13 @@ import { Table } from '../core/table.ts';
 
 /** What the last step worked on. */
 export interface Counts {
-  /** Broad-phase pairs of bodies, parts and triangles. */
+  /** Broad-phase pairs of bodies, and the pairs of parts and the manifolds with meshes that those led to. */
   pairs: number;
   /** Contacts that were solved, which excludes sleeping ones. */
   contacts: number;
 }
 
-/** The broad phase as the last step left it, with an entry for each convex body, mesh, and part of a compound. */
+/** The broad phase as the last step left it, with an entry for each body. */
 export interface Volumes {
   bodies: Uint32Array;
   /** The corners of its fat bounds: an AABB enlarged to contain it for several steps. */

@@ -23,6 +23,7 @@ export const FACE_BIAS_SHARE = 0.02;
 
 /** Crossing edges make a face contact when their normal is this close to the face's, as a cosine. */
 export const FLAT_COSINE = 0.995;
+export const FLAT_SINE = 0.1;
 
 /** Down to this cosine, a fast pair that meets at crossing edges also gets its faces' corners as contact points. */
 export const TILTED_COSINE = 0.7;
@@ -46,6 +47,9 @@ export const POINT_CLEARANCE = 2 * SLOP;
 /** A body's fat bounds cover this many steps of its motion, plus this fraction of its radius. */
 export const LOOK_AHEAD_STEPS = 4;
 export const FAT_BOUNDS_PADDING = 0.04;
+/** A compound's parts get pairs from this many margins further off than a step needs, and up to this many more for motion. */
+export const CHILD_PAIR_PADDING = 0.5;
+export const CHILD_PAIR_LOOK_AHEAD = 4;
 
 /**
  * Position correction: the fraction of an overlap removed in a substep (Baumgarte factor), and the top speed in m/s.

@@ -6,12 +6,14 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
-import { wideKernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { swingRadius } from '../../shapes/kinds.ts';
 import {
   BUCKETS_PER_ROUTINE,
+  COMPOUND,
+  CompoundKey,
   HAS_NORMAL,
   INACTIVE,
   JOINT_FILTERED,
@@ -24,6 +26,7 @@ import {
 import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
 import { prefetchPair } from '../pairs/prefetch.ts';
 import { stepRoutineFor } from '../pairs/routines.ts';
+import { slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { listSurfacePair } from '../pairs/surfaces.ts';
 
@@ -38,6 +41,7 @@ function routineOf(index: number): number {
   const drift = std.distance(pose.offset, pair.offset) + swing;
   const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
   const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
+  if (hasFlag(pair.state, COMPOUND)) return std.select(d.u32(CompoundKey.stale), d.u32(NONE), isApart);
   const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);
   const routine = std.select(stepRoutineFor(bodyA.flags, Core.$.bodies[pair.b].flags), d.u32(NONE), isSkipped);
   const state = pair.state & std.select(~d.u32(NEW_AT_REST), d.u32(HAS_NORMAL), isApart);
@@ -46,11 +50,9 @@ function routineOf(index: number): number {
   return routine;
 }
 
-/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */
-export const classifyPairs = wideKernel((index) => {
+function classify(index: number): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if (Pairs.$.keys[index] === INACTIVE) return;
   let routine = d.u32(NONE);
   if (pair.a !== NONE) {
     if (!hasFlag(Core.$.bodies[pair.a].flags | Core.$.bodies[pair.b].flags, Flag.awake)) {
@@ -66,4 +68,16 @@ export const classifyPairs = wideKernel((index) => {
   }
   const bucket = routine * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
   Pairs.$.keys[index] = std.select(routine, bucket, routine <= MESH_ROUTINE);
+}
+
+/** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */
+export const classifyPairs = wideKernel((index) => {
+  'use gpu';
+  if (Pairs.$.keys[index] !== INACTIVE) classify(index);
 }, prefetchPair);
+
+/** The same for one of the child pairs that were added after that. */
+export const classifyChildPairs = kernel((at) => {
+  'use gpu';
+  classify(slotOfNewPair(at));
+});

@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { keepBlockActive } from '../../core/bodies/active-blocks.ts';
 import { displacementOf, velocityOf } from '../../core/bodies/displacement.ts';
 import { areOutOfRange, quarantine } from '../../core/bodies/faults.ts';
-import { isAwake } from '../../core/bodies/filter.ts';
+import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { angularResponseOf } from '../../core/bodies/impulses.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
@@ -104,7 +104,7 @@ function startSubstep(slot: number, unconstrained: SpatialVector, warm: SpatialV
 /** One body, at the start of the first substep. */
 export const integrateVelocities = wideKernel((slot) => {
   'use gpu';
-  if (!isAwake(slot)) return;
+  if (!isAwakeBody(slot)) return;
   const state = Core.$.substepStates[slot];
   const next = plusScaled(velocityOf(slot), state.externalDelta, d.f32(1));
   let gyroscope = d.vec4f();
@@ -122,7 +122,7 @@ export const integrateVelocities = wideKernel((slot) => {
  */
 export const advanceBodies = wideKernel((slot, isAfterFirst) => {
   'use gpu';
-  if (!isAwake(slot)) return;
+  if (!isAwakeBody(slot)) return;
   const motion = Core.$.motions[slot];
   const state = Core.$.substepStates[slot];
   const solved = velocityOf(slot);

@@ -1,6 +1,6 @@
 /** Converts what is stored for a substep to the length of this pass's substeps, or if `isBack`, from it. */
 import { std } from 'typegpu';
-import { isAwake } from '../../core/bodies/filter.ts';
+import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { Core } from '../../core/state.ts';
@@ -15,7 +15,7 @@ function factorFor(isBack: number): number {
 /** One body, which writes only its own records. Later kernels add the last substep's motion at the usual length. */
 export const rescaleBodies = wideKernel((slot, isBack) => {
   'use gpu';
-  if (!isAwake(slot)) return;
+  if (!isAwakeBody(slot)) return;
   const state = Core.$.substepStates[slot];
   const motion = Core.$.motions[slot];
   state.externalDelta = plusScaled(SpatialVector(), state.externalDelta, factorFor(isBack));

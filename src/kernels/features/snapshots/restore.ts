@@ -8,10 +8,11 @@ import { Core } from '../../core/state.ts';
 import { Touch } from '../events/schemas.ts';
 import { Events } from '../events/state.ts';
 
-/** One pair slot: resets its key to that of an unused slot. */
+/** One pair slot: resets its key and its parent to those of an unused slot. */
 export const clearPairKeys = kernel((index) => {
   'use gpu';
   Pairs.$.keys[index] = 0;
+  Pairs.$.parents[index] = 0;
 });
 
 /** One pair slot: clears its event state. */
