@@ -232,6 +232,10 @@ export const WELD_SHARE = 1e-3;
 /** That distance grows by this share of the offset between the shapes, which covers rounding. */
 export const WELD_ROUNDING = 1e-6;
 
+/** A box's corner that is this many weld distances apart counts for half in its manifold, and any for at least this. */
+export const PROXIMITY_WELDS = 10;
+export const MIN_PROXIMITY = 0.1;
+
 /** Clipping planes are moved out by this share of that distance, so that flush edges are not lost to rounding. */
 export const CLIP_SLACK_SHARE = 0.01;
 

@@ -6,7 +6,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { side } from '../../core/math/vector.ts';
-import { MIN_DIVISOR } from '../../core/tolerances.ts';
+import { MIN_DIVISOR, MIN_PROXIMITY, PROXIMITY_WELDS } from '../../core/tolerances.ts';
 
 /** A parallelogram above a rectangle that lies about the origin in the plane z = 0. */
 export const Face = d.struct({ centre: d.vec3f, u: d.vec3f, v: d.vec3f });
@@ -56,22 +56,31 @@ function better(best: d.v4f, candidate: d.v3f, score: number, ceiling: number): 
   return std.select(best, d.vec4f(candidate, score), std.select(-FAR, score, candidate.z <= ceiling) > best.w);
 }
 
-/** The deepest candidate, then those that span the most area with it. Points within `weldDistance` count as one. */
+/**
+ * The deepest candidate, then those that span the most area with it. Points within `weldDistance` count as one. Those
+ * that are apart count for less: a box whose manifold leaves out a point that bears load rocks about it, and sinks in.
+ */
 function pickFour(candidates: d.v3f[], reach: number, weldDistance: number): d.v3f[] {
   'use gpu';
   let a = d.vec4f(NO_CANDIDATE, -FAR);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) a = better(a, candidates[k], -candidates[k].z, d.f32(FAR / 2));
 
+  const weights = d.arrayOf(d.f32, CANDIDATES)();
+  const band = PROXIMITY_WELDS * weldDistance;
+  for (const k of tgpu.unroll(std.range(CANDIDATES)))
+    weights[k] = std.max(band / (band + std.max(candidates[k].z - std.max(a.z, 0), 0)), MIN_PROXIMITY);
+
   let b = d.vec4f(NO_CANDIDATE, weldDistance * weldDistance);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
-    b = better(b, candidates[k], std.dot(candidates[k].xy - a.xy, candidates[k].xy - a.xy), reach);
+    const offset = (candidates[k].xy - a.xy) * weights[k];
+    b = better(b, candidates[k], std.dot(offset, offset), reach);
   }
 
   const ab = b.xy - a.xy;
-  const least = std.select(d.f32(FAR), weldDistance * std.sqrt(b.w), b.z < FAR / 2);
+  const least = std.select(d.f32(FAR), weldDistance * std.length(ab) * MIN_PROXIMITY, b.z < FAR / 2);
   let c = d.vec4f(NO_CANDIDATE, least);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
-    c = better(c, candidates[k], std.abs(cross2(ab, candidates[k].xy - a.xy)), reach);
+    c = better(c, candidates[k], std.abs(cross2(ab, candidates[k].xy - a.xy)) * weights[k], reach);
   }
 
   const outward = -side(cross2(ab, c.xy - a.xy));
@@ -79,7 +88,7 @@ function pickFour(candidates: d.v3f[], reach: number, weldDistance: number): d.v
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
     const p = candidates[k].xy;
     const areas = d.vec3f(cross2(ab, p - a.xy), cross2(c.xy - b.xy, p - b.xy), cross2(a.xy - c.xy, p - c.xy)) * outward;
-    e = better(e, candidates[k], std.max(std.max(areas.x, areas.y), areas.z), reach);
+    e = better(e, candidates[k], std.max(std.max(areas.x, areas.y), areas.z) * weights[k], reach);
   }
   return Corners([a.xyz, b.xyz, c.xyz, e.xyz]);
 }
