@@ -52,7 +52,7 @@ export { measureDepths } from './features/terrain/depth.ts';
 export { finishEdit, writeRows } from './features/terrain/field.ts';
 export * from './features/terrain/shove.ts';
 export { measureMotion, reduceIslands, sleepIslands } from './dynamics/islands/islands.ts';
-export { linkContacts } from './dynamics/contacts/islands.ts';
+export { linkContacts, passSleepers } from './dynamics/contacts/islands.ts';
 export { wakeTouching, wakeAll, wakeBodies, wakePairs } from './dynamics/islands/wake.ts';
 export { applyImpacts, findImpacts, resetRebounds } from './dynamics/impacts/impacts.ts';
 export { prepareContacts, storeImpulses } from './dynamics/contacts/prepare.ts';

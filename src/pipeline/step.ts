@@ -128,6 +128,7 @@ function colouring(waking: Command[]): Command[] {
   const uncoloured: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
   return [
     run('resetNodes', ACTIVE_BODIES),
+    ...when(Counter.anySlept, 'common', [run('passSleepers', ACTIVE_PAIRS)]),
     run('admitContacts', ACTIVE_PAIRS),
     ...waking,
     ...repeat(Counter.colourRounds, 4, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),

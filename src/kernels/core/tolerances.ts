@@ -176,7 +176,7 @@ export const SLEEP_MOTION_SHARE = 1 / 8;
 /** Motion above this fraction of that limit counts as creep. */
 export const CREEP_SHARE = 1 / 1024;
 /** An island stays awake while its motion grows by this factor between checks, as when it starts to topple. */
-export const SLEEP_GROWTH = 1.3;
+export const SLEEP_GROWTH = 1.001;
 
 /** Bodies begin to touch within the first gap, and end beyond the second. */
 export const TOUCHING_GAP = 2 * SLOP;

@@ -24,6 +24,8 @@ export const REUSABLE = 8;
 export const HAS_NORMAL = 16;
 /** While a mesh pair's manifolds are stored: this slot has been given one. */
 export const TAKEN = 32;
+/** An awake body is passing a sleeping one without touching it, so the pair has no contact in this pass. */
+export const PASSING = 64;
 /** The pair began in this step, already touching and at rest. */
 export const NEW_AT_REST = 128;
 /** One of its bodies is a sensor, and whether they overlapped in this step. */

@@ -60,7 +60,7 @@ function response(contact: Contact, first: d.v3f, second: d.v3f): number {
 }
 
 /** The points' separations now. A reused manifold is corrected for the little that its bodies have moved. */
-function separationsOf(index: number): d.v4f {
+export function separationsOf(index: number): d.v4f {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   const manifold = Pairs.$.manifolds[index];

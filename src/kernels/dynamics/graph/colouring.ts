@@ -1,7 +1,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { power } from '../../../math/portable.ts';
 import { Seams } from '../../collide/pairs/surfaces.ts';
-import { COLOURS, INACTIVE, NEW_AT_REST, POINT_COUNT } from '../../collide/pairs/constants.ts';
+import { COLOURS, INACTIVE, NEW_AT_REST, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { releaseColour } from '../../collide/pairs/slots.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
@@ -10,7 +10,6 @@ import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { SLOP } from '../../core/tolerances.ts';
-import { wakeEither } from '../islands/wake.ts';
 import { Bidding, bidOf, hashOfPair, hasWon, placeBid } from './bids.ts';
 import { BUCKETS_PER_COLOUR, REGIONS } from './constants.ts';
 import { addSplitWeight } from './split.ts';
@@ -34,6 +33,11 @@ function isDynamic(slot: number): boolean {
   return hasFlag(Core.$.bodies[slot].flags, Flag.dynamic);
 }
 
+function pointsOf(state: number): number {
+  'use gpu';
+  return std.select(state & POINT_COUNT, 0, hasFlag(state, PASSING));
+}
+
 /** One body: clears its own node's per-step sums. Its colours persist. */
 export const resetNodes = kernel((slot) => {
   'use gpu';
@@ -46,19 +50,17 @@ export const resetNodes = kernel((slot) => {
 });
 
 /**
- * One pair: releases its colour if it no longer touches. If it needs one, it is appended atomically to `uncoloured`,
- * and wakes a sleeping body.
+ * One pair: releases its colour if it no longer touches. If it needs one, it is appended atomically to `uncoloured`.
  */
 export const admitContacts = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
-  const touches = (pair.state & POINT_COUNT) > 0;
+  const touches = pointsOf(pair.state) > 0;
   if (touches && pair.colour >= COLOURS) {
     pair.colour = NONE;
     Pairs.$.uncoloured[std.atomicAdd(Core.$.counters[Graph.counters.uncoloured], 1)] = index;
     maxCounter(Graph.counters.colourRounds, 1);
-    wakeEither(pair.ownerA, pair.ownerB);
     if ((pair.state & NEW_AT_REST) !== 0) maxCounter(Graph.counters.seedingRounds, 1);
   } else if (!touches && pair.colour !== NONE) {
     releaseColour(index);
@@ -110,7 +112,7 @@ export const keyContacts = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
-  const points = pair.state & POINT_COUNT;
+  const points = pointsOf(pair.state);
   let key = d.u32(NONE);
   if (points > 0) {
     const colour = std.min(pair.colour, COLOURS);

@@ -32,6 +32,12 @@ function isCandidate(slot: number): boolean {
   return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.awake | Flag.part)) === (Flag.dynamic | Flag.awake);
 }
 
+/** Whether a dynamic body was too fast to sleep at the last check. */
+export function isMoving(slot: number): boolean {
+  'use gpu';
+  return isCandidate(slot) && Islands.$.sleepStates[slot].moved >= 1;
+}
+
 /**
  * One body: records its motion since the last sleep check, and makes it a singleton set. It writes only its own
  * records.
@@ -124,4 +130,5 @@ export const sleepIslands = kernel((slot) => {
     return;
   Core.$.bodies[slot].flags &= ~d.u32(Flag.awake);
   Core.$.motions[slot] = Motion();
+  maxCounter(Islands.counters.anySlept, 1);
 });

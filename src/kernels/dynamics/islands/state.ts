@@ -8,5 +8,7 @@ export const Islands = defineStage({
     waking: { reset: 0 },
     sleepCheck: {},
     maySleep: { reset: 0 },
+    /** 1 once any body has fallen asleep. */
+    anySlept: {},
   },
 });
