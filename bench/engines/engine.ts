@@ -139,5 +139,5 @@ export function statesOf<Body>(bodies: readonly Body[], partsOf: (body: Body) =>
   const [positions, rotations, velocities, angularVelocities] = [0, 1, 2, 3].map((part) =>
     Float32Array.from(all.flatMap((parts) => parts[part])),
   );
-  return { positions, rotations, velocities, angularVelocities };
+  return { positions: new Float64Array(positions), rotations, velocities, angularVelocities };
 }

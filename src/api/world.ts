@@ -299,7 +299,10 @@ export class World<Direct extends boolean = false> {
   // --- Body state ---
 
   /** The state of these bodies, or of all, after every write and step called so far. Arrays in `out` are reused. */
-  read(ids?: ArrayLike<number>, out: Partial<BodyStates> = {}): Answer<Direct, BodyStates> {
+  read<Positions extends Float32Array | Float64Array = Float64Array>(
+    ids?: ArrayLike<number>,
+    out: Partial<BodyStates<Positions>> = {},
+  ): Answer<Direct, BodyStates<Positions>> {
     const { backend, bodies } = this.flushed();
     return this.answer(readBodies(backend, ...bodies.ids.choose('read', ids), out));
   }

@@ -50,8 +50,8 @@ export interface WorldOptions extends Settings {
    */
   readonly threads?: number;
   /**
-   * `step` throws while more than this many events, or particle hits, are unread. Default: 2,097,152, or more in a
-   * large world.
+   * `step` throws while more than this many events, or particle hits, are unread. Default: 1,048,576 events and
+   * 2,097,152 hits, or more in a large world.
    */
   readonly maxUnread?: number;
   /** Restores the bytes from `world.snapshot()`, including the world's settings. Default: an empty world. */

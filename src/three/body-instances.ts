@@ -1,7 +1,7 @@
 import { Color, type ColorRepresentation } from 'three';
 import { together } from '../backends/eventually.ts';
 import type { Vector, World } from '../index.ts';
-import { ATTRIBUTE_STRIDE, DrawMode, InstanceSet, POSE_STRIDE } from './instance-set.ts';
+import { ATTRIBUTE_STRIDE, DrawMode, InstanceSet, POSE_STRIDE, type Poses } from './instance-set.ts';
 
 /** These are called again whenever `world.revision` changes. */
 export interface Appearance {
@@ -44,10 +44,10 @@ export class BodyInstances extends InstanceSet {
     this.world.writePoses(this.ids, buffer);
   }
 
-  read(): Float32Array | Promise<Float32Array> {
+  read(): Poses | Promise<Poses> {
     const { world, ids } = this;
     return together([world.read(ids), world.readStatus(ids)] as const, ([{ positions, rotations }, { enabled }]) => {
-      const poses = new Float32Array(POSE_STRIDE * ids.length);
+      const poses = new Float64Array(POSE_STRIDE * ids.length);
       for (let index = 0; index < ids.length; index++) {
         for (let axis = 0; axis < 3; axis++) poses[POSE_STRIDE * index + axis] = positions[3 * index + axis];
         poses[POSE_STRIDE * index + 3] = enabled[index];

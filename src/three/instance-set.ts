@@ -3,6 +3,8 @@ import type { World } from '../index.ts';
 /** Floats per pose: a position, a liveness value and a rotation. An instance is drawn only if its liveness is above 0. */
 export const POSE_STRIDE = 8;
 
+export type Poses = Float32Array | Float64Array;
+
 /** Floats of attributes per instance: a scale, a `DrawMode` and a colour. */
 export const ATTRIBUTE_STRIDE = 8;
 
@@ -42,6 +44,6 @@ export abstract class InstanceSet {
   }
 
   abstract write(buffer: GPUBuffer): void;
-  abstract read(): Float32Array | Promise<Float32Array>;
+  abstract read(): Poses | Promise<Poses>;
   protected abstract sync(hasStepped: boolean): void;
 }

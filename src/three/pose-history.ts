@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from 'three';
-import { ATTRIBUTE_STRIDE, DrawMode, POSE_STRIDE, type InstanceSet } from './instance-set.ts';
+import { ATTRIBUTE_STRIDE, DrawMode, POSE_STRIDE, type InstanceSet, type Poses } from './instance-set.ts';
 
 interface Frame<Tag> {
-  readonly poses: Float32Array;
+  readonly poses: Poses;
   readonly attributes?: Float32Array;
   readonly step: number;
   readonly tag?: Tag;
@@ -31,7 +31,7 @@ export class PoseHistory<Tag = never> {
     const { instances } = this;
     const hasStepped = instances.advance();
     const rest = { attributes: instances.attributes, step: instances.world.stepCount, tag: tagOf?.() };
-    const keep = (poses: Float32Array): void => {
+    const keep = (poses: Poses): void => {
       if (hasStepped) this.previous = this.current;
       this.current = { poses, ...rest };
     };

@@ -131,7 +131,7 @@ test.each([
   [(world, id) => world.read(id), /ids must be a list/],
   [
     (world) => world.read(undefined, { positions: new Float32Array(2) }),
-    /out\.positions must be a Float32Array of at least 3/,
+    /out\.positions must be a Float64Array or Float32Array of at least 3/,
   ],
   [(world) => world.step(-1), /step: count must be a whole number/],
   [(world) => world.advance(NaN), /advance: seconds/],

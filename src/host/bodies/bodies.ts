@@ -9,6 +9,7 @@ import type { Bounds } from '../../options/world.ts';
 import { childIn } from '../../shapes/child-trie.ts';
 import type { CentredShape, PreparedShape } from '../../shapes/core/prepared.ts';
 import { checkDistinct, Ids, slotOfId, type SavedIds } from '../core/ids.ts';
+import { writeLocation } from '../core/locations.ts';
 import type { MassScale } from '../core/masses.ts';
 import { wholeChildOf, writeMass } from './body-record.ts';
 import { columnsOf, type Column, type Columns } from './columns.ts';
@@ -187,7 +188,7 @@ export class Bodies {
       slot,
       changes | Change.target | (position ? Change.position : 0) | (rotation ? Change.rotation : 0),
     );
-    if (position) records.setVector(at + Edit.position, position);
+    if (position) writeLocation(records.floats, at + Edit.position, at + Edit.remainder, position);
     if (rotation) records.setRotation(at + Edit.rotation, rotation);
     records.floats[at + Edit.velocity] = 1 / timeStep;
   }
@@ -205,7 +206,7 @@ export class Bodies {
       const at = this.edits.add(slots[index], points ? change | Change.atPoint : change);
       records.setVector(at + Edit.velocity, linear ?? ZERO, linear ? 3 * index : 0, 1 / this.scale.unit);
       records.setVector(at + Edit.spin, angular ?? ZERO, angular ? 3 * index : 0, 1 / this.scale.unit);
-      if (points) records.setVector(at + Edit.position, points, 3 * index);
+      if (points) writeLocation(records.floats, at + Edit.position, at + Edit.remainder, points, 3 * index);
     }
   }
 
@@ -266,7 +267,8 @@ export class Bodies {
 
     const { records } = this.edits;
     const at = this.edits.add(slot, changes | Change.material);
-    if (position) records.setVector(at + Edit.position, position.values, index * position.stride);
+    if (position)
+      writeLocation(records.floats, at + Edit.position, at + Edit.remainder, position.values, index * position.stride);
     if (rotation) records.setRotation(at + Edit.rotation, rotation.values, index * rotation.stride);
     if (velocity) records.setVector(at + Edit.velocity, velocity.values, index * velocity.stride);
     if (spin) records.setVector(at + Edit.spin, spin.values, index * spin.stride);

@@ -1,8 +1,11 @@
 import { InputError } from '../../input/error.ts';
 import { describe } from '../../input/values.ts';
 
+type ArrayType = Float32ArrayConstructor | Float64ArrayConstructor | Uint32ArrayConstructor;
+
+/** `Other` is a second type that a field's array may have. */
 export type Fields = Readonly<
-  Record<string, { readonly Type: Float32ArrayConstructor | Uint32ArrayConstructor; readonly width: number }>
+  Record<string, { readonly Type: ArrayType; readonly Other?: ArrayType; readonly width: number }>
 >;
 
 /** Checks the arrays that a caller wants `count` results written to. */
@@ -12,10 +15,12 @@ export function checkOut(where: string, out: unknown, fields: Fields, count: num
   for (const [field, array] of Object.entries(out)) {
     if (!Object.hasOwn(fields, field))
       throw new InputError(`${where}: out.${field} is not known; use ${Object.keys(fields).join(', ')}`);
-    const { Type, width } = fields[field];
-    if (array === undefined || (array instanceof Type && array.length >= width * count)) continue;
+    const { Type, Other = Type, width } = fields[field];
+    if (array === undefined || ((array instanceof Type || array instanceof Other) && array.length >= width * count))
+      continue;
+    const types = Other === Type ? Type.name : `${Type.name} or ${Other.name}`;
     throw new InputError(
-      `${where}: out.${field} must be a ${Type.name} of at least ${width * count}, not ${describe(array)}`,
+      `${where}: out.${field} must be a ${types} of at least ${width * count}, not ${describe(array)}`,
     );
   }
 }

@@ -43,6 +43,14 @@ export class Table {
     return new Float32Array(this.words(...fields).buffer);
   }
 
+  /** Points of the world, each given as the fields of its position and its remainder. */
+  locations(...pairs: [position: number, remainder: number][]): Float64Array {
+    const remainders = this.vectors(...pairs.map(([, remainder]) => remainder));
+    const points = new Float64Array(this.vectors(...pairs.map(([position]) => position)));
+    for (let at = 0; at < points.length; at++) points[at] += remainders[at];
+    return points;
+  }
+
   vectors(...fields: number[]): Float32Array {
     return this.floats(...fields.flatMap((field) => [field, field + 1, field + 2]));
   }

@@ -4,14 +4,15 @@ import { Counter } from '../../generated/layout.ts';
 import { ListCounter } from '../../kernels/core/constants.ts';
 import { run } from '../../pipeline/commands.ts';
 
-/** About 100 MB of records. */
-const MIN_DEFAULT_LIMIT = 2 ** 21;
-
-/** Lists that grow until they are read. Each allows `perSource` records for each body, or each particle. */
+/**
+ * Lists that grow until they are read. Each allows `perSource` records for each body, or each particle, and at `least` as
+ * many as fit a GPU's default buffer with room to spare.
+ */
 const LISTS = {
   events: {
     counter: Counter.events,
     perSource: 16,
+    least: 2 ** 20,
     noun: 'events',
     reader: 'readEvents',
     source: '`events` and `sensor` on bodies',
@@ -19,6 +20,7 @@ const LISTS = {
   particleHits: {
     counter: Counter.particleHits,
     perSource: 8,
+    least: 2 ** 21,
     noun: 'particle hits',
     reader: 'readParticleHits',
     source: '`reportHits` on particles',
@@ -58,9 +60,9 @@ export class UnreadLimits {
 
   private checkList(where: string, name: ListName, sources: number): void {
     const { backend, defaults } = this;
-    const { counter, perSource } = LISTS[name];
-    if (Math.max(MIN_DEFAULT_LIMIT, perSource * sources) > defaults[name]) {
-      defaults[name] = Math.max(MIN_DEFAULT_LIMIT, 2 * perSource * sources);
+    const { counter, perSource, least } = LISTS[name];
+    if (Math.max(least, perSource * sources) > defaults[name]) {
+      defaults[name] = Math.max(least, 2 * perSource * sources);
       const limit = this.given ?? defaults[name];
       // Steps that were queued before the GPU's count reached the host cannot be refused, so they get room to spare.
       backend.limit?.(name, limit + defaults[name], messageFor(name, limit));

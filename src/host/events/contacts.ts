@@ -12,7 +12,7 @@ export interface Contacts {
   /** For each of those, which part of a compound or triangle of a mesh; otherwise 0. */
   children: Uint32Array;
   /** The centre of pressure. */
-  points: Float32Array;
+  points: Float64Array;
   /** From the first body to the second. */
   normals: Float32Array;
   /** The overlap that the step started from, in metres. */
@@ -22,7 +22,7 @@ export interface Contacts {
 }
 
 function decodeContacts(floats: Float32Array, count: number): Contacts {
-  const { a, b, childA, childB, point, normal, depth, force, words } = Report;
+  const { a, b, childA, childB, point, remainder, normal, depth, force, words } = Report;
   // Walls share the id 0, so their normals tell them apart.
   const table = new Table(floats, words, count)
     .without(childA, NONE)
@@ -30,7 +30,7 @@ function decodeContacts(floats: Float32Array, count: number): Contacts {
   return {
     bodies: table.words(a, b),
     children: table.words(childA, childB),
-    points: table.vectors(point),
+    points: table.locations([point, remainder]),
     normals: table.vectors(normal),
     depths: table.floats(depth),
     forces: table.floats(force),

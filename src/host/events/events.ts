@@ -4,6 +4,7 @@ import { Counter, Event } from '../../generated/layout.ts';
 import { ListCounter } from '../../kernels/core/constants.ts';
 import { EventKind } from '../../kernels/features/events/constants.ts';
 import { add, length, scale, subtract, tripleAt, unit, type Triple } from '../../math/algebra.ts';
+import { readLocation, writeLocation } from '../core/locations.ts';
 import { Table } from '../core/table.ts';
 import { takeUnread } from '../core/unread.ts';
 
@@ -18,7 +19,7 @@ export interface PairEvents {
 
 export interface TouchEvents extends PairEvents {
   /** Where they touch, and the direction from the first body to the second. Both are zero for a sensor. */
-  points: Float32Array;
+  points: Float64Array;
   normals: Float32Array;
 }
 
@@ -64,7 +65,15 @@ function sortEvents({ words, floats }: Log): number[] {
   }
   const [wordKeys, floatKeys] = [
     [Event.passStamp, Event.a, Event.b, Event.kind],
-    [Event.point, Event.point + 1, Event.point + 2, Event.impulse],
+    [
+      Event.point,
+      Event.point + 1,
+      Event.point + 2,
+      Event.impulse,
+      Event.remainder,
+      Event.remainder + 1,
+      Event.remainder + 2,
+    ],
   ];
   return starts.toSorted((p, q) => {
     for (const key of wordKeys) if (words[p + key] !== words[q + key]) return words[p + key] - words[q + key];
@@ -78,12 +87,11 @@ function sortEvents({ words, floats }: Log): number[] {
 function mergeHit({ floats }: Log, into: number, from: number): void {
   const impulse = floats[into + Event.impulse] + floats[from + Event.impulse];
   const share = floats[from + Event.impulse] / impulse;
-  const mean = (field: number): Triple => {
-    const first = tripleAt(floats, into + field);
-    return add(first, scale(subtract(tripleAt(floats, from + field), first), share));
-  };
-  const normal = mean(Event.normal);
-  floats.set(mean(Event.point), into + Event.point);
+  const mean = (read: (at: number) => Triple): Triple =>
+    add(read(into), scale(subtract(read(from), read(into)), share));
+  const normal = mean((at) => tripleAt(floats, at + Event.normal));
+  const point = mean((at) => readLocation(floats, at + Event.point, at + Event.remainder));
+  writeLocation(floats, into + Event.point, into + Event.remainder, point);
   if (length(normal) > 0) floats.set(unit(normal), into + Event.normal);
   floats[into + Event.impulse] = impulse;
 }
@@ -141,7 +149,7 @@ const pairsOf = (events: Table): PairEvents => ({
 
 const touchesOf = (events: Table): TouchEvents => ({
   ...pairsOf(events),
-  points: events.vectors(Event.point),
+  points: events.locations([Event.point, Event.remainder]),
   normals: events.vectors(Event.normal),
 });
 

@@ -1,6 +1,6 @@
 import type { Backend } from '../../backends/backend.ts';
 import type { Eventually } from '../../backends/eventually.ts';
-import { Edit, Frame, JointReport, JointSpec } from '../../generated/layout.ts';
+import { Edit, JointReport, JointSpec, WorldPose } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
 import { copyOf } from '../../input/values.ts';
 import { NONE } from '../../kernels/core/constants.ts';
@@ -20,7 +20,7 @@ export interface JointStates {
   /** Each joint's angle, translation or distance. */
   positions: Float32Array;
   /** Two points for each: where its ends are now. */
-  anchors: Float32Array;
+  anchors: Float64Array;
   /** The reaction at the anchor at the end of the last step: on b, or on a if there is no b. */
   forces: Float32Array;
   torques: Float32Array;
@@ -158,7 +158,12 @@ export class Joints {
       return {
         ids,
         positions: table.floats(JointReport.position),
-        anchors: table.vectors(JointReport.frameA + Frame.position, JointReport.frameB + Frame.position),
+        anchors: table.locations(
+          ...[JointReport.frameA, JointReport.frameB].map((frame): [number, number] => [
+            frame + WorldPose.position,
+            frame + WorldPose.remainder,
+          ]),
+        ),
         forces: table.vectors(JointReport.force),
         torques: table.vectors(JointReport.torque),
         broken: new Uint8Array(table.floats(JointReport.broken)),

@@ -1,5 +1,5 @@
 /** Converts a joint's options to its `JointSpec`, and a report back to options. */
-import { Drive, Frame, JointReport, JointSpec } from '../../generated/layout.ts';
+import { Drive, JointReport, JointSpec, WorldPose } from '../../generated/layout.ts';
 import { FAR, NONE } from '../../kernels/core/constants.ts';
 import { JointKind } from '../../kernels/dynamics/joints/constants.ts';
 import {
@@ -13,14 +13,15 @@ import {
   rotationOf,
   tripleAt,
   ZERO,
+  type Pose,
   type Rotation,
   type Triple,
 } from '../../math/algebra.ts';
 import { cos, sin } from '../../math/portable.ts';
 import type { JointOptions } from '../../options/joints.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
-import { writeFrame } from '../bodies/body-record.ts';
 import { slotOfId } from '../core/ids.ts';
+import { readLocation, writeLocation } from '../core/locations.ts';
 import type { Records } from '../core/records.ts';
 
 /** Stands for an unlimited force or torque. */
@@ -64,6 +65,11 @@ function anchorsOf({ type, b, anchor, anchorB }: JointOptions): [Vector | undefi
   return b === undefined && anchorB ? [anchorB, anchor] : [anchor, anchorB];
 }
 
+function writeFrame(records: Records, at: number, { position, rotation }: Pose): void {
+  writeLocation(records.floats, at + WorldPose.position, at + WorldPose.remainder, position);
+  records.setRotation(at + WorldPose.rotation, rotation);
+}
+
 /** `unit` is the world's unit of mass. */
 export function writeSpec(records: Records, id: number, options: JointOptions, unit: number): void {
   const { type, axis = Y, axisB = axis, angle = 0 } = options;
@@ -90,9 +96,10 @@ export function writeSpec(records: Records, id: number, options: JointOptions, u
 
 /** The options that recreate a joint in the state that a report gives. */
 export function presentOptions(options: JointOptions, reports: Float32Array, at: number): JointOptions {
-  const anchorOf = (frame: number): Triple => add(tripleAt(reports, at + frame + Frame.position), ZERO);
+  const anchorOf = (frame: number): Triple =>
+    add(readLocation(reports, at + frame + WorldPose.position, at + frame + WorldPose.remainder), ZERO);
   const axisOf = (frame: number): Triple =>
-    add(rotate(rotationOf(reports.subarray(at + frame + Frame.rotation)), X), ZERO);
+    add(rotate(rotationOf(reports.subarray(at + frame + WorldPose.rotation)), X), ZERO);
   const { frameA, frameB } = JointReport;
   const [own, other] = options.type === 'distance' && options.b === undefined ? [frameB, frameA] : [frameA, frameB];
   const anchors = { ...options, anchor: anchorOf(own), anchorB: anchorOf(other) };

@@ -20,6 +20,8 @@ export interface QueryParams extends Filter {
   readonly firstOnly?: boolean;
   /** Whether `readSlots` has a body to ignore for each ray. */
   readonly ignores?: unknown;
+  /** Whether `rays` ends with a remainder for each origin. */
+  readonly hasRemainders?: boolean;
 }
 
 /** State shared by all queries. Queued edits must be flushed before it is used. */
@@ -54,6 +56,7 @@ export class QueryContext {
     params.words[Params.query + Query.firstOnly] = Number(query.firstOnly ?? false);
     params.words[Params.query + Query.any] = Number(query.anyHit ?? false);
     params.words[Params.query + Query.ignoresEach] = Number(query.ignores !== undefined);
+    params.words[Params.query + Query.hasRemainders] = Number(query.hasRemainders ?? false);
     (uploads as Record<string, Uint8Array>).params = this.paramBytes;
     return {
       uploads,

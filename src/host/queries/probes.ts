@@ -2,6 +2,7 @@ import type { Eventually } from '../../backends/eventually.ts';
 import { Body, Collision, Counter } from '../../generated/layout.ts';
 import { RESERVED_CANDIDATES } from '../../kernels/queries/constants.ts';
 import {
+  add,
   compose,
   IDENTITY,
   IDENTITY_POSE,
@@ -18,6 +19,7 @@ import { probeCommands } from '../../pipeline/queries.ts';
 import { partsOf } from '../../shapes/compound.ts';
 import type { PreparedShape } from '../../shapes/core/prepared.ts';
 import { wholeChildOf, writeShape } from '../bodies/body-record.ts';
+import { writeLocation } from '../core/locations.ts';
 import { Records } from '../core/records.ts';
 import type { QueryContext, QueryParams } from './context.ts';
 
@@ -65,7 +67,12 @@ export function byDistance(p: ProbeResult, q: ProbeResult): number {
   return p.distance - q.distance || q.depth - p.depth || p.body - q.body || p.child - q.child || p.probe - q.probe;
 }
 
-function resultsOf(floats: Float32Array, count: number, { firstOnly }: QueryParams): ProbeResult[] {
+function resultsOf(
+  floats: Float32Array,
+  count: number,
+  probes: readonly Probe[],
+  { firstOnly }: QueryParams,
+): ProbeResult[] {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
   const results: ProbeResult[] = [];
   const end = count * Collision.words;
@@ -74,15 +81,17 @@ function resultsOf(floats: Float32Array, count: number, { firstOnly }: QueryPara
     for (let at = 0; at < end; at += Collision.words) first = Math.min(first, floats[at + Collision.distance]);
   for (let at = 0; at < end; at += Collision.words) {
     if (floats[at + Collision.distance] > first) continue;
+    const probe = words[at + Collision.probe];
+    const { position } = probes[probe].pose;
     results.push({
-      probe: words[at + Collision.probe],
+      probe,
       body: words[at + Collision.body],
       child: words[at + Collision.child],
       depth: floats[at + Collision.depth],
       distance: floats[at + Collision.distance],
       normal: tripleAt(floats, at + Collision.normal),
-      pointA: tripleAt(floats, at + Collision.pointA),
-      pointB: tripleAt(floats, at + Collision.pointB),
+      pointA: add(position, tripleAt(floats, at + Collision.pointA)),
+      pointB: add(position, tripleAt(floats, at + Collision.pointB)),
     });
   }
   return results;
@@ -114,7 +123,7 @@ export function runProbes<T>(
   probes.forEach(({ shape, pose, child, velocity }, index) => {
     const at = index * Body.words;
     writeShape(records, at, shape, bodies.geometry.rowOf(shape), 0, child);
-    records.setVector(at + Body.position, pose.position);
+    writeLocation(records.floats, at + Body.position, at + Body.remainder, pose.position);
     records.setRotation(at + Body.rotation, pose.rotation);
     velocities.setVector(4 * index, velocity);
     kinds |= 1 << shape.kind;
@@ -125,6 +134,6 @@ export function runProbes<T>(
   });
   return backend.fetch(job, {
     buffer: 'collisions',
-    decode: (floats, counters) => finish(resultsOf(floats, counters[Counter.candidates], query)),
+    decode: (floats, counters) => finish(resultsOf(floats, counters[Counter.candidates], probes, query)),
   });
 }

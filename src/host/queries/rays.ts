@@ -8,6 +8,7 @@ import { run } from '../../pipeline/commands.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import { copyFor } from '../core/gpu-buffers.ts';
 import { slotOfId } from '../core/ids.ts';
+import { isFar, writeLocation } from '../core/locations.ts';
 import { checkOut } from '../core/out-arrays.ts';
 import { Records } from '../core/records.ts';
 import { jobOver } from '../core/slot-job.ts';
@@ -43,6 +44,14 @@ const FIELDS = {
   normals: { Type: Float32Array, width: 3, start: 3 },
 } as const;
 const WORDS_PER_RAY = 6;
+/** With its origin's remainder. */
+const WORDS_PER_FAR_RAY = 9;
+
+function needRemainders(origins: ArrayLike<number>): boolean {
+  if (origins instanceof Float32Array) return false;
+  for (let at = 0; at < origins.length; at += 3) if (isFar(origins, at)) return true;
+  return false;
+}
 
 function rayJob(
   context: QueryContext,
@@ -62,10 +71,11 @@ function rayJob(
     backend.reserve('readSlots', count);
     uploads.readSlots = new Uint8Array(new Uint32Array(ignores).buffer);
   }
-  backend.reserve('rays', WORDS_PER_RAY * count);
+  const hasRemainders = rays?.length === 4 * WORDS_PER_FAR_RAY * count;
+  backend.reserve('rays', (hasRemainders ? WORDS_PER_FAR_RAY : WORDS_PER_RAY) * count);
   backend.reserve('hits', WORDS_PER_RAY * count);
   const commands = [run('castRays', count, count)];
-  return context.job(where, options, true, { uploads, commands });
+  return context.job(where, hasRemainders ? { ...options, hasRemainders } : options, true, { uploads, commands });
 }
 
 export function castRays(context: QueryContext, options: Rays, out: Partial<Hits>): Eventually<Hits> {
@@ -77,8 +87,10 @@ export function castRays(context: QueryContext, options: Rays, out: Partial<Hits
   }
   const count = origins.length / 3;
   checkOut('castRays', out, FIELDS, count);
-  const rays = new Float32Array(WORDS_PER_RAY * count);
-  rays.set(origins);
+  const hasRemainders = needRemainders(origins);
+  const rays = new Float32Array((hasRemainders ? WORDS_PER_FAR_RAY : WORDS_PER_RAY) * count);
+  if (hasRemainders) for (let at = 0; at < 3 * count; at += 3) writeLocation(rays, at, 6 * count + at, origins, at);
+  else rays.set(origins);
   rays.set(directions, 3 * count);
   const decode = ({ buffer, byteOffset }: Float32Array): Hits => {
     for (const [field, { Type, width, start }] of Object.entries(FIELDS)) {
@@ -92,12 +104,12 @@ export function castRays(context: QueryContext, options: Rays, out: Partial<Hits
 }
 
 /** Scratch space for one ray, then for its hit. Reuse is safe, as back ends copy uploads. */
-const single = new Records(WORDS_PER_RAY);
-const singleBytes = single.bytes();
+const single = new Records(WORDS_PER_FAR_RAY);
+const [nearBytes, farBytes] = [single.bytes(WORDS_PER_RAY), single.bytes()];
 
 export function castRay(context: QueryContext, ray: Ray): Eventually<Hit | null> {
   const [origin, direction] = [tripleAt(ray.origin), directionOf(ray.direction)];
-  single.setVector(0, origin);
+  writeLocation(single.floats, 0, WORDS_PER_RAY, origin);
   single.setVector(3, direction);
   const decode = (hit: Float32Array): Hit | null => {
     const distance = hit[FIELDS.distances.start];
@@ -111,7 +123,7 @@ export function castRay(context: QueryContext, ray: Ray): Eventually<Hit | null>
       normal: add(tripleAt(hit, FIELDS.normals.start), ZERO) as Hit['normal'],
     };
   };
-  const job = rayJob(context, 'castRay', ray, 1, singleBytes);
+  const job = rayJob(context, 'castRay', ray, 1, isFar(origin) ? farBytes : nearBytes);
   return context.backend.fetch(job, { buffer: 'hits', elements: WORDS_PER_RAY, decode });
 }
 

@@ -9,6 +9,7 @@ import type { Shape } from '../../shapes/core/shape.ts';
 import type { BodyDefinition } from '../bodies/definition.ts';
 import { optionsOf, plainMassOf } from '../bodies/descriptions.ts';
 import { readBodies, readStatus, type BodyStates } from '../bodies/reads.ts';
+import { isFar } from '../core/locations.ts';
 import { presentOptions } from '../joints/spec.ts';
 import type { ParticleSet } from '../particles/particles.ts';
 import { readParticles, type ParticleStates } from '../particles/reads.ts';
@@ -21,6 +22,19 @@ function shortestDecimal(value: number): number {
     if (Math.fround(rounded) === value) return rounded;
   }
   return Number(value.toPrecision(9));
+}
+
+/** Far from the origin, the shortest decimals that give back the same positions and remainders. */
+function plainPoint(point: Float64Array): number[] {
+  if (!isFar(point)) return Array.from(point, shortestDecimal);
+  return Array.from(point, (value) => {
+    const position = Math.fround(value);
+    for (let digits = 6; digits < 17; digits++) {
+      const rounded = Number(value.toPrecision(digits));
+      if (position + Math.fround(rounded - position) === value) return rounded;
+    }
+    return value;
+  });
 }
 
 /** A copy with arrays in place of typed arrays, which JSON cannot hold. */
@@ -38,7 +52,7 @@ function sceneBody(definition: BodyDefinition, states: BodyStates, index: number
   return {
     ...optionsOf(definition, plainShape(definition.shape.source)),
     ...plainMassOf(definition),
-    position: part(states.positions, 3),
+    position: plainPoint(states.positions.subarray(3 * index, 3 * index + 3)),
     rotation: part(states.rotations, 4),
     velocity: part(states.velocities, 3),
     angularVelocity: part(states.angularVelocities, 3),

@@ -54,7 +54,7 @@ export interface Contents<Words = Int32Array> {
   readonly steps: number;
   readonly pendingSteps: number;
   /** These six are by the bodies' slots. */
-  readonly positions: Float32Array;
+  readonly positions: Float32Array | Float64Array;
   readonly rotations: Float32Array;
   readonly velocities: Float32Array;
   readonly angularVelocities: Float32Array;
@@ -79,6 +79,9 @@ export interface Contents<Words = Int32Array> {
   /** The children of each of `events` and `touches`. Default: zeros. */
   readonly eventChildren?: Uint32Array;
   readonly touchChildren?: Uint32Array;
+  /** The remainders of each event's point, and of each joint's two poses. Default: zeros. */
+  readonly eventRemainders?: Uint32Array;
+  readonly jointRemainders?: Uint32Array;
   readonly memory?: SolverState;
 }
 
@@ -110,7 +113,7 @@ const schema = record({
   }),
   steps: count,
   pendingSteps: number({ min: -1, max: 1, words: 'a fraction of a step' }),
-  positions: floats,
+  positions: v.union([floats, arrayOf(Float64Array)], mustBe('a Float64Array')),
   rotations: floats,
   velocities: floats,
   angularVelocities: floats,
@@ -131,6 +134,8 @@ const schema = record({
   touches: words,
   eventChildren: v.optional(words),
   touchChildren: v.optional(words),
+  eventRemainders: v.optional(words),
+  jointRemainders: v.optional(words),
   memory: v.optional(v.unknown()),
 });
 
@@ -162,11 +167,14 @@ function checkLengths(contents: Contents): void {
   const lengthOf = (name: string): number => (contents[name as keyof Contents] as ArrayLike<number>).length;
   for (const [name, length] of Object.entries(exact)) ensure(lengthOf(name) === length, name);
   for (const [name, stride] of Object.entries(strides)) ensure(lengthOf(name) % stride === 0, name);
-  for (const [name, records] of [
-    ['eventChildren', contents.events.length / SavedEvent.words],
-    ['touchChildren', contents.touches.length / 2],
+  const events = contents.events.length / SavedEvent.words;
+  for (const [name, length] of [
+    ['eventChildren', SavedEvent.childWords * events],
+    ['touchChildren', (SavedEvent.childWords * contents.touches.length) / 2],
+    ['eventRemainders', 3 * events],
+    ['jointRemainders', (6 * contents.joints.length) / SavedJoint.words],
   ] as const)
-    ensure(!contents[name] || lengthOf(name) === records * SavedEvent.childWords, name);
+    ensure(!contents[name] || lengthOf(name) === length, name);
 }
 
 /** Kernels do not check indices, so every range that they will be given must lie within its buffer. */

@@ -3,14 +3,16 @@ import { Event, Touch } from '../../generated/layout.ts';
 import { EventKind } from '../../kernels/features/events/constants.ts';
 import { SavedEvent, type Contents } from './contents.ts';
 
-type SavedEvents = Pick<Contents, 'events' | 'eventChildren' | 'touches' | 'touchChildren'>;
+type SavedEvents = Pick<Contents, 'events' | 'eventChildren' | 'eventRemainders' | 'touches' | 'touchChildren'>;
 
 /** `events` and `touches` are the buffers of those names. */
 export function savedEvents(events: Uint32Array, touches: Uint32Array): SavedEvents {
   const count = events.length / Event.words;
   const saved = new Uint32Array(count * SavedEvent.words);
   const eventChildren = new Uint32Array(count * SavedEvent.childWords);
+  const eventRemainders = new Uint32Array(3 * count);
   for (let event = 0, at = 0; event < count; event++, at += Event.words) {
+    eventRemainders.set(events.subarray(at + Event.remainder, at + Event.remainder + 3), 3 * event);
     saved.set(events.subarray(at, at + Event.sensorChildren), event * SavedEvent.words);
     eventChildren.set(
       events.subarray(at + Event.sensorChildren, at + Event.children + 2),
@@ -23,7 +25,13 @@ export function savedEvents(events: Uint32Array, touches: Uint32Array): SavedEve
     ids.push(touches[at + Touch.a], touches[at + Touch.b]);
     children.push(touches[at + Touch.sensorChildren], touches[at + Touch.children], touches[at + Touch.children + 1]);
   }
-  return { events: saved, eventChildren, touches: Uint32Array.from(ids), touchChildren: Uint32Array.from(children) };
+  return {
+    events: saved,
+    eventChildren,
+    eventRemainders,
+    touches: Uint32Array.from(ids),
+    touchChildren: Uint32Array.from(children),
+  };
 }
 
 /**
@@ -31,7 +39,7 @@ export function savedEvents(events: Uint32Array, touches: Uint32Array): SavedEve
  * event for each, which either cancels that begin or reports a real separation.
  */
 export function restoredEvents(contents: Contents, endsAll: boolean): Uint32Array {
-  const { events, eventChildren, touches, touchChildren, steps } = contents;
+  const { events, eventChildren, eventRemainders, touches, touchChildren, steps } = contents;
   const [unread, ended] = [events.length / SavedEvent.words, endsAll ? touches.length / 2 : 0];
   const all = new Uint32Array((unread + ended) * Event.words);
   const setChildren = (at: number, children: Uint32Array | undefined, index: number): void =>
@@ -42,6 +50,7 @@ export function restoredEvents(contents: Contents, endsAll: boolean): Uint32Arra
   for (let event = 0, at = 0; event < unread; event++, at += Event.words) {
     all.set(events.subarray(event * SavedEvent.words, event * SavedEvent.words + Event.sensorChildren), at);
     setChildren(at, eventChildren, event);
+    all.set(eventRemainders?.subarray(3 * event, 3 * event + 3) ?? [], at + Event.remainder);
   }
   for (let pair = 0, at = unread * Event.words; pair < ended; pair++, at += Event.words) {
     all[at + Event.kind] = EventKind.end;

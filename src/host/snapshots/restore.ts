@@ -1,4 +1,4 @@
-import { Body, BUFFERS, Counter, COUNTERS, Event, Joint, ParticleHit, RELEASE } from '../../generated/layout.ts';
+import { Body, BUFFERS, Counter, COUNTERS, Event, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { Flag, ListCounter, NONE, Trait } from '../../kernels/core/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { PAIRS, run } from '../../pipeline/commands.ts';
@@ -11,23 +11,14 @@ import { UNREAD_COUNTERS } from '../core/unread.ts';
 import { endsOf } from '../joints/spec.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
-import { SavedJoint, Status, type Contents, type SolverState } from './contents.ts';
+import { Status, type Contents, type SolverState } from './contents.ts';
 import { restoredEvents } from './events.ts';
 import { reading, type Decoded } from './format.ts';
+import { restoredJoints } from './joints.ts';
 import { specOf } from './save.ts';
 import { resolve } from './structure.ts';
 
 type Buffers = Readonly<Record<string, Uint32Array>>;
-
-function fullJoints(saved: Uint32Array): Uint32Array {
-  const joints = new Uint32Array((saved.length / SavedJoint.words) * Joint.words);
-  for (let from = 0, to = 0; from < saved.length; from += SavedJoint.words, to += Joint.words) {
-    joints.set(saved.subarray(from, from + SavedJoint.angle), to + Joint.poseA);
-    joints[to + Joint.angle] = saved[from + SavedJoint.angle];
-    joints[to + Joint.broken] = saved[from + SavedJoint.broken];
-  }
-  return joints;
-}
 
 function coldCounters({ steps, tallies }: Contents, { events, particleHits }: Buffers): Uint32Array {
   const counters = new Uint32Array(COUNTERS);
@@ -103,7 +94,7 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   const memory = contents.memory?.release === RELEASE ? contents.memory : undefined;
   const solver: Buffers = memory
     ? { ...memory.buffers, events: restoredEvents(contents, false) }
-    : { joints: fullJoints(contents.joints), events: restoredEvents(contents, true) };
+    : { joints: restoredJoints(contents), events: restoredEvents(contents, true) };
   const buffers: Record<string, Uint32Array> = { ...solver, loads, particles: living, emitters, particleHits };
   for (const [name, { byteLength }] of Object.entries(buffers))
     backend.reserve(specOf(name).pool, byteLength / specOf(name).stride);

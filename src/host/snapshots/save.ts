@@ -1,15 +1,16 @@
 import type { Backend, Job } from '../../backends/backend.ts';
 import { together, type Eventually } from '../../backends/eventually.ts';
-import { Body, BUFFERS, Counter, COUNTERS, Joint, RELEASE } from '../../generated/layout.ts';
+import { Body, BUFFERS, Counter, COUNTERS, RELEASE } from '../../generated/layout.ts';
 import { BACKEND_COUNTERS, Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { fitTouches } from '../../pipeline/events.ts';
 import { readBodies } from '../bodies/reads.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
-import { SavedJoint, Status } from './contents.ts';
+import { Status } from './contents.ts';
 import { savedEvents } from './events.ts';
 import { checksumIn, encode } from './format.ts';
+import { savedJoints } from './joints.ts';
 
 /** A number of elements, or the counter that has it. */
 type Count = number | { counter: number };
@@ -38,16 +39,6 @@ function statusOf(bodies: Uint32Array): Uint8Array {
       (flags & Flag.reachedTarget && Status.reachedTarget);
   }
   return status;
-}
-
-function savedJoints(joints: Uint32Array): Uint32Array {
-  const saved = new Uint32Array((joints.length / Joint.words) * SavedJoint.words);
-  for (let from = 0, to = 0; from < joints.length; from += Joint.words, to += SavedJoint.words) {
-    for (let word = 0; word < SavedJoint.angle; word++) saved[to + word] = joints[from + Joint.poseA + word];
-    saved[to + SavedJoint.angle] = joints[from + Joint.angle];
-    saved[to + SavedJoint.broken] = joints[from + Joint.broken];
-  }
-  return saved;
 }
 
 export function snapshotOf(state: HostState, cache: StructureCache): Eventually<Uint8Array<ArrayBuffer>> {
@@ -110,7 +101,7 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
         ...states,
         loads,
         status: statusOf(buffers.bodies),
-        joints: savedJoints(buffers.joints),
+        ...savedJoints(buffers.joints),
         data: data.subarray(Data.first),
         tallies: counters.subarray(Counter.tallies, Counter.refusedActions + 1),
         particles: living,

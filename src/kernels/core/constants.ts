@@ -8,6 +8,9 @@ export const FAR = 1e15;
 /** The most that a coordinate or a speed may be. Kernels can still square and sum such numbers. */
 export const LARGEST = 1e12;
 
+/** Within this many metres of the origin on every axis, an f32 is exact enough for a position: to 0.004 mm. */
+export const NEAR_ORIGIN = 64;
+
 /** Bits of `Body.flags`, above the kind. A free slot has none set. */
 export const Flag = {
   kind: 0xf,

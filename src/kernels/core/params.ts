@@ -17,6 +17,8 @@ export const Query = d.struct({
   ignoresEach: d.u32,
   /** Whether sensors can be hit. */
   sensors: d.u32,
+  /** Whether `rays` ends with a remainder for each origin. */
+  hasRemainders: d.u32,
 });
 
 /** The world's settings, as kernels need them. */

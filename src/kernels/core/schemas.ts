@@ -12,12 +12,10 @@ export const Body = d.struct({
   size: d.vec3f,
   /** The bounding sphere's radius, about the centre of mass. */
   radius: d.f32,
-  friction: d.f32,
-  restitution: d.f32,
+  /** With `position`, a `Location`. */
+  remainder: d.vec3f,
   /** Metres that gravity and applied forces can add to this step's displacement. It widens the speculative distance. */
   slack: d.f32,
-  /** The slot of the body that this moves with: its own, unless it is a part. */
-  owner: d.u32,
   /** About the body's own axes. Both inverses are zero unless the body is dynamic. A part has `oneWayOf` here. */
   inverseInertia: d.vec3f,
   inverseMass: d.f32,
@@ -27,8 +25,10 @@ export const Body = d.struct({
   child: d.u32,
   id: d.u32,
   group: d.u32,
-  /** Velocity at the start of the step times the time step: the path that its speculative contacts cover. */
-  predictedShift: d.vec3f,
+  friction: d.f32,
+  restitution: d.f32,
+  /** The slot of the body that this moves with: its own, unless it is a part. */
+  owner: d.u32,
   /** An upper bound on the metres that any of its points has moved since the last sleep check. */
   path: d.f32,
   /** Rolling and spinning resistance, in metres: the greatest torque divided by the normal force. */
@@ -58,6 +58,14 @@ export const Material = d.struct({
 export const Frame = d.struct({ position: d.vec3f, rotation: d.vec4f });
 export type Frame = d.Infer<typeof Frame>;
 
+/** A point of the world: the nearest f32, and what that leaves over. See `bodies/locations.ts`. */
+export const Location = d.struct({ position: d.vec3f, remainder: d.vec3f });
+export type Location = d.Infer<typeof Location>;
+
+/** A `Location` and a rotation. */
+export const WorldPose = d.struct({ position: d.vec3f, rotation: d.vec4f, remainder: d.vec3f });
+export type WorldPose = d.Infer<typeof WorldPose>;
+
 /** What the solver reads and writes of a body: one cache line. */
 export const Motion = d.struct({
   velocity: d.vec3f,
@@ -77,6 +85,8 @@ export const SubstepState = d.struct({
 
 /** A body as a node of the constraint graph. */
 export const Node = d.struct({
+  /** Velocity at the start of the step times the time step: the path that its speculative contacts cover. */
+  predictedShift: d.vec3f,
   /** Bit mask of the colours of its contacts. */
   colours: atomicU32,
   /** Mass splitting: the summed weights of its overflow contacts with dynamic bodies, and with immovable ones. */

@@ -2,7 +2,7 @@ import { d } from 'typegpu';
 import { ActiveBlocks } from './constants.ts';
 import { SpatialVector } from './math/spatial.ts';
 import { Params, Query } from './params.ts';
-import { Body, Frame, Material, Motion, Node, SubstepState } from './schemas.ts';
+import { Body, Frame, Material, Motion, Node, SubstepState, WorldPose } from './schemas.ts';
 import { defineStage } from './stage.ts';
 
 export const Core = defineStage({
@@ -49,5 +49,5 @@ export const Core = defineStage({
     activeBlocks: { words: ActiveBlocks.words },
     recentBlocks: { words: ActiveBlocks.words },
   },
-  records: { Body, Frame, Material, Params, Query },
+  records: { Body, Frame, Material, Params, Query, WorldPose },
 });

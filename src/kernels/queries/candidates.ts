@@ -1,5 +1,6 @@
 import { d, std } from 'typegpu';
 import { kindOf } from '../core/bodies/flags.ts';
+import { between } from '../core/bodies/locations.ts';
 import { isOneWay } from '../core/bodies/one-way.ts';
 import { FAR, NONE } from '../core/constants.ts';
 import { maxCounter, setCounter } from '../core/counters.ts';
@@ -98,12 +99,7 @@ const listAlongSweep = sweepMeshWith<Listing>((listing, triangle) => {
 function sweepIn(mesh: Body, probe: Body, direction: d.v3f, limit: number): Sweep {
   'use gpu';
   const extents = worldExtents(probe.flags, probe.size, compose(conjugate(mesh.rotation), probe.rotation));
-  return sweepOf(
-    unrotate(mesh.rotation, probe.position - mesh.position),
-    unrotate(mesh.rotation, direction),
-    extents,
-    limit,
-  );
+  return sweepOf(unrotate(mesh.rotation, between(mesh, probe)), unrotate(mesh.rotation, direction), extents, limit);
 }
 
 const listBodies = walkGridWith<Listing>((listing, slot) => {
@@ -121,7 +117,10 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
   }
   list(listing.$, d.u32(NONE));
   if (mayShorten(listing.$))
-    shorten(listing, castAt(slot, sweep.origin, sweep.direction, sweep.limit, true).sweep.limit);
+    shorten(
+      listing,
+      castAt(slot, between(body, Queries.$.probes[listing.$.probe]), sweep.direction, sweep.limit, true).sweep.limit,
+    );
 });
 
 /** One probe: lists what it may touch in the world, along the query's direction. */

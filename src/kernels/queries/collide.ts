@@ -21,6 +21,7 @@ import { Routine } from '../collide/pairs/constants.ts';
 import { comesFirst, routineFor } from '../collide/pairs/routines.ts';
 import { ContactPoints } from '../collide/reduce/points.ts';
 import { kindOf } from '../core/bodies/flags.ts';
+import { between } from '../core/bodies/locations.ts';
 import { isOneWay, isSolidAt, landingDepthFor, oneWayOf } from '../core/bodies/one-way.ts';
 import { FAR, NONE } from '../core/constants.ts';
 import { counter, maxCounter } from '../core/counters.ts';
@@ -54,7 +55,7 @@ function firstHitDistance(): number {
 function inputOf(a: Body, b: Body, triangle: number, approach: d.v3f): CollisionInput {
   'use gpu';
   const input = CollisionInput({
-    offset: unrotate(b.rotation, a.position - b.position),
+    offset: unrotate(b.rotation, between(b, a)),
     turn: compose(conjugate(b.rotation), a.rotation),
     a: convexOf(a.flags, a.size, a.data, d.u32(NONE), kindOf(b.flags) === Kind.point),
     b: convexOf(b.flags, b.size, b.data, triangle, kindOf(b.flags) === Kind.point),
@@ -180,7 +181,7 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
     }
     if (query.firstOnly !== 0) maxCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(distance));
     const onA =
-      a.position +
+      between(probe, a) +
       rotate(b.rotation, result.points[0].xyz) +
       query.direction * std.select(0, std.min(distance, query.maxDistance), inOrder);
     const onB = onA + normal * result.gap;

@@ -2,11 +2,13 @@
 import { d, std } from 'typegpu';
 import { kindOf } from '../core/bodies/flags.ts';
 import { poseOf } from '../core/bodies/frames.ts';
+import { between, locationOf } from '../core/bodies/locations.ts';
 import { isOneWay, isSolidAt, oneWayOf } from '../core/bodies/one-way.ts';
 import { NONE } from '../core/constants.ts';
 import { kernel } from '../core/kernel.ts';
 import { rotate, unrotate } from '../core/math/quaternion.ts';
 import { directionOr, largest, squared } from '../core/math/vector.ts';
+import { Location } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import { MIN_NORMAL_FLOAT, SURFACE_RAY_FACTOR } from '../core/tolerances.ts';
 import { solidOf } from '../shapes/convex/definition.ts';
@@ -21,6 +23,8 @@ import { Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
 /** A ray and its nearest hit so far, whose distance is the sweep's limit. Ties go to the lower slot, then child. */
 const Ray = d.struct({
   sweep: Sweep,
+  /** In the world, it makes a `Location` with the sweep's origin. */
+  remainder: d.vec3f,
   normal: d.vec3f,
   slot: d.u32,
   child: d.u32,
@@ -35,6 +39,7 @@ export function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
   'use gpu';
   return Ray({
     sweep: sweepOf(origin, direction, d.vec3f(), limit),
+    remainder: d.vec3f(),
     normal: d.vec3f(),
     slot: NONE,
     child: NONE,
@@ -56,11 +61,14 @@ export const walkTriangles = sweepMeshWith<Ray>((ray, triangle) => {
   ray.$.child = triangle.number;
 });
 
-/** A ray against one slot, in that slot's frame. Its `child` is `NONE` if it missed. Culling includes a one-way body's. */
+/**
+ * A ray against one slot, with its origin given from the slot's centre. The result is in that slot's frame, and its `child`
+ * is `NONE` if it missed. Culling includes a one-way body's.
+ */
 export function castAt(slot: number, origin: d.v3f, direction: d.v3f, limit: number, heedsCulling: boolean): Ray {
   'use gpu';
   const body = Core.$.bodies[slot];
-  const ray = d.ref(rayOf(unrotate(body.rotation, origin - body.position), unrotate(body.rotation, direction), limit));
+  const ray = d.ref(rayOf(unrotate(body.rotation, origin), unrotate(body.rotation, direction), limit));
   if (heedsCulling) ray.$.oneWay = oneWayOf(slot);
   if (kindOf(body.flags) === Kind.mesh) {
     ray.$.culls = d.u32(heedsCulling && isCulled(body.data));
@@ -82,7 +90,8 @@ export function walkBodiesWith(passes: (slot: number, ignored: number) => boolea
   return walkGridWith<Ray>((ray, slot) => {
     'use gpu';
     if (slot === ray.$.slot || !passes(slot, ray.$.ignored)) return;
-    const hit = castAt(slot, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, true);
+    const origin = Location({ position: ray.$.sweep.origin, remainder: ray.$.remainder });
+    const hit = castAt(slot, between(locationOf(slot), origin), ray.$.sweep.direction, ray.$.sweep.limit, true);
     if (hit.child === NONE || (hit.sweep.limit === ray.$.sweep.limit && slot > ray.$.slot)) return;
     ray.$.slot = slot;
     ray.$.child = hit.child;
@@ -111,6 +120,7 @@ export const castRays = kernel((index, count) => {
   const direction = directionOr(given / std.max(largest(std.abs(given)), MIN_NORMAL_FLOAT), d.vec3f());
   const ray = d.ref(rayOf(vectorAt(3 * index), direction, Core.$.params.query.maxDistance));
   ray.$.ignored = Core.$.params.query.ignored;
+  if (Core.$.params.query.hasRemainders !== 0) ray.$.remainder = vectorAt(6 * count + 3 * index);
   if (Core.$.params.query.ignoresEach !== 0) ray.$.ignored = Core.$.readSlots[index];
   if (squared(direction) > 0) walkBodies(ray);
   const isHit = ray.$.slot !== NONE;
@@ -131,8 +141,8 @@ export const measureSurface = kernel((index) => {
   'use gpu';
   const slot = Core.$.readSlots[index];
   const direction = Core.$.params.query.direction;
-  const origin = poseOf(Core.$.bodies[slot].owner).position;
-  const start = SURFACE_RAY_FACTOR * (std.distance(origin, Core.$.bodies[slot].position) + Core.$.bodies[slot].radius);
+  const origin = between(locationOf(slot), poseOf(Core.$.bodies[slot].owner));
+  const start = SURFACE_RAY_FACTOR * (std.length(origin) + Core.$.bodies[slot].radius);
   const hit = castAt(slot, origin + direction * start, std.neg(direction), start, false);
   // A plane's surface passes through its origin.
   const isPlane = kindOf(Core.$.bodies[slot].flags) === Kind.plane;

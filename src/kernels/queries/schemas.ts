@@ -7,6 +7,7 @@ export const Candidate = d.struct({ probe: d.u32, other: d.u32, triangle: d.u32 
 export const Collision = d.struct({
   normal: d.vec3f,
   depth: d.f32,
+  /** This and `pointB` are from the probe's centre. */
   pointA: d.vec3f,
   probe: d.u32,
   pointB: d.vec3f,

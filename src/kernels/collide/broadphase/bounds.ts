@@ -6,6 +6,7 @@
 import { d, std } from 'typegpu';
 import { ceilLog2 } from '../../../math/portable.ts';
 import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
+import { roundingAt } from '../../core/bodies/locations.ts';
 import { Flag, SLOT_BITS } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
@@ -69,11 +70,12 @@ function sweptBounds(slot: number, displacement: d.v3f, angle: number, padding: 
   const body = Core.$.bodies[slot];
   const rotatedExtents =
     worldExtents(body.flags, body.size, body.rotation) + d.vec3f(angle * swingRadius(body.flags, body.radius));
-  const extents = std.min(rotatedExtents, d.vec3f(body.radius)) + d.vec3f(padding);
+  const rounding = roundingAt(body.position);
+  const extents = std.min(rotatedExtents, d.vec3f(body.radius)) + d.vec3f(padding) + rounding;
   return FatBounds({
     min: body.position + std.min(displacement, d.vec3f()) - extents,
     max: body.position + std.max(displacement, d.vec3f()) + extents,
-    radius: body.radius + padding + std.length(displacement) / 2,
+    radius: body.radius + padding + std.length(displacement) / 2 + std.dot(rounding, d.vec3f(1)),
     tag: 0,
   });
 }

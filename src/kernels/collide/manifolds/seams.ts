@@ -16,6 +16,7 @@
  */
 import { tgpu, d, std } from 'typegpu';
 import { marginFor } from '../../core/bodies/flags.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
@@ -44,8 +45,8 @@ const pushFace = tgpu
   )('(slot, link) { return atomicExchange(&Seams.$.firstFaces[slot], link); }')
   .$uses({ Seams });
 
-/** A contact as one of its bodies sees it. Its points and planes are given from `origin`, that body's centre. */
-const View = d.struct({ origin: d.vec3f, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });
+/** A contact as one of its bodies sees it. Its points and planes are given from the centre of `origin`, that body. */
+const View = d.struct({ origin: d.u32, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });
 type View = d.Infer<typeof View>;
 
 function ownerOf(index: number, end: number): number {
@@ -57,7 +58,7 @@ function viewOf(index: number, end: number): View {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   return View({
-    origin: Core.$.bodies[ownerOf(index, end)].position,
+    origin: ownerOf(index, end),
     pair: index,
     own: std.select(pair.a, pair.b, end === 1),
     surface: std.select(pair.b, pair.a, end === 1),
@@ -66,19 +67,27 @@ function viewOf(index: number, end: number): View {
   });
 }
 
+/** The error of a point that is given from the surface's centre. */
+function roundingIn(view: View): number {
+  'use gpu';
+  return FLUSH_ROUNDING * largest(std.abs(offsetBetween(view.origin, view.surface)));
+}
+
 function shapeAt(slot: number, triangle: number): Convex {
   'use gpu';
   const body = Core.$.bodies[slot];
   return convexOf(body.flags, body.size, body.data, triangle, false);
 }
 
-/** How far a shape reaches along a direction in the world, from a point. */
-function reachAlong(slot: number, triangle: number, direction: d.v3f, origin: d.v3f): number {
+/** How far a shape reaches along a direction in the world, from the centre of the slot `origin`. */
+function reachAlong(slot: number, triangle: number, direction: d.v3f, origin: number): number {
   'use gpu';
   const body = Core.$.bodies[slot];
   const shape = shapeAt(slot, triangle);
   const local = unrotate(body.rotation, direction);
-  return std.dot(coreSupport(shape, local), local) + std.dot(body.position - origin, direction) + roundingOf(shape);
+  return (
+    std.dot(coreSupport(shape, local), local) + std.dot(offsetBetween(origin, slot), direction) + roundingOf(shape)
+  );
 }
 
 /** Where a contact's point is on the surface at its time of impact: from the surface's centre, along B's axes. */
@@ -97,7 +106,7 @@ function pointsAlong(view: View, direction: d.v3f): number {
   let reach = d.f32(-FAR);
   for (let k = d.u32(0); k < 4 && isPoint(Pairs.$.manifolds[view.pair].points[k]); k++)
     reach = std.max(reach, std.dot(pointOf(view, k), local));
-  return reach + std.dot(Core.$.bodies[view.surface].position - view.origin, direction);
+  return reach + std.dot(offsetBetween(view.origin, view.surface), direction);
 }
 
 /** A contact's normal out of the surface, and its first point on that with the point's gap, along the world's axes. */
@@ -111,7 +120,7 @@ function touchOf(view: View): Touch {
   return Touch({
     normal: rotate(rotation, manifold.normal) * std.select(d.f32(-1), d.f32(1), view.end === 1),
     gap: manifold.points[0].w,
-    point: Core.$.bodies[view.surface].position - view.origin + rotate(rotation, pointOf(view, d.u32(0))),
+    point: offsetBetween(view.origin, view.surface) + rotate(rotation, pointOf(view, d.u32(0))),
   });
 }
 
@@ -164,7 +173,7 @@ function hides(hider: View, suspect: View, slack: number): boolean {
 
   const radius = Core.$.bodies[suspect.own].radius;
   const lean = touch.normal - face.up * std.dot(touch.normal, face.up);
-  const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + FLUSH_ROUNDING * largest(std.abs(suspect.origin));
+  const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + std.max(roundingIn(hider), roundingIn(suspect));
   if (pointsAlong(hider, lean) - std.dot(touch.point, lean) <= tolerance * squared(lean)) return false;
 
   if (std.abs(reachAlong(suspect.surface, suspect.triangle, face.up, suspect.origin) - face.level) > tolerance)
@@ -192,7 +201,7 @@ function hidesAlone(first: View, second: View, slack: number): boolean {
 function dropIfHidden(view: View): void {
   'use gpu';
   const owner = ownerOf(view.pair, view.end);
-  const rounding = FLUSH_ROUNDING * largest(std.abs(view.origin)) + WELD_SHARE * Core.$.bodies[owner].radius;
+  const rounding = roundingIn(view) + WELD_SHARE * Core.$.bodies[owner].radius;
   const slack = 2 * (FLUSH_TOLERANCE + rounding);
   const touch = touchOf(view);
   let link = std.atomicLoad(Seams.$.firstFaces[owner]);

@@ -5,6 +5,7 @@
 import { d, std } from 'typegpu';
 import { displacementOf } from '../../core/bodies/displacement.ts';
 import { kindOf, marginFor } from '../../core/bodies/flags.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR } from '../../core/constants.ts';
 import { compose, conjugate, unrotate } from '../../core/math/quaternion.ts';
 import { smallest } from '../../core/math/vector.ts';
@@ -21,7 +22,7 @@ export function relativePose(a: number, b: number): d.Infer<typeof Pose> {
   const bodyA = Core.$.bodies[a];
   const bodyB = Core.$.bodies[b];
   return Pose({
-    offset: unrotate(bodyB.rotation, bodyA.position - bodyB.position),
+    offset: unrotate(bodyB.rotation, offsetBetween(b, a)),
     turn: compose(conjugate(bodyB.rotation), bodyA.rotation),
   });
 }
@@ -33,10 +34,7 @@ export function sweepOf(a: number, b: number): number {
   const bodyB = Core.$.bodies[b];
   const motionA = Core.$.motions[a];
   const motionB = Core.$.motions[b];
-  const leverB = std.min(
-    swingRadius(bodyB.flags, bodyB.radius),
-    std.distance(bodyA.position, bodyB.position) + bodyA.radius,
-  );
+  const leverB = std.min(swingRadius(bodyB.flags, bodyB.radius), std.length(offsetBetween(b, a)) + bodyA.radius);
   const swing = std.length(motionA.spin) * swingRadius(bodyA.flags, bodyA.radius) + std.length(motionB.spin) * leverB;
   return (std.distance(motionA.velocity, motionB.velocity) + swing) * Core.$.params.timeStep;
 }

@@ -2,40 +2,43 @@ import { d, std } from 'typegpu';
 import { Flag } from '../constants.ts';
 import { kernel } from '../kernel.ts';
 import { compose, conjugate, rotate } from '../math/quaternion.ts';
-import { Frame } from '../schemas.ts';
+import { Frame, WorldPose, type Location } from '../schemas.ts';
 import { Core } from '../state.ts';
 import { setEnabled } from './activate.ts';
 import { activateBlock } from './active-blocks.ts';
 import { hasFlag } from './flags.ts';
+import { between, locationOf, moved, setLocation } from './locations.ts';
+
+export function poseFrom(location: Location, rotation: d.v4f): WorldPose {
+  'use gpu';
+  return WorldPose({ position: location.position, rotation, remainder: location.remainder });
+}
 
 /** Where a frame that is fixed in a body lies in the world. */
-export function inWorld(slot: number, frame: Frame): Frame {
+export function inWorld(slot: number, frame: Frame): WorldPose {
   'use gpu';
-  const body = Core.$.bodies[slot];
-  return Frame({
-    position: body.position + rotate(body.rotation, frame.position),
-    rotation: compose(body.rotation, frame.rotation),
-  });
+  const rotation = Core.$.bodies[slot].rotation;
+  return poseFrom(moved(locationOf(slot), rotate(rotation, frame.position)), compose(rotation, frame.rotation));
 }
 
 /** The pose that users see: that of the shape's origin, rather than of its centre of mass and principal axes. */
-export function poseOf(slot: number): Frame {
+export function poseOf(slot: number): WorldPose {
   'use gpu';
   return inWorld(slot, Core.$.frames[slot]);
 }
 
 /** Where a body's centre of mass and principal axes would be, with its shape's origin at a pose. */
-export function centreAt(slot: number, pose: Frame): Frame {
+export function centreAt(slot: number, pose: WorldPose): WorldPose {
   'use gpu';
   const frame = Core.$.frames[slot];
   const rotation = compose(pose.rotation, conjugate(frame.rotation));
-  return Frame({ position: pose.position - rotate(rotation, frame.position), rotation });
+  return poseFrom(moved(pose, std.neg(rotate(rotation, frame.position))), rotation);
 }
 
-export function setPose(slot: number, pose: Frame): void {
+export function setPose(slot: number, pose: WorldPose): void {
   'use gpu';
   const centre = centreAt(slot, pose);
-  Core.$.bodies[slot].position = d.vec3f(centre.position);
+  setLocation(slot, centre);
   Core.$.bodies[slot].rotation = d.vec4f(centre.rotation);
 }
 
@@ -62,9 +65,9 @@ export const placeParts = kernel((slot) => {
     }),
   );
   const owner = Core.$.motions[part.owner];
-  const lever = pose.position - Core.$.bodies[part.owner].position;
+  const lever = between(locationOf(part.owner), pose);
   Core.$.motions[slot].velocity = owner.velocity + std.cross(owner.spin, lever);
   Core.$.motions[slot].spin = d.vec3f(owner.spin);
-  part.position = d.vec3f(pose.position);
+  setLocation(slot, pose);
   part.rotation = d.vec4f(pose.rotation);
 });

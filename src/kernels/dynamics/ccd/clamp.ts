@@ -2,12 +2,14 @@ import { d, std } from 'typegpu';
 import { displacementOf } from '../../core/bodies/displacement.ts';
 import { isAwake, isSensor, mayCollide } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { between, locationOf, moved } from '../../core/bodies/locations.ts';
 import { isSolidAt, oneWayOf } from '../../core/bodies/one-way.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
 import { smallest } from '../../core/math/vector.ts';
+import { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { POINT_CLEARANCE } from '../../core/tolerances.ts';
 import { walkGridWith } from '../../queries/index-grid.ts';
@@ -52,7 +54,7 @@ function needsCcd(slot: number): boolean {
   const displacement = displacementOf(body.owner);
   // Contacts are linearised in rotation, so a thin body can rotate through what it touches even on its predicted path.
   const isTouching = std.atomicLoad(Core.$.nodes[body.owner].colours) !== 0 && !isBall(body.flags);
-  const deviation = std.distance(displacement, Core.$.bodies[body.owner].predictedShift);
+  const deviation = std.distance(displacement, Core.$.nodes[body.owner].predictedShift);
   const uncovered = std.max(deviation, std.select(0, std.length(displacement), isTouching));
   return collides(body.flags) && hasFlag(body.flags, Flag.dynamic) && uncovered > thicknessOf(slot) / 2;
 }
@@ -74,6 +76,7 @@ function blocks(other: number, own: number): boolean {
 /** `before` is the share of the step before the sweep starts. */
 const Path = d.struct({
   sweep: Sweep,
+  start: Location,
   before: d.f32,
   slot: d.u32,
   thickness: d.f32,
@@ -90,7 +93,13 @@ const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
   const relativeShift = own - otherShift * (1 - path.$.before);
   const distance = std.length(relativeShift);
   if (!blocks(slot, path.$.slot) || distance < POINT_CLEARANCE / 2) return;
-  const hit = castAt(slot, path.$.sweep.origin - otherShift * path.$.before, relativeShift / distance, distance, true);
+  const hit = castAt(
+    slot,
+    between(locationOf(slot), path.$.start) - otherShift * path.$.before,
+    relativeShift / distance,
+    distance,
+    true,
+  );
   const inward = std.neg(rotate(other.rotation, hit.normal));
   const cosine = std.dot(inward, relativeShift) / distance;
   if (hit.child === NONE || hit.sweep.limit === 0 || !isSolidAt(path.$.oneWay, inward)) return;
@@ -107,15 +116,12 @@ export const castFastBodies = kernel((slot, isSinceBounce) => {
   const segment = segmentOf(body.owner, isSinceBounce);
   const distance = std.length(segment.xyz);
   if (distance === 0) return;
-  const sweep = sweepOf(
-    body.position + (displacementOf(body.owner) - segment.xyz),
-    segment.xyz / distance,
-    d.vec3f(),
-    distance,
-  );
+  const start = moved(locationOf(slot), displacementOf(body.owner) - segment.xyz);
+  const sweep = sweepOf(start.position, segment.xyz / distance, d.vec3f(), distance);
   const path = d.ref(
     Path({
       sweep,
+      start,
       before: segment.w,
       slot,
       thickness: thicknessOf(slot),

@@ -10,6 +10,7 @@
 import { d, std } from 'typegpu';
 import { INACTIVE, NEW_AT_REST, POINT_COUNT, REUSABLE } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { isOneWay, isSolidAt, landingDepthFor, oneWayOf } from '../../core/bodies/one-way.ts';
 import { FAR, NONE, SLOT_BITS } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -34,7 +35,7 @@ type Crossing = d.Infer<typeof Crossing>;
 /** The velocity of a slot's point, which is given from the centre of the slot `from`. */
 function velocityAt(slot: number, from: number, point: d.v3f): d.v3f {
   'use gpu';
-  const arm = Core.$.bodies[from].position - Core.$.bodies[slot].position + point;
+  const arm = offsetBetween(slot, from) + point;
   return Core.$.motions[slot].velocity + std.cross(Core.$.motions[slot].spin, arm);
 }
 
@@ -62,7 +63,7 @@ function crossingOf(index: number, isSurfaceB: boolean): Crossing {
     gap = std.min(gap, point.w);
     gapBefore = std.min(gapBefore, point.w - opens);
     opening = std.min(opening, opens);
-    height = std.min(height, std.dot(direction, Core.$.bodies[pair.a].position - body.position + onSurface));
+    height = std.min(height, std.dot(direction, offsetBetween(part.owner, pair.a) + onSurface));
   }
   // A spinning body can sink in before it has a contact, so what counts is also where it was a pass ago.
   const landingDepth = landingDepthFor(part.radius);

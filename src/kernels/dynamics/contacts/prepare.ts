@@ -4,6 +4,7 @@ import { relativePose } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, Flag, Trait } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { axesOf, smallTurn } from '../../core/math/quaternion.ts';
@@ -193,8 +194,8 @@ export const prepareContacts = wideKernel((at) => {
     pairHash: hashOfPair(index),
     normal,
     tangent,
-    armA: axes * centre + (partA.position - bodyA.position),
-    armB: axes * (centre + manifold.arm) + (partB.position - bodyB.position),
+    armA: axes * centre + offsetBetween(pair.ownerA, pair.a),
+    armB: axes * (centre + manifold.arm) + offsetBetween(pair.ownerB, pair.b),
     inverseMassA: bodyA.inverseMass * easeA.x,
     inverseMassB: bodyB.inverseMass * easeB.x,
     bracing: d.vec2f(bodyA.inverseMass * (easeA.x - easeA.y), bodyB.inverseMass * (easeB.x - easeB.y)),

@@ -5,6 +5,7 @@ import { areOutOfRange, quarantine } from '../../core/bodies/faults.ts';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { angularResponseOf } from '../../core/bodies/impulses.ts';
+import { locationAt, locationOf, moved, roundingAt, setLocation } from '../../core/bodies/locations.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
 import { Flag, Trait } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
@@ -12,7 +13,7 @@ import { wideKernel } from '../../core/kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { largest, smallest, squared } from '../../core/math/vector.ts';
-import { Motion } from '../../core/schemas.ts';
+import { Motion, type Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { fillsSize } from '../../shapes/kinds.ts';
@@ -79,7 +80,7 @@ export const beginBodies = wideKernel((slot, isLastPass) => {
   body.flags =
     std.select(flags & ~d.u32(Flag.reachedTarget), flags ^ (Flag.hasTarget | Flag.reachedTarget), arrives) | Flag.begun;
   body.slack = slack;
-  body.predictedShift = Core.$.motions[slot].velocity * params.timeStep;
+  Core.$.nodes[slot].predictedShift = Core.$.motions[slot].velocity * params.timeStep;
   Core.$.motions[slot].shift = d.vec3f(leapfrogOffset);
   Core.$.motions[slot].turn = d.vec3f();
   const motion = Core.$.motions[slot];
@@ -135,16 +136,18 @@ export const advanceBodies = wideKernel((slot) => {
 });
 
 /** Clamps a position to the world's bounds, for a body that was placed outside or got past the walls' contacts. */
-function clampToBounds(slot: number, position: d.v3f, rotation: d.v4f): d.v3f {
+function clampToBounds(slot: number, location: Location, rotation: d.v4f): Location {
   'use gpu';
+  const position = location.position;
   const body = Core.$.bodies[slot];
   // A hull's extents are only a bound, so like a compound it is held by its centre.
   const exact = std.select(d.vec3f(), worldExtents(body.flags, body.size, rotation), fillsSize(kindOf(body.flags)));
-  const extents = std.max(exact - d.vec3f(marginFor(body.radius)), d.vec3f());
+  const extents = std.max(exact - d.vec3f(marginFor(body.radius)), d.vec3f()) - roundingAt(position);
   const centre = (Core.$.params.boundsMin + Core.$.params.boundsMax) * 0.5;
   const low = std.min(Core.$.params.boundsMin + extents, centre);
   const high = std.max(Core.$.params.boundsMax - extents, centre);
-  return std.min(std.max(position, low), high);
+  const clamped = std.min(std.max(position, low), high);
+  return moved(locationAt(clamped), std.select(d.vec3f(), location.remainder, std.eq(clamped, position)));
 }
 
 /** One body, after the last substep: integrates its pose, and adds the deferred velocity of any impacts. */
@@ -169,7 +172,7 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     end.spin += Impacts.$.rebounds[slot].angular;
   }
   if (hasFlag(flags, Flag.infiniteMass)) {
-    displacement = d.vec3f(body.predictedShift);
+    displacement = d.vec3f(Core.$.nodes[slot].predictedShift);
     velocity = displacement / params.timeStep;
   }
   const locks = std.select(d.u32(0), body.traits & Trait.locks, hasFlag(flags, Flag.dynamic));
@@ -196,12 +199,12 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     return;
   }
   body.path += std.length(displacement) + std.length(turn) * body.radius;
-  let position = body.position + displacement;
+  let location = moved(locationOf(slot), displacement);
   if (params.bounded !== 0) {
-    const room = smallest(std.min(position - params.boundsMin, params.boundsMax - position));
-    if (room < body.radius && hasFlag(flags, Flag.dynamic)) position = clampToBounds(slot, position, end.rotation);
+    const room = smallest(std.min(location.position - params.boundsMin, params.boundsMax - location.position));
+    if (room < body.radius && hasFlag(flags, Flag.dynamic)) location = clampToBounds(slot, location, end.rotation);
   }
-  body.position = d.vec3f(position);
+  setLocation(slot, location);
   body.rotation = d.vec4f(end.rotation);
   motion.velocity = d.vec3f(velocity);
   motion.spin = d.vec3f(end.spin);

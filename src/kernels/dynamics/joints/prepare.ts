@@ -2,7 +2,9 @@
 import { d, std } from 'typegpu';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { poseFrom } from '../../core/bodies/frames.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
+import { between, locationOf, moved } from '../../core/bodies/locations.ts';
 import { FAR, Flag, NONE, Trait } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -52,7 +54,7 @@ function linkBodyOf(slot: number, isBody: boolean, frame: Frame, change: Spatial
 
 function initialLength(index: number): number {
   'use gpu';
-  return std.distance(initialFrames(index).a.position, initialFrames(index).b.position);
+  return std.length(between(initialFrames(index).b, initialFrames(index).a));
 }
 
 /** A negative length stands for the length at creation. In a flipped link, angles and translations change sign. */
@@ -88,7 +90,7 @@ export const prepareJoints = kernel((at) => {
   link.broke = 0;
   const acts = isJointActive(index);
   const frames = currentFrames(index);
-  const offset = Core.$.bodies[spec.b].position - centreOfA(index);
+  const offset = between(centreOfA(index), locationOf(spec.b));
   const impulse = joint.impulse.linear * d.f32(acts);
   const a = linkBodyOf(
     std.select(spec.a, spec.b, spec.a === NONE),
@@ -141,15 +143,15 @@ export const reportJoints = kernel((at) => {
   const spec = Joints.$.jointSpecs[index];
   const joint = Joints.$.joints[index];
   const frames = currentFrames(index);
-  const centre = Core.$.bodies[spec.b].position;
-  const apart = centre - centreOfA(index) + (frames.b.position - frames.a.position);
+  const centre = locationOf(spec.b);
+  const apart = between(centreOfA(index), centre) + (frames.b.position - frames.a.position);
   let position = twistOf(frames.a.rotation, frames.b.rotation, spec.startAngle + joint.angle);
   if (spec.kind === JointKind.slider) position = std.dot(apart, rotate(frames.a.rotation, d.vec3f(1, 0, 0)));
   if (spec.kind === JointKind.distance) position = std.length(apart);
   const load = plusScaled(SpatialVector(), joint.impulse, Core.$.params.massUnit / Core.$.params.substep);
   Joints.$.jointReports[at] = JointReport({
-    frameA: Frame({ position: centreOfA(index) + frames.a.position, rotation: frames.a.rotation }),
-    frameB: Frame({ position: centre + frames.b.position, rotation: frames.b.rotation }),
+    frameA: poseFrom(moved(centreOfA(index), frames.a.position), frames.a.rotation),
+    frameB: poseFrom(moved(centre, frames.b.position), frames.b.rotation),
     force: load.linear,
     torque: load.angular,
     position,

@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { SpatialVector } from '../../core/math/spatial.ts';
-import { Frame } from '../../core/schemas.ts';
+import { WorldPose } from '../../core/schemas.ts';
 
 /** The limits, spring and motor on a joint's free coordinate, and its break thresholds. `FAR` means no limit. */
 export const Drive = d.struct({
@@ -21,8 +21,8 @@ export type Drive = d.Infer<typeof Drive>;
 
 /** A joint as the host describes it. Its frames were in world space when it was made, with x for the axis. */
 export const JointSpec = d.struct({
-  frameA: Frame,
-  frameB: Frame,
+  frameA: WorldPose,
+  frameB: WorldPose,
   /** Slots. `a` is `NONE` for the world. */
   a: d.u32,
   b: d.u32,
@@ -40,8 +40,8 @@ const ActiveSet = d.vec4f;
 
 export const Joint = d.struct({
   /** Its bodies' poses when it was made. */
-  poseA: Frame,
-  poseB: Frame,
+  poseA: WorldPose,
+  poseB: WorldPose,
   /** The velocity changes that it caused in the last substep, for warm starting. */
   changeA: SpatialVector,
   changeB: SpatialVector,
@@ -121,8 +121,8 @@ export const Link = d.struct({
 
 /** A joint as users see it. */
 export const JointReport = d.struct({
-  frameA: Frame,
-  frameB: Frame,
+  frameA: WorldPose,
+  frameB: WorldPose,
   force: d.vec3f,
   position: d.f32,
   torque: d.vec3f,

@@ -4,11 +4,12 @@ import { activate, setEnabled } from '../../core/bodies/activate.ts';
 import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
 import { centreAt, poseOf, setPose } from '../../core/bodies/frames.ts';
 import { addImpulse, addLoad } from '../../core/bodies/impulses.ts';
+import { between, locationOf, moved, setLocation } from '../../core/bodies/locations.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { compose, rotate, rotationBy, turnBetween } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
-import { Frame, Material } from '../../core/schemas.ts';
+import { Frame, Location, Material, WorldPose } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { Joints } from '../../dynamics/joints/state.ts';
 import { Kind } from '../../shapes/registry.ts';
@@ -55,7 +56,7 @@ function recentre(index: number): void {
   // A kinematic target is reached along a chord.
   const chord = (rotate(rotationBy(motion.spin * timeStep), lever) - lever) / timeStep;
   motion.velocity += std.select(std.cross(motion.spin, lever), chord, hasFlag(body.flags, Flag.hasTarget));
-  body.position += lever;
+  setLocation(edit.slot, moved(locationOf(edit.slot), lever));
   body.rotation = std.normalize(compose(body.rotation, edit.rotation));
   copyShape(index);
   if (kindOf(body.flags) !== Kind.compound)
@@ -63,12 +64,13 @@ function recentre(index: number): void {
 }
 
 /** The edit's pose, with the body's own for any part that it lacks. */
-function requestedPose(index: number): Frame {
+function requestedPose(index: number): WorldPose {
   'use gpu';
   const edit = Edits.$.edits[index];
-  const pose = Frame({ position: edit.position, rotation: edit.rotation });
-  if (!hasFlag(edit.changes, Change.position)) pose.position = d.vec3f(poseOf(edit.slot).position);
-  if (!hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(poseOf(edit.slot).rotation);
+  let pose = WorldPose({ position: edit.position, rotation: edit.rotation, remainder: edit.remainder });
+  if (!hasFlag(edit.changes, Change.position)) pose = poseOf(edit.slot);
+  if (hasFlag(edit.changes, Change.rotation)) pose.rotation = d.vec4f(edit.rotation);
+  else pose.rotation = d.vec4f(poseOf(edit.slot).rotation);
   return pose;
 }
 
@@ -104,9 +106,12 @@ function setState(index: number): void {
 function applyLoad(index: number): void {
   'use gpu';
   const edit = Edits.$.edits[index];
-  const body = Core.$.bodies[edit.slot];
   let torque = d.vec3f(edit.spin);
-  if (hasFlag(edit.changes, Change.atPoint)) torque += std.cross(edit.position - body.position, edit.velocity);
+  if (hasFlag(edit.changes, Change.atPoint))
+    torque += std.cross(
+      between(locationOf(edit.slot), Location({ position: edit.position, remainder: edit.remainder })),
+      edit.velocity,
+    );
   const given = SpatialVector({ linear: edit.velocity, angular: torque });
   if (hasFlag(edit.changes, Change.force)) addLoad(edit.slot, given);
   else addImpulse(edit.slot, given);
@@ -118,7 +123,7 @@ function setTarget(index: number): void {
   const edit = Edits.$.edits[index];
   const body = Core.$.bodies[edit.slot];
   const centre = centreAt(edit.slot, requestedPose(index));
-  Core.$.motions[edit.slot].velocity = (centre.position - body.position) * edit.velocity.x;
+  Core.$.motions[edit.slot].velocity = between(locationOf(edit.slot), centre) * edit.velocity.x;
   Core.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
   body.flags = (body.flags & ~d.u32(Flag.reachedTarget | Flag.character)) | Flag.hasTarget;
   if (hasFlag(edit.changes, Change.character)) body.flags |= Flag.character;

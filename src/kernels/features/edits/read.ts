@@ -14,7 +14,7 @@ function put(at: number, v: d.v3f): void {
 
 /**
  * One of `count` requested bodies: writes its own part of `readings`, which has all positions, then all rotations,
- * velocities and spins.
+ * velocities, spins and remainders.
  */
 export const readBodies = wideKernel((index, count) => {
   'use gpu';
@@ -26,6 +26,7 @@ export const readBodies = wideKernel((index, count) => {
   Core.$.readings[3 * count + 4 * index + 3] = pose.rotation.w;
   put(7 * count + 3 * index, motion.velocity);
   put(10 * count + 3 * index, motion.spin);
+  put(13 * count + 3 * index, pose.remainder);
 });
 
 /** One requested body: writes the lowest 24 bits of its flags, which an f32 holds exactly. */

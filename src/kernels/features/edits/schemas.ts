@@ -11,6 +11,8 @@ export const Edit = d.struct({
   spin: d.vec3f,
   /** The next edit of the same body, or `NONE`. */
   next: d.u32,
+  /** With `position`, a `Location`. */
+  remainder: d.vec3f,
   /** Its pose and slack are unused. */
   body: Body,
   frame: Frame,

@@ -24,6 +24,7 @@ export const postBreaks = kernel((at, writes) => {
       passStamp: passStamp(),
       sensorChildren: 0,
       children: d.vec2u(),
+      remainder: d.vec3f(),
     }),
     writes,
   );

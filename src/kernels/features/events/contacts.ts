@@ -2,11 +2,13 @@ import { tgpu, d, std } from 'typegpu';
 import { INACTIVE, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { locationOf, moved } from '../../core/bodies/locations.ts';
 import { Flag, ListCounter, NONE } from '../../core/constants.ts';
 import { addToCounter, counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
 import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
+import type { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { Contacts } from '../../dynamics/contacts/state.ts';
 import { Graph } from '../../dynamics/graph/state.ts';
@@ -25,7 +27,7 @@ export function childrenOf(index: number): d.v2u {
 }
 
 /** Its `childA` is `NONE` if either body or child has been removed or rebuilt since the step. */
-function reportOf(index: number, point: d.v3f, normal: d.v3f, separation: number, impulse: number): Report {
+function reportOf(index: number, point: Location, normal: d.v3f, separation: number, impulse: number): Report {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   const bodyA = Core.$.bodies[pair.ownerA];
@@ -41,7 +43,8 @@ function reportOf(index: number, point: d.v3f, normal: d.v3f, separation: number
     b: bodyB.id,
     childA: children.x,
     childB: children.y,
-    point,
+    point: point.position,
+    remainder: point.remainder,
     normal,
     depth: -separation,
     force: (impulse / Core.$.params.substep) * Core.$.params.massUnit,
@@ -54,7 +57,7 @@ export const reportContacts = kernel((index) => {
   const contact = Contacts.$.contacts[index];
   let separation = contact.separation;
   if (contact.points > 1) separation = smallestOfFour(Contacts.$.patches[index].separations);
-  const point = Core.$.bodies[contact.a].position + contact.armA;
+  const point = moved(locationOf(contact.a), contact.armA);
   Events.$.reports[index] = reportOf(Pairs.$.order[index], point, contact.normal, separation, contact.impulse);
 });
 
@@ -69,7 +72,7 @@ export const reportSleeping = kernel((index) => {
   let centre = d.vec3f();
   for (const k of tgpu.unroll(std.range(4))) centre += manifold.points[k].xyz * shares[k];
   const rotation = Core.$.bodies[pair.b].rotation;
-  const point = Core.$.bodies[pair.a].position + rotate(rotation, centre);
+  const point = moved(locationOf(pair.a), rotate(rotation, centre));
   const at = counter(Graph.counters.contacts) + addToCounter(Events.counters.sleepingContacts + ListCounter.written, 1);
   Events.$.reports[at] = reportOf(index, point, rotate(rotation, manifold.normal), manifold.points[0].w, impulse);
 });

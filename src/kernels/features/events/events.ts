@@ -7,6 +7,7 @@ import { INACTIVE, SENSOR, SENSOR_OVERLAP } from '../../collide/pairs/constants.
 import { Pairs } from '../../collide/pairs/state.ts';
 import { isSensor } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { locationOf, moved } from '../../core/bodies/locations.ts';
 import { NONE, Trait } from '../../core/constants.ts';
 import { addToCounter, passStamp } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -56,7 +57,9 @@ export const recordContacts = kernel((index) => {
   touch.unfinishedAt = std.select(d.u32(0), passStamp(), spansSteps);
   // After a bounce the surfaces are apart again, so take the point on the body that moved less.
   const across = std.select(d.f32(0), gap, squared(displacements.a.linear) > squared(displacements.b.linear));
-  touch.point = a.position + displacements.a.linear + contact.armA + contact.normal * across;
+  const point = moved(locationOf(contact.a), displacements.a.linear + contact.armA + contact.normal * across);
+  touch.point = d.vec3f(point.position);
+  touch.remainder = d.vec3f(point.remainder);
   touch.normal = d.vec3f(contact.normal);
   touch.touchedAt = passStamp();
 });
@@ -75,6 +78,7 @@ export const recordSensors = kernel((at) => {
   if (!hasFlag(Pairs.$.pairs[index].state, SENSOR_OVERLAP)) return;
   const touch = Events.$.touches[index];
   touch.point = d.vec3f();
+  touch.remainder = d.vec3f();
   touch.normal = d.vec3f();
   touch.impulse = 0;
   touch.stepImpulse = 0;
@@ -119,9 +123,11 @@ export const postTouches = kernel((index, writes) => {
     passStamp: passStamp(),
     sensorChildren: touch.sensorChildren,
     children: touch.children,
+    remainder: d.vec3f(),
   });
   const now = Event(event);
   now.point = d.vec3f(touch.point);
+  now.remainder = d.vec3f(touch.remainder);
   now.normal = d.vec3f(touch.normal);
   now.a = Core.$.bodies[pair.ownerA].id;
   now.b = Core.$.bodies[pair.ownerB].id;

@@ -20,6 +20,8 @@ export const Touch = d.struct({
   /** As in `Event`, for the last report. */
   children: d.vec2u,
   sensorChildren: d.u32,
+  /** With `point`, a `Location`; as in the next two records. */
+  remainder: d.vec3f,
 });
 
 /** An event of one pair of parts or triangles, or of a joint. The host merges those of the same two bodies. */
@@ -34,6 +36,7 @@ export const Event = d.struct({
   /** Bit 0 if a's child is a sensor on a body that is not one, and bit 1 if b's is. Each such child has its own events. */
   sensorChildren: d.u32,
   children: d.vec2u,
+  remainder: d.vec3f,
 });
 export type Event = d.Infer<typeof Event>;
 
@@ -47,5 +50,6 @@ export const Report = d.struct({
   childB: d.u32,
   depth: d.f32,
   force: d.f32,
+  remainder: d.vec3f,
 });
 export type Report = d.Infer<typeof Report>;

@@ -9,6 +9,7 @@ import { CollisionInput, convexOf } from '../../collide/narrowphase/input.ts';
 import { mayCollide } from '../../core/bodies/filter.ts';
 import { hasFlag, kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { poseOf } from '../../core/bodies/frames.ts';
+import { locationOf } from '../../core/bodies/locations.ts';
 import { FAR, Flag, NONE, Trait } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -107,7 +108,7 @@ export const measureDepths = kernel((slot, phase) => {
     std.atomicStore(shove.isNear, 0);
   }
   if (!collides(body.flags) || hasFlag(body.flags, Flag.static) || isScenery(kindOf(body.flags))) return;
-  const offset = inField(body.position);
+  const offset = inField(locationOf(slot));
   const near = 2 * marginFor(body.radius) + body.slack;
   if (!isOverEdit(offset.xz - d.vec2f(body.radius + near), offset.xz + d.vec2f(body.radius + near))) return;
 

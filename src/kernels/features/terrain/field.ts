@@ -4,20 +4,22 @@ import { activateBlock } from '../../core/bodies/active-blocks.ts';
 import { isSensor } from '../../core/bodies/filter.ts';
 import { isPresent, kindOf } from '../../core/bodies/flags.ts';
 import { poseOf } from '../../core/bodies/frames.ts';
+import { between } from '../../core/bodies/locations.ts';
 import { isSolidAt } from '../../core/bodies/one-way.ts';
 import { Flag } from '../../core/constants.ts';
 import { maxCounter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
+import type { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { Geometry } from '../../shapes/storage/state.ts';
 import { Terrain } from './state.ts';
 
-export function inField(point: d.v3f): d.v3f {
+export function inField(point: Location): d.v3f {
   'use gpu';
   const pose = poseOf(Terrain.$.heightEdit[0].slot);
-  return unrotate(pose.rotation, point - pose.position);
+  return unrotate(pose.rotation, between(pose, point));
 }
 
 /** The field's y axis, in the world. */

@@ -5,6 +5,7 @@ import { relativePose } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { activate } from '../../core/bodies/activate.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { locationAt, locationOf, moved, setLocation } from '../../core/bodies/locations.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
@@ -66,7 +67,7 @@ export const shoveBodies = kernel((slot) => {
   const body = Core.$.bodies[slot];
   const distance = distanceOf(slot, d.u32(0)) - distanceOf(slot, d.u32(1));
   if (distance === 0 && std.atomicLoad(Terrain.$.shoves[slot].isNear) === 0) return;
-  body.position += fieldUp() * freeAxes(body.traits) * distance;
+  setLocation(slot, moved(locationOf(slot), fieldUp() * freeAxes(body.traits) * distance));
   activate(slot, body.flags);
 });
 
@@ -76,7 +77,7 @@ export const shoveParticles = kernel((index, phase) => {
   const edit = Terrain.$.heightEdit[0];
   const particle = Particles.$.particles[index];
   if (particle.life <= 0) return;
-  const point = inField(particle.position);
+  const point = inField(locationAt(particle.position));
   if (!isOverEdit(point.xz, point.xz)) return;
   const triangle = triangleUnder(edit.data, point);
   const height = heightAbove(edit.data, triangle, point);
