@@ -59,8 +59,15 @@ export function inPass(pass: number, commands: readonly Command[]): Command[] {
   return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
 }
 
+/** As `BODIES_IN_ACTIVE_BLOCKS`, but all of them if a counter is not 0. */
+export function activeBlocksUnless(counter: number): Range {
+  return { ...BODIES, activeBlocks: { ...BODIES_IN_ACTIVE_BLOCKS.activeBlocks, unless: counter } };
+}
+
+export const hasCompounds = (kinds: number): boolean => (kinds & (1 << Kind.compound)) !== 0;
+
 export function placeParts(kinds: number): Command[] {
-  return kinds & (1 << Kind.compound) ? [run('placeParts', BODIES)] : [];
+  return hasCompounds(kinds) ? [run('placeParts', activeBlocksUnless(Counter.placeInactive))] : [];
 }
 
 export const scanCells: Scan = {

@@ -89,7 +89,7 @@ const arrayOf = (Type: v.Class): v.GenericSchema => v.instance(Type, mustBe(`a $
 const [floats, words, integers] = [Float32Array, Uint32Array, Int32Array].map(arrayOf);
 const count = whole(0, Number.MAX_SAFE_INTEGER);
 const index = whole(0, MAX_PARTICLES);
-const ids = record({ bySlot: words, free: words });
+const ids = record({ bySlot: words, free: words, freeParts: v.optional(words) });
 const packedList = record({ ends: words, words: integers });
 
 const particleSet = record({

@@ -3,6 +3,9 @@
 /** The key of a pair of which neither body is awake. It lasts until one is. */
 export const INACTIVE = 0xfffffffe;
 
+/** The keys of a compound pair in the narrow phase, if a child pair is to be collided, and if its trees are to be walked. */
+export const CompoundKey = { fresh: 0xfffffffc, stale: 0xfffffffd } as const;
+
 /** The routines of the narrow phase. Each has its own kernel. */
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
 /** Pairs with a mesh are grouped after those, and go through the midphase. */
@@ -28,3 +31,5 @@ export const SENSOR = 256;
 export const SENSOR_OVERLAP = 512;
 /** A joint keeps its bodies from colliding. */
 export const JOINT_FILTERED = 1024;
+/** One of its bodies is a compound, so it only stands for its child pairs. */
+export const COMPOUND = 1 << 16;

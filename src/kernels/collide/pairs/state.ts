@@ -8,6 +8,8 @@ export const Pairs = defineStage({
     pairs: { element: Pair, saved: true },
     manifolds: { element: Manifold, pool: 'pairs', saved: true },
     freePairs: { element: d.u32, pool: 'pairs', saved: true },
+    /** A child pair's compound pair, plus 1. Any other slot has 0. */
+    parents: { element: d.u32, pool: 'pairs', zeroed: true, saved: true },
     /** A list of pairs: first those that need a colour, and later those with a sensor. */
     uncoloured: { element: d.u32, pool: 'pairs' },
     /** Each pair's routine, and later its contact's bucket; and the pairs, grouped by that key. */

@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { keepBlockActive } from '../../core/bodies/active-blocks.ts';
 import { displacementOf } from '../../core/bodies/displacement.ts';
 import { areOutOfRange, quarantine } from '../../core/bodies/faults.ts';
-import { isAwake } from '../../core/bodies/filter.ts';
+import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { angularResponseOf } from '../../core/bodies/impulses.ts';
 import { locationAt, locationOf, moved, roundingAt, setLocation } from '../../core/bodies/locations.ts';
@@ -106,7 +106,7 @@ function startSubstep(slot: number, warm: SpatialVector): void {
 /** One body, at the start of the first substep. Bracing adds mass but no force, so it scales the acceleration down. */
 export const integrateVelocities = wideKernel((slot) => {
   'use gpu';
-  if (!isAwake(slot)) return;
+  if (!isAwakeBody(slot)) return;
   const ease = Core.$.nodes[slot].ease;
   const externalDelta = SpatialVector(Core.$.substepStates[slot].externalDelta);
   Core.$.substepStates[slot].externalDelta = SpatialVector({
@@ -122,7 +122,7 @@ export const integrateVelocities = wideKernel((slot) => {
  */
 export const advanceBodies = wideKernel((slot) => {
   'use gpu';
-  if (!isAwake(slot)) return;
+  if (!isAwakeBody(slot)) return;
   const motion = Core.$.motions[slot];
   const unconstrained = Core.$.substepStates[slot].unconstrained;
   const shift = motion.shift + motion.velocity * Core.$.params.substep;
