@@ -178,6 +178,15 @@ export const CREEP_SHARE = 1 / 1024;
 /** An island stays awake while its motion grows by this factor between checks, as when it starts to topple. */
 export const SLEEP_GROWTH = 1.001;
 
+/**
+ * A body rattles if it stays within this many of its radii for this many sleep checks, and turns back or gets no further
+ * than this share of its path. It then has this share of its radius as rolling and spinning resistance.
+ */
+export const RATTLE_RANGE = 1;
+export const RATTLE_CHECKS = 12;
+export const RATTLE_SPIN_SHARE = 0.1;
+export const RATTLE_RESISTANCE = 0.01;
+
 /** Bodies begin to touch within the first gap, and end beyond the second. */
 export const TOUCHING_GAP = 2 * SLOP;
 export const PARTED_GAP = 4 * SLOP;

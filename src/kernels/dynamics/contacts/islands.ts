@@ -9,6 +9,7 @@ import { smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { PARTED_GAP } from '../../core/tolerances.ts';
 import { IslandFlag, isMoving, link } from '../islands/islands.ts';
+import { Islands } from '../islands/state.ts';
 import { isAsleep, wakeEither } from '../islands/wake.ts';
 import { separationsOf } from './prepare.ts';
 import { Contacts } from './state.ts';
@@ -26,10 +27,14 @@ export const linkContacts = kernel((index) => {
   let gap = contact.separation;
   if (contact.points > 1) gap = smallestOfFour(Contacts.$.patches[index].separations);
   const isLink = std.min(contact.inverseMassA, contact.inverseMassB) > 0;
+  if (isLink) {
+    std.atomicStore(Islands.$.sleepStates[contact.a].hasNeighbour, 1);
+    std.atomicStore(Islands.$.sleepStates[contact.b].hasNeighbour, 1);
+  }
   const isApart = gap > PARTED_GAP && contact.impulse + contact.impactImpulse === 0;
   if (isLink && isApart && (isMoving(contact.a) || isMoving(contact.b))) return;
-  // On one point or on a line, a body can roll for ever. Rolling bodies that press on each other at a point rub.
-  const brakes = contact.friction > 0 && (contact.points > 2 || contact.rolling > 0 || (isLink && contact.points === 1));
+  // On one point or on a line, a body can roll for ever.
+  const brakes = contact.friction > 0 && (contact.points > 2 || contact.rolling > 0);
   const bits =
     IslandFlag.held +
     d.u32(brakes) * IslandFlag.braked +

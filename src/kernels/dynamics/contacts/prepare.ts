@@ -4,6 +4,7 @@ import { relativePose } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, Flag, Trait } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { axesOf, smallTurn } from '../../core/math/quaternion.ts';
@@ -17,6 +18,7 @@ import {
   MIN_TWIST_RESPONSE,
   TWIST_OVERSHOOT,
   PROXIMITY_SHARE,
+  RATTLE_RESISTANCE,
   REUSE_SHARE,
 } from '../../core/tolerances.ts';
 import { hashOfPair } from '../graph/bids.ts';
@@ -178,7 +180,12 @@ export const prepareContacts = wideKernel((at) => {
   }
   const inertiaA = inverseInertiaOf(pair.ownerA, splitA);
   const inertiaB = inverseInertiaOf(pair.ownerB, splitB);
-  const resistance = std.max(partA.resistance, partB.resistance);
+  const radii = d.vec2f(
+    bodyA.radius * d.f32(hasFlag(bodyA.flags, Flag.rattling)),
+    bodyB.radius * d.f32(hasFlag(bodyB.flags, Flag.rattling)),
+  );
+  const rattling = d.vec2f(RATTLE_RESISTANCE * std.max(radii.x, radii.y));
+  const resistance = std.max(std.max(partA.resistance, partB.resistance), rattling);
   const mixed = combine(pair.a, pair.b, d.vec2f(partA.friction, partB.friction));
   const isWall = hasFlag(bodyA.flags | bodyB.flags, Flag.wall);
   const contact = Contact({
@@ -187,8 +194,8 @@ export const prepareContacts = wideKernel((at) => {
     pairHash: hashOfPair(index),
     normal,
     tangent,
-    armA: axes * centre + (partA.position - bodyA.position),
-    armB: axes * (centre + manifold.arm) + (partB.position - bodyB.position),
+    armA: axes * centre + offsetBetween(pair.ownerA, pair.a),
+    armB: axes * (centre + manifold.arm) + offsetBetween(pair.ownerB, pair.b),
     inverseMassA: bodyA.inverseMass * splitA,
     inverseMassB: bodyB.inverseMass * splitB,
     shares: d.vec2f(1) / std.max(d.vec2f(splitA, splitB), d.vec2f(1)),

@@ -32,8 +32,10 @@ export function gyroscopeOf(slot: number): d.v4f {
   const axis = rotate(body.rotation, own);
   const twist = std.dot(spin, axis);
   const most = std.min(std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
-  const isSymmetric = middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
-  const isSteady = std.abs(twist) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST && squared(spin - axis * twist) < most * most;
+  const isSymmetric =
+    middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
+  const isSteady =
+    std.abs(twist) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST && squared(spin - axis * twist) < most * most;
   // Joints follow their bodies' turning themselves, and a body that touches nothing is integrated exactly.
   const isHeld = hasFlag(body.flags, Flag.jointed) || hasFlag(body.traits, Trait.rotationLocks);
   if (!isSymmetric || !isSteady || isHeld || smallest(body.inverseInertia) === 0 || isFree(slot)) return d.vec4f();

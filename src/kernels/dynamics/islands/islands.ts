@@ -8,6 +8,7 @@ import { Motion } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { CREEP_SHARE, SLEEP_GROWTH, SLEEP_MOTION_SHARE } from '../../core/tolerances.ts';
 import { unionFindOn } from '../../core/union-find.ts';
+import { watchForRattling } from './rattling.ts';
 import { Islands } from './state.ts';
 
 /*
@@ -52,6 +53,7 @@ export const measureMotion = kernel((slot) => {
   const isStopped = std.allEq(std.abs(motion.velocity) + std.abs(motion.spin), d.vec3f());
   state.movedBefore = state.moved;
   state.moved = std.select(body.path / (SLEEP_MOTION_SHARE * marginFor(body.radius)), FAR, mustStayAwake);
+  watchForRattling(slot);
   body.path = 0;
   body.flags &= ~d.u32(Flag.edited);
   const isBelowThreshold = state.moved < 1 && state.movedBefore < 1;
@@ -128,7 +130,7 @@ export const sleepIslands = kernel((slot) => {
     (islandFlags & (IslandFlag.braked | IslandFlag.driven)) !== IslandFlag.braked;
   if (hasFlag(islandFlags, IslandFlag.restless) || drifts || keepsCreeping || maxMoved.x > SLEEP_GROWTH * maxMoved.y)
     return;
-  Core.$.bodies[slot].flags &= ~d.u32(Flag.awake);
+  Core.$.bodies[slot].flags &= ~d.u32(Flag.awake | Flag.rattling);
   Core.$.motions[slot] = Motion();
   maxCounter(Islands.counters.anySlept, 1);
 });

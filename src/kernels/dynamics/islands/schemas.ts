@@ -1,4 +1,5 @@
 import { d } from 'typegpu';
+import { Location } from '../../core/schemas.ts';
 
 const atomicU32 = d.atomic(d.u32);
 
@@ -16,5 +17,12 @@ export const SleepState = d.struct({
   islandFlags: atomicU32,
   maxMoved: atomicU32,
   maxMovedBefore: atomicU32,
-  wakeStamp: d.size(8, atomicU32),
+  wakeStamp: atomicU32,
+  /** 1 if it has had a contact with another dynamic body since it was last edited. */
+  hasNeighbour: atomicU32,
+  /** Where it has stayed near, its last distance from there, and its path and the sleep checks since it came. */
+  anchor: Location,
+  distance: d.f32,
+  path: d.f32,
+  checks: d.u32,
 });
