@@ -134,7 +134,8 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       b = Body(probe);
     }
     const sign = std.select(d.f32(-1), d.f32(1), inOrder);
-    const input = inputOf(a, b, candidate.triangle, Queries.$.probeVelocities[candidate.probe] * sign);
+    const triangle = meetsTriangles ? candidate.triangle : d.u32(NONE);
+    const input = inputOf(a, b, triangle, Queries.$.probeVelocities[candidate.probe] * sign);
     const start = d.vec3f(input.offset);
     const heading = unrotate(b.rotation, query.direction) * sign;
     let result = ContactPoints();
@@ -163,7 +164,7 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
     }
 
     let child = d.u32(other.child);
-    if (candidate.triangle !== NONE) {
+    if (triangle !== NONE) {
       if (child === NONE) child = input.b.triangle.number;
       if (isCulled(b.data) && std.dot(heading, input.b.triangle.normal) > 0) distance = FAR;
     }
@@ -172,11 +173,7 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       const isSolid = isSolidAt(oneWayOf(candidate.other), unrotate(other.rotation, normal * -sign));
       const isLanding = result.gap > -landingDepthFor(probe.radius) && std.dot(heading, result.normal) > 0;
       if (!isSolid || !isLanding) distance = FAR;
-      if (
-        meetsTriangles &&
-        candidate.triangle !== NONE &&
-        isAtInnerEdge(input, result, overshootOf(a, input, distance))
-      )
+      if (meetsTriangles && triangle !== NONE && isAtInnerEdge(input, result, overshootOf(a, input, distance)))
         distance = FAR;
     }
     if (query.firstOnly !== 0) maxCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(distance));

@@ -51,7 +51,7 @@ export function rayOf(origin: d.v3f, direction: d.v3f, limit: number): Ray {
 }
 
 /** Shortens a ray, which is in a mesh's frame, to its nearest hit beyond `after`. */
-export const walkTriangles = sweepMeshWith<Ray>((ray, triangle) => {
+export const walkTriangles: (ray: d.ref<Ray>, mesh: number) => void = sweepMeshWith<Ray>((ray, triangle) => {
   'use gpu';
   const hit = rayTriangle(triangle, ray.$.sweep.origin, ray.$.sweep.direction, ray.$.sweep.limit, ray.$.culls !== 0);
   if (hit.w > ray.$.sweep.limit || (hit.w === ray.$.sweep.limit && triangle.number > ray.$.child)) return;
