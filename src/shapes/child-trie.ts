@@ -6,7 +6,7 @@
 import { Kind } from '../generated/layout.ts';
 import { add, AXES, byAxis, rotate, subtract, ZERO, type Pose, type Triple } from '../math/algebra.ts';
 import { Solid } from './core/mass.ts';
-import type { Box, Child, ChildTrie, Part } from './core/prepared.ts';
+import type { Box, Child, ChildTrie, Part, PreparedShape } from './core/prepared.ts';
 
 const BITS = 3;
 const WIDTH = 1 << BITS;
@@ -20,7 +20,7 @@ export function turnedExtents(extents: Triple, { rotation }: Pose): Triple {
   return byAxis((at) => Math.abs(x[at]) * extents[0] + Math.abs(y[at]) * extents[1] + Math.abs(z[at]) * extents[2]);
 }
 
-export function boxOf({ shape: { kind, size, radius }, pose }: Pick<Part, 'shape' | 'pose'>): Box {
+export function boxOf({ kind, size, radius }: PreparedShape, pose: Pose): Box {
   const turned = turnedExtents(kind === Kind.capsule ? [size[0], size[1] + size[0], size[2]] : size, pose);
   const extents = byAxis((axis) => Math.min(turned[axis], radius));
   return { min: subtract(pose.position, extents), max: add(pose.position, extents) };
@@ -72,7 +72,7 @@ function unionOf(boxes: readonly Box[]): Box {
 function leafOf(items: readonly (Child | undefined)[]): ChildTrie {
   const parts = items.flatMap((child) => child?.parts ?? []);
   return {
-    ...unionOf(parts.map(boxOf)),
+    ...unionOf(parts.map(({ box }) => box)),
     shift: 0,
     items,
     partCount: parts.length,

@@ -34,7 +34,7 @@ export function inherit<Outer extends ChildMaterial | undefined>(outer: Outer, o
 }
 
 /** A compound's parts, in order of number. Any other shape is its own only part. */
-export function partsOf(shape: PreparedShape): readonly Part[] {
+export function partsOf(shape: PreparedShape): readonly Omit<Part, 'box'>[] {
   if (!shape.children) return [{ shape, pose: invert(shape.origin), number: 0 }];
   return childrenIn(shape.children).flatMap(({ parts }) => parts);
 }
@@ -46,12 +46,11 @@ export function ownMaterialOf({ children }: PreparedShape, number: number): Chil
 }
 
 export function childOf({ shape, pose, material }: Placement, number: number): Child {
-  const parts = partsOf(shape).map((part) => ({
-    shape: part.shape,
-    pose: compose(pose, part.pose),
-    material: inherit(material, part.material),
-    number,
-  }));
+  const parts = partsOf(shape).map((part): Part => {
+    const placed = compose(pose, part.pose);
+    const box = boxOf(part.shape, placed);
+    return { shape: part.shape, pose: placed, material: inherit(material, part.material), box, number };
+  });
   return { shape, pose, material, number, parts };
 }
 
@@ -84,7 +83,7 @@ export function boundsOfChildren(children: ChildTrie, origin: Pose): Pick<Prepar
   const parts = childrenIn(children)
     .flatMap((child) => child.parts)
     .map(({ shape, pose }) => ({ shape, pose: compose(origin, pose) }));
-  const boxes = parts.map(boxOf);
+  const boxes = parts.map(({ shape, pose }) => boxOf(shape, pose));
   return {
     size: byAxis((axis) => Math.max(...boxes.map((box) => Math.max(-box.min[axis], box.max[axis])))),
     radius: Math.max(...parts.map(({ shape, pose }) => length(pose.position) + shape.radius)),

@@ -3,7 +3,7 @@ import { Edit } from '../../generated/layout.ts';
 import { Flag, NONE } from '../../kernels/core/constants.ts';
 import { Change } from '../../kernels/features/edits/constants.ts';
 import { invert } from '../../math/algebra.ts';
-import { boxOf, childrenIn } from '../../shapes/child-trie.ts';
+import { childrenIn } from '../../shapes/child-trie.ts';
 import { inherit } from '../../shapes/compound.ts';
 import type { Child, ChildTrie, Part } from '../../shapes/core/prepared.ts';
 import { isSamePrimitive } from '../../shapes/registry.ts';
@@ -145,7 +145,7 @@ export class Parts {
 
   private hold(child: Child, ids: readonly number[]): Attached {
     this.use(child, 1);
-    return { child, ids, leaves: child.parts.map((part, at) => this.trees.leafFor(slotOfId(ids[at]), boxOf(part))) };
+    return { child, ids, leaves: child.parts.map((part, at) => this.trees.leafFor(slotOfId(ids[at]), part.box)) };
   }
 
   private drop(compound: Compound, { child, leaves }: Attached): void {

@@ -44,6 +44,8 @@ export interface Part {
   readonly pose: Pose;
   /** Absent if it has nothing of its own. */
   readonly material?: ChildMaterial;
+  /** Holds it, in that same frame. */
+  readonly box: Box;
   /** The number of the child that it belongs to. */
   readonly number: number;
 }
