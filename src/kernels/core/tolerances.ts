@@ -390,6 +390,8 @@ export const IMPACT_SPEED = 0.5;
 export const SAME_NORMAL_SINE_SQUARED = 1e-6;
 /** A polytope's contacts with a mesh are merged if their normals differ by less than the root of this: 3°. */
 export const MERGE_SINE_SQUARED = 0.0027;
+/** The same for a crowd of speculative contacts between two compounds: 26°. */
+export const COARSE_SINE_SQUARED = 0.2;
 /** Contacts with a mesh that are apart by less than this are not merged with those that are further apart. */
 export const TOUCHING_BAND = 4 * SLOP;
 /** A merged manifold gives up one of its widest points only for one that is deeper than all by this much. */

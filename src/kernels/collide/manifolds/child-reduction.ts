@@ -3,6 +3,9 @@
  * normal, a like gap and the same materials. Each cluster keeps the four contacts whose points span most area, and the
  * deepest. The rest are redundant, as both bodies are rigid, so contacts do not grow with the children under a body.
  *
+ * Contacts that find no colour converge slowly. So where two bodies have very many, as when a long compound falls on
+ * rough ground, those that are still apart are clustered coarsely, and also keep the one that would sink furthest.
+ *
  * The points stay in their own child pairs' manifolds. So they keep their warm start, their exact normals, and the
  * children that events and reports name.
  */
@@ -14,6 +17,7 @@ import { rotate } from '../../core/math/quaternion.ts';
 import { directionOr, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
+  COARSE_SINE_SQUARED,
   CONVEYOR_ROUNDING,
   DEEPEST_POINT_BIAS,
   MERGE_SINE_SQUARED,
@@ -22,12 +26,16 @@ import {
 } from '../../core/tolerances.ts';
 import { isPolytope } from '../../shapes/kinds.ts';
 import { Compounds } from '../compounds/state.ts';
+import { closingSpeed } from '../narrowphase/advance.ts';
 import { POINT_COUNT } from '../pairs/constants.ts';
+import { velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 import { after, facingOf, gapOf, lengthOf, pointIn, type Facing } from './child-contacts.ts';
 
 /** How many contacts a cluster keeps for their area. */
 const KEPT = 4;
+/** With more contacts than this, two bodies would leave each other too few colours for any others. */
+const CROWDED = 8;
 
 /** Breaks ties, by an order of contacts that does not depend on their slots or their list. */
 function precedes(link: number, other: number): boolean {
@@ -79,12 +87,12 @@ function haveSameMaterial(slot: number, other: number): boolean {
   );
 }
 
-function areAlike(seed: Facing, other: Facing): boolean {
+function areAlike(seed: Facing, other: Facing, isCoarse: boolean): boolean {
   'use gpu';
   const areFlat =
     isPolytope(kindOf(Core.$.bodies[seed.shapes.x].flags)) && isPolytope(kindOf(Core.$.bodies[seed.shapes.y].flags));
-  let isAlike =
-    squared(seed.normal - other.normal) <= std.select(SAME_NORMAL_SINE_SQUARED, MERGE_SINE_SQUARED, areFlat);
+  const sineSquared = std.select(SAME_NORMAL_SINE_SQUARED, MERGE_SINE_SQUARED, areFlat);
+  let isAlike = squared(seed.normal - other.normal) <= std.select(sineSquared, COARSE_SINE_SQUARED, isCoarse);
   for (let side = 0; side < 2 && isAlike; side++) isAlike = haveSameMaterial(seed.shapes[side], other.shapes[side]);
   return isAlike;
 }
@@ -113,6 +121,26 @@ function furthest(cluster: Cluster, origin: d.v3f, across: d.v3f, along: d.v3f):
   return best;
 }
 
+/** The cluster's contact that would be deepest after this step, at the present velocities. */
+function deepestAhead(cluster: Cluster): number {
+  'use gpu';
+  let best = cluster.list;
+  let least = d.f32(FAR);
+  for (let link = cluster.list; link !== 0; link = after(link)) {
+    const pair = Pairs.$.pairs[link - 1];
+    const manifold = Pairs.$.manifolds[link - 1];
+    const velocities = velocitiesOf(pair.a, pair.b);
+    for (let k = d.u32(0); k < (pair.state & POINT_COUNT); k++) {
+      const speed = closingSpeed(velocities, manifold.normal, manifold.arm, manifold.points[k].xyz);
+      const gap = manifold.points[k].w - speed * Core.$.params.timeStep;
+      if (gap > least || (gap === least && !precedes(link, best))) continue;
+      best = link;
+      least = gap;
+    }
+  }
+  return best;
+}
+
 /** Keeps the contacts at the two ends of a diameter and furthest on each side of it, and the seed if it is deeper. */
 function reduceCluster(cluster: Cluster, seed: number, normal: d.v3f): void {
   'use gpu';
@@ -129,8 +157,11 @@ function reduceCluster(cluster: Cluster, seed: number, normal: d.v3f): void {
     if (pick < 2) origin = d.vec3f(extreme.point);
   }
   const deepest = std.select(d.u32(0), seed, gapOf(seed) < least - DEEPEST_POINT_BIAS);
+  let coming = d.u32(0);
+  if (cluster.ceiling === FAR) coming = deepestAhead(cluster);
   for (let link = cluster.list; link !== 0; link = after(link))
-    if (link !== deepest && !std.any(std.eq(kept, d.vec4u(link)))) Pairs.$.pairs[link - 1].state &= ~d.u32(POINT_COUNT);
+    if (link !== deepest && link !== coming && !std.any(std.eq(kept, d.vec4u(link))))
+      Pairs.$.pairs[link - 1].state &= ~d.u32(POINT_COUNT);
 }
 
 /** One compound pair: empties its list of contacts, and writes only those. No result depends on the list's order. */
@@ -143,16 +174,23 @@ export const reduceChildContacts = kernel((at) => {
   const body = Pairs.$.pairs[index].a;
   list = withoutGhosts(list);
   let left = lengthOf(list);
+  const isCrowded = left > CROWDED;
   while (left > KEPT) {
     const seed = deepestOf(list);
     const facing = facingOf(seed, body);
-    const cluster = Cluster({ list: 0, body, ceiling: std.max(gapOf(seed), 0) + TOUCHING_BAND });
+    const isCoarse = isCrowded && gapOf(seed) > TOUCHING_BAND;
+    const cluster = Cluster({
+      list: 0,
+      body,
+      ceiling: std.select(std.max(gapOf(seed), 0) + TOUCHING_BAND, FAR, isCoarse),
+    });
     let members = d.u32(0);
     let link = d.u32(list);
     list = 0;
     while (link !== 0) {
       const next = after(link);
-      const isMember = link === seed || (gapOf(link) <= cluster.ceiling && areAlike(facing, facingOf(link, body)));
+      const isMember =
+        link === seed || (gapOf(link) <= cluster.ceiling && areAlike(facing, facingOf(link, body), isCoarse));
       Compounds.$.childLinks[link - 1].next = std.select(list, cluster.list, isMember);
       if (isMember) cluster.list = link;
       else list = link;
