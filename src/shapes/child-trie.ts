@@ -16,7 +16,9 @@ export const NUMBER_LIMIT = 1 << 30;
 
 /** The half extents of a box that holds a box with these, once it is turned. */
 export function turnedExtents(extents: Triple, { rotation }: Pose): Triple {
-  const [x, y, z] = AXES.map((axis) => rotate(rotation, axis));
+  const x = rotate(rotation, AXES[0]);
+  const y = rotate(rotation, AXES[1]);
+  const z = rotate(rotation, AXES[2]);
   return byAxis((at) => Math.abs(x[at]) * extents[0] + Math.abs(y[at]) * extents[1] + Math.abs(z[at]) * extents[2]);
 }
 
@@ -70,7 +72,8 @@ function unionOf(boxes: readonly Box[]): Box {
 }
 
 function leafOf(items: readonly (Child | undefined)[]): ChildTrie {
-  const parts = items.flatMap((child) => child?.parts ?? []);
+  const parts: Part[] = [];
+  for (const child of items) for (const part of child?.parts ?? []) parts.push(part);
   return {
     ...unionOf(parts.map(({ box }) => box)),
     shift: 0,

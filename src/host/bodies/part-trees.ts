@@ -7,7 +7,7 @@ import type { Box } from '../../shapes/core/prepared.ts';
 import { Records } from '../core/records.ts';
 
 /**
- * The compounds' BVHs, one for each body, and their copy in the back end. A tree is built by median splits. A leaf is
+ * The compounds' BVHs, one for each body, and their copy in the back end. A tree is built by median splits along the widest axis. A leaf is
  * then inserted where it adds least area, and rotations keep the heights balanced, as in Box2D's dynamic tree. No result
  * depends on a tree's shape. A tree is named by its root, which is `NONE` if it is empty.
  */
@@ -16,8 +16,9 @@ export class PartTrees {
   private nodes = new Records(0);
   private readonly heights: number[] = [];
   private readonly free: number[] = [];
-  /** The nodes that have changed since the last `send`. */
-  private readonly unsent = new Set<number>();
+  /** The nodes that have changed since the last `send`, and for each node whether it is among them. */
+  private unsent: number[] = [];
+  private readonly isUnsent: boolean[] = [];
 
   constructor(backend: Backend) {
     this.backend = backend;
@@ -36,7 +37,10 @@ export class PartTrees {
   /** Adds leaves to a tree, and gives its new root. */
   insert(tree: number, leaves: readonly number[]): number {
     if (leaves.length === 0) return tree;
-    const root = tree === NONE ? this.build(leaves) : leaves.reduce((node, leaf) => this.descend(node, leaf), tree);
+    const root =
+      tree === NONE
+        ? this.build(leaves.slice(), 0, leaves.length)
+        : leaves.reduce((node, leaf) => this.descend(node, leaf), tree);
     this.set(root, PartNode.next, NONE);
     return root;
   }
@@ -63,7 +67,7 @@ export class PartTrees {
   /** Brings the back end's copy up to date. */
   send(): void {
     const { backend, unsent } = this;
-    const count = unsent.size;
+    const count = unsent.length;
     if (count === 0) return;
     const words = new Uint32Array(count * (1 + PartNode.words));
     let index = 0;
@@ -78,13 +82,16 @@ export class PartTrees {
       uploads: { readSlots: new Uint8Array(words.buffer) },
       commands: [run('writePartNodes', count, count)],
     });
-    unsent.clear();
+    for (const node of unsent) this.isUnsent[node] = false;
+    this.unsent = [];
   }
 
   private take(): number {
-    const node = this.free.pop() ?? this.heights.push(0) - 1;
-    this.nodes = this.nodes.holding((node + 1) * PartNode.words);
-    return node;
+    if (this.free.length > 0) return this.free.pop()!;
+    this.heights.push(0);
+    this.isUnsent.push(false);
+    this.nodes = this.nodes.holding(this.heights.length * PartNode.words);
+    return this.heights.length - 1;
   }
 
   private get(node: number, field: number): number {
@@ -93,7 +100,8 @@ export class PartTrees {
 
   private set(node: number, field: number, word: number): void {
     this.nodes.words[node * PartNode.words + field] = word;
-    this.unsent.add(node);
+    if (!this.isUnsent[node]) this.unsent.push(node);
+    this.isUnsent[node] = true;
   }
 
   private min(node: number, axis: number): number {
@@ -160,20 +168,50 @@ export class PartTrees {
     return this.balance(node, this.descend(near, leaf), far);
   }
 
-  private build(leaves: readonly number[]): number {
-    if (leaves.length === 1) return leaves[0];
-    const centreOf = (leaf: number, axis: number): number => this.min(leaf, axis) + this.max(leaf, axis);
-    const spreads = [0, 1, 2].map((axis) => {
-      let [least, most] = [Infinity, -Infinity];
-      for (const leaf of leaves) {
-        least = Math.min(least, centreOf(leaf, axis));
-        most = Math.max(most, centreOf(leaf, axis));
+  /** Twice the centre. */
+  private centreOf(node: number, axis: number): number {
+    return this.min(node, axis) + this.max(node, axis);
+  }
+
+  private widestAxisOf(leaves: readonly number[], first: number, end: number): number {
+    let widest = 0;
+    let greatest = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      let least = Infinity;
+      let most = -Infinity;
+      for (let at = first; at < end; at++) {
+        least = Math.min(least, this.centreOf(leaves[at], axis));
+        most = Math.max(most, this.centreOf(leaves[at], axis));
       }
-      return most - least;
-    });
-    const widest = spreads.indexOf(Math.max(...spreads));
-    const sorted = leaves.toSorted((p, q) => centreOf(p, widest) - centreOf(q, widest));
-    const half = leaves.length >> 1;
-    return this.join(this.take(), this.build(sorted.slice(0, half)), this.build(sorted.slice(half)));
+      if (most - least > greatest) widest = axis;
+      greatest = Math.max(greatest, most - least);
+    }
+    return widest;
+  }
+
+  /** Reorders a range so that no leaf before `middle` is further along an axis than any from there on (quickselect). */
+  private split(leaves: number[], first: number, middle: number, end: number, axis: number): void {
+    for (let low = first, high = end - 1; low < high;) {
+      const pivot = this.centreOf(leaves[middle], axis);
+      let up = low;
+      let down = high;
+      while (up <= down) {
+        while (this.centreOf(leaves[up], axis) < pivot) up++;
+        while (this.centreOf(leaves[down], axis) > pivot) down--;
+        if (up > down) break;
+        const leaf = leaves[up];
+        leaves[up++] = leaves[down];
+        leaves[down--] = leaf;
+      }
+      if (down < middle) low = up;
+      if (middle < up) high = down;
+    }
+  }
+
+  private build(leaves: number[], first: number, end: number): number {
+    if (end - first === 1) return leaves[first];
+    const middle = (first + end) >> 1;
+    if (end - first > 2) this.split(leaves, first, middle, end, this.widestAxisOf(leaves, first, end));
+    return this.join(this.take(), this.build(leaves, first, middle), this.build(leaves, middle, end));
   }
 }

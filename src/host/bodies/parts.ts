@@ -77,7 +77,8 @@ export class Parts {
     const trie = definition.centred.children;
     if (!trie) return;
     const children = childrenIn(trie);
-    const ids = children.flatMap((child) => this.writeChild(owner, definition, child.parts));
+    const ids: number[] = [];
+    for (const { parts } of children) for (const id of this.writeChild(owner, definition, parts)) ids.push(id);
     this.adopt(owner, trie, children, ids);
   }
 
