@@ -172,6 +172,24 @@ test.each([1, 2, 3])(
   },
 );
 
+test('a long compound that topples on to rough ground does not sink in', async () => {
+  const world = await makeWorldOn('cpu');
+  const random = seededRandom(6);
+  const rocks = range(60).map((at) => ({
+    shape: box(0.1, 0.1, 1),
+    position: [0.15 * at - 1, -0.11 + 0.01 * random(), 0],
+    rotation: about([0, 0, 1], 0.2 * (random() - 0.5)),
+  }));
+  world.addBody({ type: 'static', shape: compound(...rocks) });
+  const links = range(24).map((at) => ({ shape: box(0.15), position: [0, 0.3 * at + 0.15, 0] }));
+  const id = world.addBody({ shape: compound(...links), position: [0, 0.09, 0], rotation: about([0, 0, 1], -0.5) });
+  for (let step = 0; step < 150; step++) {
+    world.step();
+    expect(Math.max(...world.contacts().depths)).toBeLessThan(0.008);
+  }
+  expectNear(rotate((await stateOf(world, id)).rotation, [0, 1, 0]), [1, 0, 0], 0.02);
+});
+
 test('a fast ball meets the thin child on its path, and pairs with few others', async () => {
   const world = await makeWorldOn('cpu', WEIGHTLESS);
   world.addBody({ type: 'static', shape: voxels(8, 40) });

@@ -1,4 +1,5 @@
 /** `addChild`, `setChild` and `removeChild`, and the children that events name. */
+import { xxHash32 } from 'js-xxhash';
 import { expect, test } from 'vitest';
 import { randomDirection, randomRotation, seededRandom } from '../../scenes/random.ts';
 import { geometryOf } from '../../src/three/geometries.ts';
@@ -45,6 +46,13 @@ const listed = ({ bodies, children }) =>
     ...bodies.subarray(2 * at, 2 * at + 2),
     ...children.subarray(2 * at, 2 * at + 2),
   ]);
+
+/** A copy that seems to be another release's, whose solver memory is ignored. */
+function asForeign(snapshot) {
+  const bytes = snapshot.with(Buffer.from(snapshot).indexOf('"release":"') + 11, 'x'.charCodeAt(0));
+  new Uint32Array(bytes.buffer)[4] = xxHash32(bytes.subarray(24));
+  return bytes;
+}
 
 /** The inertia tensor, row by row. */
 const tensorOf = ({ moments, rotation }) =>
@@ -247,7 +255,8 @@ test('numbers survive scenes, snapshots, rollback and changes of the body, and n
   world.restore(snapshot);
   expect(await goOn(world)).toEqual(expected);
   expect(await goOn(await makeWorldOn('cpu', { snapshot: snapshot.slice() }))).toEqual(expected);
-  expectNear([...(await goOn(await openScene('cpu', scene))).positions], [...expected.positions], 1e-3);
+  for (const each of [await openScene('cpu', scene), await makeWorldOn('cpu', { snapshot: asForeign(snapshot) })])
+    expectNear([...(await goOn(each)).positions], [...expected.positions], 1e-3);
 });
 
 test('drawing sees each change', async () => {
@@ -288,8 +297,9 @@ test('each sensor child has its own events, and a hit names the children that me
   const other = world.addBody({ shape: row(2), position: [5.7, 1.1, 0.3], lockRotation: true, events: true });
   world.step(60);
   const snapshot = world.snapshot();
-  const copy = await makeWorldOn('cpu', { snapshot });
-  for (const each of [world, copy]) {
+  const copies = [await makeWorldOn('cpu', { snapshot }), await makeWorldOn('cpu', { snapshot: asForeign(snapshot) })];
+  for (const each of [world, ...copies]) {
+    each.step();
     const { begin, end, hit } = each.readEvents();
     const ofBall = (events) => listed(events).filter(([a]) => a === ball);
     expect(ofBall(begin)).toEqual([2, 3, 1].map((child) => [ball, level, 0, child]));

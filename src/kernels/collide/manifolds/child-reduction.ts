@@ -28,7 +28,7 @@ import { isPolytope } from '../../shapes/kinds.ts';
 import { Compounds } from '../compounds/state.ts';
 import { closingSpeed } from '../narrowphase/advance.ts';
 import { POINT_COUNT } from '../pairs/constants.ts';
-import { velocitiesOf } from '../pairs/motion.ts';
+import { reuseLimitOf, sweepOf, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 import { after, facingOf, gapOf, lengthOf, pointIn, type Facing } from './child-contacts.ts';
 
@@ -174,7 +174,9 @@ export const reduceChildContacts = kernel((at) => {
   const body = Pairs.$.pairs[index].a;
   list = withoutGhosts(list);
   let left = lengthOf(list);
-  const isCrowded = left > CROWDED;
+  // Slower than this, a dropped contact's manifold would be reused, and stay dropped while its gap closed.
+  const other = Pairs.$.pairs[index].b;
+  const isCrowded = left > CROWDED && sweepOf(body, other) > reuseLimitOf(body, other);
   while (left > KEPT) {
     const seed = deepestOf(list);
     const facing = facingOf(seed, body);
