@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
 import { SCENES } from '../../scenes/index.ts';
 import { box, compound, cylinder, FLOOR, G, sphere, WEIGHTLESS } from '../support/bodies.js';
-import { about, expectNear, range, sum } from '../support/maths.js';
+import { about, expectNear, range, rotate, sum } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
-import { onBothBackends, openScene, stateOf, statesOf } from '../support/worlds.js';
+import { makeWorld, onBothBackends, openScene, stateOf, statesOf } from '../support/worlds.js';
 
 const asleep = async (world, ids) => [...(await world.readStatus(ids)).asleep];
 const DUMBBELL = compound(...[-0.25, 0.25].map((x) => ({ shape: box(0.25, 0.5, 0.5), position: [x, 0, 0] })));
 
-onBothBackends('sleep', (makeWorld) => {
+onBothBackends('sleep', (create) => {
   /** Two stacks of three, apart, asleep on a floor each. */
   async function stacks(options) {
-    const world = await makeWorld(options);
+    const world = await create(options);
     const floors = [gridMesh(2, 2), box(2, 1, 2)].map((shape, at) =>
       world.addBody({ type: 'static', shape, position: [9 * at, -at, 0] }),
     );
@@ -86,7 +86,7 @@ onBothBackends('sleep', (makeWorld) => {
   test('an impact on a sleeping row has the outcome that it has with sleep off', async () => {
     const ends = [];
     for (const sleep of [true, false]) {
-      const world = await makeWorld({ sleep });
+      const world = await create({ sleep });
       world.addBody({ ...FLOOR, friction: 0 });
       const ids = world.addBodies({
         count: 4,
@@ -105,7 +105,7 @@ onBothBackends('sleep', (makeWorld) => {
   });
 
   test('slow drifters and spinners in space stay awake, and a body that is quite still sleeps', async () => {
-    const world = await makeWorld(WEIGHTLESS);
+    const world = await create(WEIGHTLESS);
     const ids = world.addBodies({
       count: 5,
       shape: box(0.5),
@@ -118,7 +118,7 @@ onBothBackends('sleep', (makeWorld) => {
   });
 
   test('so do a pendulum at the top of its swing, a slow slider, a spring, a rider and a body that may not sleep', async () => {
-    const world = await makeWorld();
+    const world = await create();
     world.addBody({ ...FLOOR, friction: 0 });
     const tilt = 2e-6;
     const pendulum = world.addBody({ shape: sphere(0.1), position: [tilt, 6, 0], rotation: about([0, 0, 1], -tilt) });
@@ -135,7 +135,7 @@ onBothBackends('sleep', (makeWorld) => {
   });
 
   test('a slow flywheel and a turntable with a load go on turning, and a motor at its goal or its limit sleeps', async () => {
-    const world = await makeWorld();
+    const world = await create();
     const motors = [
       {},
       { motor: { velocity: 1e-3 } },
@@ -154,7 +154,7 @@ onBothBackends('sleep', (makeWorld) => {
   });
 
   test('a ball and a barrel that roll very slowly go on, and sleep if they are still', async () => {
-    const world = await makeWorld();
+    const world = await create();
     world.addBody(FLOOR);
     const ids = [1e-3, 0].flatMap((speed, row) =>
       [sphere(0.5), cylinder(0.5, 0.5)].map((shape, at) =>
@@ -172,7 +172,7 @@ onBothBackends('sleep', (makeWorld) => {
   });
 
   test('a hanging chain sleeps as one, and falls when what it hangs from is removed', async () => {
-    const world = await makeWorld();
+    const world = await create();
     const ids = range(4).map((at) =>
       world.addBody({ type: at ? 'dynamic' : 'static', shape: sphere(0.1), position: [0, -at, 0] }),
     );
@@ -198,3 +198,52 @@ test.each(['hull-pile', 'pyramids'])(
     expect(ends[0]).toEqual(ends[1]);
   },
 );
+
+test.each([
+  [1.62, 1, 0.002],
+  [9.81, 1, 0.0002],
+  [0.3, 0.05, 0.002],
+])('under gravity %d a domino of size %d that is %d rad past its balance falls', async (gravity, size, beyond) => {
+  const world = await makeWorld('cpu', { gravity: [0, -gravity, 0] });
+  world.addBody({ ...FLOOR, friction: 1 });
+  const rotation = about([0, 0, 1], -Math.atan(0.1) - beyond);
+  const position = rotate(rotation, [-0.1 * size, size, 0]);
+  const id = world.addBody({ shape: box(0.1 * size, size, 0.5 * size), friction: 1, rotation, position });
+  world.step(900);
+  expectNear((await stateOf(world, id)).position[1], 0.1 * size, 1e-3);
+  expect(await asleep(world, [id])).toEqual([1]);
+});
+
+test.each([1, 2, 3])('a mixed pile falls asleep, but for balls that still roll: seed %d', async (seed) => {
+  const world = await openScene('cpu', SCENES.get('pile')(150, seed).scene);
+  world.step(1200);
+  const counts = [];
+  for (let check = 0; check < 10; check++) {
+    world.step(60);
+    counts.push(sum(await asleep(world)));
+  }
+  expect(counts.toSorted((a, b) => a - b)[2]).toBeGreaterThan(146);
+});
+
+onBothBackends('a ball that rolls', (create) => {
+  test('close past a box lets it sleep, and wakes one that it meets', async () => {
+    const world = await create();
+    world.addBody(FLOOR);
+    const beside = world.addBody({ shape: box(3, 0.5, 0.5), position: [0, 0.5, 1.005] });
+    const ahead = world.addBody({ shape: box(0.25), mass: 1, position: [1.5, 0.25, 0] });
+    world.addBody({ shape: sphere(0.5), position: [0, 0.5, 0], velocity: [0.5, 0, 0], angularVelocity: [0, 0, -1] });
+    world.step(75);
+    expect(await asleep(world, [beside, ahead])).toEqual([1, 1]);
+    world.step(45);
+    expect((await stateOf(world, ahead)).position[0]).toBeGreaterThan(1.6);
+  });
+});
+
+test('a ball that rolls slowly and steadily along a box is not slowed', async () => {
+  const world = await makeWorld('cpu');
+  world.addBody(FLOOR);
+  world.addBody({ shape: box(3, 0.5, 0.5), position: [0, 0.5, 1.005] });
+  const ball = world.addBody({ shape: sphere(0.5), position: [0, 0.5, 0], velocity: [0.02, 0, 0], angularVelocity: [0, 0, -0.04] });
+  world.step(900);
+  expectNear((await stateOf(world, ball)).position[0], 0.3, 0.003);
+});

@@ -80,7 +80,7 @@ onBothBackends('resting contact', (makeWorld, backend) => {
     expectNear((await stateOf(world, heavy)).position[1], 0.03, 0.002);
   });
 
-  test('bracing adds no weight, and ends when the floor is taken away', async () => {
+  test('a light cube bears a heavy one, and falls with it when the floor is taken away', async () => {
     const world = await makeWorld();
     const floor = world.addBody(FLOOR);
     const ids = world.addBodies({ count: 2, shape: box(0.5), masses: [1, 1000], positions: [0, 0.5, 0, 0, 1.5, 0] });
