@@ -67,14 +67,40 @@ export function targetsOf(index: number, gaps: d.v4f): d.v4f {
 }
 
 /**
+ * Coulomb friction at the contact's centre. Sliding and twisting draw on one limit, as they do at real contact points:
+ * the two tangent impulses, and the twist over the radius at which it acts, lie within a ball.
+ */
+export function solveFriction(index: number, motions: PairMotion, totalImpulse: number): PairMotion {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const slip = frictionSlipOf(index, relative(index, motions));
+  const old = d.vec3f(contact.frictionImpulse);
+  const limit = contact.friction * totalImpulse;
+  let frictionImpulse = old + d.vec3f(impulseToStop(index, slip.xy), -contact.twistMass * slip.z);
+  // Impulses are squared as speeds, so that no mass overflows or vanishes.
+  const inverseMass = 1 / contact.mass;
+  if (squared(frictionImpulse * inverseMass) > limit * inverseMass * (limit * inverseMass)) {
+    // A sliding contact must resist along its slip, so every direction takes the same mass.
+    const sliding = old - slip * contact.slidingMass;
+    frictionImpulse = sliding * std.min((limit * inverseMass) / std.max(std.length(sliding * inverseMass), TINY), 1);
+  }
+  const after = afterImpulse(index, motions, frictionImpulseOf(index, frictionImpulse - old));
+  contact.frictionImpulse = d.vec3f(frictionImpulse);
+  return after;
+}
+
+/**
  * Holds each point to its target. Growth of the impulse beyond `maxGrowth` stops a collision, and is transient:
  * warm-starting it would push again after the bodies had stopped, and make them bounce.
  */
-export function solveNormal(index: number, motions: PairMotion, targets: d.v4f, maxGrowth: number): Solved {
+export function solveNormal(index: number, given: PairMotion, targets: d.v4f, maxGrowth: number): Solved {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  const field = normalField(index, relative(index, motions));
   const before = contact.impulse;
+  let motions = PairMotion(given);
+  // Friction and a face's moments are strongly coupled. Solved in one order only, they make tall stacks flutter.
+  if (contact.points > 2 && before > 0) motions = solveFriction(index, given, before);
+  const field = normalField(index, relative(index, motions));
   let change = d.vec3f(std.max(contact.mass * (targets.x - field.x), -before), 0, 0);
   if (contact.points > 1) {
     const patch = Contacts.$.patches[index];
@@ -100,29 +126,6 @@ export function solveNormal(index: number, motions: PairMotion, targets: d.v4f, 
     frictionBefore: d.vec3f(contact.frictionImpulse),
     transient: std.select(0, 1 - maxGrowth / std.max(change.x, maxGrowth), change.x > maxGrowth),
   });
-}
-
-/**
- * Coulomb friction at the contact's centre. Sliding and twisting draw on one limit, as they do at real contact points:
- * the two tangent impulses, and the twist over the radius at which it acts, lie within a ball.
- */
-export function solveFriction(index: number, motions: PairMotion, totalImpulse: number): PairMotion {
-  'use gpu';
-  const contact = Contacts.$.contacts[index];
-  const slip = frictionSlipOf(index, relative(index, motions));
-  const old = d.vec3f(contact.frictionImpulse);
-  const limit = contact.friction * totalImpulse;
-  let frictionImpulse = old + d.vec3f(impulseToStop(index, slip.xy), -contact.twistMass * slip.z);
-  // Impulses are squared as speeds, so that no mass overflows or vanishes.
-  const inverseMass = 1 / contact.mass;
-  if (squared(frictionImpulse * inverseMass) > limit * inverseMass * (limit * inverseMass)) {
-    // A sliding contact must resist along its slip, so every direction takes the same mass.
-    const sliding = old - slip * contact.slidingMass;
-    frictionImpulse = sliding * std.min((limit * inverseMass) / std.max(std.length(sliding * inverseMass), TINY), 1);
-  }
-  const after = afterImpulse(index, motions, frictionImpulseOf(index, frictionImpulse - old));
-  contact.frictionImpulse = d.vec3f(frictionImpulse);
-  return after;
 }
 
 /** A torque against rolling, of at most the normal force times the rolling resistance. */
