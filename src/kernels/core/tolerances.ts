@@ -62,11 +62,13 @@ export const MIN_REBOUND_SPEED = 0.001;
 
 /**
  * A body is integrated as a gyroscope if two of its principal moments agree to this share, and if in a step it twists
- * about the third axis by at least the first angle, in radians, while that axis swings by at most the second.
+ * about the third axis by at least the first angle, in radians, while that axis swings by at most the second, and by
+ * at most this share of the twist.
  */
 export const GYROSCOPE_ASYMMETRY = 0.05;
 export const MIN_GYROSCOPE_TWIST = 0.03;
 export const MAX_GYROSCOPE_SWING = 0.3;
+export const GYROSCOPE_SWING_SHARE = 0.25;
 
 /** The largest splitting angle, in radians, of one slice of the free-rotation integrator. */
 export const MAX_SPLITTING_ANGLE = 0.02;

@@ -21,8 +21,10 @@ function tippingAt(end: number): number {
   'use gpu';
   const contact = Contacts.$.contacts[end >>> 1];
   if (contact.points <= 2) return 0;
-  const body = Core.$.bodies[std.select(contact.a, contact.b, (end & 1) !== 0)];
-  return contact.impulse * body.radius * largest(body.inverseInertia) * Core.$.params.substep;
+  const isB = (end & 1) !== 0;
+  const inverseInertia = largest(std.select(contact.diagonalA, contact.diagonalB, isB));
+  const radius = Core.$.bodies[std.select(contact.a, contact.b, isB)].radius;
+  return contact.impulse * radius * inverseInertia * Core.$.params.substep;
 }
 
 /** Out of the body at an end, across its contact. */

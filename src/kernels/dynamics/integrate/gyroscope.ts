@@ -5,7 +5,7 @@ import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { largest, largestAxis, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { GYROSCOPE_ASYMMETRY, MAX_GYROSCOPE_SWING, MIN_GYROSCOPE_TWIST } from '../../core/tolerances.ts';
+import { GYROSCOPE_ASYMMETRY, GYROSCOPE_SWING_SHARE, MAX_GYROSCOPE_SWING, MIN_GYROSCOPE_TWIST } from '../../core/tolerances.ts';
 import { isFree } from '../graph/colouring.ts';
 import { RotationState } from './free-rotation.ts';
 
@@ -31,7 +31,7 @@ export function gyroscopeOf(slot: number): d.v4f {
   const own = largestAxis(excess);
   const axis = rotate(body.rotation, own);
   const twist = std.dot(spin, axis);
-  const most = std.min(std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
+  const most = std.min(GYROSCOPE_SWING_SHARE * std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
   const isSymmetric =
     middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
   const isSteady =

@@ -128,8 +128,8 @@ export const sleepIslands = kernel((slot) => {
   const keepsCreeping =
     hasFlag(islandFlags, IslandFlag.creeping) &&
     (islandFlags & (IslandFlag.braked | IslandFlag.driven)) !== IslandFlag.braked;
-  if (hasFlag(islandFlags, IslandFlag.restless) || drifts || keepsCreeping || maxMoved.x > SLEEP_GROWTH * maxMoved.y)
-    return;
+  const grows = maxMoved.x > std.max(SLEEP_GROWTH * maxMoved.y, CREEP_SHARE);
+  if (hasFlag(islandFlags, IslandFlag.restless) || drifts || keepsCreeping || grows) return;
   Core.$.bodies[slot].flags &= ~d.u32(Flag.awake | Flag.rattling);
   Core.$.motions[slot] = Motion();
   maxCounter(Islands.counters.anySlept, 1);
