@@ -6,6 +6,7 @@ export { advanceBodies, beginBodies, finishBodies, integrateVelocities } from '.
 export { discardInactiveGrid } from './core/bodies/active-blocks.ts';
 export { readBodies, readFlags, writePoses } from './features/edits/read.ts';
 export { castFastBodies, findFastBodies, clampMotion } from './dynamics/ccd/clamp.ts';
+export { sweepFastBodies } from './dynamics/ccd/sweep.ts';
 export { countCells, fillCells, saveInactiveGrid, reportFatBounds, clearGrid } from './collide/broadphase/grid.ts';
 export { addPairs, countPairs, dropPairs } from './collide/broadphase/pairs.ts';
 export { allocatePairs } from './collide/pairs/slots.ts';

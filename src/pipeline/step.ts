@@ -17,6 +17,7 @@ import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
 import { COLOURS, ROUTINE_BUCKETS, Routine } from '../kernels/collide/pairs/constants.ts';
 import { Trait } from '../kernels/core/constants.ts';
+import { Stretch } from '../kernels/dynamics/ccd/constants.ts';
 import { BRACING_ROUNDS, OneWayPhase, SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
 import { BUCKETS_PER_COLOUR, COLOUR_ROUNDS, CONTACT_BUCKETS } from '../kernels/dynamics/graph/constants.ts';
 import { IMPACT_ROUNDS } from '../kernels/dynamics/impacts/constants.ts';
@@ -156,16 +157,18 @@ function seedAndBrace(hasMixedMasses: boolean): Command[] {
 
 /** Continuous collision: casts fast bodies along their motion, and clamps it at the first hit. */
 function ccd(bouncy: boolean): Command[] {
-  const castAndClamp = (isSinceBounce: number): Command[] => [
-    run('castFastBodies', ACTIVE_BODIES, isSinceBounce),
-    run('clampMotion', ACTIVE_BODIES, isSinceBounce),
-  ];
+  const leg = bouncy ? Stretch.lastLegWithBounces : Stretch.lastLeg;
   return [
     run('findFastBodies', ACTIVE_BODIES),
     ...when(Counter.ccd, 'rare', [
       ...queryGridCommands(0, 'swept'),
-      ...(bouncy ? castAndClamp(1) : []),
-      ...castAndClamp(0),
+      run('sweepFastBodies', ACTIVE_BODIES, leg),
+      ...(bouncy ? [run('castFastBodies', ACTIVE_BODIES, leg)] : []),
+      run('clampMotion', ACTIVE_BODIES, leg),
+      ...[Stretch.whole, Stretch.wholeAgainstFixed].flatMap((stretch) => [
+        run('castFastBodies', ACTIVE_BODIES, stretch),
+        run('clampMotion', ACTIVE_BODIES, stretch),
+      ]),
     ]),
   ];
 }

@@ -85,6 +85,8 @@ export const Node = d.struct({
   bids: d.arrayOf(atomicU32, 4),
   /** Motion clamping: the fraction of a path segment to remove so that it does not tunnel, as a float's bits. */
   clampShare: atomicU32,
+  /** The fraction that it must keep all the same, to stay ahead of what pushes it. */
+  pushedShare: atomicU32,
   /** The bits of the factors that contacts ask it to be braced by: across gravity, along it, in turning, for a blow. */
   asked: d.arrayOf(atomicU32, 4),
   /** While a new stack is weighed: its supports and its burden, as gathered in this round and as of the last. */

@@ -38,6 +38,18 @@ export const CORNER_SHARE = 0.1;
  */
 export const OVERSHOOT_SHARE = 0.25;
 
+/** Continuous collision stops a body short of a surface as if its path's cosine with the normal were at least this. */
+export const CCD_MIN_COSINE = 0.2;
+
+/** It carries a body that is being run over no further than this many times its displacement. */
+export const MAX_CARRIED_SHARE = 16;
+
+/** Beyond this many radians in a step, a contact that does not touch yet cannot be relied on to hide another. */
+export const TUMBLING_ANGLE = 0.25;
+
+/** Radians of spin in a step, about a round shape's own axis, beyond which its rim's points would seem to close. */
+export const IDLE_SPIN_ANGLE = 0.2;
+
 /** Two points touch within 1 cm. */
 export const POINT_RADIUS = 10 * SLOP;
 

@@ -8,6 +8,7 @@ const CURVED = kindsWhere(CONVEXES, ({ family }) => family !== 'polytope');
 const ROUNDED = kindsWhere(CONVEXES, (definition) => definition.isRounded);
 const STORED_ROUNDING = kindsWhere(CONVEXES, (definition) => definition.storesRounding === true);
 const HULLS = (1 << Kind.hull) | (1 << Kind.roundedHull);
+const ROUND = kindsWhere(CONVEXES, (definition) => definition.isRound === true);
 const SCENERY = (1 << Kind.mesh) | (1 << Kind.plane);
 const FILLING = kindsWhere(SOLIDS, (definition) => definition.fillsSize);
 
@@ -26,6 +27,11 @@ export function isPolytope(kind: number): boolean {
 export function isRounded(kind: number): boolean {
   'use gpu';
   return isAmong(kind, ROUNDED);
+}
+
+export function isRound(kind: number): boolean {
+  'use gpu';
+  return isAmong(kind, ROUND);
 }
 
 export function storesRounding(kind: number): boolean {

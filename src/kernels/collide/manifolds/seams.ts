@@ -27,6 +27,7 @@ import {
   FLUSH_TOLERANCE,
   SAME_NORMAL_SINE_SQUARED,
   SEAM_DEPTH_SHARE,
+  TOUCHING_BAND,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
 import { coreSupport, featureOf, roundingOf } from '../../shapes/convex.ts';
@@ -116,14 +117,16 @@ function touchOf(view: View): Touch {
 }
 
 /** Writes the record of the face that a contact is on. If there is one, pushes it atomically on to its body's list. */
-function listFace(view: View): void {
+function listFace(view: View, isTumbling: boolean): void {
   'use gpu';
   const touch = touchOf(view);
   const rotation = Core.$.bodies[view.surface].rotation;
   const feature = featureOf(shapeAt(view.surface, view.triangle), unrotate(rotation, touch.normal));
   const up = rotate(rotation, feature.normal);
   const face = TouchedFace({ up, level: FAR, gap: touch.gap, lean: squared(touch.normal - up), next: 0 });
-  if (feature.corners > 2 && std.dot(up, touch.normal) > FLAT_COSINE) {
+  // A tumbling body may come at the face only after it has passed through the plane beside it.
+  const holds = !isTumbling || touch.gap < TOUCHING_BAND;
+  if (holds && feature.corners > 2 && std.dot(up, touch.normal) > FLAT_COSINE) {
     face.level = reachAlong(view.surface, view.triangle, up, view.origin);
     face.next = pushFace(ownerOf(view.pair, view.end), FIRST_LINK + 2 * view.pair + view.end);
   }
@@ -131,14 +134,14 @@ function listFace(view: View): void {
 }
 
 /** Makes a kernel that takes one entry of `surfacePairs`, and visits its contacts at each end that is searched. */
-function overContacts(visit: (view: View) => void): Kernel {
+function overContacts(visit: (view: View, isTumbling: boolean) => void): Kernel {
   return kernel((at) => {
     'use gpu';
     const entry = Seams.$.surfacePairs[at];
     for (let end = d.u32(0); end < 2; end++) {
-      if (((entry >>> end) & 1) === 0 || !needsSearch(ownerOf(entry >>> 2, end))) continue;
-      for (let index = entry >>> 2; index !== NONE; index = Pairs.$.pairs[index].next)
-        if ((Pairs.$.pairs[index].state & POINT_COUNT) > 0) visit(viewOf(index, end));
+      if (((entry >>> end) & 1) === 0 || !needsSearch(ownerOf(entry >>> 3, end))) continue;
+      for (let index = entry >>> 3; index !== NONE; index = Pairs.$.pairs[index].next)
+        if ((Pairs.$.pairs[index].state & POINT_COUNT) > 0) visit(viewOf(index, end), (entry & 4) !== 0);
     }
   });
 }
@@ -189,7 +192,7 @@ function hidesAlone(first: View, second: View, slack: number): boolean {
   return false;
 }
 
-function dropIfHidden(view: View): void {
+function dropIfHidden(view: View, _isTumbling: boolean): void {
   'use gpu';
   const owner = ownerOf(view.pair, view.end);
   const rounding = FLUSH_ROUNDING * largest(std.abs(view.origin)) + WELD_SHARE * Core.$.bodies[owner].radius;

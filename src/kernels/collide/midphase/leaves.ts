@@ -9,7 +9,7 @@ import { addToCounter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Box, overlaps } from '../../core/math/box.ts';
 import { axesOf } from '../../core/math/quaternion.ts';
-import { largest, middleOf } from '../../core/math/vector.ts';
+import { largest, middleOf, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { POINT_CLEARANCE } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
@@ -18,7 +18,14 @@ import { Kind } from '../../shapes/registry.ts';
 import { indexShiftOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
 import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
 import { JOINT_FILTERED, SENSOR } from '../pairs/constants.ts';
-import { marginOf, relativePose, solvedVelocitiesOf, speculativeDistanceOf, velocitiesOf } from '../pairs/motion.ts';
+import {
+  leverOf,
+  marginOf,
+  relativePose,
+  solvedVelocitiesOf,
+  speculativeDistanceOf,
+  velocitiesOf,
+} from '../pairs/motion.ts';
 import { listedPair } from '../pairs/routines.ts';
 import { Pairs } from '../pairs/state.ts';
 import { KEPT_RUNS, Run } from './schemas.ts';
@@ -45,6 +52,12 @@ const Search = d.struct({
 });
 type Search = d.Infer<typeof Search>;
 
+/** The most by which a point that turns at some radius can leave its tangent in a step. */
+function bendOf(spin: d.v3f, radius: number): number {
+  'use gpu';
+  return (squared(spin * Core.$.params.timeStep) * radius) / 2;
+}
+
 function searchOf(index: number, isSensing: number): Search {
   'use gpu';
   const pair = Pairs.$.pairs[index];
@@ -57,7 +70,11 @@ function searchOf(index: number, isSensing: number): Search {
   const swing = d.vec3f(angle * swingRadius(body.flags, body.radius));
   // The one-way filter also needs the triangles that the shape has just left.
   const behind = std.select(0, std.length(travel), isOneWay(pair.a) || isOneWay(pair.b));
-  const padding = d.vec3f(marginOf(pair.a, pair.b) + body.slack + POINT_CLEARANCE + behind);
+  // A compound's part follows an arc, and so does anything that is seen from a mesh that turns.
+  const bend =
+    bendOf(velocities.spinA, std.length(leverOf(pair.a))) +
+    bendOf(velocities.spinB, std.length(leverOf(pair.b)) + std.length(pose.offset));
+  const padding = d.vec3f(marginOf(pair.a, pair.b) + body.slack + POINT_CLEARANCE + behind + bend);
   const extents = std.min(worldExtents(body.flags, body.size, pose.turn) + swing, d.vec3f(body.radius)) + padding;
   const axes = axesOf(pose.turn);
   const own = std.min(worldExtents(body.flags, body.size, d.vec4f(0, 0, 0, 1)) + swing, d.vec3f(body.radius));

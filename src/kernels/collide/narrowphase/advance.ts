@@ -11,15 +11,18 @@
 import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
+import { squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { FACE_BIAS_SHARE, MIN_CLOSING_SPEED, OVERSHOOT_SHARE } from '../../core/tolerances.ts';
+import { FACE_BIAS_SHARE, MIN_CLOSING_SPEED, OVERSHOOT_SHARE, SLOP } from '../../core/tolerances.ts';
 import { hasEdges } from '../../shapes/kinds.ts';
 import { marginOf, solvedVelocitiesOf, sweepOf, Velocities, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 import { ContactPoints, isPoint, NO_POINT } from '../reduce/points.ts';
 import { CollisionInput } from './input.ts';
+import { closingBound, idleSpinsOf, swingOf, timeToClose, turningOf } from './turning.ts';
 
 export const MAX_ADVANCES = 6;
+const MAX_TURNING_ADVANCES = 48;
 
 /** How fast the bodies close at a point, given from A's centre. `arm` leads from B's centre to A's. */
 export function closingSpeed(velocities: Velocities, normal: d.v3f, arm: d.v3f, point: d.v3f): number {
@@ -66,43 +69,75 @@ export function advanceWith({
       start.reach += sweep;
     }
     const overshoot = std.select(d.f32(0), OVERSHOOT_SHARE * margin, hasEdges(start.a.kind));
+    const turning = turningOf(index, start, velocities);
+    const timeStep = Core.$.params.timeStep;
 
     const input = CollisionInput(start);
     let result = ContactPoints();
     let arm = d.vec3f(start.offset);
     let turnB = d.vec4f(0, 0, 0, 1);
+    let swingA = d.vec3f();
+    let swingB = d.vec3f();
     let time = d.f32(0);
     let gap = d.f32(0);
-    for (let advance = 1; advance <= MAX_ADVANCES; advance++) {
+    // Positive while a pair that turns fast is known to be apart: its least gap so far.
+    let clearance = d.f32(0);
+    for (let advance = 1; advance <= MAX_TURNING_ADVANCES; advance++) {
       result = collide(input);
       gap = std.select(gap, result.gap, advance === 1);
       let timeToImpact = d.f32(FAR);
-      for (const k of tgpu.unroll(std.range(pointsFound))) {
-        const speed = closingSpeed(velocities, rotate(turnB, result.normal), arm, rotate(turnB, result.points[k].xyz));
-        timeToImpact = std.min(timeToImpact, (result.points[k].w + overshoot) / std.max(speed, MIN_CLOSING_SPEED));
+      if (turning.acceleration > 0 && gap > SLOP) {
+        clearance = std.min(std.select(clearance, gap, advance === 1), result.gap);
+        // So many steps mean that it only skims the other, and is not closing.
+        if (clearance <= 0 || advance === MAX_TURNING_ADVANCES) break;
+        const now = Velocities(velocities);
+        now.linear += std.cross(now.spinA, swingA) - std.cross(now.spinB, swingB);
+        const speed = closingBound(index, input, result.normal, turnB, now);
+        if (time + timeToClose(result.gap / 2, speed, turning.acceleration) >= timeStep) break;
+        timeToImpact = timeToClose(result.gap + OVERSHOOT_SHARE * margin, speed, turning.acceleration);
+        timeToImpact = std.min(timeToImpact, timeStep - time);
+      } else {
+        for (const k of tgpu.unroll(std.range(pointsFound))) {
+          const point = rotate(turnB, result.points[k].xyz);
+          const speed = closingSpeed(velocities, rotate(turnB, result.normal), arm, point + swingA);
+          timeToImpact = std.min(timeToImpact, (result.points[k].w + overshoot) / std.max(speed, MIN_CLOSING_SPEED));
+        }
+        const isSlow = timeToImpact * sweep < FACE_BIAS_SHARE * margin * timeStep;
+        if (advance === MAX_ADVANCES || isSlow || time + timeToImpact > timeStep) break;
       }
-      const isSlow = timeToImpact * sweep < FACE_BIAS_SHARE * margin * Core.$.params.timeStep;
-      if (advance === MAX_ADVANCES || isSlow || time + timeToImpact > Core.$.params.timeStep) break;
       time += timeToImpact;
       arm = start.offset + velocities.linear * time;
+      let offset = d.vec3f(arm);
+      if (squared(turning.leverA) + squared(turning.leverB) > 0) {
+        arm += (std.cross(velocities.spinB, turning.leverB) - std.cross(velocities.spinA, turning.leverA)) * time;
+        swingA = swingOf(turning.leverA, velocities.spinA, time);
+        swingB = swingOf(turning.leverB, velocities.spinB, time);
+        offset = arm + swingA - swingB;
+      }
       turnB = rotationBy(velocities.spinB * time);
-      input.offset = unrotate(turnB, arm);
+      input.offset = unrotate(turnB, offset);
       input.turn = compose(conjugate(turnB), compose(rotationBy(velocities.spinA * time), start.turn));
       input.guess = d.vec3f(result.normal);
     }
     let count = d.u32(result.gap <= std.select(0, 2 * start.faceBias, time > 0));
     if (isSensing === 0) {
-      if (usesGjk) result = toManifold(input, result);
+      let idle = Velocities();
+      if (usesGjk) {
+        idle = idleSpinsOf(index, input, turnB, velocities);
+        // The closest point must be the manifold's first, as it is the only one that such spin does not move.
+        if (squared(idle.spinA) + squared(idle.spinB) > 0) input.faceBias = 0;
+        result = toManifold(input, result);
+      }
 
       result.normal = rotate(turnB, result.normal);
       count = 0;
       for (const k of tgpu.unroll(std.range(maxPoints))) {
-        const point = rotate(turnB, result.points[k].xyz);
+        const point = rotate(turnB, result.points[k].xyz) + swingA;
         const separation = result.points[k].w;
-        const before = std.max(
-          separation + closingSpeed(velocities, result.normal, arm, point) * time,
-          std.min(separation, gap),
-        );
+        const speed = closingSpeed(velocities, result.normal, arm, point);
+        let before = std.max(separation + speed * time, std.min(separation, gap));
+        if (clearance > 0) before = std.max(before, speed * timeStep + clearance / 2);
+        if (usesGjk && k > 0) before += 2 * std.max(closingSpeed(idle, result.normal, arm, point), 0) * timeStep;
         count += d.u32(isPoint(result.points[k]));
         result.points[k] = std.select(NO_POINT, d.vec4f(point, before), isPoint(result.points[k]));
       }

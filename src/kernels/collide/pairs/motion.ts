@@ -4,13 +4,13 @@
  */
 import { d, std } from 'typegpu';
 import { displacementOf } from '../../core/bodies/displacement.ts';
-import { kindOf, marginFor } from '../../core/bodies/flags.ts';
-import { FAR } from '../../core/constants.ts';
-import { compose, conjugate, unrotate } from '../../core/math/quaternion.ts';
+import { hasFlag, kindOf, marginFor } from '../../core/bodies/flags.ts';
+import { FAR, Flag } from '../../core/constants.ts';
+import { compose, conjugate, rotate, unrotate } from '../../core/math/quaternion.ts';
 import { smallest } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { CURVED_REUSE_SHARE, REUSE_SHARE, THIN_REUSE_SHARE } from '../../core/tolerances.ts';
-import { isPolytope, swingRadius } from '../../shapes/kinds.ts';
+import { isBall, isPolytope, isRound, swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 
 const Pose = d.struct({ offset: d.vec3f, turn: d.vec4f });
@@ -39,6 +39,21 @@ export function sweepOf(a: number, b: number): number {
   );
   const swing = std.length(motionA.spin) * swingRadius(bodyA.flags, bodyA.radius) + std.length(motionB.spin) * leverB;
   return (std.distance(motionA.velocity, motionB.velocity) + swing) * Core.$.params.timeStep;
+}
+
+/** From the centre that a compound's part turns about to its own, in the world. */
+export function leverOf(slot: number): d.v3f {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  if (!hasFlag(body.flags, Flag.part)) return d.vec3f();
+  return body.position - Core.$.bodies[body.owner].position;
+}
+
+/** The part of a spin that moves a shape's surface. Spinning about its own axis leaves a wheel where it is. */
+export function tumbleOf(flags: number, spin: d.v3f, turn: d.v4f): d.v3f {
+  'use gpu';
+  const axis = rotate(turn, d.vec3f(0, 1, 0));
+  return (spin - axis * (std.dot(spin, axis) * d.f32(isRound(kindOf(flags))))) * d.f32(!isBall(flags));
 }
 
 export function marginOf(a: number, b: number): number {

@@ -6,8 +6,9 @@ import { addToCounter } from '../../core/counters.ts';
 import { squared } from '../../core/math/vector.ts';
 import { defineStage } from '../../core/stage.ts';
 import { Core } from '../../core/state.ts';
-import { SURFACE_SPEED, SURFACE_SPEED_RATIO } from '../../core/tolerances.ts';
+import { SURFACE_SPEED, SURFACE_SPEED_RATIO, TUMBLING_ANGLE } from '../../core/tolerances.ts';
 import { Kind } from '../../shapes/registry.ts';
+import { tumbleOf } from './motion.ts';
 import { Pairs } from './state.ts';
 
 /** The face of a surface that a contact is on. */
@@ -28,7 +29,7 @@ export const FIRST_LINK = 0x40000000;
 
 export const Seams = defineStage({
   buffers: {
-    /** Four times a pair's slot, plus 1 if its B is a surface to its A, plus 2 if its A is one to its B. */
+    /** Eight times a pair's slot, plus 1 if B is a surface to A, 2 if A is one to B, and 4 if either tumbles fast. */
     surfacePairs: { element: d.u32, pool: 'pairs' },
     /**
      * For each body, the summed weights of its listed pairs; then the list of the faces that it touches, which ends
@@ -43,6 +44,14 @@ export const Seams = defineStage({
 export function isMoving(slot: number): boolean {
   'use gpu';
   return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.awake)) === (Flag.dynamic | Flag.awake);
+}
+
+function isTumbling(slot: number): boolean {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const turn = Core.$.motions[slot].spin * Core.$.params.timeStep;
+  if (squared(turn) <= TUMBLING_ANGLE * TUMBLING_ANGLE) return false;
+  return squared(tumbleOf(body.flags, turn, body.rotation)) > TUMBLING_ANGLE * TUMBLING_ANGLE;
 }
 
 function isLoose(slot: number): boolean {
@@ -65,7 +74,8 @@ export function isSurfaceTo(slot: number, own: number): boolean {
 export function listEnds(index: number, ends: number, isReused: boolean): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] = 4 * index + ends;
+  Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] =
+    8 * index + 4 * d.u32(isTumbling(pair.a) || isTumbling(pair.b)) + ends;
   const several = d.u32(kindOf(Core.$.bodies[pair.b].flags) === Kind.mesh);
   if ((ends & 1) !== 0) {
     const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isLoose(pair.b));

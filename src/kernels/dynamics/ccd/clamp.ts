@@ -1,25 +1,5 @@
-import { d, std } from 'typegpu';
-import { displacementOf } from '../../core/bodies/displacement.ts';
-import { isAwake, isSensor, mayCollide } from '../../core/bodies/filter.ts';
-import { hasFlag } from '../../core/bodies/flags.ts';
-import { isSolidAt, oneWayOf } from '../../core/bodies/one-way.ts';
-import { Flag, NONE } from '../../core/constants.ts';
-import { maxCounter } from '../../core/counters.ts';
-import { kernel, wideKernel } from '../../core/kernel.ts';
-import { rotate } from '../../core/math/quaternion.ts';
-import { smallest } from '../../core/math/vector.ts';
-import { Core } from '../../core/state.ts';
-import { POINT_CLEARANCE } from '../../core/tolerances.ts';
-import { walkGridWith } from '../../queries/index-grid.ts';
-import { castAt } from '../../queries/rays.ts';
-import { Sweep, sweepOf } from '../../queries/sweep.ts';
-import { collides, isBall } from '../../shapes/kinds.ts';
-import { Impacts } from '../impacts/state.ts';
-import { Ccd } from './state.ts';
-
 /*
- * Continuous collision detection (CCD) by motion clamping. Nearest to Bullet's CCD motion clamping and Jolt's linear
- * cast motion quality, but with a ray from the centre in place of a shape cast.
+ * Continuous collision detection (CCD) by motion clamping, as in Bullet and in Jolt's linear cast motion quality.
  *
  * Speculative contacts cover only a body's predicted path. One that the solver deflects far from it could tunnel, so
  * its centre is cast along its displacement s, relative to each other body. For a relative path of length L that hits
@@ -27,112 +7,126 @@ import { Ccd } from './state.ts';
  *
  *   f = max(1 − c (L − t + thickness / max(c, 0.2)) / (n·s), 0).
  *
- * The least f applies. Velocity is unchanged, so the next step finds the contact. The segment since the last bounce is
- * cast first, then the straight line to wherever that leaves the body.
+ * The least f applies. Velocity is unchanged, so the next step finds the contact. The last leg is cast first, for which
+ * `sweep.ts` takes the whole shape, and then the straight line to wherever that leaves the body.
+ *
+ * A body that is held back could be run over by what pushes it. So it keeps as much of s, or more, as leaves it ahead of
+ * each body that is no lighter. A last cast, against static and kinematic bodies, overrules that.
  */
+import { d, std } from 'typegpu';
+import { displacementOf } from '../../core/bodies/displacement.ts';
+import { isAwake } from '../../core/bodies/filter.ts';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { isSolidAt, oneWayOf } from '../../core/bodies/one-way.ts';
+import { Flag, NONE } from '../../core/constants.ts';
+import { maxCounter } from '../../core/counters.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
+import { rotate } from '../../core/math/quaternion.ts';
+import { Core } from '../../core/state.ts';
+import { CCD_MIN_COSINE, MAX_CARRIED_SHARE, POINT_CLEARANCE } from '../../core/tolerances.ts';
+import { walkGridWith } from '../../queries/index-grid.ts';
+import { castAt } from '../../queries/rays.ts';
+import { Sweep, sweepOf } from '../../queries/sweep.ts';
+import { Stretch } from './constants.ts';
+import { blocks, clampTo, lastLegOf, Leg, needsCcd, thicknessOf } from './paths.ts';
+import { Ccd } from './state.ts';
 
-function thicknessOf(slot: number): number {
+function legOf(slot: number, stretch: number): Leg {
   'use gpu';
-  return std.max(smallest(Core.$.bodies[slot].size), POINT_CLEARANCE);
+  if (stretch < Stretch.whole) return lastLegOf(slot, stretch);
+  return Leg({ shift: displacementOf(slot), before: 0, turn: d.vec3f(), isBounce: 0 });
 }
 
-/** A body's whole displacement, or the part since its last bounce. w is the fraction of the step at which it starts. */
-function segmentOf(slot: number, isSinceBounce: number): d.v4f {
-  'use gpu';
-  if (isSinceBounce === 0) return d.vec4f(displacementOf(slot), 0);
-  const timeStep = Core.$.params.timeStep;
-  const rebound = Impacts.$.rebounds[slot];
-  const time = std.select(timeStep, rebound.time, rebound.round > 0);
-  return d.vec4f((Core.$.motions[slot].velocity + rebound.linear) * (timeStep - time), time / timeStep);
-}
-
-function needsCcd(slot: number): boolean {
-  'use gpu';
-  const body = Core.$.bodies[slot];
-  const displacement = displacementOf(body.owner);
-  // Contacts are linearised in rotation, so a thin body can rotate through what it touches even on its predicted path.
-  const isTouching = std.atomicLoad(Core.$.nodes[body.owner].colours) !== 0 && !isBall(body.flags);
-  const deviation = std.distance(displacement, Core.$.bodies[body.owner].predictedShift);
-  const uncovered = std.max(deviation, std.select(0, std.length(displacement), isTouching));
-  return collides(body.flags) && hasFlag(body.flags, Flag.dynamic) && uncovered > thicknessOf(slot) / 2;
-}
-
-/** One body or part: raises its owner's `clampShare`. Parts combine by an atomic maximum, so order does not matter. */
+/** One body or part: asks for the other kernels if it needs them. */
 export const findFastBodies = wideKernel((slot) => {
   'use gpu';
   if (isAwake(slot) && needsCcd(slot)) maxCounter(Ccd.counters.ccd, 1);
 });
 
-/** Bodies with joints may be joined to each other, and then may overlap. */
-function blocks(other: number, own: number): boolean {
-  'use gpu';
-  const flags = Core.$.bodies[Core.$.bodies[other].owner].flags & Core.$.bodies[Core.$.bodies[own].owner].flags;
-  const areJointed = hasFlag(flags, Flag.jointed);
-  return mayCollide(other, own) && !isSensor(other) && !isSensor(own) && !areJointed;
-}
-
-/** `before` is the share of the step before the sweep starts. */
+/** `before` is the share of the step before the sweep starts. `kept` and `pushed` are shares of the sweep. */
 const Path = d.struct({
   sweep: Sweep,
   before: d.f32,
   slot: d.u32,
-  thickness: d.f32,
-  keptFraction: d.f32,
   oneWay: d.vec3f,
+  isAgainstFixed: d.u32,
+  /** The most that any body allows. */
+  kept: d.f32,
+  /** The least that leaves it ahead of its pushers. */
+  pushed: d.f32,
 });
 
-/** Casts the centre in the other body's moving frame, and lowers the fraction of the segment that is kept. */
+/** Casts the centre in the other body's moving frame: first as it moves, and then as if it stood still. */
 const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
   'use gpu';
   const other = Core.$.bodies[slot];
+  if (!blocks(slot, path.$.slot) || (path.$.isAgainstFixed !== 0 && hasFlag(other.flags, Flag.dynamic))) return;
   const own = path.$.sweep.direction * path.$.sweep.limit;
   const otherShift = displacementOf(other.owner);
-  const relativeShift = own - otherShift * (1 - path.$.before);
-  const distance = std.length(relativeShift);
-  if (!blocks(slot, path.$.slot) || distance < POINT_CLEARANCE / 2) return;
-  const hit = castAt(slot, path.$.sweep.origin - otherShift * path.$.before, relativeShift / distance, distance, true);
-  const inward = std.neg(rotate(other.rotation, hit.normal));
-  const cosine = std.dot(inward, relativeShift) / distance;
-  if (hit.child === NONE || hit.sweep.limit === 0 || !isSolidAt(path.$.oneWay, inward)) return;
-  const excess = (distance - hit.sweep.limit + path.$.thickness / std.max(cosine, 0.2)) * cosine;
-  const approach = std.dot(inward, own);
-  if (approach > 0) path.$.keptFraction = std.min(path.$.keptFraction, std.max(1 - excess / approach, 0));
+  const thickness = thicknessOf(path.$.slot);
+  const isNoLighter =
+    Core.$.bodies[other.owner].inverseMass <= Core.$.bodies[Core.$.bodies[path.$.slot].owner].inverseMass;
+  for (let isStill = d.u32(0); isStill <= d.u32(isNoLighter && path.$.isAgainstFixed === 0); isStill++) {
+    const relativeShift = own * d.f32(1 - isStill) - otherShift * (1 - path.$.before);
+    const distance = std.length(relativeShift);
+    if (distance < POINT_CLEARANCE / 2) continue;
+    const origin = path.$.sweep.origin - otherShift * path.$.before;
+    const hit = castAt(slot, origin, relativeShift / distance, distance, true);
+    const inward = std.neg(rotate(other.rotation, hit.normal));
+    const cosine = std.dot(inward, relativeShift) / distance;
+    if (hit.child === NONE || hit.sweep.limit === 0 || !isSolidAt(path.$.oneWay, inward)) continue;
+    const depth = (distance - hit.sweep.limit) * cosine;
+    const clearance = (thickness * cosine) / std.max(cosine, CCD_MIN_COSINE);
+    const approach = std.dot(inward, own);
+    if (isStill === 0 && approach > 0) {
+      path.$.kept = std.min(path.$.kept, std.max(1 - (depth + clearance) / approach, 0));
+    } else if (isStill !== 0 && approach < 0) {
+      // It is carried further than the solver took it only if it would end half buried, and is heading away.
+      const needed = std.clamp(d.f32(1), (depth + clearance / 2) / -approach, (depth + clearance) / -approach);
+      const most = std.select(d.f32(1), d.f32(MAX_CARRIED_SHARE), -approach > CCD_MIN_COSINE * path.$.sweep.limit);
+      path.$.pushed = std.max(path.$.pushed, std.min(needed, most));
+    }
+  }
 });
 
-/** One body or part: raises the share of its owner's leg that must be forgone. */
-export const castFastBodies = kernel((slot, isSinceBounce) => {
+/** One body or part: raises its owner's `clampShare` and `pushedShare`. */
+export const castFastBodies = kernel((slot, stretch) => {
   'use gpu';
   if (!isAwake(slot) || !needsCcd(slot)) return;
   const body = Core.$.bodies[slot];
-  const segment = segmentOf(body.owner, isSinceBounce);
-  const distance = std.length(segment.xyz);
+  const leg = legOf(body.owner, stretch);
+  const distance = std.length(leg.shift);
   if (distance === 0) return;
-  const sweep = sweepOf(
-    body.position + (displacementOf(body.owner) - segment.xyz),
-    segment.xyz / distance,
-    d.vec3f(),
-    distance,
-  );
+  const origin = body.position + (displacementOf(body.owner) - leg.shift);
+  if (stretch < Stretch.whole && leg.isBounce === 0) return;
   const path = d.ref(
     Path({
-      sweep,
-      before: segment.w,
+      sweep: sweepOf(origin, leg.shift / distance, d.vec3f(), distance),
+      before: leg.before,
       slot,
-      thickness: thicknessOf(slot),
-      keptFraction: 1,
       oneWay: rotate(body.rotation, oneWayOf(slot)),
+      kept: 1,
+      isAgainstFixed: d.u32(stretch === Stretch.wholeAgainstFixed),
+      pushed: 0,
     }),
   );
   walkOthers(path);
-  if (path.$.keptFraction < 1)
-    std.atomicMax(Core.$.nodes[body.owner].clampShare, std.bitcast(d.f32, d.u32)(1 - path.$.keptFraction));
+  clampTo(body.owner, path.$.kept);
+  const pushed = path.$.pushed;
+  if (pushed > 0) std.atomicMax(Core.$.nodes[body.owner].pushedShare, std.bitcast(d.f32, d.u32)(pushed));
 });
 
-/** One body: removes the clamped fraction from its own displacement. */
-export const clampMotion = kernel((slot, isSinceBounce) => {
+/** One body: removes the clamped share of a leg from its own motion. */
+export const clampMotion = kernel((slot, stretch) => {
   'use gpu';
-  const clampShare = std.bitcast(d.u32, d.f32)(std.atomicLoad(Core.$.nodes[slot].clampShare));
-  if (clampShare === 0) return;
-  Core.$.motions[slot].shift -= segmentOf(slot, isSinceBounce).xyz * clampShare;
-  std.atomicStore(Core.$.nodes[slot].clampShare, 0);
+  const node = Core.$.nodes[slot];
+  const clampShare = std.bitcast(d.u32, d.f32)(std.atomicLoad(node.clampShare));
+  const pushedShare = std.bitcast(d.u32, d.f32)(std.atomicLoad(node.pushedShare));
+  if (clampShare + pushedShare === 0) return;
+  const leg = legOf(slot, stretch);
+  const lost = std.min(clampShare, 1 - pushedShare);
+  Core.$.motions[slot].shift -= leg.shift * lost;
+  Core.$.motions[slot].turn -= leg.turn * std.max(lost, 0);
+  std.atomicStore(node.clampShare, 0);
+  std.atomicStore(node.pushedShare, 0);
 });

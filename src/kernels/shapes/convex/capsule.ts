@@ -45,6 +45,7 @@ function tangent(shape: Convex, point: d.v3f): d.v4f {
 /** `size` is its radius, the half height of its segment along y, and its radius. */
 export const capsule: SolidDefinition = {
   family: 'mixed',
+  isRound: true,
   isRounded: true,
   fillsSize: true,
   support,

@@ -75,6 +75,7 @@ function tangent(shape: Convex, point: d.v3f): d.v4f {
 /** `size` is its radius, its half height along y, and its radius. */
 export const cylinder: SolidDefinition = {
   family: 'mixed',
+  isRound: true,
   isRounded: false,
   fillsSize: true,
   support,

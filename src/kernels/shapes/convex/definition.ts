@@ -54,6 +54,8 @@ export interface ConvexDefinition {
   readonly family: 'ball' | 'smooth' | 'mixed' | 'polytope';
   /** Whether it is a core with a convex radius of `size.x` all round, as a capsule is a segment. */
   readonly isRounded: boolean;
+  /** Whether it is a solid of revolution about its y axis. */
+  readonly isRound?: boolean;
   /** Whether it is a core with the convex radius that `storedRounding` gives. */
   readonly storesRounding?: boolean;
   /** The core's support point: its furthest along a direction of any length. */

@@ -99,6 +99,7 @@ function tangent(shape: Convex, point: d.v3f): d.v4f {
 /** `size` is that of a cylinder around it. */
 export const revolved: SolidDefinition = {
   family: 'mixed',
+  isRound: true,
   isRounded: false,
   storesRounding: true,
   fillsSize: false,
