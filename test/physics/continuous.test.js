@@ -81,16 +81,16 @@ async function cubesLeftBehind(world, pusher, gap, speed, start) {
 }
 
 /** Each lands short of a kerb at x = 0, and would skid over it within the same step. */
-async function expectKerbToStop(world, shape, kerb, count) {
+async function expectKerbToStop(world, shape, kerb, count, x = 0) {
   const random = seededRandom(3);
-  world.addBody({ ...FLOOR, friction: 0 });
-  world.addBody({ type: 'static', shape: kerb, position: [0, 0.025, 0], friction: 0 });
+  world.addBody({ ...FLOOR, position: [x, -1, 0], friction: 0 });
+  world.addBody({ type: 'static', shape: kerb, position: [x, 0.025, 0], friction: 0 });
   const ids = range(count).map((at) => {
     const [landing, fall] = [-0.2 - 0.2 * random(), 0.02 + 0.2 * random()];
     return world.addBody({
       shape,
       friction: 0,
-      position: [landing - fall, 0.1 + fall, at - 20],
+      position: [x + landing - fall, 0.1 + fall, at - 20],
       velocity: [30, -30, 0],
     });
   });
@@ -181,6 +181,10 @@ test.each(
 )('a %s that lands and skids meets a kerb, solid or a mesh', async (_, shape) => {
   for (const kerb of [box(0.02, 0.025, 30), boxMesh([0.02, 0.025, 30])])
     await expectKerbToStop(await makeWorldOn('cpu'), shape, kerb, 20);
+});
+
+test('and does so 500 km from the origin', async () => {
+  await expectKerbToStop(await makeWorldOn('cpu'), box(0.1), box(0.02, 0.025, 30), 20, 5e5);
 });
 
 test('a box that lands and skids goes as far over tiles as over one slab', async () => {

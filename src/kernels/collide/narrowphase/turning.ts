@@ -27,7 +27,9 @@ export type Turning = d.Infer<typeof Turning>;
 function bendOf(slot: number, lever: d.v3f, reach: number): number {
   'use gpu';
   const body = Core.$.bodies[slot];
-  return squared(Core.$.motions[slot].spin) * (std.length(lever) + std.min(swingRadius(body.flags, body.radius), reach));
+  return (
+    squared(Core.$.motions[slot].spin) * (std.length(lever) + std.min(swingRadius(body.flags, body.radius), reach))
+  );
 }
 
 export function turningOf(index: number, input: CollisionInput, velocities: Velocities): Turning {

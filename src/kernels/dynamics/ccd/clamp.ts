@@ -17,11 +17,13 @@ import { d, std } from 'typegpu';
 import { displacementOf } from '../../core/bodies/displacement.ts';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { between, locationOf, moved } from '../../core/bodies/locations.ts';
 import { isSolidAt, oneWayOf } from '../../core/bodies/one-way.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
+import { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { CCD_MIN_COSINE, MAX_CARRIED_SHARE, POINT_CLEARANCE } from '../../core/tolerances.ts';
 import { walkGridWith } from '../../queries/index-grid.ts';
@@ -46,6 +48,7 @@ export const findFastBodies = wideKernel((slot) => {
 /** `before` is the share of the step before the sweep starts. `kept` and `pushed` are shares of the sweep. */
 const Path = d.struct({
   sweep: Sweep,
+  start: Location,
   before: d.f32,
   slot: d.u32,
   oneWay: d.vec3f,
@@ -70,7 +73,7 @@ const walkOthers = walkGridWith<d.Infer<typeof Path>>((path, slot) => {
     const relativeShift = own * d.f32(1 - isStill) - otherShift * (1 - path.$.before);
     const distance = std.length(relativeShift);
     if (distance < POINT_CLEARANCE / 2) continue;
-    const origin = path.$.sweep.origin - otherShift * path.$.before;
+    const origin = between(locationOf(slot), path.$.start) - otherShift * path.$.before;
     const hit = castAt(slot, origin, relativeShift / distance, distance, true);
     const inward = std.neg(rotate(other.rotation, hit.normal));
     const cosine = std.dot(inward, relativeShift) / distance;
@@ -97,11 +100,12 @@ export const castFastBodies = kernel((slot, stretch) => {
   const leg = legOf(body.owner, stretch);
   const distance = std.length(leg.shift);
   if (distance === 0) return;
-  const origin = body.position + (displacementOf(body.owner) - leg.shift);
   if (stretch < Stretch.whole && leg.isBounce === 0) return;
+  const start = moved(locationOf(slot), displacementOf(body.owner) - leg.shift);
   const path = d.ref(
     Path({
-      sweep: sweepOf(origin, leg.shift / distance, d.vec3f(), distance),
+      sweep: sweepOf(start.position, leg.shift / distance, d.vec3f(), distance),
+      start,
       before: leg.before,
       slot,
       oneWay: rotate(body.rotation, oneWayOf(slot)),

@@ -24,7 +24,7 @@ function isFar(slot: number, distance: number): boolean {
 
 function deviationOf(owner: number): number {
   'use gpu';
-  return std.distance(displacementOf(owner), Core.$.bodies[owner].predictedShift);
+  return std.distance(displacementOf(owner), Core.$.nodes[owner].predictedShift);
 }
 
 export function isDeflected(slot: number): boolean {
@@ -40,7 +40,7 @@ export function needsCcd(slot: number): boolean {
   const touching = std.select(0, std.length(displacementOf(body.owner)), isTouching);
   // One that is struck at the end of the step has hardly moved, but what struck it may have.
   const stride = Core.$.motions[body.owner].velocity * Core.$.params.timeStep;
-  const struck = std.length(stride) - std.length(Core.$.bodies[body.owner].predictedShift);
+  const struck = std.length(stride) - std.length(Core.$.nodes[body.owner].predictedShift);
   return isFar(slot, std.max(std.max(deviationOf(body.owner), touching), struck));
 }
 
@@ -66,7 +66,7 @@ export function lastLegOf(slot: number, hasRebounds: number): Leg {
   const motion = Core.$.motions[slot];
   let shift = motion.velocity * timeStep;
   let turn = motion.spin * timeStep;
-  const change = Core.$.bodies[slot].predictedShift - shift;
+  const change = Core.$.nodes[slot].predictedShift - shift;
   let before = std.saturate(std.dot(displacementOf(slot) - shift, change) / std.max(squared(change), TINY));
   const isBounce = hasRebounds !== 0 && Impacts.$.rebounds[slot].round > 0;
   if (isBounce) {

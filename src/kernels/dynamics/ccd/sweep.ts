@@ -12,6 +12,7 @@ import { timeToClose } from '../../collide/narrowphase/turning.ts';
 import { displacementOf } from '../../core/bodies/displacement.ts';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag, kindOf, marginFor } from '../../core/bodies/flags.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { isOneWay } from '../../core/bodies/one-way.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -31,7 +32,8 @@ const MAX_ADVANCES = 32;
 
 /**
  * A shape's motion over a leg, in some frame: it starts with `rotation`, at `lever` from `pivot`, and turns about that
- * while it shifts. `sweep` bounds it, and `kept` is the share of the leg that is clear so far.
+ * while it shifts. `sweep` bounds it, and `kept` is the share of the leg that is clear so far. In the world,
+ * `pivot` is given from where its body began the step.
  */
 const Course = d.struct({
   sweep: Sweep,
@@ -109,8 +111,9 @@ const sweepOthers = walkGridWith<Course>((course, slot) => {
   if (hasFlag(other.flags, Flag.dynamic) || kind === Kind.plane || isOneWay(slot) || !blocks(slot, course.$.slot))
     return;
   const otherShift = displacementOf(other.owner);
+  const owner = Core.$.bodies[course.$.slot].owner;
   const seen = Course(course.$);
-  seen.pivot = unrotate(other.rotation, course.$.pivot - other.position - otherShift * course.$.before);
+  seen.pivot = unrotate(other.rotation, offsetBetween(slot, owner) + course.$.pivot - otherShift * course.$.before);
   seen.lever = unrotate(other.rotation, course.$.lever);
   seen.rotation = compose(conjugate(other.rotation), course.$.rotation);
   seen.shift = unrotate(other.rotation, course.$.shift - otherShift * (1 - course.$.before));
@@ -132,7 +135,7 @@ export const sweepFastBodies = kernel((slot, hasRebounds) => {
   const turned = rotationBy(motion.turn + motion.spin * Core.$.params.substep - leg.turn);
   const start = Course();
   start.slot = slot;
-  start.pivot = Core.$.bodies[body.owner].position + (displacementOf(body.owner) - leg.shift);
+  start.pivot = displacementOf(body.owner) - leg.shift;
   start.lever = rotate(turned, leverOf(slot));
   start.rotation = compose(turned, body.rotation);
   start.shift = d.vec3f(leg.shift);
@@ -140,6 +143,7 @@ export const sweepFastBodies = kernel((slot, hasRebounds) => {
   start.before = leg.before;
   start.kept = 1;
   const course = d.ref(withSweep(start));
+  course.$.sweep.origin += Core.$.bodies[body.owner].position;
   sweepOthers(course);
   clampTo(body.owner, course.$.kept);
 });
