@@ -28,6 +28,24 @@ function program(scalar, body, declarations = '') {
 const each = (...expressions) => expressions.map((expression, at) => `(*out)[${at}] = ${expression};`).join('\n');
 
 const FLOAT_PROGRAMS = {
+  'a divergent loop that changes more variables than fit in registers': [
+    `var m = mat4x4f(a, b, c, a); var n = mat4x4f(c, a, b, b); var v = c;
+    for (var k = 0u; k < i % 4; k++) {
+      if (v.x > 0) { m += n; v = -v; continue; }
+      n -= m; v = v.yzwx;
+    }
+    ${each('m[0]', 'm[3]', 'n[1]', 'n[2]', 'v')}`,
+  ],
+  'branches on variables that a loop does and does not change': [
+    `var same = 2u; var changed = 2u; var x = a;
+    for (var k = 0u; k < 3; k++) { x = picked(same, x, b) + picked(changed, x, c); changed = k; }
+    ${each('x')}`,
+    `fn picked(kind: u32, x: vec4f, y: vec4f) -> vec4f {
+      if (((1u << kind) & 3u) != 0) { return x + y; }
+      if (kind == 2) { return x - y; }
+      return y;
+    }`,
+  ],
   'constructors that infer their type': [
     each(
       'vec4(a.x, 1, b.yz)',
