@@ -97,6 +97,8 @@ export const Node = d.struct({
   bids: d.arrayOf(atomicU32, 4),
   /** Motion clamping: the fraction of a path segment to remove so that it does not tunnel, as a float's bits. */
   clampShare: atomicU32,
+  /** The fraction that it must keep all the same, to stay ahead of what pushes it. */
+  pushedShare: atomicU32,
   /** While a new stack is weighed: its supports and its burden, as gathered in this round and as of the last. */
   gathered: d.arrayOf(atomicU32, 2),
   supports: d.u32,
