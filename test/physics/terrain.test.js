@@ -66,6 +66,17 @@ onBothBackends('setHeights', (make) => {
       expectNear(await heightsOf(world, stack), levels((level = height)), 0.01);
     }
   });
+
+  test('lifts particles, which then rest on the new ground', async () => {
+    const world = await make();
+    const ground = world.addBody({ type: 'static', shape: flat() });
+    const grains = world.addParticles({ count: 2, positions: [1.3, 0.01, 2, 9, 0.01, 0] });
+    world.step(5);
+    world.setHeights(ground, plateau(2));
+    world.step(5);
+    const heights = (await particlesOf(world, grains)).map(({ position }) => position[1]);
+    expectNear(heights, [2, 0], 0.005);
+  });
 });
 
 test('an edited field answers rays, and reads back, as one that was made with those heights', async () => {
