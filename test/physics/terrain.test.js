@@ -140,6 +140,14 @@ test('whatever the shape, the edit and the way up, a body is lifted just clear a
   }
 });
 
+test('a thin plate that stands stuck in the ground keeps its centre above it when that becomes a slope', async () => {
+  const { world, ground } = await onFlat({}, { gravity: [0, 0, 0] });
+  const id = world.addBody({ shape: box(0.02, 1, 0.1), position: [0.5, 0.1, 0.5] });
+  world.setHeights(ground, { ...plateau(0), heights: range(81).map((at) => 9 + 2 * (at % 9)) });
+  expectNear(await heightsOf(world, [id]), [18], 0.01);
+  expect((await heightsOf(world, [id]))[0]).toBeGreaterThan(await groundAt(world, 0.5, 0.5));
+});
+
 test('ground that rises in every step carries a pile, a point, a character and particles', async () => {
   const { world, ground } = await onFlat();
   const pile = range(8).map((at) => world.addBody({ shape: box(0.3), position: [at % 2, 0.3 + 0.6 * (at >> 1), 0] }));

@@ -21,7 +21,7 @@ import { CAST_MISS_COSINE, POINT_CLEARANCE, SLOP } from '../../core/tolerances.t
 import { roundingOf, worldExtents } from '../../shapes/convex.ts';
 import { collides, isScenery } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { heightAbove, triangleUnder, walkHeightsWith } from '../../shapes/storage/heightfields.ts';
+import { heightAbove, isInHole, triangleUnder, walkHeightsWith } from '../../shapes/storage/heightfields.ts';
 import { boundsOfTriangle, Triangle } from '../../shapes/storage/triangles.ts';
 import { EditPhase } from './constants.ts';
 import { inField, isOverEdit, isSolidFrom } from './field.ts';
@@ -119,8 +119,9 @@ export const measureDepths = kernel((slot, phase) => {
   if (input.a.kind === Kind.point) input.a.size = d.vec3f(POINT_CLEARANCE);
   input.b.kind = Kind.triangle;
   input.b.size = d.vec3f(body.radius);
-  if (phase === EditPhase.before)
-    shove.side = side(heightAbove(edit.data, triangleUnder(edit.data, offset), offset) + SLOP);
+  const under = triangleUnder(edit.data, offset);
+  const height = heightAbove(edit.data, under, offset);
+  if (phase === EditPhase.before) shove.side = side(height + SLOP);
   const extents = worldExtents(body.flags, input.a.size, input.turn);
   const bounds = Box({ min: offset - extents, max: offset + extents });
   const allowed = std.select(shove.depth, -1, phase === EditPhase.before);
@@ -130,12 +131,16 @@ export const measureDepths = kernel((slot, phase) => {
   const low = std.clamp(bounds.min.xz - d.vec2f(near), edit.low, edit.high);
   const high = std.clamp(bounds.max.xz + d.vec2f(near), edit.low, edit.high);
   walk(search, edit.data, Box({ min: d.vec3f(low.x, 0, low.y), max: d.vec3f(high.x, 0, high.y) }));
-  const depth = std.max(search.$.depth, 0);
+  let depth = std.max(search.$.depth, 0);
   if (phase === EditPhase.before) {
     shove.depth = depth;
+    shove.clearance = std.min(shove.side * height, POINT_CLEARANCE);
     shove.wasNear = search.$.isNear;
     return;
   }
+  // A thin body may have been in the surface by more than its own thickness. Its centre still keeps its side.
+  if (isOverEdit(offset.xz, offset.xz) && !isInHole(edit.data, under))
+    depth = std.max(depth, shove.clearance - shove.side * height);
   const isStopped = isStoppedByField(slot) && isSolidFrom(shove.side);
   if ((search.$.isNear | shove.wasNear) !== 0 && (isStopped || mayCollide(slot, edit.slot)))
     std.atomicStore(Terrain.$.shoves[body.owner].isNear, 1);

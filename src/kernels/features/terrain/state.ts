@@ -19,9 +19,13 @@ const HeightEdit = d.struct({
 
 /** What an edit does to a slot. */
 const Shove = d.struct({
-  /** Before the edit: 1 above the surface or -1 below, how far it had sunk in, and 1 if it was near. */
+  /**
+   * Before the edit: 1 above the surface or -1 below, how far it had sunk in, how far at least its centre was clear, and 1
+   * if it was near.
+   */
   side: d.f32,
   depth: d.f32,
+  clearance: d.f32,
   wasNear: d.u32,
   /** Of a body: the bits of how far it must move along the field's y and against it, and 1 if it is near the edit. */
   distances: d.arrayOf(atomicU32, 2),
