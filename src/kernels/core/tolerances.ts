@@ -49,6 +49,8 @@ export const TUMBLING_ANGLE = 0.25;
 
 /** Radians of spin in a step, about a round shape's own axis, beyond which its rim's points would seem to close. */
 export const IDLE_SPIN_ANGLE = 0.2;
+/** Such a shape's closest point is moved round its rim by at most this share of the radius. */
+export const IDLE_SPIN_SHIFT = 0.2;
 
 /** Two points touch within 1 cm. */
 export const POINT_RADIUS = 10 * SLOP;

@@ -19,7 +19,7 @@ import { marginOf, solvedVelocitiesOf, sweepOf, Velocities, velocitiesOf } from 
 import { Pairs } from '../pairs/state.ts';
 import { ContactPoints, isPoint, NO_POINT } from '../reduce/points.ts';
 import { CollisionInput } from './input.ts';
-import { closingBound, idleSpinsOf, swingOf, timeToClose, turningOf } from './turning.ts';
+import { closingBound, idleSpinsOf, ontoIdleAxes, swingOf, timeToClose, turningOf } from './turning.ts';
 
 export const MAX_ADVANCES = 6;
 const MAX_TURNING_ADVANCES = 48;
@@ -97,6 +97,8 @@ export function advanceWith({
         timeToImpact = timeToClose(result.gap + OVERSHOOT_SHARE * margin, speed, turning.acceleration);
         timeToImpact = std.min(timeToImpact, timeStep - time);
       } else {
+        // A top turns about its momentum and not its spin, so its pose later in the step would be guessed wrong.
+        if (turning.isFast !== 0 && gap <= SLOP) break;
         for (const k of tgpu.unroll(std.range(pointsFound))) {
           const point = rotate(turnB, result.points[k].xyz);
           const speed = closingSpeed(velocities, rotate(turnB, result.normal), arm, point + swingA);
@@ -132,7 +134,8 @@ export function advanceWith({
       result.normal = rotate(turnB, result.normal);
       count = 0;
       for (const k of tgpu.unroll(std.range(maxPoints))) {
-        const point = rotate(turnB, result.points[k].xyz) + swingA;
+        let point = rotate(turnB, result.points[k].xyz) + swingA;
+        if (usesGjk && k === 0) point = ontoIdleAxes(index, idle, result.normal, arm, point);
         const separation = result.points[k].w;
         const speed = closingSpeed(velocities, result.normal, arm, point);
         let before = std.max(separation + speed * time, std.min(separation, gap));

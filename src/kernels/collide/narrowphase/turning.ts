@@ -12,7 +12,7 @@ import { kindOf } from '../../core/bodies/flags.ts';
 import { squared } from '../../core/math/vector.ts';
 import { compose, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
-import { IDLE_SPIN_ANGLE, MIN_CLOSING_SPEED } from '../../core/tolerances.ts';
+import { IDLE_SPIN_ANGLE, IDLE_SPIN_SHIFT, MIN_CLOSING_SPEED } from '../../core/tolerances.ts';
 import { isRound, swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { leverOf, marginOf, tumbleOf, Velocities } from '../pairs/motion.ts';
@@ -20,7 +20,7 @@ import { Pairs } from '../pairs/state.ts';
 import type { CollisionInput } from './input.ts';
 
 /** Along B's axes at the start of the step. `acceleration` is 0 for a pair whose paths are nearly straight. */
-export const Turning = d.struct({ leverA: d.vec3f, acceleration: d.f32, leverB: d.vec3f });
+export const Turning = d.struct({ leverA: d.vec3f, acceleration: d.f32, leverB: d.vec3f, isFast: d.u32 });
 export type Turning = d.Infer<typeof Turning>;
 
 /** The greatest centripetal acceleration of a shape's points, but for those further than `reach` from its centre. */
@@ -44,6 +44,7 @@ export function turningOf(index: number, input: CollisionInput, velocities: Velo
   const reach = std.length(input.offset) + a.radius;
   const turning = Turning();
   if (std.max(bendOf(pair.a, leverA, a.radius), bendOf(pair.b, leverB, reach)) <= least) return turning;
+  turning.isFast = 1;
   turning.leverA = unrotate(b.rotation, leverA);
   turning.leverB = unrotate(b.rotation, leverB);
   const rateA = std.length(velocities.spinA);
@@ -112,4 +113,16 @@ export function idleSpinsOf(index: number, input: CollisionInput, turnB: d.v4f, 
     spinA: idleSpinOf(pair.a, velocities.spinA, compose(turnB, input.turn)),
     spinB: idleSpinOf(pair.b, velocities.spinB, turnB),
   });
+}
+
+/**
+ * A round shape's normals all meet its axis. A closest point that is found a little way round its rim does not, and its
+ * spin would seem to close the gap. This moves the point, given from A's centre, until the spin does not.
+ */
+export function ontoIdleAxes(index: number, idle: Velocities, normal: d.v3f, arm: d.v3f, point: d.v3f): d.v3f {
+  'use gpu';
+  const across = std.cross(normal, idle.spinA - idle.spinB);
+  const speed = std.dot(normal, std.cross(idle.spinA, point) - std.cross(idle.spinB, arm + point));
+  const most = IDLE_SPIN_SHIFT * Core.$.bodies[Pairs.$.pairs[index].a].radius * std.length(across);
+  return point - across * std.select(0, speed / std.max(std.dot(across, across), MIN_CLOSING_SPEED), std.abs(speed) < most);
 }
