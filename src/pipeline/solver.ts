@@ -66,6 +66,7 @@ export function substepCommands(joints: JointStages): Command[] {
   const middle = later(Substep.middle);
   return [
     ...joints.prepare,
+    run('findGyroscopes', ACTIVE_BODIES),
     run('integrateVelocities', ACTIVE_BODIES),
     ...joints.warm,
     ...sweep('warm'),

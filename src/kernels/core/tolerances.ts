@@ -83,16 +83,21 @@ export const GYROSCOPE_ASYMMETRY = 0.05;
 export const MIN_GYROSCOPE_TWIST = 0.03;
 export const MAX_GYROSCOPE_SWING = 0.3;
 export const GYROSCOPE_SWING_SHARE = 0.25;
+/** It rolls on its tip, and not on its rim, if the sine between that axis and the lever arm is under this. */
+export const MAX_TIP_SINE = 0.5;
+/** Below this between its axis and a contact's normal, it is upright, and no side of it is the lowest. */
+export const UPRIGHT_SINE_SQUARED = 1e-4;
 
 /** The largest splitting angle, in radians, of one slice of the free-rotation integrator. */
 export const MAX_SPLITTING_ANGLE = 0.02;
 
 /**
  * A cluster's trigger is the residual at which the direct solver takes it: this many m/s for each unit of its cost, plus
- * what its bodies' rims gain by spin in this many seconds, over its mass ratio. One whose trigger is above the range is not listed.
+ * what its bodies' rims gain by spin in this many seconds, up to a limit, over its mass ratio. One whose trigger is above the range is not listed.
  */
 export const TRIGGER_SPEED = 0.005;
 export const TUMBLING_TIME = 2;
+export const MAX_TUMBLING_SPEED = 16;
 export const MIN_TRIGGER_SPEED = 0.001;
 export const MAX_TRIGGER_SPEED = 5;
 

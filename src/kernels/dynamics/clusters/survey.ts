@@ -5,7 +5,7 @@ import { addToCounter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { MAX_TRIGGER_SPEED, MIN_TRIGGER_SPEED, TRIGGER_SPEED, TUMBLING_TIME } from '../../core/tolerances.ts';
+import { MAX_TRIGGER_SPEED, MAX_TUMBLING_SPEED, MIN_TRIGGER_SPEED, TRIGGER_SPEED, TUMBLING_TIME } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { drivenMotionOf } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
@@ -83,7 +83,7 @@ function triggerFor(survey: Survey): number {
   'use gpu';
   const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
   const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
-  let tumbling = TUMBLING_TIME * survey.spinning * d.f32(survey.bodies);
+  let tumbling = std.min(TUMBLING_TIME * survey.spinning * d.f32(survey.bodies), MAX_TUMBLING_SPEED);
   if (survey.pressing > 0) tumbling = std.min(tumbling, survey.pressing / 2);
   const speed = TRIGGER_SPEED * cost + tumbling;
   return std.max((speed * survey.heaviest) / std.max(survey.lightest, TINY), MIN_TRIGGER_SPEED);

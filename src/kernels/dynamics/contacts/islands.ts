@@ -11,6 +11,7 @@ import { PARTED_GAP } from '../../core/tolerances.ts';
 import { IslandFlag, isMoving, link } from '../islands/islands.ts';
 import { Islands } from '../islands/state.ts';
 import { isAsleep, wakeEither } from '../islands/wake.ts';
+import { leastSeparationOf } from './plane.ts';
 import { separationsOf } from './prepare.ts';
 import { Contacts } from './state.ts';
 import { CONVEYED } from './velocities.ts';
@@ -24,14 +25,12 @@ import { CONVEYED } from './velocities.ts';
 export const linkContacts = kernel((index) => {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  let gap = contact.separation;
-  if (contact.points > 1) gap = smallestOfFour(Contacts.$.patches[index].separations);
   const isLink = std.min(contact.inverseMassA, contact.inverseMassB) > 0;
   if (isLink) {
     std.atomicStore(Islands.$.sleepStates[contact.a].hasNeighbour, 1);
     std.atomicStore(Islands.$.sleepStates[contact.b].hasNeighbour, 1);
   }
-  const isApart = gap > PARTED_GAP && contact.impulse + contact.impactImpulse === 0;
+  const isApart = leastSeparationOf(index) > PARTED_GAP && contact.impulse + contact.impactImpulse === 0;
   if (isLink && isApart && (isMoving(contact.a) || isMoving(contact.b))) return;
   // On one point or on a line, a body can roll for ever.
   const brakes = contact.friction > 0 && (contact.points > 2 || contact.rolling > 0);

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
-import { total } from '../../core/math/vector.ts';
+import { smallestOfFour, total } from '../../core/math/vector.ts';
 import { Contacts } from './state.ts';
 import { CONVEYED } from './velocities.ts';
 
@@ -34,6 +34,14 @@ export function normalField(index: number, motion: SpatialVector): d.v3f {
 export function atPoints(index: number, field: d.v3f): d.v4f {
   'use gpu';
   return d.vec4f(field.x) + Contacts.$.patches[index].u * field.y + Contacts.$.patches[index].v * field.z;
+}
+
+/** Of a contact's nearest point, at the start of the step. */
+export function leastSeparationOf(index: number): number {
+  'use gpu';
+  let separation = Contacts.$.contacts[index].separation;
+  if (Contacts.$.contacts[index].points > 1) separation = smallestOfFour(Contacts.$.patches[index].separations);
+  return separation;
 }
 
 /** The force and moments of impulses at the points. */

@@ -24,7 +24,7 @@ import {
 import { hashOfPair } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { combine } from './combine.ts';
-import { frictionImpulseOf } from './plane.ts';
+import { frictionImpulseOf, leastSeparationOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
@@ -274,12 +274,10 @@ function isCrushing(at: number): boolean {
   const contact = Contacts.$.contacts[at];
   if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) return false;
   const isFirst = contact.inverseMassA === 0;
-  let gap = contact.separation;
-  if (contact.points > 1) gap = smallestOfFour(Contacts.$.patches[at].separations);
   const radius = Core.$.bodies[std.select(contact.a, contact.b, isFirst)].radius;
   return (
     hasFlag(Core.$.bodies[std.select(contact.b, contact.a, isFirst)].flags, Flag.kinematic) &&
-    gap < -CRUSH_SHARE * radius - DEEP_OVERLAP
+    leastSeparationOf(at) < -CRUSH_SHARE * radius - DEEP_OVERLAP
   );
 }
 

@@ -1,16 +1,19 @@
 import { d, std } from 'typegpu';
-import { hasFlag } from '../../core/bodies/flags.ts';
-import { Flag, Trait } from '../../core/constants.ts';
+import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
+import { Flag, NONE, Trait } from '../../core/constants.ts';
 import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { largest, largestAxis, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { GYROSCOPE_ASYMMETRY, GYROSCOPE_SWING_SHARE, MAX_GYROSCOPE_SWING, MIN_GYROSCOPE_TWIST } from '../../core/tolerances.ts';
-import { isFree } from '../graph/colouring.ts';
+import { GYROSCOPE_ASYMMETRY, GYROSCOPE_SWING_SHARE, MAX_GYROSCOPE_SWING, MAX_TIP_SINE, UPRIGHT_SINE_SQUARED } from '../../core/tolerances.ts';
+import { endAfter, firstEndOf } from '../clusters/graph.ts';
+import { leastSeparationOf, slipOf } from '../contacts/plane.ts';
+import { Contacts } from '../contacts/state.ts';
+import { relative, velocitiesOf } from '../contacts/velocities.ts';
 import { RotationState } from './free-rotation.ts';
 
 /*
- * Tops, wheels and coins. A step holds lever arms and inertias fixed. For a body that spins fast about an axis of symmetry
+ * Tops. A step holds lever arms and inertias fixed. For a body that spins fast about an axis of symmetry
  * that is exact in Résal's frame, which swings with the axis but does not twist about it. There, with axis a, twist rate s
  * and the rest w of the angular velocity, Euler's equations are
  *
@@ -21,25 +24,97 @@ import { RotationState } from './free-rotation.ts';
  * and w at its end is (1 + T) of it.
  */
 
-/** A body's axis of symmetry and I₃ / I₁, or zero if it is to be integrated as any other body. */
+/** The principal axis whose moment is the odd one out, along the body's own axes. */
+function ownAxisOf(slot: number): d.v3f {
+  'use gpu';
+  const inverseInertia = Core.$.bodies[slot].inverseInertia;
+  return largestAxis(std.abs(inverseInertia - d.vec3f(middleOf(inverseInertia))));
+}
+
+function armAt(end: number): d.v3f {
+  'use gpu';
+  return std.select(Contacts.$.contacts[end >>> 1].armA, Contacts.$.contacts[end >>> 1].armB, (end & 1) !== 0);
+}
+
+/**
+ * Whether a body touches something, and does not roll on its rim. Rolling ties its spin to its velocity, which does not
+ * turn with Résal's frame.
+ */
+function spinsInPlace(slot: number, axis: d.v3f, twist: number): boolean {
+  'use gpu';
+  const margin = marginFor(Core.$.bodies[slot].radius);
+  let touches = false;
+  for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+    const index = end >>> 1;
+    if (leastSeparationOf(index) > margin) continue;
+    const rim = std.length(std.cross(axis, armAt(end)));
+    const slip = std.length(slipOf(index, relative(index, velocitiesOf(index))));
+    const rolls = Contacts.$.contacts[index].friction > 0 && 2 * slip < std.abs(twist) * rim;
+    if (rolls && rim > MAX_TIP_SINE * std.length(armAt(end))) return false;
+    touches = true;
+  }
+  return touches;
+}
+
+/** A top's axis and I₃ / I₁, or zero for any other body. */
 export function gyroscopeOf(slot: number): d.v4f {
   'use gpu';
   const body = Core.$.bodies[slot];
   const spin = Core.$.motions[slot].spin;
   const middle = middleOf(body.inverseInertia);
-  const excess = std.abs(body.inverseInertia - d.vec3f(middle));
-  const own = largestAxis(excess);
-  const axis = rotate(body.rotation, own);
+  const axis = rotate(body.rotation, ownAxisOf(slot));
   const twist = std.dot(spin, axis);
   const most = std.min(GYROSCOPE_SWING_SHARE * std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
-  const isSymmetric =
-    middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
-  const isSteady =
-    std.abs(twist) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST && squared(spin - axis * twist) < most * most;
-  // Joints follow their bodies' turning themselves, and a body that touches nothing is integrated exactly.
+  const excess = std.abs(body.inverseInertia - d.vec3f(middle));
+  const isSymmetric = middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
+  if (!isSymmetric || squared(spin - axis * twist) >= most * most || smallest(body.inverseInertia) === 0) return d.vec4f();
+  // Joints follow their bodies' turning themselves.
   const isHeld = hasFlag(body.flags, Flag.jointed) || hasFlag(body.traits, Trait.rotationLocks);
-  if (!isSymmetric || !isSteady || isHeld || smallest(body.inverseInertia) === 0 || isFree(slot)) return d.vec4f();
-  return d.vec4f(axis, middle / std.dot(body.inverseInertia, own));
+  if (isHeld || !spinsInPlace(slot, axis, twist)) return d.vec4f();
+  return d.vec4f(axis, middle / std.dot(body.inverseInertia, ownAxisOf(slot)));
+}
+
+/**
+ * Turns a top's axis, inertia and lever arms on by the swing of half a step, which makes the frame's lag second order. It
+ * writes only its own ends of its contacts.
+ */
+export function leadGyroscope(slot: number, gyroscope: d.v4f): d.v4f {
+  'use gpu';
+  const motion = Core.$.motions[slot];
+  let torque = d.vec3f();
+  for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+    const contact = Contacts.$.contacts[end >>> 1];
+    torque += std.cross(armAt(end), contact.normal) * (contact.impulse * (2 * d.f32(end & 1) - 1));
+  }
+  const twist = std.dot(motion.spin, gyroscope.xyz);
+  const nutation = gyroscope.w * twist * (Core.$.params.timeStep / 2);
+  const kick = std.cross(gyroscope.xyz, torque) * (middleOf(Core.$.bodies[slot].inverseInertia) / substepLength());
+  const swing = motion.spin - gyroscope.xyz * twist + kick * (nutation * (Core.$.params.timeStep / 2));
+  const lead = rotationBy(swing * (Core.$.params.timeStep / 2 / (1 + nutation * nutation)));
+  const before = gyroscope.xyz;
+  const axis = rotate(lead, before);
+  const inverseInertia = Core.$.bodies[slot].inverseInertia;
+  const excess = std.dot(inverseInertia, ownAxisOf(slot)) - middleOf(inverseInertia);
+  const diagonal = (axis * axis - before * before) * excess;
+  const offDiagonal = (axis.yzx * axis.zxy - before.yzx * before.zxy) * excess;
+  for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+    const contact = Contacts.$.contacts[end >>> 1];
+    // A round body's contact moves round it, so that the normal still gives no torque about the axis.
+    const across = std.cross(contact.normal, axis);
+    const turned = rotate(lead, armAt(end));
+    const error = std.dot(turned, across) - std.dot(armAt(end), std.cross(contact.normal, before));
+    const arm = turned - across * (error / (squared(across) + UPRIGHT_SINE_SQUARED));
+    if ((end & 1) === 0) {
+      contact.armA = d.vec3f(arm);
+      contact.diagonalA += diagonal;
+      contact.offDiagonalA += offDiagonal;
+    } else {
+      contact.armB = d.vec3f(arm);
+      contact.diagonalB += diagonal;
+      contact.offDiagonalB += offDiagonal;
+    }
+  }
+  return d.vec4f(axis, gyroscope.w);
 }
 
 /** The vector whose cross product is T. */
@@ -61,13 +136,21 @@ export function toEnd(nutation: d.v3f, spin: d.v3f): d.v3f {
   return spin + std.cross(nutation, spin);
 }
 
-/** Leaves Résal's frame, after a step in which the body turned by `turn` in it. */
-export function finishGyroscope(end: RotationState, axis: d.v3f, turn: d.v3f): RotationState {
+/** A vector that turned with the axis, from one axis to a nearby one. */
+export function carried(v: d.v3f, from: d.v3f, to: d.v3f): d.v3f {
   'use gpu';
-  const twist = axis * std.dot(turn, axis);
-  const swing = rotationBy(turn - twist);
+  return rotate(std.normalize(d.vec4f(std.cross(from, to), 1 + std.dot(from, to))), v);
+}
+
+/** Leaves Résal's frame, after a step in which the body turned by `turn` in it. */
+export function finishGyroscope(slot: number, spin: d.v3f, ledAxis: d.v3f, turn: d.v3f): RotationState {
+  'use gpu';
+  const rotation = Core.$.bodies[slot].rotation;
+  const axis = rotate(rotation, ownAxisOf(slot));
+  const twist = std.dot(turn, ledAxis);
+  const swing = rotationBy(turn - ledAxis * twist);
   return RotationState({
-    rotation: std.normalize(compose(swing, compose(rotationBy(twist), end.rotation))),
-    spin: rotate(swing, end.spin),
+    rotation: std.normalize(compose(swing, compose(rotationBy(axis * twist), rotation))),
+    spin: rotate(swing, carried(spin, ledAxis, axis)),
   });
 }

@@ -22,7 +22,7 @@ import { fillsSize } from '../../shapes/kinds.ts';
 import { isFree } from '../graph/colouring.ts';
 import { Impacts } from '../impacts/state.ts';
 import { rotateFreely, RotationState } from './free-rotation.ts';
-import { finishGyroscope, gyroscopeOf, halfNutationOf, toEnd, toMiddle } from './gyroscope.ts';
+import { carried, finishGyroscope, gyroscopeOf, halfNutationOf, leadGyroscope, toEnd, toMiddle } from './gyroscope.ts';
 import { Integrate } from './state.ts';
 
 /*
@@ -102,18 +102,27 @@ function startSubstep(slot: number, unconstrained: SpatialVector, warm: SpatialV
   Core.$.motions[slot].spin = unconstrained.angular + warm.angular;
 }
 
+/** One body: decides whether it is a top. It writes only its own state, while others read its velocity and contacts. */
+export const findGyroscopes = wideKernel((slot) => {
+  'use gpu';
+  if (!isAwakeBody(slot)) return;
+  let gyroscope = d.vec4f();
+  if (std.length(Core.$.motions[slot].spin) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST) gyroscope = gyroscopeOf(slot);
+  Core.$.substepStates[slot].gyroscope = d.vec4f(gyroscope);
+});
+
 /** One body, at the start of the first substep. */
 export const integrateVelocities = wideKernel((slot) => {
   'use gpu';
   if (!isAwakeBody(slot)) return;
   const state = Core.$.substepStates[slot];
   const next = plusScaled(velocityOf(slot), state.externalDelta, d.f32(1));
-  let gyroscope = d.vec4f();
-  if (std.length(next.angular) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST) {
-    gyroscope = gyroscopeOf(slot);
-    next.angular = toMiddle(halfNutationOf(gyroscope, next.angular), next.angular);
+  if (state.gyroscope.w > 0) {
+    const gyroscope = leadGyroscope(slot, state.gyroscope);
+    const spin = carried(next.angular, state.gyroscope.xyz, gyroscope.xyz);
+    next.angular = toMiddle(halfNutationOf(gyroscope, spin), spin);
+    state.gyroscope = d.vec4f(gyroscope);
   }
-  state.gyroscope = d.vec4f(gyroscope);
   startSubstep(slot, next, SpatialVector());
 });
 
@@ -194,7 +203,7 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   }
   const isUneven = largest(body.inverseInertia) > smallest(body.inverseInertia) && !hasFlag(locks, Trait.rotationLocks);
   if (gyroscope.w > 0) {
-    end = finishGyroscope(end, gyroscope.xyz, turn);
+    end = finishGyroscope(slot, end.spin, gyroscope.xyz, turn);
   } else if (isUneven && smallest(body.inverseInertia) > 0) {
     // The rotation that free rotation at the final angular velocity would miss. Rotating that velocity with it keeps
     // energy.
