@@ -2,7 +2,13 @@
 export { applyEdits } from './features/edits/apply.ts';
 export { takeFaults } from './core/bodies/faults.ts';
 export { placeParts } from './core/bodies/frames.ts';
-export { advanceBodies, beginBodies, findGyroscopes, finishBodies, integrateVelocities } from './dynamics/integrate/integrate.ts';
+export {
+  advanceBodies,
+  beginBodies,
+  findGyroscopes,
+  finishBodies,
+  integrateVelocities,
+} from './dynamics/integrate/integrate.ts';
 export { discardInactiveGrid } from './core/bodies/active-blocks.ts';
 export { readBodies, readFlags, writePoses } from './features/edits/read.ts';
 export { castFastBodies, findFastBodies, clampMotion } from './dynamics/ccd/clamp.ts';

@@ -38,8 +38,9 @@ async function checkConservation(backend, seed) {
 }
 
 onBothBackends('bodies that collide in space', (_, backend) => {
-  test.each(range(backend === 'cpu' ? 12 : 1))('keep their momentum and angular momentum, and gain no energy: seed %d', (seed) =>
-    checkConservation(backend, seed + 1),
+  test.each(range(backend === 'cpu' ? 12 : 1))(
+    'keep their momentum and angular momentum, and gain no energy: seed %d',
+    (seed) => checkConservation(backend, seed + 1),
   );
 });
 
@@ -54,7 +55,8 @@ test.each(range(8))('a heap on ice keeps its momentum along the ice, and gains n
     expectNear([momentum[0], momentum[2]], [0, 0], 1e-3 * sum(bodies.map(({ mass }) => mass)));
     return energy + G * sum(states.map(({ position }, at) => bodies[at].mass * position[1]));
   });
-  for (const [at, energy] of energies.slice(1).entries()) expect(energy - energies[at]).toBeLessThan(2e-3 * energies[0]);
+  for (const [at, energy] of energies.slice(1).entries())
+    expect(energy - energies[at]).toBeLessThan(2e-3 * energies[0]);
 });
 
 /** Slabs of random masses land flat on each other, the top one sliding. Nothing in that is chaotic. */
@@ -83,6 +85,10 @@ test.each(range(10))('a scene ends alike when it is turned, or has forces for gr
   const turn = randomRotation(seededRandom(100 + seed));
   const plain = await landingOf(seed, UPRIGHT, false);
   plain.forEach((position, at) => expectNear(position[1], 0.2 + 0.4 * at, 3e-3));
-  for (const other of [await landingOf(seed, turn, false), await landingOf(seed, UPRIGHT, true), await landingOf(seed, turn, true)])
+  for (const other of [
+    await landingOf(seed, turn, false),
+    await landingOf(seed, UPRIGHT, true),
+    await landingOf(seed, turn, true),
+  ])
     other.forEach((position, at) => expectNear(position, plain[at], 5e-3));
 });

@@ -27,7 +27,9 @@ async function run(backend, bodies, steps, { turn = UPRIGHT, gravity = [0, -G, 0
 /** The greatest speed of any body after a cube has rammed a row of light ones against a wall, over the ram's speed. */
 async function reboundOf(backend, { mass, cubes = 1, speed = 2, gap = 0, size = 1, turn }) {
   const row = range(cubes).map((at) => cube(size, 1, [size / 2 + at * (size + gap), size / 2, 0]));
-  const ram = cube(size, mass, [cubes * (size + gap) + size / 2 + 0.1 * speed, size / 2, 0], { velocity: [-speed, 0, 0] });
+  const ram = cube(size, mass, [cubes * (size + gap) + size / 2 + 0.1 * speed, size / 2, 0], {
+    velocity: [-speed, 0, 0],
+  });
   const history = await run(backend, [ICE, WALL, ...row, ram], 30, { turn });
   return fastest(history.slice(-1)) / speed;
 }
@@ -112,7 +114,15 @@ test.each([1, 2, 3])('no crate in a row of %d is ejected, at any speed or offset
 test.each([
   ['a column of 20', range(20).map((at) => cube(1, 1, [0, at + 0.5, 0])), 20],
   ['four legs', range(12).map((at) => cube(1, 1, [(at & 1) * 1.1 - 0.55, (at >> 2) + 0.5, (at & 2) * 0.55 - 0.55])), 3],
-  ['three balls', range(3).map((at) => ({ shape: sphere(0.5), mass: 1, position: rotate(about([0, 1, 0], 2.1 * at), [0.7, 0.5, 0]) })), 1],
+  [
+    'three balls',
+    range(3).map((at) => ({
+      shape: sphere(0.5),
+      mass: 1,
+      position: rotate(about([0, 1, 0], 2.1 * at), [0.7, 0.5, 0]),
+    })),
+    1,
+  ],
   ['a pyramid', pyramidOf(6, 1), 6],
 ])('a slab of 1,000 times their mass lands on %s, on a mesh and on its side', async (_, bodies, height) => {
   const slab = { shape: box(1, 0.25, 1), mass: 1000, position: [0.02, height + 0.75, 0] };
@@ -129,7 +139,14 @@ test.each([
   const bodies = [
     { ...FLOOR, friction: bottom, frictionCombine: 'min' },
     { shape: box(3, 0.2, 3), mass: 1, friction: 1, position: [0, 0.2, 0] },
-    { shape: box(1, 0.2, 1), mass: 1000, friction: top, frictionCombine: 'min', position: [0, 0.6, 0], velocity: [1.2, 0, 1.6] },
+    {
+      shape: box(1, 0.2, 1),
+      mass: 1000,
+      friction: top,
+      frictionCombine: 'min',
+      position: [0, 0.6, 0],
+      velocity: [1.2, 0, 1.6],
+    },
   ];
   const distance = 2 / (G * Math.min(top, bottom));
   const [, block] = (await run('cpu', bodies, 150)).at(-1);

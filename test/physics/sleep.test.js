@@ -243,7 +243,12 @@ test('a ball that rolls slowly and steadily along a box is not slowed', async ()
   const world = await makeWorld('cpu');
   world.addBody(FLOOR);
   world.addBody({ shape: box(3, 0.5, 0.5), position: [0, 0.5, 1.005] });
-  const ball = world.addBody({ shape: sphere(0.5), position: [0, 0.5, 0], velocity: [0.02, 0, 0], angularVelocity: [0, 0, -0.04] });
+  const ball = world.addBody({
+    shape: sphere(0.5),
+    position: [0, 0.5, 0],
+    velocity: [0.02, 0, 0],
+    angularVelocity: [0, 0, -0.04],
+  });
   world.step(900);
   expectNear((await stateOf(world, ball)).position[0], 0.3, 0.003);
 });

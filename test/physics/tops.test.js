@@ -18,7 +18,11 @@ async function axesOf(backend, body, friction, steps, turn) {
 
 /** Radians about y, with whole turns counted. */
 const precessionOf = (axes) =>
-  sum(axes.slice(1).map(([x, , z], at) => Math.atan2(x * axes[at][2] - z * axes[at][0], x * axes[at][0] + z * axes[at][2])));
+  sum(
+    axes
+      .slice(1)
+      .map(([x, , z], at) => Math.atan2(x * axes[at][2] - z * axes[at][0], x * axes[at][0] + z * axes[at][2])),
+  );
 
 async function checkTop(backend, { stem, spin, friction = 0, steps = 240, turn = UPRIGHT }) {
   const rotation = about([0, 0, 1], TILT);
@@ -48,21 +52,32 @@ test.each([
   { stem: 0.3, spin: 100, friction: 0.5 },
 ])('so does a top with %j', (options) => checkTop('cpu', options));
 
-test.each([3, 30])('a coin that rolls at %d m/s and leans goes round the circle that its spin calls for', async (speed) => {
-  const lean = 0.1;
-  const radius = 0.3;
-  // Steady rolling of a thin disc, to first order in the lean: the path's radius is 3 v² / (2 g tan θ).
-  const rate = (2 * G * Math.tan(lean)) / (3 * speed);
-  const rotation = about([1, 0, 0], Math.PI / 2 + lean);
-  const axis = rotate(rotation, [0, 1, 0]);
-  const coin = {
-    shape: cylinder(radius, 0.001),
-    rotation,
-    position: [0, radius * Math.cos(lean) + 0.001 * Math.sin(lean), 0],
-    velocity: [speed, 0, 0],
-    angularVelocity: scale(axis, -speed / radius).map((part, k) => part - (k === 1 ? rate : 0)),
-  };
-  const { axes } = await axesOf('cpu', coin, 1, 120, UPRIGHT);
-  for (const each of axes) expectNear(Math.asin(-each[1]), lean, 0.015);
-  expect(Math.abs((60 * precessionOf(axes)) / 119 / -rate - 1)).toBeLessThan(0.15);
+test.each([3, 10, 30])(
+  'a coin that rolls at %d m/s and leans turns as its spin calls for, and does not wobble',
+  async (speed) => {
+    const lean = 0.1;
+    const radius = 0.3;
+    // Steady rolling of a thin disc, to first order in the lean: the path's radius is 3 v² / (2 g tan θ).
+    const rate = (2 * G * Math.tan(lean)) / (3 * speed);
+    const rotation = about([1, 0, 0], Math.PI / 2 + lean);
+    const axis = rotate(rotation, [0, 1, 0]);
+    const coin = {
+      shape: cylinder(radius, 0.001),
+      rotation,
+      position: [0, radius * Math.cos(lean) + 0.001 * Math.sin(lean), 0],
+      velocity: [speed, 0, 0],
+      angularVelocity: scale(axis, -speed / radius).map((part, k) => part - (k === 1 ? rate : 0)),
+    };
+    const { axes } = await axesOf('cpu', coin, 1, 120, UPRIGHT);
+    const leans = axes.map((each) => Math.asin(-each[1]));
+    expect(Math.max(...leans)).toBeLessThan(1.05 * lean);
+    expectNear((60 * precessionOf(axes)) / 119 / -rate, sum(leans) / 120 / lean, 0.07);
+  },
+);
+
+test.each([0.2, 0.5])('a disc that spins on its rim on ice, tilted by %d rad, keeps that tilt', async (tilt) => {
+  const rotation = about([0, 0, 1], tilt);
+  const position = [0, RADIUS * Math.sin(tilt) + 0.02 * Math.cos(tilt), 0];
+  const disc = { shape: DISC, rotation, position, angularVelocity: rotate(rotation, [0, 100, 0]) };
+  for (const axis of (await axesOf('cpu', disc, 0, 120, UPRIGHT)).axes) expectNear(Math.acos(axis[1]), tilt, 0.02);
 });

@@ -10,7 +10,10 @@ export function compose(second, first) {
 }
 
 /** A body's options, in a scene that is turned as a whole. */
-export function turnBody(turn, { position = [0, 0, 0], rotation = UPRIGHT, velocity = [0, 0, 0], angularVelocity = [0, 0, 0], ...rest }) {
+export function turnBody(
+  turn,
+  { position = [0, 0, 0], rotation = UPRIGHT, velocity = [0, 0, 0], angularVelocity = [0, 0, 0], ...rest },
+) {
   return {
     ...rest,
     position: rotate(turn, position),

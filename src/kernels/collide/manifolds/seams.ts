@@ -173,7 +173,8 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   'use gpu';
   const face = Seams.$.touchedFaces[hider.pair][hider.end];
   const touch = touchOf(suspect);
-  if (!mayHide(face, touch, slack)) return false;
+  // A surface that faces the other way is the far side of a sandwich, however flush it is.
+  if (!mayHide(face, touch, slack) || std.dot(touch.normal, face.up) < -FLAT_COSINE) return false;
 
   const radius = Core.$.bodies[suspect.own].radius;
   const lean = touch.normal - face.up * std.dot(touch.normal, face.up);

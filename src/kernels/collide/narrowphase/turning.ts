@@ -124,5 +124,7 @@ export function ontoIdleAxes(index: number, idle: Velocities, normal: d.v3f, arm
   const across = std.cross(normal, idle.spinA - idle.spinB);
   const speed = std.dot(normal, std.cross(idle.spinA, point) - std.cross(idle.spinB, arm + point));
   const most = IDLE_SPIN_SHIFT * Core.$.bodies[Pairs.$.pairs[index].a].radius * std.length(across);
-  return point - across * std.select(0, speed / std.max(std.dot(across, across), MIN_CLOSING_SPEED), std.abs(speed) < most);
+  return (
+    point - across * std.select(0, speed / std.max(std.dot(across, across), MIN_CLOSING_SPEED), std.abs(speed) < most)
+  );
 }

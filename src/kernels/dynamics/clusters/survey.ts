@@ -5,7 +5,13 @@ import { addToCounter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { MAX_TRIGGER_SPEED, MAX_TUMBLING_SPEED, MIN_TRIGGER_SPEED, TRIGGER_SPEED, TUMBLING_TIME } from '../../core/tolerances.ts';
+import {
+  MAX_TRIGGER_SPEED,
+  MAX_TUMBLING_SPEED,
+  MIN_TRIGGER_SPEED,
+  TRIGGER_SPEED,
+  TUMBLING_TIME,
+} from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { drivenMotionOf } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';

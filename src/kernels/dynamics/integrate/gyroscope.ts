@@ -5,7 +5,13 @@ import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { largest, largestAxis, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { GYROSCOPE_ASYMMETRY, GYROSCOPE_SWING_SHARE, MAX_GYROSCOPE_SWING, MAX_TIP_SINE, UPRIGHT_SINE_SQUARED } from '../../core/tolerances.ts';
+import {
+  GYROSCOPE_ASYMMETRY,
+  GYROSCOPE_SWING_SHARE,
+  MAX_GYROSCOPE_SWING,
+  MAX_TIP_SINE,
+  UPRIGHT_SINE_SQUARED,
+} from '../../core/tolerances.ts';
 import { endAfter, firstEndOf } from '../clusters/graph.ts';
 import { leastSeparationOf, slipOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
@@ -66,8 +72,10 @@ export function gyroscopeOf(slot: number): d.v4f {
   const twist = std.dot(spin, axis);
   const most = std.min(GYROSCOPE_SWING_SHARE * std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
   const excess = std.abs(body.inverseInertia - d.vec3f(middle));
-  const isSymmetric = middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
-  if (!isSymmetric || squared(spin - axis * twist) >= most * most || smallest(body.inverseInertia) === 0) return d.vec4f();
+  const isSymmetric =
+    middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
+  if (!isSymmetric || squared(spin - axis * twist) >= most * most || smallest(body.inverseInertia) === 0)
+    return d.vec4f();
   // Joints follow their bodies' turning themselves.
   const isHeld = hasFlag(body.flags, Flag.jointed) || hasFlag(body.traits, Trait.rotationLocks);
   if (isHeld || !spinsInPlace(slot, axis, twist)) return d.vec4f();

@@ -107,7 +107,8 @@ export const findGyroscopes = wideKernel((slot) => {
   'use gpu';
   if (!isAwakeBody(slot)) return;
   let gyroscope = d.vec4f();
-  if (std.length(Core.$.motions[slot].spin) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST) gyroscope = gyroscopeOf(slot);
+  if (std.length(Core.$.motions[slot].spin) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST)
+    gyroscope = gyroscopeOf(slot);
   Core.$.substepStates[slot].gyroscope = d.vec4f(gyroscope);
 });
 
