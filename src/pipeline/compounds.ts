@@ -13,7 +13,7 @@ export function childPairCommands(kinds: number, filter: Command[]): Command[] {
     ...when(Counter.staleCompoundPairs, 'common', [
       run('walkCompounds', stale, 0),
       ...allocatePairs(),
-      run('walkCompounds', stale, 1),
+      run('walkCompounds', { ...stale, to: Counter.secondWalks }, 1),
       run('addChildPairs', newPairs),
       ...filter,
       run('classifyChildPairs', newPairs),

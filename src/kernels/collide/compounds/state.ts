@@ -20,7 +20,7 @@ const ChildLink = d.struct({
   isFound: d.u32,
   /** By a compound pair's slot: the list of its contacts, which is empty between passes. */
   firstContact: d.atomic(d.u32),
-  /** A list of compound pairs: first the stale ones, with `NONE` for those that are done; later those with contacts. */
+  /** A list of compound pairs: first the stale ones, and later those with contacts. */
   listed: d.u32,
   /** By a new-pair index: the child pair that is to be added. */
   a: d.u32,
@@ -42,6 +42,9 @@ export const Compounds = defineStage({
     /** How many have contacts that may have changed. */
     touchingCompoundPairs: { reset: 0, contended: true },
     newChildPairs: { reset: 0, contended: true },
+    /** If those did not fit: the stale pairs again, and how many of them the second walks have listed. */
+    secondWalks: { reset: 0 },
+    relistedChildPairs: { reset: 0, contended: true },
   },
   records: { PartNode },
 });

@@ -9,8 +9,9 @@
 import { d, std } from 'typegpu';
 import { mayCollide } from '../../core/bodies/filter.ts';
 import { kindOf } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
-import { addToCounter } from '../../core/counters.ts';
+import { offsetBetween } from '../../core/bodies/locations.ts';
+import { FAR, NONE } from '../../core/constants.ts';
+import { addToCounter, counter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Box } from '../../core/math/box.ts';
 import { compose, conjugate, unrotate } from '../../core/math/quaternion.ts';
@@ -73,16 +74,15 @@ function gapAlongAxes(slot: number, other: number, travel: d.v3f): number {
   return std.max(std.length(std.max(outside - extents, d.vec3f())), fromSphere);
 }
 
-/** A lower bound on the same. It is refined only while it is under the horizon. */
-function gapBetween(a: number, b: number, search: Search): number {
+/** A lower bound on the same. It is refined only while it is under `enough`. */
+function gapBetween(a: number, b: number, travel: d.v3f, enough: number): number {
   'use gpu';
   const radii = Core.$.bodies[a].radius + Core.$.bodies[b].radius;
-  let gap = std.length(relativePose(a, b).offset) - radii - std.length(search.travel);
-  for (let side = 0; side < 2 && gap < search.horizon; side++) {
-    const travel = std.select(search.travel, std.neg(search.travel), side === 1);
-    gap = std.max(gap, gapAlongAxes(std.select(a, b, side === 1), std.select(b, a, side === 1), travel));
-  }
-  return gap - std.select(d.f32(0), 2 * POINT_RADIUS, radii === 0);
+  let gap = std.length(offsetBetween(b, a)) - std.max(radii, 2 * POINT_RADIUS) - std.length(travel);
+  if (radii === 0) return gap;
+  if (gap < enough) gap = std.max(gap, gapAlongAxes(a, b, travel));
+  if (gap < enough) gap = std.max(gap, gapAlongAxes(b, a, std.neg(travel)));
+  return gap;
 }
 
 /** Flags two shapes' child pair as still wanted. Returns whether they have one. */
@@ -100,38 +100,39 @@ function confirm(a: number, b: number): boolean {
   return false;
 }
 
-/** What a walk has found so far: how many child pairs are new, and the least gap of the shapes that need none. */
-const Findings = d.struct({ added: d.u32, gap: d.f32 });
-type Findings = d.Infer<typeof Findings>;
-
-function visit(findings: d.ref<Findings>, index: number, a: number, b: number, search: Search, writes: number): void {
+/** Appends a new child pair atomically. The first run has only the room that there was before these were counted. */
+function listNew(parent: number, a: number, b: number, isSecondRun: number): void {
   'use gpu';
-  const areScenery = isScenery(kindOf(Core.$.bodies[a].flags)) && isScenery(kindOf(Core.$.bodies[b].flags));
-  if (areScenery || !mayCollide(a, b)) return;
-  const gap = gapBetween(a, b, search);
-  if (gap > search.reach) {
-    findings.$.gap = std.min(findings.$.gap, gap);
-  } else if (!confirm(a, b)) {
-    findings.$.added++;
-    if (writes === 0) return;
-    const fresh = Compounds.$.childLinks[addToCounter(Compounds.counters.newChildPairs, 1)];
-    fresh.a = a;
-    fresh.b = b;
-    fresh.parent = index;
+  const at = addToCounter(
+    std.select(Pairs.counters.newPairs, Compounds.counters.relistedChildPairs, isSecondRun !== 0),
+    1,
+  );
+  if (at >= counter(Pairs.counters.pairs)) {
+    maxCounter(Compounds.counters.secondWalks, counter(Compounds.counters.staleCompoundPairs));
+    return;
   }
+  const fresh = Compounds.$.childLinks[at];
+  fresh.a = a;
+  fresh.b = b;
+  fresh.parent = parent;
+}
+
+function mayPair(a: number, b: number): boolean {
+  'use gpu';
+  return mayCollide(a, b) && !(isScenery(kindOf(Core.$.bodies[a].flags)) && isScenery(kindOf(Core.$.bodies[b].flags)));
 }
 
 /**
- * One compound pair whose walk is stale. It writes only itself and its own child pairs. The first run counts the new
- * ones; if there are any, the second lists them, in any order.
+ * One compound pair whose walk is stale. It writes only itself and its own child pairs, and lists the new ones in any
+ * order. If they did not all fit, a second run lists them again.
  */
-export const walkCompounds = kernel((at, writes) => {
+export const walkCompounds = kernel((at, isSecondRun) => {
   'use gpu';
   const index = Compounds.$.childLinks[at].listed;
-  if (index === NONE) return;
   const pair = Pairs.$.pairs[index];
   const search = searchOf(pair.a, pair.b);
-  const findings = d.ref(Findings({ added: 0, gap: search.horizon }));
+  let least = search.horizon;
+  let added = d.u32(0);
   const hasTreeA = isCompound(Core.$.bodies[pair.a].flags);
   const hasTreeB = isCompound(Core.$.bodies[pair.b].flags);
   let nearB = Box();
@@ -152,20 +153,23 @@ export const walkCompounds = kernel((at, writes) => {
     while (leafB !== NONE) {
       let b = pair.b;
       if (hasTreeB) b = partAt(leafB);
-      visit(findings, index, a, b, search, writes);
+      let gap = d.f32(FAR);
+      if (mayPair(a, b)) gap = gapBetween(a, b, search.travel, least);
+      if (gap > search.reach) {
+        least = std.min(least, gap);
+      } else if (!confirm(a, b)) {
+        listNew(index, a, b, isSecondRun);
+        added++;
+      }
       if (!hasTreeB) break;
       leafB = leafFrom(nodeAfter(leafB), nearA);
     }
     if (!hasTreeA) break;
     leafA = leafFrom(nodeAfter(leafA), nearB);
   }
-  if (writes === 0 && findings.$.added > 0) {
-    addToCounter(Pairs.counters.newPairs, findings.$.added);
-    return;
-  }
-  Compounds.$.childLinks[at].listed = NONE;
+  if (added > 0 && isSecondRun === 0) addToCounter(Compounds.counters.newChildPairs, added);
   const pose = relativePose(pair.a, pair.b);
   pair.offset = d.vec3f(pose.offset);
-  pair.gap = findings.$.gap;
+  pair.gap = least;
   pair.turn = d.vec4f(pose.turn);
 });

@@ -1,13 +1,14 @@
 /** Lists the contacts of each compound pair for which they may have changed. A link is a contact's pair slot plus 1, and 0 ends a list. */
 import { tgpu, d, std } from 'typegpu';
+import { offsetBetween } from '../../core/bodies/locations.ts';
 import { NONE } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
+import { Core } from '../../core/state.ts';
 import { activeParentOf, isChanging, isWalked, unlink } from '../compounds/child-pairs.ts';
 import { Compounds } from '../compounds/state.ts';
 import { INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
-import { relativePose } from '../pairs/motion.ts';
 import { dropPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 
@@ -51,14 +52,14 @@ export function gapOf(link: number): number {
   return Pairs.$.manifolds[link - 1].points[0].w;
 }
 
-/** A contact's two shapes and its normal, both from the first of its compound pair's bodies, along that one's axes. */
+/** A contact's two shapes and its normal in the world, both from the first of its compound pair's bodies. */
 export const Facing = d.struct({ normal: d.vec3f, shapes: d.vec2u });
 export type Facing = d.Infer<typeof Facing>;
 
 export function facingOf(link: number, body: number): Facing {
   'use gpu';
   const pair = Pairs.$.pairs[link - 1];
-  const normal = rotate(relativePose(pair.b, body).turn, Pairs.$.manifolds[link - 1].normal);
+  const normal = rotate(Core.$.bodies[pair.b].rotation, Pairs.$.manifolds[link - 1].normal);
   if (pair.ownerA === body) return Facing({ normal, shapes: d.vec2u(pair.a, pair.b) });
   return Facing({ normal: std.neg(normal), shapes: d.vec2u(pair.b, pair.a) });
 }
@@ -70,12 +71,11 @@ export function lengthOf(list: number): number {
   return length;
 }
 
-/** A contact's point, in a body's frame. */
+/** A contact's point, from a body's centre along the world's axes. */
 export function pointIn(link: number, k: number, body: number): d.v3f {
   'use gpu';
   const pair = Pairs.$.pairs[link - 1];
   return (
-    relativePose(pair.a, body).offset +
-    rotate(relativePose(pair.b, body).turn, Pairs.$.manifolds[link - 1].points[k].xyz)
+    offsetBetween(body, pair.a) + rotate(Core.$.bodies[pair.b].rotation, Pairs.$.manifolds[link - 1].points[k].xyz)
   );
 }

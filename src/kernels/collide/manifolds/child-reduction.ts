@@ -97,7 +97,7 @@ function areAlike(seed: Facing, other: Facing, isCoarse: boolean): boolean {
   return isAlike;
 }
 
-/** A list of contacts. Only their points with a gap up to `ceiling` count, and those are taken in `body`'s frame. */
+/** A list of contacts. Only their points with a gap up to `ceiling` count, and those are taken from `body`'s centre. */
 const Cluster = d.struct({ list: d.u32, body: d.u32, ceiling: d.f32 });
 type Cluster = d.Infer<typeof Cluster>;
 
