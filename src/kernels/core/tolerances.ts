@@ -48,8 +48,8 @@ export const POINT_CLEARANCE = 2 * SLOP;
 export const LOOK_AHEAD_STEPS = 4;
 export const FAT_BOUNDS_PADDING = 0.04;
 /** A compound's parts get pairs from this many margins further off than a step needs, and up to this many more for motion. */
-export const CHILD_PAIR_PADDING = 0.5;
-export const CHILD_PAIR_LOOK_AHEAD = 4;
+export const CHILD_PAIR_PADDING = 0.25;
+export const CHILD_PAIR_LOOK_AHEAD = 1.5;
 
 /**
  * Position correction: the fraction of an overlap removed in a substep (Baumgarte factor), and the top speed in m/s.
