@@ -49,20 +49,23 @@ test.each([
   ['a box', FLOOR],
   ['a plane', { type: 'static', shape: PLANE }],
   ['a mesh', { type: 'static', shape: gridMesh(6, 30) }],
-  ['a compound', { type: 'static', shape: voxels(12, 40) }],
-])('a slab of 64 children slides on %s as far as friction lets it, on its side, and sleeps', async (_, floor) => {
-  const turn = about([1, 2, 3], 2);
-  const world = await makeWorldOn('cpu', { gravity: rotate(turn, [0, -G, 0]) });
-  world.addBody({ ...floor, position: rotate(turn, floor.position ?? [0, 0, 0]), rotation: turn, friction: 0.2 });
-  const [position, velocity] = [rotate(turn, [-2, 0.2, 0]), rotate(turn, [4, 0, 0])];
-  const id = world.addBody({ shape: voxels(1, 8), position, rotation: turn, velocity, friction: 0.2 });
-  for (let step = 0; step < 200; step++) {
-    world.step();
-    expect(world.readCounts().contacts).toBeLessThanOrEqual(10);
-  }
-  expectNear(unrotate(turn, (await stateOf(world, id)).position), [16 / (0.4 * G) - 2, 0.2, 0], 0.04);
-  expect(world.readStatus([id]).asleep[0]).toBe(1);
-});
+  ...[2, 2.74, 3.48].map((angle) => ['a compound', { type: 'static', shape: voxels(12, 40) }, angle]),
+])(
+  'a slab of 64 children slides on %s as far as friction lets it, on its side, and sleeps',
+  async (_, floor, angle = 2) => {
+    const turn = about([1, 2, 3], angle);
+    const world = await makeWorldOn('cpu', { gravity: rotate(turn, [0, -G, 0]) });
+    world.addBody({ ...floor, position: rotate(turn, floor.position ?? [0, 0, 0]), rotation: turn, friction: 0.2 });
+    const [position, velocity] = [rotate(turn, [-2, 0.2, 0]), rotate(turn, [4, 0, 0])];
+    const id = world.addBody({ shape: voxels(1, 8), position, rotation: turn, velocity, friction: 0.2 });
+    for (let step = 0; step < 200; step++) {
+      world.step();
+      expect(world.readCounts().contacts).toBeLessThanOrEqual(10);
+    }
+    expectNear(unrotate(turn, (await stateOf(world, id)).position), [16 / (0.4 * G) - 2, 0.2, 0], 0.04);
+    expect(world.readStatus([id]).asleep[0]).toBe(1);
+  },
+);
 
 test('children of different materials keep their own contacts', async () => {
   const world = await makeWorldOn('cpu');

@@ -82,6 +82,16 @@ function edgeContact(input: CollisionInput, axes: d.m3x3f, axis: Axis): ContactP
   return singlePoint(axis.normal, middleA + along * onA, axis.gap);
 }
 
+/**
+ * Projects a point of A on to B and back. Parallel faces that just miss each other have no one supporting edge, and the
+ * one that was taken may be the furthest.
+ */
+function nearerToB(input: CollisionInput, axes: d.m3x3f, point: d.v3f): d.v3f {
+  'use gpu';
+  const onB = std.clamp(point + input.offset, std.neg(input.b.size), input.b.size);
+  return axes * std.clamp((onB - input.offset) * axes, std.neg(input.a.size), input.a.size);
+}
+
 function pickAxes(whenFalse: d.m3x3f, whenTrue: d.m3x3f, condition: boolean): d.m3x3f {
   'use gpu';
   return d.mat3x3f(
@@ -150,6 +160,7 @@ export function boxBox(input: CollisionInput): ContactPoints {
   edge.gap = gap;
   // Keep the clipped face's points too: they stop a pair that rotates about the crossing edges.
   const crossing = edgeContact(input, axes, edge);
+  if (isFace) crossing.points[0] = d.vec4f(nearerToB(input, axes, crossing.points[0].xyz), gap);
   const isRepeat = std.distance(crossing.points[0], result.points[0]) < input.reach;
   for (const k of tgpu.unroll(std.range(3)))
     crossing.points[k + 1] = std.select(result.points[k], result.points[k + 1], isRepeat);
