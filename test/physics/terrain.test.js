@@ -66,6 +66,17 @@ onBothBackends('setHeights', (make) => {
       expectNear(await heightsOf(world, stack), levels((level = height)), 0.01);
     }
   });
+
+  test('lifts particles, which then rest on the new ground', async () => {
+    const world = await make();
+    const ground = world.addBody({ type: 'static', shape: flat() });
+    const grains = world.addParticles({ count: 2, positions: [1.3, 0.01, 2, 9, 0.01, 0] });
+    world.step(5);
+    world.setHeights(ground, plateau(2));
+    world.step(5);
+    const heights = (await particlesOf(world, grains)).map(({ position }) => position[1]);
+    expectNear(heights, [2, 0], 0.005);
+  });
 });
 
 test('an edited field answers rays, and reads back, as one that was made with those heights', async () => {
@@ -127,6 +138,14 @@ test('whatever the shape, the edit and the way up, a body is lifted just clear a
     const ray = { origin, direction: rotate(pose.rotation, [0, side, 0]), types: ['static'] };
     if (shape.type !== 'compound') expect(world.castRay(ray), `${trial}`).toBeNull();
   }
+});
+
+test('a thin plate that stands stuck in the ground keeps its centre above it when that becomes a slope', async () => {
+  const { world, ground } = await onFlat({}, { gravity: [0, 0, 0] });
+  const id = world.addBody({ shape: box(0.02, 1, 0.1), position: [0.5, 0.1, 0.5] });
+  world.setHeights(ground, { ...plateau(0), heights: range(81).map((at) => 9 + 2 * (at % 9)) });
+  expectNear(await heightsOf(world, [id]), [18], 0.01);
+  expect((await heightsOf(world, [id]))[0]).toBeGreaterThan(await groundAt(world, 0.5, 0.5));
 });
 
 test('ground that rises in every step carries a pile, a point, a character and particles', async () => {
