@@ -24,6 +24,8 @@ export const FACE_BIAS_SHARE = 0.02;
 /** Crossing edges make a face contact when their normal is this close to the face's, as a cosine. */
 export const FLAT_COSINE = 0.995;
 export const FLAT_SINE = 0.1;
+/** Two boxes have parallel faces if the cosine between an axis of each is above this: 0.26°. */
+export const PARALLEL_FACE_COSINE = 0.99999;
 
 /** Down to this cosine, a fast pair that meets at crossing edges also gets its faces' corners as contact points. */
 export const TILTED_COSINE = 0.7;

@@ -16,6 +16,7 @@ import {
   CLIP_SLACK_SHARE,
   CORNER_SHARE,
   FLAT_COSINE,
+  PARALLEL_FACE_COSINE,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
 import { ContactPoints, isPoint, singlePoint } from '../reduce/points.ts';
@@ -160,7 +161,9 @@ export function boxBox(input: CollisionInput): ContactPoints {
   edge.gap = gap;
   // Keep the clipped face's points too: they stop a pair that rotates about the crossing edges.
   const crossing = edgeContact(input, axes, edge);
-  if (isFace) crossing.points[0] = d.vec4f(nearerToB(input, axes, crossing.points[0].xyz), gap);
+  const parallel = largest(std.max(std.max(spread.columns[0], spread.columns[1]), spread.columns[2]));
+  if (isFace && parallel > PARALLEL_FACE_COSINE)
+    crossing.points[0] = d.vec4f(nearerToB(input, axes, crossing.points[0].xyz), gap);
   const isRepeat = std.distance(crossing.points[0], result.points[0]) < input.reach;
   for (const k of tgpu.unroll(std.range(3)))
     crossing.points[k + 1] = std.select(result.points[k], result.points[k + 1], isRepeat);
