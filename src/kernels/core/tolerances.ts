@@ -24,6 +24,8 @@ export const FACE_BIAS_SHARE = 0.02;
 /** Crossing edges make a face contact when their normal is this close to the face's, as a cosine. */
 export const FLAT_COSINE = 0.995;
 export const FLAT_SINE = 0.1;
+/** Two boxes have parallel faces if the cosine between an axis of each is above this: 0.26°. */
+export const PARALLEL_FACE_COSINE = 0.99999;
 
 /** Down to this cosine, a fast pair that meets at crossing edges also gets its faces' corners as contact points. */
 export const TILTED_COSINE = 0.7;
@@ -62,8 +64,8 @@ export const POINT_CLEARANCE = 2 * SLOP;
 export const LOOK_AHEAD_STEPS = 4;
 export const FAT_BOUNDS_PADDING = 0.04;
 /** A compound's parts get pairs from this many margins further off than a step needs, and up to this many more for motion. */
-export const CHILD_PAIR_PADDING = 0.5;
-export const CHILD_PAIR_LOOK_AHEAD = 4;
+export const CHILD_PAIR_PADDING = 0.25;
+export const CHILD_PAIR_LOOK_AHEAD = 1.5;
 
 /**
  * Position correction: the fraction of an overlap removed in a substep (Baumgarte factor), and the top speed in m/s.
