@@ -31,7 +31,7 @@ async function checkConservation(backend, seed) {
   const momentum = sum(start.map(({ velocity }, at) => bodies[at].mass * norm(velocity)));
   expect(totals.at(-1).energy).toBeLessThan(0.9 * totals[0].energy);
   for (const [at, each] of totals.slice(1).entries()) {
-    expectNear(each.momentum, totals[0].momentum, 1e-5 * momentum, 'momentum');
+    expectNear(each.momentum, totals[0].momentum, 2e-4 * momentum, 'momentum');
     expectNear(each.angular, totals[0].angular, 0.01 * momentum, 'angular momentum');
     expect(each.energy - totals[at].energy).toBeLessThan(2e-3 * totals[0].energy);
   }

@@ -137,6 +137,8 @@ export const CRUSH_SHARE = 0.06;
 
 /** A cluster is jammed if an impulse grows by this many times the momentum that it would have at the speeds imposed. */
 export const JAM_FACTOR = 2;
+/** It is also jammed if its solution would squeeze a body out at this many times the greatest speed in it. */
+export const SQUEEZE_FACTOR = 8;
 
 /** Metres within which mutual gravity fades, so that a body does not attract itself or one at the same spot. */
 export const NEAREST_ATTRACTOR = 1e-5;
@@ -264,8 +266,8 @@ export const WELD_SHARE = 1e-3;
 /** That distance grows by this share of the offset between the shapes, which covers rounding. */
 export const WELD_ROUNDING = 1e-6;
 
-/** A box's corner that is this many weld distances apart counts for half in its manifold, and any for at least this. */
-export const PROXIMITY_WELDS = 10;
+/** A box's corner apart by this share of the speculative distance counts for half in its manifold, and any for at least this. */
+export const PROXIMITY_BAND_SHARE = 0.2;
 export const MIN_PROXIMITY = 0.1;
 
 /** Clipping planes are moved out by this share of that distance, so that flush edges are not lost to rounding. */
@@ -465,6 +467,8 @@ export const SAME_SIDE_COSINE = 0.9;
 /** Surfaces are flush if their heights differ by no more than this or the body's margin, plus a share of its coordinates. */
 export const FLUSH_TOLERANCE = 4 * SLOP;
 export const FLUSH_ROUNDING = 2e-7;
+/** A loose body's face hides no contact whose normal is this close to its own, as a cosine. */
+export const LOOSE_SEAM_COSINE = 0.9995;
 /** A body sunk further than this share of its radius is buried, and has no ghost contacts. */
 export const SEAM_DEPTH_SHARE = 0.125;
 /** A ray's hits on a mesh are one crossing if they are closer than this share of the mesh's extent. */

@@ -14,7 +14,7 @@ import { largest, largestAxis, side, sides, smallest, TINY } from '../../core/ma
 import {
   BOX_PARALLEL_SINE_SQUARED,
   CLIP_SLACK_SHARE,
-  CORNER_SHARE,
+  CORNER_SHARE, PROXIMITY_BAND_SHARE,
   FLAT_COSINE,
   PARALLEL_FACE_COSINE,
   WELD_SHARE,
@@ -125,6 +125,7 @@ function faceContact(input: CollisionInput, axes: d.m3x3f, isOnA: boolean, up: d
     face,
     half.xy + d.vec2f(weldDistance * CLIP_SLACK_SHARE),
     input.reach + CORNER_SHARE * smallest(input.a.size),
+    PROXIMITY_BAND_SHARE * input.reach,
     weldDistance,
   );
 

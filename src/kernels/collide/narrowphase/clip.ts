@@ -6,7 +6,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { side } from '../../core/math/vector.ts';
-import { MIN_DIVISOR, MIN_PROXIMITY, PROXIMITY_WELDS } from '../../core/tolerances.ts';
+import { MIN_DIVISOR, MIN_PROXIMITY } from '../../core/tolerances.ts';
 
 /** A parallelogram above a rectangle that lies about the origin in the plane z = 0. */
 export const Face = d.struct({ centre: d.vec3f, u: d.vec3f, v: d.vec3f });
@@ -58,15 +58,14 @@ function better(best: d.v4f, candidate: d.v3f, score: number, ceiling: number): 
 
 /**
  * The deepest candidate, then those that span the most area with it. Points within `weldDistance` count as one. Those
- * that are apart count for less: a box whose manifold leaves out a point that bears load rocks about it, and sinks in.
+ * that are `band` apart count for half: a box whose manifold leaves out a point that bears load rocks about it, and sinks in.
  */
-function pickFour(candidates: d.v3f[], reach: number, weldDistance: number): d.v3f[] {
+function pickFour(candidates: d.v3f[], reach: number, band: number, weldDistance: number): d.v3f[] {
   'use gpu';
   let a = d.vec4f(NO_CANDIDATE, -FAR);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) a = better(a, candidates[k], -candidates[k].z, d.f32(FAR / 2));
 
   const weights = d.arrayOf(d.f32, CANDIDATES)();
-  const band = PROXIMITY_WELDS * weldDistance;
   for (const k of tgpu.unroll(std.range(CANDIDATES)))
     weights[k] = std.max(band / (band + std.max(candidates[k].z - std.max(a.z, 0), 0)), MIN_PROXIMITY);
 
@@ -97,7 +96,7 @@ function pickFour(candidates: d.v3f[], reach: number, weldDistance: number): d.v
  * Up to four corners of the part of a face that lies over the rectangle, deepest first; the rest are `FAR` up.
  * Each corner is the end of a clipped edge or lies over a corner of the rectangle, so no polygon need be built.
  */
-export function clipFace(face: Face, half: d.v2f, reach: number, weldDistance: number): d.v3f[] {
+export function clipFace(face: Face, half: d.v2f, reach: number, band: number, weldDistance: number): d.v3f[] {
   'use gpu';
   const first = clipEdge(face.centre - face.u - face.v, face.u * 2, half);
   const second = clipEdge(face.centre + face.u - face.v, face.v * 2, half);
@@ -117,5 +116,5 @@ export function clipFace(face: Face, half: d.v2f, reach: number, weldDistance: n
     overCorner(face, half * d.vec2f(-1, -1)),
     overCorner(face, half * d.vec2f(1, -1)),
   ]);
-  return pickFour(candidates, reach, weldDistance);
+  return pickFour(candidates, reach, band, weldDistance);
 }

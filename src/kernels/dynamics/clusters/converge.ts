@@ -1,6 +1,8 @@
 import { d, std } from 'typegpu';
-import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR } from '../../core/tolerances.ts';
+import { roughLength } from '../../core/math/vector.ts';
+import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR, SQUEEZE_FACTOR } from '../../core/tolerances.ts';
 import { acceptTrial, sweepCluster } from './accelerate.ts';
+import { armAt } from './graph.ts';
 import { improveByNewton } from './newton.ts';
 import { Clusters } from './state.ts';
 
@@ -16,15 +18,29 @@ export const Outcome = { settled: 0, solved: 1, jammed: 2 } as const;
 export const MAX_WORK = 32768;
 const NEWTON_ROUNDS = 6;
 
+/** The greatest speed in the trial, of a body's centre or of a point where it touches. */
+function fastestOf(cluster: number): number {
+  'use gpu';
+  const range = Clusters.$.vertices[cluster].cluster;
+  let fastest = d.f32(0);
+  for (let at = range.first + 1; at <= range.first + range.members; at++) {
+    const member = Clusters.$.members[at];
+    const rim = roughLength(member.trial.angular) * roughLength(armAt(member.end));
+    fastest = std.max(fastest, roughLength(member.trial.linear) + rim);
+  }
+  return fastest;
+}
+
 /**
  * Leaves the result in the trial. The cluster is settled if its residual is under `trigger` to begin with, and jammed if
- * no impulses can give it the speeds that are imposed on it.
+ * no impulses can give it the speeds that are imposed on it, or only by ejecting a body.
  */
 export function solveToConvergence(cluster: number, trigger: number): number {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
   let tolerance = d.f32(trigger);
   let jamImpulse = d.f32(0);
+  let squeezeSpeed = d.f32(0);
   let usesNewton = true;
   let round = 0;
   for (; ; round++) {
@@ -34,6 +50,7 @@ export function solveToConvergence(cluster: number, trigger: number): number {
     if (range.imposed > 0 && swept.growth > jamImpulse) return Outcome.jammed;
     if (swept.residual < tolerance || range.work > MAX_WORK) break;
     if (round === 0) {
+      squeezeSpeed = SQUEEZE_FACTOR * (fastestOf(cluster) + range.imposed + swept.residual);
       const enough = std.min(range.trigger, swept.residual) / 8;
       tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
     }
@@ -41,5 +58,6 @@ export function solveToConvergence(cluster: number, trigger: number): number {
     acceptTrial(cluster, swept.agreement > 0 && !usesNewton);
     if (usesNewton) usesNewton = improveByNewton(cluster, swept.residual * CONVERGED_SHARE);
   }
-  return std.select(Outcome.settled, Outcome.solved, round > 0);
+  if (round === 0) return Outcome.settled;
+  return std.select(Outcome.jammed, Outcome.solved, fastestOf(cluster) <= squeezeSpeed);
 }

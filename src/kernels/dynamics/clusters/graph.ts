@@ -39,6 +39,11 @@ export function endAfter(end: number): number {
   return Contacts.$.contacts[end >>> 1].nextEnds[end & 1];
 }
 
+export function armAt(end: number): d.v3f {
+  'use gpu';
+  return std.select(Contacts.$.contacts[end >>> 1].armA, Contacts.$.contacts[end >>> 1].armB, (end & 1) !== 0);
+}
+
 /** The body at a contact's other end, or `NONE` if that is not dynamic. */
 export function bodyOpposite(end: number): number {
   'use gpu';

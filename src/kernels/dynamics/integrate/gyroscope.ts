@@ -12,7 +12,7 @@ import {
   MAX_TIP_SINE,
   UPRIGHT_SINE_SQUARED,
 } from '../../core/tolerances.ts';
-import { endAfter, firstEndOf } from '../clusters/graph.ts';
+import { armAt, endAfter, firstEndOf } from '../clusters/graph.ts';
 import { leastSeparationOf, slipOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { relative, velocitiesOf } from '../contacts/velocities.ts';
@@ -35,11 +35,6 @@ function ownAxisOf(slot: number): d.v3f {
   'use gpu';
   const inverseInertia = Core.$.bodies[slot].inverseInertia;
   return largestAxis(std.abs(inverseInertia - d.vec3f(middleOf(inverseInertia))));
-}
-
-function armAt(end: number): d.v3f {
-  'use gpu';
-  return std.select(Contacts.$.contacts[end >>> 1].armA, Contacts.$.contacts[end >>> 1].armB, (end & 1) !== 0);
 }
 
 /**
