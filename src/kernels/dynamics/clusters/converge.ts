@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { roughLength } from '../../core/math/vector.ts';
-import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR, SQUEEZE_FACTOR } from '../../core/tolerances.ts';
+import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR, SQUEEZE_FACTOR, WARM_START_SPEED } from '../../core/tolerances.ts';
+import { inverseMassesOf } from '../contacts/velocities.ts';
 import { acceptTrial, sweepCluster } from './accelerate.ts';
 import { armAt } from './graph.ts';
 import { improveByNewton } from './newton.ts';
@@ -18,17 +19,18 @@ export const Outcome = { settled: 0, solved: 1, jammed: 2 } as const;
 export const MAX_WORK = 32768;
 const NEWTON_ROUNDS = 6;
 
-/** The greatest speed in the trial, of a body's centre or of a point where it touches. */
-function fastestOf(cluster: number): number {
+/** The greatest speed in the trial, of a body's centre plus a point where it touches, and the mean by mass. */
+function speedsOf(cluster: number): d.v2f {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
-  let fastest = d.f32(0);
+  const speeds = d.vec2f();
   for (let at = range.first + 1; at <= range.first + range.members; at++) {
     const member = Clusters.$.members[at];
-    const rim = roughLength(member.trial.angular) * roughLength(armAt(member.end));
-    fastest = std.max(fastest, roughLength(member.trial.linear) + rim);
+    const speed = roughLength(member.trial.linear) + roughLength(member.trial.angular) * roughLength(armAt(member.end));
+    speeds.x = std.max(speeds.x, speed);
+    speeds.y += speed / (range.mass * inverseMassesOf(member.end >>> 1)[member.end & 1]);
   }
-  return fastest;
+  return speeds;
 }
 
 /**
@@ -50,7 +52,8 @@ export function solveToConvergence(cluster: number, trigger: number): number {
     if (range.imposed > 0 && swept.growth > jamImpulse) return Outcome.jammed;
     if (swept.residual < tolerance || range.work > MAX_WORK) break;
     if (round === 0) {
-      squeezeSpeed = SQUEEZE_FACTOR * (fastestOf(cluster) + range.imposed + swept.residual);
+      const speeds = speedsOf(cluster);
+      squeezeSpeed = std.max(speeds.x, SQUEEZE_FACTOR * (speeds.y + range.imposed + WARM_START_SPEED));
       const enough = std.min(range.trigger, swept.residual) / 8;
       tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
     }
@@ -59,5 +62,5 @@ export function solveToConvergence(cluster: number, trigger: number): number {
     if (usesNewton) usesNewton = improveByNewton(cluster, swept.residual * CONVERGED_SHARE);
   }
   if (round === 0) return Outcome.settled;
-  return std.select(Outcome.jammed, Outcome.solved, fastestOf(cluster) <= squeezeSpeed);
+  return std.select(Outcome.jammed, Outcome.solved, speedsOf(cluster).x <= squeezeSpeed);
 }
