@@ -137,7 +137,7 @@ export const CRUSH_SHARE = 0.06;
 
 /** A cluster is jammed if an impulse grows by this many times the momentum that it would have at the speeds imposed. */
 export const JAM_FACTOR = 2;
-/** It is also jammed if its solution would squeeze a body out faster than any moved, and at this many times their mean speed. */
+/** A solution is refused if it would squeeze a body out faster than any moved, and at this many times their mean speed. */
 export const SQUEEZE_FACTOR = 8;
 
 /** Metres within which mutual gravity fades, so that a body does not attract itself or one at the same spot. */

@@ -13,7 +13,7 @@ import { Clusters } from './state.ts';
  * friction cones, so a solve may end early.
  */
 
-export const Outcome = { settled: 0, solved: 1, jammed: 2 } as const;
+export const Outcome = { settled: 0, solved: 1, jammed: 2, refused: 3 } as const;
 
 /** The most `Cluster.work` in a pass. It bounds the time that one invocation takes. */
 export const MAX_WORK = 32768;
@@ -35,7 +35,7 @@ function speedsOf(cluster: number): d.v2f {
 
 /**
  * Leaves the result in the trial. The cluster is settled if its residual is under `trigger` to begin with, and jammed if
- * no impulses can give it the speeds that are imposed on it, or only by ejecting a body.
+ * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused.
  */
 export function solveToConvergence(cluster: number, trigger: number): number {
   'use gpu';
@@ -62,5 +62,5 @@ export function solveToConvergence(cluster: number, trigger: number): number {
     if (usesNewton) usesNewton = improveByNewton(cluster, swept.residual * CONVERGED_SHARE);
   }
   if (round === 0) return Outcome.settled;
-  return std.select(Outcome.jammed, Outcome.solved, speedsOf(cluster).x <= squeezeSpeed);
+  return std.select(Outcome.refused, Outcome.solved, speedsOf(cluster).x <= squeezeSpeed);
 }

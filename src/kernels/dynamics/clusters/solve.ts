@@ -129,7 +129,7 @@ function dropWarmStart(index: number): void {
 }
 
 /** Puts back the impulses that the solve began with. */
-function restoreImpulses(cluster: number, problem: number, isJammed: boolean): void {
+function restoreImpulses(cluster: number, problem: number, outcome: number): void {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
   for (let at = range.first; at < range.first + range.blocks; at++) {
@@ -138,8 +138,8 @@ function restoreImpulses(cluster: number, problem: number, isJammed: boolean): v
     const growth = contact.impulse - total(block.start.points);
     setImpulses(block.index, block.start);
     if (problem === Problem.displacements) continue;
-    if (isJammed) dropWarmStart(block.index);
-    else if (growth > range.mass * WARM_START_SPEED) contact.impactImpulse += growth;
+    if (outcome === Outcome.jammed) dropWarmStart(block.index);
+    else if (outcome === Outcome.solved && growth > range.mass * WARM_START_SPEED) contact.impactImpulse += growth;
   }
 }
 
@@ -178,9 +178,9 @@ export const solveClusters = kernel((at, substep) => {
     if (cluster.members === 0) orderCluster(at);
     begin(at, problem);
     const outcome = solveToConvergence(at, std.select(0, trigger, problem === Problem.velocities));
-    const isJammed = outcome === Outcome.jammed;
-    if (problem !== Problem.loads || isJammed) restoreImpulses(at, problem, isJammed);
-    if (!isJammed) applyToBodies(at, problem);
+    const hasFailed = outcome >= Outcome.jammed;
+    if (problem !== Problem.loads || hasFailed) restoreImpulses(at, problem, outcome);
+    if (!hasFailed) applyToBodies(at, problem);
     isMoved = outcome === Outcome.solved;
   }
 });
