@@ -57,7 +57,7 @@ export function substepCommands(joints: JointStages): Command[] {
   const solve = (which: number): Command[] => [
     ...joints.solve,
     ...sweep('solve'),
-    run('solveClusters', CLUSTERS, which),
+    ...when(Counter.anyCluster, 'rare', [run('solveClusters', CLUSTERS, which)]),
   ];
   const later = (which: number, isAfterFirst = 0): Command[] => [
     run('advanceBodies', ACTIVE_BODIES, isAfterFirst),

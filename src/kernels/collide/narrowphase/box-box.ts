@@ -14,7 +14,8 @@ import { largest, largestAxis, side, sides, smallest, TINY } from '../../core/ma
 import {
   BOX_PARALLEL_SINE_SQUARED,
   CLIP_SLACK_SHARE,
-  CORNER_SHARE, PROXIMITY_BAND_SHARE,
+  CORNER_SHARE,
+  PROXIMITY_BAND_SHARE,
   FLAT_COSINE,
   PARALLEL_FACE_COSINE,
   WELD_SHARE,

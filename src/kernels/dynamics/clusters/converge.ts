@@ -1,6 +1,12 @@
 import { d, std } from 'typegpu';
 import { roughLength } from '../../core/math/vector.ts';
-import { CONVERGED_SHARE, CONVERGED_SPEED, JAM_FACTOR, SQUEEZE_FACTOR, WARM_START_SPEED } from '../../core/tolerances.ts';
+import {
+  CONVERGED_SHARE,
+  CONVERGED_SPEED,
+  JAM_FACTOR,
+  SQUEEZE_FACTOR,
+  WARM_START_SPEED,
+} from '../../core/tolerances.ts';
 import { inverseMassesOf } from '../contacts/velocities.ts';
 import { acceptTrial, sweepCluster } from './accelerate.ts';
 import { armAt } from './graph.ts';

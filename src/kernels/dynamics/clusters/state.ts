@@ -7,5 +7,9 @@ export const Clusters = defineStage({
     members: { element: Member, pool: 'clusterBlocks' },
     clusterBlocks: { element: Block },
   },
-  counters: { clusters: { reset: 0, contended: true }, clusterBlocks: { reset: 0, contended: true } },
+  counters: {
+    anyCluster: { reset: 0 },
+    clusters: { reset: 0, contended: true },
+    clusterBlocks: { reset: 0, contended: true },
+  },
 });

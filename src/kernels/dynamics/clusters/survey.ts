@@ -102,6 +102,7 @@ function listCluster(root: number): void {
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && survey.pressing === 0) return;
   if (trigger > MAX_TRIGGER_SPEED && survey.stiffness <= 1) return;
+  maxCounter(Clusters.counters.anyCluster, 1);
   Clusters.$.vertices[addToCounter(Clusters.counters.clusters, 1)].cluster = Cluster({
     root,
     first: addToCounter(Clusters.counters.clusterBlocks, survey.links + survey.supports + 2),
