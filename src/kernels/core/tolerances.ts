@@ -418,6 +418,8 @@ export const SAME_SIDE_COSINE = 0.9;
 /** Surfaces are flush if their heights differ by no more than this or the body's margin, plus a share of its coordinates. */
 export const FLUSH_TOLERANCE = 4 * SLOP;
 export const FLUSH_ROUNDING = 2e-7;
+/** A contact holds a part up from a plane if the cosine between their normals is above this. */
+export const SUPPORTING_COSINE = 0.9;
 /** A body sunk further than this share of its radius is buried, and has no ghost contacts. */
 export const SEAM_DEPTH_SHARE = 0.125;
 /** A ray's hits on a mesh are one crossing if they are closer than this share of the mesh's extent. */

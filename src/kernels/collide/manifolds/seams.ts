@@ -10,7 +10,8 @@
  *     the two shapes' union. This is Jolt's test for internal edges, with contacts in place of a mesh's topology
  *   - the body is no further under the plane than the first contact is deep, so it has not dropped into a real gap,
  *     nor more than `SEAM_DEPTH_SHARE` of its radius: a buried body keeps all of its contacts
- *   - if they are contacts of two parts, the second part lies on the plane. The first does not stop it swinging down
+ *   - if they are contacts of two parts, the second lies on the plane and n is too steep to hold it up. The first does
+ *     not stop it swinging down
  *
  * The first contact keeps the body above the plane for this step, where the flush shape cannot reach it. On the two sides
  * of a slight crease each contact may hide the other, and then both are kept.
@@ -29,6 +30,7 @@ import {
   FLUSH_TOLERANCE,
   SAME_NORMAL_SINE_SQUARED,
   SEAM_DEPTH_SHARE,
+  SUPPORTING_COSINE,
   TOUCHING_BAND,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
@@ -186,7 +188,8 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   const ceiling = face.level + tolerance + WELD_SHARE * radius;
   if (suspect.triangle !== NONE && pointsAlong(suspect, face.up) > ceiling) return false;
   const depth = face.level + reachAlong(suspect.own, d.u32(NONE), std.neg(face.up), suspect.origin);
-  if (hider.own !== suspect.own && depth < -tolerance) return false;
+  if (hider.own !== suspect.own && (depth < -tolerance || std.dot(touch.normal, face.up) > SUPPORTING_COSINE))
+    return false;
   return depth <= std.clamp(-face.gap, 0, SEAM_DEPTH_SHARE * radius) + tolerance;
 }
 
