@@ -6,8 +6,8 @@
  *   2. the broad phase
  *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal
  *   4. graph colouring, so that the contacts of one colour can be solved in parallel
- *   5. contact preparation, and restitution
- *   6. the substeps, each solving joints and then contacts
+ *   5. contact preparation, the survey of islands, and restitution
+ *   6. the substeps, each solving joints, contacts and then clusters
  *   7. continuous collision, events, final poses and sleep
  *   8. particles
  *
