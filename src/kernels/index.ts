@@ -67,7 +67,7 @@ export { prepareSurfaces } from './dynamics/contacts/surfaces.ts';
 export { filterOneWay } from './dynamics/contacts/one-way.ts';
 export { applyAccumulators, solveColour, solveOverflow, warmColour, warmOverflow } from './dynamics/contacts/sweeps.ts';
 export { sizeIslands, linkVertices, resetVertices } from './dynamics/clusters/graph.ts';
-export { surveyIslands } from './dynamics/clusters/survey.ts';
+export { placeClusters, surveyIslands } from './dynamics/clusters/survey.ts';
 export { seedBodies, seedContacts } from './dynamics/contacts/seeding.ts';
 export * from './dynamics/integrate/rescale.ts';
 export { solveClusters } from './dynamics/clusters/solve.ts';

@@ -9,7 +9,7 @@ import { BUCKETS_PER_COLOUR } from '../kernels/dynamics/graph/constants.ts';
 import { ACTIVE_BODIES, CONTACTS, repeat, run, when } from './commands.ts';
 import type { JointStages } from './joints.ts';
 
-const CLUSTERS: Range = { to: Counter.clusters, pool: 'bodies', share: 1 / 2 };
+const LANES: Range = { to: Counter.clusterLanes, pool: 'bodies', share: 1 / 2 };
 
 /** Gives stacks that are created at rest an initial warm start. */
 export function seedingCommands(): Command[] {
@@ -29,10 +29,10 @@ function rescale(isBack: 0 | 1): Command[] {
 /** Finds the islands that need the direct solver, or more substeps. */
 export function surveyCommands(): Command[] {
   return [
-    run('resetVertices', ACTIVE_BODIES),
     run('linkVertices', CONTACTS),
     run('sizeIslands', ACTIVE_BODIES),
     run('surveyIslands', ACTIVE_BODIES),
+    ...when(Counter.clusterLanes, 'rare', [run('placeClusters', LANES)]),
     { kind: 'reserve', pool: 'clusterBlocks', counter: Counter.clusterBlocks },
     ...rescale(0),
   ];
@@ -57,7 +57,7 @@ export function substepCommands(joints: JointStages): Command[] {
   const solve = (which: number): Command[] => [
     ...joints.solve,
     ...sweep('solve'),
-    ...when(Counter.anyCluster, 'rare', [run('solveClusters', CLUSTERS, which)]),
+    ...when(Counter.clusterLanes, 'rare', [run('solveClusters', LANES, which)]),
   ];
   const later = (which: number, isAfterFirst = 0): Command[] => [
     run('advanceBodies', ACTIVE_BODIES, isAfterFirst),

@@ -190,6 +190,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...seedingCommands(),
+      run('resetVertices', ACTIVE_BODIES),
       run('prepareContacts', CONTACTS),
       ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
       ...(traits & Trait.surface ? [run('prepareSurfaces', CONTACTS)] : []),

@@ -189,3 +189,18 @@ test('the substeps that one island needs change neither a bounce nor a joint loa
   expectNear((position[1] - 0.5 + velocity[1] ** 2 / (2 * G)) / 2, 0.64, 0.0064);
   expectNear(norm([...(await world.readJoints([joint])).forces]), 3 * G, 0.01);
 });
+
+test('thousands of heavy cubes land on light ones at once, alike with any number of threads', async () => {
+  const ends = [];
+  for (const threads of [1, 3]) {
+    const world = await makeWorld('cpu', { threads });
+    world.addBody(FLOOR);
+    const at = (y) => range(2500).flatMap((index) => [2 * (index % 50) - 50, y, 2 * Math.floor(index / 50) - 50]);
+    world.addBodies({ count: 2500, shape: box(0.5), mass: 1, positions: at(0.5) });
+    const heavy = world.addBodies({ count: 2500, shape: box(0.4), mass: 1000, positions: at(1.6) });
+    world.step(20);
+    for (const { position } of await statesOf(world, heavy)) expectNear(position[1], 1.4, 1e-3);
+    ends.push(world.read());
+  }
+  expect(ends[0]).toEqual(ends[1]);
+});

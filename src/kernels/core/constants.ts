@@ -48,6 +48,8 @@ export const Flag = {
   childChanged: 1 << 21,
   /** A compound that is paired with any body near it, as its children's collision filters may not be its own. */
   unfiltered: 1 << 22,
+  /** It has been in a large island since the last sleep check. See `dynamics/clusters/graph.ts`. */
+  crowded: 1 << 24,
   /** See `dynamics/islands/rattling.ts`. */
   rattling: 1 << 25,
   /** Its shape has grown, so it needs new fat bounds even if it is not awake. */

@@ -467,7 +467,7 @@ export const SAME_SIDE_COSINE = 0.9;
 /** Surfaces are flush if their heights differ by no more than this or the body's margin, plus a share of its coordinates. */
 export const FLUSH_TOLERANCE = 4 * SLOP;
 export const FLUSH_ROUNDING = 2e-7;
-/** A loose body's face hides no contact whose normal is this close to its own, as a cosine. */
+/** A loose body's face hides no contact of several points whose normal is this close to its own, as a cosine. */
 export const LOOSE_SEAM_COSINE = 0.9995;
 /** A contact holds a part up from a plane if the cosine between their normals is above this. */
 export const SUPPORTING_COSINE = 0.9;

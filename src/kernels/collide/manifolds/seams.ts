@@ -179,9 +179,10 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   // A surface that faces the other way is the far side of a sandwich, however flush it is.
   if (!mayHide(face, touch, slack) || std.dot(touch.normal, face.up) < -FLAT_COSINE) return false;
 
-  // A loose neighbour is flush only by chance, and may not bear the load. A contact that hardly leans can trip nothing.
+  // A loose neighbour is flush only by chance, and may not bear the load. A patch that hardly leans can trip nothing.
   const isLoose = Core.$.bodies[ownerOf(hider.pair, 1 - hider.end)].inverseMass > 0;
-  if (isLoose && std.dot(touch.normal, face.up) > LOOSE_SEAM_COSINE) return false;
+  const isPatch = (Pairs.$.pairs[suspect.pair].state & POINT_COUNT) > 1;
+  if (isLoose && isPatch && std.dot(touch.normal, face.up) > LOOSE_SEAM_COSINE) return false;
 
   const radius = Core.$.bodies[suspect.own].radius;
   const lean = touch.normal - face.up * std.dot(touch.normal, face.up);

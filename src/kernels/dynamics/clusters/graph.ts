@@ -1,11 +1,19 @@
 import { tgpu, d, std } from 'typegpu';
-import { NONE } from '../../core/constants.ts';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { Flag, NONE } from '../../core/constants.ts';
+import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
+import { Core } from '../../core/state.ts';
 import { unionFindOn } from '../../core/union-find.ts';
 import { Contacts } from '../contacts/state.ts';
+import { CROWDED } from '../contacts/velocities.ts';
+import { Islands } from '../islands/state.ts';
 import { Clusters } from './state.ts';
 
-/* The graph of this pass's contacts: each dynamic body's list of them, and the islands that they form. */
+/*
+ * The graph of this pass's contacts: each dynamic body's list of them, and the islands that they form. What a large
+ * island needs changes slowly, so the contacts within it are left out except at sleep checks.
+ */
 
 /** The most contact ends in a cluster, which is an island that is small enough for one invocation. */
 export const MAX_ENDS = 2048;
@@ -62,7 +70,7 @@ export const resetVertices = kernel((slot) => {
   std.atomicStore(vertex.firstEnd, NONE);
   std.atomicStore(vertex.degree, 0);
   vertex.depth = NONE;
-  vertex.member = NONE;
+  if (counter(Islands.counters.sleepCheck) !== 0) Core.$.bodies[slot].flags &= ~d.u32(Flag.crowded);
 });
 
 function addEnd(slot: number, end: number): number {
@@ -75,6 +83,7 @@ function addEnd(slot: number, end: number): number {
 export const linkVertices = kernel((index) => {
   'use gpu';
   const contact = Contacts.$.contacts[index];
+  if (hasFlag(contact.massFlags, CROWDED)) return;
   if (contact.inverseMassA > 0) contact.nextEnds.x = addEnd(contact.a, 2 * index);
   if (contact.inverseMassB > 0) contact.nextEnds.y = addEnd(contact.b, 2 * index + 1);
   if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) unite(contact.a, contact.b);
@@ -85,6 +94,7 @@ export const sizeIslands = kernel((slot) => {
   'use gpu';
   const degree = std.atomicLoad(Clusters.$.vertices[slot].degree);
   if (degree === 0) return;
+  const ends = std.select(degree, MAX_ENDS + 1, hasFlag(Core.$.bodies[slot].flags, Flag.crowded));
   const island = Clusters.$.vertices[rootOf(slot)];
-  if (std.atomicLoad(island.size) <= MAX_ENDS) std.atomicAdd(island.size, degree);
+  if (std.atomicLoad(island.size) <= MAX_ENDS) std.atomicAdd(island.size, ends);
 });

@@ -162,6 +162,10 @@ function takeLoops(at: number): void {
 export function orderCluster(at: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
+  cluster.members = 0;
+  cluster.blocks = 0;
+  for (let slot = d.u32(cluster.root); slot !== NONE; slot = Clusters.$.vertices[slot].next)
+    Clusters.$.vertices[slot].member = NONE;
   listMembers(at);
   // Toward the root, and then away from it for a root that is itself a leaf.
   for (let step = d.u32(0); step < 2 * cluster.members; step++)

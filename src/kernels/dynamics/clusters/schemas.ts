@@ -9,9 +9,10 @@ export const Cluster = d.struct({
   root: d.u32,
   /**
    * Its blocks start at `first`, and its members just after. The member at `first` stands for every body that is not
-   * dynamic. Both counts are 0 until it is ordered.
+   * dynamic. It needs `size` of each.
    */
   first: d.u32,
+  size: d.u32,
   members: d.u32,
   blocks: d.u32,
   /** The residual, in m/s, above which it is solved. */
@@ -36,6 +37,7 @@ export const Vertex = d.struct({
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,
+  /** Its `Member`, while its cluster is solved. */
   member: d.u32,
   /** An entry of the list of clusters, which has nothing to do with this body. It is here to spare a binding. */
   cluster: Cluster,

@@ -2,6 +2,7 @@ import { d, std } from 'typegpu';
 import { velocityOf } from '../../core/bodies/displacement.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
+import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { roughLength, smallestOfFour, total } from '../../core/math/vector.ts';
@@ -22,7 +23,7 @@ import {
   velocitiesOf,
 } from '../contacts/velocities.ts';
 import { impulsesOf, responseTo, setImpulses, valuesAt, wrenchOf } from './blocks.ts';
-import { Substep } from './constants.ts';
+import { CLUSTER_LANES, Substep } from './constants.ts';
 import { MAX_WORK, Outcome, solveToConvergence } from './converge.ts';
 import { endAfter, firstEndOf } from './graph.ts';
 import { orderCluster } from './order.ts';
@@ -164,8 +165,7 @@ function applyToBodies(cluster: number, problem: number): void {
   }
 }
 
-/** One cluster, which shares no dynamic body with another. */
-export const solveClusters = kernel((at, substep) => {
+function solveCluster(at: number, substep: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
   if (cluster.work > MAX_WORK) return;
@@ -173,9 +173,9 @@ export const solveClusters = kernel((at, substep) => {
   const trigger = std.select(cluster.trigger, 0, cluster.isSlender !== 0 && substep === Substep.first);
   let isMoved = errors.x >= trigger;
   const isSunk = substep === Substep.last && errors.y > cluster.trigger * Core.$.params.timeStep + SLOP;
+  if (isMoved || isSunk) orderCluster(at);
   for (let problem = d.u32(0); problem <= Problem.displacements; problem++) {
     if (!std.select(isMoved, isSunk, problem === Problem.displacements)) continue;
-    if (cluster.members === 0) orderCluster(at);
     begin(at, problem);
     const outcome = solveToConvergence(at, std.select(0, trigger, problem === Problem.velocities));
     const hasFailed = outcome >= Outcome.jammed;
@@ -183,4 +183,10 @@ export const solveClusters = kernel((at, substep) => {
     if (!hasFailed) applyToBodies(at, problem);
     isMoved = outcome === Outcome.solved;
   }
+}
+
+/** One lane. Its clusters share no dynamic body with any other. */
+export const solveClusters = kernel((lane, substep) => {
+  'use gpu';
+  for (let at = d.u32(lane); at < counter(Clusters.counters.clusters); at += CLUSTER_LANES) solveCluster(at, substep);
 });

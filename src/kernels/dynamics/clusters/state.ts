@@ -8,7 +8,7 @@ export const Clusters = defineStage({
     clusterBlocks: { element: Block },
   },
   counters: {
-    anyCluster: { reset: 0 },
+    clusterLanes: { reset: 0 },
     clusters: { reset: 0, contended: true },
     clusterBlocks: { reset: 0, contended: true },
   },

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, MAX_SUBSTEPS, NONE, SUBSTEPS } from '../../core/constants.ts';
-import { addToCounter, maxCounter } from '../../core/counters.ts';
+import { addToCounter, counter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
@@ -14,6 +14,7 @@ import {
 } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { drivenMotionOf } from '../contacts/velocities.ts';
+import { CLUSTER_LANES } from './constants.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
 import { Cluster } from './schemas.ts';
 import { Clusters } from './state.ts';
@@ -102,10 +103,12 @@ function listCluster(root: number): void {
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && survey.pressing === 0) return;
   if (trigger > MAX_TRIGGER_SPEED && survey.stiffness <= 1) return;
-  maxCounter(Clusters.counters.anyCluster, 1);
-  Clusters.$.vertices[addToCounter(Clusters.counters.clusters, 1)].cluster = Cluster({
+  const at = addToCounter(Clusters.counters.clusters, 1);
+  maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
+  Clusters.$.vertices[at].cluster = Cluster({
     root,
-    first: addToCounter(Clusters.counters.clusterBlocks, survey.links + survey.supports + 2),
+    first: 0,
+    size: survey.links + survey.supports + 2,
     members: 0,
     blocks: 0,
     trigger,
@@ -135,6 +138,20 @@ export const surveyIslands = kernel((slot) => {
   if (degree === 0) return;
   const root = rootOf(slot);
   const size = std.atomicLoad(Clusters.$.vertices[root].size);
-  if (size > MAX_ENDS) askForSubsteps(slot);
-  else if (root === slot && size > 1) listCluster(root);
+  if (size > MAX_ENDS) {
+    askForSubsteps(slot);
+    Core.$.bodies[slot].flags |= Flag.crowded;
+  } else if (root === slot && size > 1) {
+    listCluster(root);
+  }
+});
+
+/** One lane: takes a workspace that fits the largest of its own clusters. */
+export const placeClusters = kernel((lane) => {
+  'use gpu';
+  const clusters = counter(Clusters.counters.clusters);
+  let size = d.u32(0);
+  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES) size = std.max(size, Clusters.$.vertices[at].cluster.size);
+  const first = addToCounter(Clusters.counters.clusterBlocks, size);
+  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES) Clusters.$.vertices[at].cluster.first = first;
 });

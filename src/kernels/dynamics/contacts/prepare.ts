@@ -28,7 +28,7 @@ import { frictionImpulseOf, leastSeparationOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
-import { HAS_SURFACE, linearResponses } from './velocities.ts';
+import { CROWDED, HAS_SURFACE, linearResponses } from './velocities.ts';
 
 /*
  * Builds contact constraints from manifolds, and stores their impulses for warm starting (Catto, "Iterative Dynamics
@@ -226,6 +226,9 @@ export const prepareContacts = wideKernel((at) => {
     twistRadius: 0,
   });
 
+  const isRoomyA = (bodyA.flags & (Flag.dynamic | Flag.crowded)) === Flag.dynamic;
+  const isRoomyB = (bodyB.flags & (Flag.dynamic | Flag.crowded)) === Flag.dynamic;
+  contact.massFlags |= std.select(d.u32(CROWDED), d.u32(0), isRoomyA || isRoomyB);
   contact.mass = 1 / response(contact, normal, normal);
   // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
   const uu = response(contact, tangent, tangent) * contact.mass;

@@ -111,6 +111,8 @@ const LOCKS = 63;
 export const CONVEYED = 128;
 /** Set only between `prepareContacts` and `prepareSurfaces`. */
 export const HAS_SURFACE = 256;
+/** Each of its dynamic bodies has `Flag.crowded`. */
+export const CROWDED = 512;
 
 const LinearResponses = d.struct({ a: d.vec3f, b: d.vec3f });
 

@@ -85,9 +85,14 @@ export function leadGyroscope(slot: number, gyroscope: d.v4f): d.v4f {
   'use gpu';
   const motion = Core.$.motions[slot];
   let torque = d.vec3f();
+  let strongest = d.vec2u();
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+    // Only the most loaded contact counts, as a sum would depend on the list's order.
     const contact = Contacts.$.contacts[end >>> 1];
-    torque += std.cross(armAt(end), contact.normal) * (contact.impulse * (2 * d.f32(end & 1) - 1));
+    const key = d.vec2u(std.bitcast(d.f32, d.u32)(std.abs(contact.impulse)), contact.pairHash);
+    if (std.select(key.x < strongest.x, key.y < strongest.y, key.x === strongest.x)) continue;
+    strongest = d.vec2u(key);
+    torque = std.cross(armAt(end), contact.normal) * (contact.impulse * (2 * d.f32(end & 1) - 1));
   }
   const twist = std.dot(motion.spin, gyroscope.xyz);
   const nutation = gyroscope.w * twist * (Core.$.params.timeStep / 2);
