@@ -1,8 +1,15 @@
-// Runs the tests. Those of the package and the compiler need none of the engine's pipelines, so they run beside the rest.
+// Runs the tests. Those that need none of a step's GPU pipelines, or make their own, run beside the rest.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 
-const APART = ['test/package/', 'test/compiler/'];
+const APART = [
+  'test/package/',
+  'test/compiler/',
+  'test/math/',
+  ...['collide', 'health', 'large-hulls', 'preparation', 'rays', 'shape-queries'].map(
+    (name) => `test/geometry/${name}.`,
+  ),
+];
 
 /** Cases that take a software GPU driver minutes in all. `--slow` runs them, and their CPU twins always run. */
 const SLOW_ON_GPU = [
@@ -13,6 +20,12 @@ const SLOW_ON_GPU = [
   'a cradle on strings',
   "Plummer's sphere of 100,000",
   'the scene compound-pile settles',
+  'ragdolls of seed',
+  'at one spot has every contact',
+  'keeps its height over 20 bounces',
+  '2000 cradles',
+  'a stack whose floor is (disabled|masked out)',
+  'an impact on a sleeping row',
 ];
 const SLOW = String.raw`(?=.*\('?gpu'?\)).*(${SLOW_ON_GPU.join('|')})`;
 
@@ -20,7 +33,7 @@ function runsFor(given) {
   if (given[0] === '--slow') return [['-t', `^${SLOW}`]];
   if (given.length > 0) return [given];
   console.log(`These are skipped on the GPU, and run by \`npm run test:long\`: ${SLOW_ON_GPU.join('; ')}.`);
-  return [[...APART.flatMap((folder) => ['--exclude', `${folder}**`]), '-t', `^(?!${SLOW})`], APART];
+  return [[...APART.flatMap((start) => ['--exclude', `${start}**`]), '-t', `^(?!${SLOW})`], APART];
 }
 
 const codes = await Promise.all(

@@ -21,36 +21,36 @@ test('every scene gives its recorded bits', async () => {
   }
   expect(hashes).toMatchInlineSnapshot(`
     {
-      "barrel-pile": "6880fb573406bcba",
+      "barrel-pile": "94a77f4778112552",
       "billiards": "1c3d07fa642ee4b9",
-      "box-pile": "fc753748689ab5c5",
+      "box-pile": "d8d831d28f062bb8",
       "chains": "25eccb19f8fd9323",
       "cloud": "b477552ac992ae14",
-      "compound-pile": "7f1e2e1f257702aa",
+      "compound-pile": "3b56300b30d5f214",
       "cradle": "57f235a8e03b0761",
       "drones": "4146421d04f04843",
-      "drum": "2b0af6a73876fe21",
+      "drum": "e7c196a009eb31a4",
       "ellipsoid-pile": "f4ba78496e183dc9",
       "forest": "191262cbffcc095e",
       "fountain": "b36e8c228fa60182",
       "gas": "1505b1aaf1f729b4",
       "hail": "4401e4ccca2b5e55",
-      "hull-pile": "e64f81f504b4a5c7",
+      "hull-pile": "c73ec6433dfd4c87",
       "level": "1838ddd0390aee80",
-      "logs": "968b56c48fcd57dc",
+      "logs": "90c97957d5ee2463",
       "mixed": "e806e40d09dfc302",
       "orbits": "654339980d813bdb",
       "pile": "5970e485c9c06204",
       "plummer": "95b553b92a16094e",
       "pyramids": "40a23f5876d79007",
-      "ragdolls": "e7a7295692f80f8d",
-      "rocks": "03de5b61b06b5e88",
+      "ragdolls": "922857a70ccc49cf",
+      "rocks": "0a91091a50fef976",
       "runoff": "dbed7be230933050",
       "scan": "2c9ad481f2b58599",
       "slab": "6d8b75ad251d0cba",
       "sphere-pile": "8cd7c751386f76da",
       "spread": "36f6bf742a34a873",
-      "terrain": "d33363e2d6ae6916",
+      "terrain": "8a4f1b12ed9412a9",
       "tiles": "0ff78702570701e4",
       "trench": "7697194263ebbffb",
     }
@@ -82,10 +82,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "bf066f966c5779da",
-        "contacts": "bfc186f7288187a7",
-        "events": "9e87608e0f6d94c5",
-        "rain": "329ac093e7390b6f",
+        "answers": "c2c114c05cc3bf9b",
+        "contacts": "170a3ffc35a53278",
+        "events": "5a9958a8d943de72",
+        "rain": "7b7da8bae4010500",
       }
     `);
 });

@@ -151,7 +151,8 @@ export const placeClusters = kernel((lane) => {
   'use gpu';
   const clusters = counter(Clusters.counters.clusters);
   let size = d.u32(0);
-  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES) size = std.max(size, Clusters.$.vertices[at].cluster.size);
+  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES)
+    size = std.max(size, Clusters.$.vertices[at].cluster.size);
   const first = addToCounter(Clusters.counters.clusterBlocks, size);
   for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES) Clusters.$.vertices[at].cluster.first = first;
 });
