@@ -72,6 +72,8 @@ export const CHILD_PAIR_LOOK_AHEAD = 1.5;
  */
 export const PUSH_SHARE = 0.25;
 export const MAX_PUSH_SPEED = 3;
+/** The fraction that the direct solver removes in a pass. The contacts are linear, and would not follow a whole step. */
+export const CLUSTER_PUSH_SHARE = 0.5;
 
 /** A rebound slower than this, in m/s, is left to the contact solver. */
 export const MIN_REBOUND_SPEED = 0.001;

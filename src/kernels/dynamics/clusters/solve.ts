@@ -8,7 +8,7 @@ import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { roughLength, smallestOfFour, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
+import { CLUSTER_PUSH_SHARE, MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
 import { gapsOf, targetsOf } from '../contacts/contact.ts';
 import { frictionImpulseOf, normalField } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
@@ -37,7 +37,7 @@ import { Clusters } from './state.ts';
  *   velocities      What this adds to the impulses stops a collision, so none of it is warm-started.
  *   loads           The impulses that keep those velocities through another substep. They become the warm start, with
  *                   which the sweeps alone hold the cluster for as long as its loads stay the same.
- *   displacements   After the last substep, those that remove its overlaps.
+ *   displacements   After the last substep, those that reduce its overlaps.
  */
 
 const Problem = { velocities: 0, loads: 1, displacements: 2 } as const;
@@ -89,7 +89,7 @@ function beginBlock(at: number, problem: number): void {
     block.targets = std.min(block.targets, valuesAt(index, normalField(index, relative(index, velocities))));
   } else {
     const most = MAX_PUSH_SPEED * Core.$.params.timeStep;
-    const excess = std.clamp(std.neg(gaps) - d.vec4f(SLOP / 2), d.vec4f(), d.vec4f(most));
+    const excess = std.clamp((std.neg(gaps) - d.vec4f(SLOP / 2)) * CLUSTER_PUSH_SHARE, d.vec4f(), d.vec4f(most));
     block.targets = (excess - std.max(gaps, d.vec4f())) / substep;
     // A conveyor's friction must not displace anything.
     block.bias = SpatialVector();
