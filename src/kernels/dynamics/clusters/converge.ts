@@ -41,9 +41,10 @@ function speedsOf(cluster: number): d.v2f {
 
 /**
  * Leaves the result in the trial. The cluster is settled if its residual is under `trigger` to begin with, and jammed if
- * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused.
+ * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused, as is one that needs the sweeps if
+ * `isNewtonOnly`.
  */
-export function solveToConvergence(cluster: number, trigger: number): number {
+export function solveToConvergence(cluster: number, trigger: number, isNewtonOnly: boolean): number {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
   let tolerance = d.f32(trigger);
@@ -64,6 +65,7 @@ export function solveToConvergence(cluster: number, trigger: number): number {
       tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
     }
     usesNewton = usesNewton && round < NEWTON_ROUNDS;
+    if (isNewtonOnly && !usesNewton) return Outcome.refused;
     acceptTrial(cluster, swept.agreement > 0 && !usesNewton);
     if (usesNewton) usesNewton = improveByNewton(cluster, swept.residual * CONVERGED_SHARE);
   }
