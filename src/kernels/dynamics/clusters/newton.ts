@@ -27,7 +27,7 @@ import { Clusters } from './state.ts';
  *
  * A Newton step gives trial impulses. A wrong guess of which points touch or slide makes them worse, but shows the next
  * step a better guess. So a few steps are taken in full, while the best impulses move toward each trial only as far as
- * lowers the kinetic energy.
+ * lowers the kinetic energy. With loops a bad trial only leads to worse ones, which magnify rounding, so there is one.
  */
 
 /** A step is good if the line search takes this share of it. Newton's method gives up after this many that are not. */
@@ -124,13 +124,14 @@ function advanceBest(cluster: number, share: number, resets: boolean): void {
 export function improveByNewton(cluster: number, nearly: number): boolean {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
+  const trials = std.select(1, MAX_TRIALS, range.isTree !== 0);
   let isGood = false;
-  for (let trial = 1; trial <= MAX_TRIALS && !isGood; trial++) {
+  for (let trial = 1; trial <= trials && !isGood; trial++) {
     newtonStep(cluster, nearly);
     range.work += STEP_COST * range.blocks;
     const share = lineSearch(cluster);
     isGood = share > GOOD_STEP;
-    advanceBest(cluster, share, isGood || trial === MAX_TRIALS);
+    advanceBest(cluster, share, isGood || trial === trials);
   }
   return isGood;
 }

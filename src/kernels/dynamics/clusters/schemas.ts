@@ -19,6 +19,7 @@ export const Cluster = d.struct({
   trigger: d.f32,
   /** Whether it is solved once a step whatever its residual, as it would buckle otherwise. */
   isSlender: d.u32,
+  isTree: d.u32,
   mass: d.f32,
   /** The greatest speed that a kinematic body or an overlap imposes on it. With none, it cannot jam. */
   imposed: d.f32,

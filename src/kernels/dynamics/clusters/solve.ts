@@ -178,7 +178,11 @@ function solveCluster(at: number, substep: number): void {
     if (!std.select(isMoved, isSunk, problem === Problem.displacements)) continue;
     begin(at, problem);
     // Redundant overlaps have many solutions or none, and what the sweeps made of them would be noise.
-    const outcome = solveToConvergence(at, std.select(0, trigger, problem === Problem.velocities), problem === Problem.displacements);
+    const outcome = solveToConvergence(
+      at,
+      std.select(0, trigger, problem === Problem.velocities),
+      problem === Problem.displacements,
+    );
     const hasFailed = outcome >= Outcome.jammed;
     if (problem !== Problem.loads || hasFailed) restoreImpulses(at, problem, outcome);
     if (!hasFailed) applyToBodies(at, problem);

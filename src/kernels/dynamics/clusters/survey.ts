@@ -113,6 +113,7 @@ function listCluster(root: number): void {
     blocks: 0,
     trigger,
     isSlender: d.u32(survey.stiffness > 1),
+    isTree: d.u32(survey.links < survey.bodies),
     mass: 0,
     imposed: 0,
     work: 0,
