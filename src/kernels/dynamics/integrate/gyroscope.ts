@@ -60,6 +60,7 @@ function spinsInPlace(slot: number, axis: d.v3f, twist: number): boolean {
 /** A top's axis and I₃ / I₁, or zero for any other body. */
 export function gyroscopeOf(slot: number): d.v4f {
   'use gpu';
+  if (firstEndOf(slot) === NONE) return d.vec4f();
   const body = Core.$.bodies[slot];
   const spin = Core.$.motions[slot].spin;
   const middle = middleOf(body.inverseInertia);
