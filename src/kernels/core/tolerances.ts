@@ -97,7 +97,8 @@ export const MAX_SPLITTING_ANGLE = 0.02;
 
 /**
  * A cluster's trigger is the residual at which the direct solver takes it: this many m/s for each unit of its cost, plus
- * what its bodies' rims gain by spin in this many seconds, up to a limit, over its mass ratio. One whose trigger is above the range is not listed.
+ * what its bodies' rims gain by spin in this many seconds, up to a limit, over its mass ratio. One whose trigger is above
+ * the range is not listed.
  */
 export const TRIGGER_SPEED = 0.005;
 export const TUMBLING_TIME = 2;

@@ -41,8 +41,8 @@ function speedsOf(cluster: number): d.v2f {
 
 /**
  * Leaves the result in the trial. The cluster is settled if its residual is under `trigger` to begin with, and jammed if
- * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused, as is one that needs the sweeps if
- * `isNewtonOnly`.
+ * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused, as is one that
+ * needs the sweeps if `isNewtonOnly`.
  */
 export function solveToConvergence(cluster: number, trigger: number, isNewtonOnly: boolean): number {
   'use gpu';
