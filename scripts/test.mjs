@@ -6,9 +6,7 @@ const APART = [
   'test/package/',
   'test/compiler/',
   'test/math/',
-  ...['collide', 'health', 'large-hulls', 'preparation', 'rays', 'shape-queries'].map(
-    (name) => `test/geometry/${name}.`,
-  ),
+  ...['collide', 'health', 'large-hulls', 'preparation', 'shape-queries'].map((name) => `test/geometry/${name}.`),
 ];
 
 /** Cases that take a software GPU driver minutes in all. `--slow` runs them, and their CPU twins always run. */
@@ -19,13 +17,22 @@ const SLOW_ON_GPU = [
   'a chain of 50',
   'a cradle on strings',
   "Plummer's sphere of 100,000",
-  'the scene compound-pile settles',
+  'the scene (compound-pile|hull-pile|barrel-pile|terrain) settles',
   'ragdolls of seed',
   'at one spot has every contact',
   'keeps its height over 20 bounces',
   '2000 cradles',
-  'a stack whose floor is (disabled|masked out)',
+  'a stack whose floor is (disabled|masked out|moved away)',
   'an impact on a sleeping row',
+  'a change of gravity wakes all',
+  'a pile of every shape settles',
+  'a column of 50 that is dropped',
+  'a column of ten cubes stands still, 1000 m',
+  'a pyramid of 210 cubes',
+  'stands though it is tall',
+  'an eccentric orbit about a static planet',
+  'a hinge limited to 0',
+  'drones flock',
 ];
 const SLOW = String.raw`(?=.*\('?gpu'?\)).*(${SLOW_ON_GPU.join('|')})`;
 
