@@ -4,6 +4,7 @@ import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { Counter } from '../../src/generated/layout.ts';
 import { box, capsule, compound, corners, FLOOR, G, hull, PLANE, sphere, WEIGHTLESS } from '../support/bodies.js';
 import { engineOf, hashOf, wordsOf, worldOn } from '../support/engines.js';
+import { compose } from '../support/frames.js';
 import { about, add, expectNear, randomVector, range, rotate, sub, sum, unrotate } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { makeWorld as makeWorldOn, onBothBackends, stateOf, statesOf } from '../support/worlds.js';
@@ -17,13 +18,6 @@ function voxels(width, count, own = () => ({})) {
   });
   return { type: 'compound', children };
 }
-
-const product = ([x, y, z, w], [p, q, r, s]) => [
-  w * p + x * s + y * r - z * q,
-  w * q - x * r + y * s + z * p,
-  w * r + x * q - y * p + z * s,
-  w * s - x * p - y * q - z * r,
-];
 
 onBothBackends('compounds', (makeWorld) => {
   test('have one entry in the broad phase, and carry a crate on a few contacts however many children it covers', async () => {
@@ -151,7 +145,7 @@ test.each([1, 2, 3])(
           at: {
             shape,
             position: add(states[at].position, rotate(states[at].rotation, position)),
-            rotation: product(states[at].rotation, rotation),
+            rotation: compose(states[at].rotation, rotation),
           },
         })),
       );

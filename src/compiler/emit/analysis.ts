@@ -112,7 +112,7 @@ const MAX_MERGED = 30;
 
 /**
  * Where paths join, each variable that one of them changed needs a phi. V8 gives a phi that has no register a stack slot
- * of its own, and copies it from slot to slot at every join, on every path. In deep nests that took a third of the time.
+ * of its own, and copies it from slot to slot at every join, on every path. In deep nests that is a third of the time.
  */
 function findSpilled(body: Statement[], liveVariables: ReadonlySet<Variable>): Set<Variable> {
   const declaredAt = new Map<Variable, number>();

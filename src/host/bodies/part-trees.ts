@@ -2,6 +2,7 @@ import type { Backend } from '../../backends/backend.ts';
 import { PartNode } from '../../generated/layout.ts';
 import { NodeLink } from '../../kernels/collide/compounds/constants.ts';
 import { NONE } from '../../kernels/core/constants.ts';
+import { splitAt } from '../../math/median-split.ts';
 import { run } from '../../pipeline/commands.ts';
 import type { Box } from '../../shapes/core/prepared.ts';
 import { Records } from '../core/records.ts';
@@ -37,10 +38,7 @@ export class PartTrees {
   /** Adds leaves to a tree, and gives its new root. */
   insert(tree: number, leaves: readonly number[]): number {
     if (leaves.length === 0) return tree;
-    const root =
-      tree === NONE
-        ? this.build(leaves.slice(), 0, leaves.length)
-        : leaves.reduce((node, leaf) => this.descend(node, leaf), tree);
+    const root = tree === NONE ? this.build(leaves) : leaves.reduce((node, leaf) => this.descend(node, leaf), tree);
     this.set(root, PartNode.next, NONE);
     return root;
   }
@@ -168,50 +166,19 @@ export class PartTrees {
     return this.balance(node, this.descend(near, leaf), far);
   }
 
-  /** Twice the centre. */
-  private centreOf(node: number, axis: number): number {
-    return this.min(node, axis) + this.max(node, axis);
-  }
-
-  private widestAxisOf(leaves: readonly number[], first: number, end: number): number {
-    let widest = 0;
-    let greatest = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      let least = Infinity;
-      let most = -Infinity;
-      for (let at = first; at < end; at++) {
-        least = Math.min(least, this.centreOf(leaves[at], axis));
-        most = Math.max(most, this.centreOf(leaves[at], axis));
-      }
-      if (most - least > greatest) widest = axis;
-      greatest = Math.max(greatest, most - least);
-    }
-    return widest;
-  }
-
-  /** Reorders a range so that no leaf before `middle` is further along an axis than any from there on (quickselect). */
-  private split(leaves: number[], first: number, middle: number, end: number, axis: number): void {
-    for (let low = first, high = end - 1; low < high;) {
-      const pivot = this.centreOf(leaves[middle], axis);
-      let up = low;
-      let down = high;
-      while (up <= down) {
-        while (this.centreOf(leaves[up], axis) < pivot) up++;
-        while (this.centreOf(leaves[down], axis) > pivot) down--;
-        if (up > down) break;
-        const leaf = leaves[up];
-        leaves[up++] = leaves[down];
-        leaves[down--] = leaf;
-      }
-      if (down < middle) low = up;
-      if (middle < up) high = down;
-    }
-  }
-
-  private build(leaves: number[], first: number, end: number): number {
-    if (end - first === 1) return leaves[first];
-    const middle = (first + end) >> 1;
-    if (end - first > 2) this.split(leaves, first, middle, end, this.widestAxisOf(leaves, first, end));
-    return this.join(this.take(), this.build(leaves, first, middle), this.build(leaves, middle, end));
+  private build(leaves: readonly number[]): number {
+    const floats = new Float32Array(4 * leaves.length);
+    const words = new Int32Array(floats.buffer);
+    leaves.forEach((leaf, at) => {
+      for (let axis = 0; axis < 3; axis++) floats[4 * at + axis] = this.min(leaf, axis) + this.max(leaf, axis);
+      words[4 * at + 3] = leaf;
+    });
+    const subtree = (from: number, to: number): number => {
+      if (to - from === 1) return words[4 * from + 3];
+      const middle = (from + to) >> 1;
+      if (to - from > 2) splitAt(floats, words, from, middle, to);
+      return this.join(this.take(), subtree(from, middle), subtree(middle, to));
+    };
+    return subtree(0, leaves.length);
   }
 }

@@ -2,6 +2,7 @@
  * A mesh's BVH, built top down by median splits along the widest axis of the triangles' centroids (Ericson, "Real-Time
  * Collision Detection", 6.2.1).
  */
+import { splitAt } from '../../math/median-split.ts';
 
 /** Triangles in a leaf, at most. */
 const LEAF_SIZE = 4;
@@ -18,47 +19,6 @@ export interface Tree {
 
 export function startOfLeaf(leaf: number, leaves: number, triangles: number): number {
   return Math.floor((leaf * triangles) / leaves);
-}
-
-/** Quickselect: afterwards no record before `middle` is above one after it. A record is a centroid and its index. */
-function select(floats: Float32Array, words: Int32Array, from: number, to: number, middle: number, axis: number): void {
-  for (let [low, high] = [from, to - 1]; low < high;) {
-    // A scrambled pivot, since meshes come in orders that defeat any fixed choice.
-    const pivot = floats[4 * (low + ((Math.imul(low ^ (high << 7), 0x9e3779b1) >>> 4) % (high - low + 1))) + axis];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (floats[4 * left + axis] < pivot) left++;
-      while (floats[4 * right + axis] > pivot) right--;
-      if (left > right) break;
-      for (let word = 0; word < 4; word++) {
-        const held = words[4 * left + word];
-        words[4 * left + word] = words[4 * right + word];
-        words[4 * right + word] = held;
-      }
-      left++;
-      right--;
-    }
-    if (middle <= right) high = right;
-    else if (middle >= left) low = left;
-    else return;
-  }
-}
-
-/** Judged from a sample, which is as good as all for choosing a split. */
-function widestAxis(floats: Float32Array, from: number, to: number): number {
-  const stride = 1 + ((to - from) >> 6);
-  let [widest, width] = [0, -1];
-  for (let axis = 0; axis < 3; axis++) {
-    let low = Infinity;
-    let high = -Infinity;
-    for (let at = from; at < to; at += stride) {
-      low = Math.min(low, floats[4 * at + axis]);
-      high = Math.max(high, floats[4 * at + axis]);
-    }
-    if (high - low > width) [widest, width] = [axis, high - low];
-  }
-  return widest;
 }
 
 /** Splits at medians. A balanced tree needs no pointers, and can be walked nearest first with no stack. */
@@ -79,8 +39,7 @@ export function buildTree(vertices: Float32Array, corners: Uint32Array): Tree {
     if (leaves === 1) return;
     const from = startOfLeaf(leaf, firstLeaf, count);
     const to = startOfLeaf(leaf + leaves, firstLeaf, count);
-    axes[node] = widestAxis(floats, from, to);
-    select(floats, words, from, to, startOfLeaf(leaf + leaves / 2, firstLeaf, count), axes[node]);
+    axes[node] = splitAt(floats, words, from, startOfLeaf(leaf + leaves / 2, firstLeaf, count), to);
     split(2 * node, leaf, leaves / 2);
     split(2 * node + 1, leaf + leaves / 2, leaves / 2);
   }

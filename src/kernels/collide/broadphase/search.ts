@@ -4,13 +4,12 @@
  */
 import { d, std } from 'typegpu';
 import { isBlockActive } from '../../core/bodies/active-blocks.ts';
-import { mayCollide } from '../../core/bodies/filter.ts';
-import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { Core } from '../../core/state.ts';
 import { GRID_WIDTH_FACTOR } from '../../core/tolerances.ts';
-import { isScenery } from '../../shapes/kinds.ts';
+import { mayPair } from '../pairs/routines.ts';
 import { boxesOverlap, fatBoundsOverlap, levelOf, Tag } from './bounds.ts';
 import { densityOf, entryAt, gridOf, runOf, widthOfLevel, type Grid } from './cells.ts';
 import { gridBoundsOf, LEVELS_DOWN } from './grid.ts';
@@ -42,8 +41,7 @@ function isNewPair(a: FatBounds, b: FatBounds): boolean {
   // The grid of inactive bodies has parts too, for queries.
   if (hasFlag(second.flags, Flag.part)) return false;
   if (hasFlag(first.flags | second.flags, Flag.unfiltered)) return true;
-  const areScenery = isScenery(kindOf(first.flags)) && isScenery(kindOf(second.flags));
-  return mayCollide(a.tag & Tag.slot, b.tag & Tag.slot) && !areScenery;
+  return mayPair(a.tag & Tag.slot, b.tag & Tag.slot);
 }
 
 /** The levels in which a body can have a new pair that it owns, as a bit mask. */

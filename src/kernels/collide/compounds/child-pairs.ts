@@ -2,22 +2,18 @@
  * Brings the child pairs of the compound pairs that are walked in this pass up to date. Those that exist are first put
  * in lists, where a walk looks them up. Afterwards new ones are added, and those that it did not find are dropped.
  */
-import { tgpu, d, std } from 'typegpu';
+import { std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { addToCounter, counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
+import { pushOn } from '../../core/lists.ts';
 import { Core } from '../../core/state.ts';
 import { CompoundKey, INACTIVE, ROUTINE_BUCKETS } from '../pairs/constants.ts';
 import { orderedPair, slotOfNewPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { Compounds } from './state.ts';
 
-const pushChildPair = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(slot, link) { return atomicExchange(&Compounds.$.firstChildPairs[slot], link); }')
-  .$uses({ Compounds });
+const pushChildPair = pushOn('Compounds.$.firstChildPairs[list]', { Compounds });
 
 /** Of two shapes, the one whose list has their child pair: the smaller, which has fewer neighbours. */
 export function listHolderOf(a: number, b: number): number {

@@ -7,7 +7,6 @@
  * shapes that have no child pair. So there is no other walk until the bodies' relative motion has used that up.
  */
 import { d, std } from 'typegpu';
-import { mayCollide } from '../../core/bodies/filter.ts';
 import { kindOf } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, NONE } from '../../core/constants.ts';
@@ -25,9 +24,10 @@ import {
   TIGHT_BOUNDS_ROUNDING,
 } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
-import { isCompound, isScenery } from '../../shapes/kinds.ts';
+import { isCompound } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { marginOf, relativePose, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
+import { mayPair } from '../pairs/routines.ts';
 import { Pairs } from '../pairs/state.ts';
 import { listHolderOf } from './child-pairs.ts';
 import { Compounds } from './state.ts';
@@ -115,11 +115,6 @@ function listNew(parent: number, a: number, b: number, isSecondRun: number): voi
   fresh.a = a;
   fresh.b = b;
   fresh.parent = parent;
-}
-
-function mayPair(a: number, b: number): boolean {
-  'use gpu';
-  return mayCollide(a, b) && !(isScenery(kindOf(Core.$.bodies[a].flags)) && isScenery(kindOf(Core.$.bodies[b].flags)));
 }
 
 /**

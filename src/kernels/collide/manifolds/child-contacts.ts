@@ -1,9 +1,10 @@
 /** Lists the contacts of each compound pair for which they may have changed. A link is a contact's pair slot plus 1, and 0 ends a list. */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { NONE } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
+import { pushOn } from '../../core/lists.ts';
 import { rotate } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { activeParentOf, isChanging, isWalked, unlink } from '../compounds/child-pairs.ts';
@@ -12,12 +13,7 @@ import { INACTIVE, POINT_COUNT } from '../pairs/constants.ts';
 import { dropPair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 
-const pushContact = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(parent, link) { return atomicExchange(&Compounds.$.childLinks[parent].firstContact, link); }')
-  .$uses({ Compounds });
+const pushContact = pushOn('Compounds.$.childLinks[list].firstContact', { Compounds });
 
 function listContact(parent: number, slot: number): void {
   'use gpu';

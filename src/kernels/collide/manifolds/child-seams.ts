@@ -13,7 +13,7 @@ import { isSmooth } from '../../shapes/kinds.ts';
 import { Compounds } from '../compounds/state.ts';
 import { sweepOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
-import { isMoving, isSurfaceTo, listEnds } from '../pairs/surfaces.ts';
+import { isAwakeDynamic, isSurfaceTo, listEnds } from '../pairs/surfaces.ts';
 import { after, facingOf, gapOf, lengthOf, pointIn } from './child-contacts.ts';
 
 /** With more contacts than this, comparing each with each costs more than it can save. */
@@ -53,7 +53,7 @@ function seamsOf(index: number, list: number): number {
 
 function isSearched(surface: number, own: number, hasSeam: boolean): number {
   'use gpu';
-  return d.u32(isSurfaceTo(surface, own) || (hasSeam && isMoving(own)));
+  return d.u32(isSurfaceTo(surface, own) || (hasSeam && isAwakeDynamic(own)));
 }
 
 /** One compound pair: if both bodies are dynamic, appends its own contacts atomically to `surfacePairs`. */

@@ -16,11 +16,12 @@
  * The first contact keeps the body above the plane for this step, where the flush shape cannot reach it. On the two sides
  * of a slight crease each contact may hide the other, and then both are kept.
  */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { marginFor } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
+import { pushOn } from '../../core/lists.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
 import { largest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
@@ -43,12 +44,7 @@ import { Pairs } from '../pairs/state.ts';
 import { FIRST_LINK, needsSearch, Seams, TouchedFace } from '../pairs/surfaces.ts';
 import { isPoint } from '../reduce/points.ts';
 
-const pushFace = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(slot, link) { return atomicExchange(&Seams.$.firstFaces[slot], link); }')
-  .$uses({ Seams });
+const pushFace = pushOn('Seams.$.firstFaces[list]', { Seams });
 
 /** A contact as one of its bodies sees it. Its points and planes are given from the centre of `origin`, that body. */
 const View = d.struct({ origin: d.u32, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });

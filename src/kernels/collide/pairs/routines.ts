@@ -1,5 +1,7 @@
 import { d, std } from 'typegpu';
+import { mayCollide } from '../../core/bodies/filter.ts';
 import { kindOf } from '../../core/bodies/flags.ts';
+import { Core } from '../../core/state.ts';
 import { isBall, isScenery, isSmooth } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { MESH_ROUTINE, Routine } from './constants.ts';
@@ -18,6 +20,12 @@ function rankOf(flags: number): number {
 export function comesFirst(flags: number, radius: number, otherFlags: number, otherRadius: number): boolean {
   'use gpu';
   return std.select(rankOf(flags) < rankOf(otherFlags), radius <= otherRadius, rankOf(flags) === rankOf(otherFlags));
+}
+
+/** The collision filter, less pairs of meshes and planes, which have no routine. */
+export function mayPair(a: number, b: number): boolean {
+  'use gpu';
+  return mayCollide(a, b) && !(isScenery(kindOf(Core.$.bodies[a].flags)) && isScenery(kindOf(Core.$.bodies[b].flags)));
 }
 
 export function routineFor(flagsA: number, flagsB: number): number {

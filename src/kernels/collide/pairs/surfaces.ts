@@ -1,6 +1,7 @@
 /** Which pairs the search for seams, in `manifolds/seams.ts`, has to look at. */
 import { d, std } from 'typegpu';
-import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
+import { isDynamic } from '../../core/bodies/filter.ts';
+import { kindOf } from '../../core/bodies/flags.ts';
 import { Flag } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { squared } from '../../core/math/vector.ts';
@@ -41,7 +42,7 @@ export const Seams = defineStage({
   counters: { surfacePairs: { reset: 0, contended: true } },
 });
 
-export function isMoving(slot: number): boolean {
+export function isAwakeDynamic(slot: number): boolean {
   'use gpu';
   return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.awake)) === (Flag.dynamic | Flag.awake);
 }
@@ -54,17 +55,12 @@ function isTumbling(slot: number): boolean {
   return squared(tumbleOf(body.flags, turn, body.rotation)) > TUMBLING_ANGLE * TUMBLING_ANGLE;
 }
 
-function isLoose(slot: number): boolean {
-  'use gpu';
-  return hasFlag(Core.$.bodies[slot].flags, Flag.dynamic);
-}
-
 /** Whether a shape may be part of a floor to a body. Loose bodies count if it is much the faster, which spares piles. */
 export function isSurfaceTo(slot: number, own: number): boolean {
   'use gpu';
   const least = SURFACE_SPEED_RATIO * std.length(Core.$.motions[slot].velocity) + SURFACE_SPEED;
-  const isFaster = squared(Core.$.motions[own].velocity) > std.select(d.f32(-1), least * least, isLoose(slot));
-  return isMoving(own) && isFaster;
+  const isFaster = squared(Core.$.motions[own].velocity) > std.select(d.f32(-1), least * least, isDynamic(slot));
+  return isAwakeDynamic(own) && isFaster;
 }
 
 /**
@@ -78,11 +74,11 @@ export function listEnds(index: number, ends: number, isReused: boolean): void {
     8 * index + 4 * d.u32(isTumbling(pair.a) || isTumbling(pair.b)) + ends;
   const several = d.u32(kindOf(Core.$.bodies[pair.b].flags) === Kind.mesh);
   if ((ends & 1) !== 0) {
-    const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isLoose(pair.b));
+    const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isDynamic(pair.b));
     std.atomicAdd(Seams.$.firstFaces[pair.ownerA], weight + several);
   }
   if ((ends & 2) !== 0) {
-    const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isLoose(pair.a));
+    const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isDynamic(pair.a));
     std.atomicAdd(Seams.$.firstFaces[pair.ownerB], weight + several);
   }
 }

@@ -13,6 +13,11 @@ export function isAwakeBody(slot: number): boolean {
   return (Core.$.bodies[slot].flags & (Flag.awake | Flag.part)) === Flag.awake;
 }
 
+export function isDynamic(slot: number): boolean {
+  'use gpu';
+  return hasFlag(Core.$.bodies[slot].flags, Flag.dynamic);
+}
+
 export function isSensor(slot: number): boolean {
   'use gpu';
   return hasFlag(Core.$.bodies[slot].traits, Trait.sensor);

@@ -2,18 +2,15 @@
 import { d, std } from 'typegpu';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { total } from '../../core/math/vector.ts';
-import { atPoints, frictionImpulseOf, loadOf, normalImpulse } from '../contacts/plane.ts';
+import { frictionImpulseOf, loadOf, normalImpulse, pointImpulsesOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
-import { afterImpulse, forWholeBodies, PairMotion } from '../contacts/velocities.ts';
+import { PairMotion } from '../contacts/velocities.ts';
 import { Impulses } from './schemas.ts';
 import { Clusters } from './state.ts';
 
 export function impulsesOf(index: number): Impulses {
   'use gpu';
-  const contact = Contacts.$.contacts[index];
-  let points = d.vec4f(contact.impulse, 0, 0, 0);
-  if (contact.points > 1) points = d.vec4f(Contacts.$.patches[index].impulses);
-  return Impulses({ points, friction: contact.frictionImpulse });
+  return Impulses({ points: pointImpulsesOf(index), friction: Contacts.$.contacts[index].frictionImpulse });
 }
 
 export function setImpulses(index: number, impulses: Impulses): void {
@@ -39,26 +36,12 @@ export function product(first: Impulses, second: Impulses): number {
   return std.dot(first.points, second.points) + std.dot(first.friction, second.friction);
 }
 
-/** A normal field's value at each point. */
-export function valuesAt(index: number, field: d.v3f): d.v4f {
-  'use gpu';
-  let values = d.vec4f(field.x);
-  if (Contacts.$.contacts[index].points > 1) values = atPoints(index, field);
-  return values;
-}
-
 /** The impulse on B at the contact's centre. */
 export function wrenchOf(index: number, impulses: Impulses): SpatialVector {
   'use gpu';
   let load = d.vec3f(impulses.points.x, 0, 0);
   if (Contacts.$.contacts[index].points > 1) load = loadOf(index, impulses.points);
   return plusScaled(normalImpulse(index, load), frictionImpulseOf(index, impulses.friction), d.f32(1));
-}
-
-/** The changes of velocity that an impulse at the contact's centre gives its bodies, at their true masses. */
-export function responseTo(index: number, wrench: SpatialVector): PairMotion {
-  'use gpu';
-  return forWholeBodies(index, afterImpulse(index, PairMotion(), wrench));
 }
 
 export function trialVelocitiesOf(at: number): PairMotion {

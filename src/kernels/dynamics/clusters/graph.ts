@@ -1,8 +1,9 @@
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
+import { pushOn } from '../../core/lists.ts';
 import { Core } from '../../core/state.ts';
 import { unionFindOn } from '../../core/union-find.ts';
 import { Contacts } from '../contacts/state.ts';
@@ -30,12 +31,7 @@ function lowerParent(slot: number, parent: number): number {
 
 export const { rootOf, unite } = unionFindOn(parentOf, lowerParent);
 
-const pushEnd = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(slot, end) { return atomicExchange(&Clusters.$.vertices[slot].firstEnd, end); }')
-  .$uses({ Clusters });
+const pushEnd = pushOn('Clusters.$.vertices[list].firstEnd', { Clusters });
 
 export function firstEndOf(slot: number): number {
   'use gpu';

@@ -3,19 +3,10 @@ import { lockedResponse } from '../../core/bodies/locks.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { TINY, total } from '../../core/math/vector.ts';
 import { CLUSTER_COMPLIANCE, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
-import { frictionSlipOf, normalField } from '../contacts/plane.ts';
+import { frictionSlipOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { changeOf, PairMotion, relative } from '../contacts/velocities.ts';
-import {
-  along,
-  changeBetween,
-  impulsesOf,
-  product,
-  setImpulses,
-  trialVelocitiesOf,
-  valuesAt,
-  wrenchOf,
-} from './blocks.ts';
+import { along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf, wrenchOf } from './blocks.ts';
 import { backSubstitute, eliminate } from './eliminate.ts';
 import { linearise } from './rows.ts';
 import { Impulses, InverseInertia } from './schemas.ts';

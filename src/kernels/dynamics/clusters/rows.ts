@@ -2,10 +2,10 @@ import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { directionOr, TINY, total } from '../../core/math/vector.ts';
 import { SLIDING_SHARE, SPANNED_SHARE } from '../../core/tolerances.ts';
-import { frictionSlipOf, normalField } from '../contacts/plane.ts';
+import { frictionSlipOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { relative } from '../contacts/velocities.ts';
-import { impulsesOf, trialVelocitiesOf, valuesAt } from './blocks.ts';
+import { impulsesOf, trialVelocitiesOf } from './blocks.ts';
 import { Clusters } from './state.ts';
 
 /*

@@ -5,12 +5,12 @@ import { NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import { roughLength, smallestOfFour, total } from '../../core/math/vector.ts';
+import { largestOfFour, roughLength, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
 import { CLUSTER_PUSH_SHARE, MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
 import { gapsOf, targetsOf } from '../contacts/contact.ts';
-import { frictionImpulseOf, normalField } from '../contacts/plane.ts';
+import { frictionImpulseOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { excludeFromWarmStart } from '../contacts/sweeps.ts';
 import {
@@ -20,9 +20,10 @@ import {
   inverseMassesOf,
   PairMotion,
   relative,
+  responseTo,
   velocitiesOf,
 } from '../contacts/velocities.ts';
-import { impulsesOf, responseTo, setImpulses, valuesAt, wrenchOf } from './blocks.ts';
+import { impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
 import { CLUSTER_LANES, Substep } from './constants.ts';
 import { MAX_WORK, Outcome, solveToConvergence } from './converge.ts';
 import { endAfter, firstEndOf } from './graph.ts';
@@ -114,7 +115,7 @@ function begin(cluster: number, problem: number): void {
   for (let at = range.first; at < range.first + range.blocks; at++) {
     beginBlock(at, problem);
     const block = Clusters.$.clusterBlocks[at];
-    const lifting = -smallestOfFour(std.neg(block.targets));
+    const lifting = largestOfFour(block.targets);
     range.imposed = std.max(range.imposed, std.max(lifting, roughLength(block.bias.linear)));
   }
 }

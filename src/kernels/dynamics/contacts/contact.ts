@@ -22,6 +22,7 @@ import {
   normalField,
   normalImpulse,
   rollingImpulseOf,
+  valuesAt,
 } from './plane.ts';
 import { solvePoints } from './points.ts';
 import { Contacts } from './state.ts';
@@ -174,10 +175,7 @@ export function isUnloaded(index: number): boolean {
 /** Whether a contact holds no impulse, and no point of it will close in this substep: there is nothing to solve. */
 export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean {
   'use gpu';
-  const contact = Contacts.$.contacts[index];
-  const field = normalField(index, relative(index, motions));
-  let speeds = d.vec4f(field.x);
-  if (contact.points > 1) speeds = atPoints(index, field);
+  const speeds = valuesAt(index, normalField(index, relative(index, motions)));
   return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLength())) > 0;
 }
 

@@ -36,6 +36,22 @@ export function atPoints(index: number, field: d.v3f): d.v4f {
   return d.vec4f(field.x) + Contacts.$.patches[index].u * field.y + Contacts.$.patches[index].v * field.z;
 }
 
+/** As `atPoints`, for a contact that may have only one point, and so no patch. */
+export function valuesAt(index: number, field: d.v3f): d.v4f {
+  'use gpu';
+  let values = d.vec4f(field.x);
+  if (Contacts.$.contacts[index].points > 1) values = atPoints(index, field);
+  return values;
+}
+
+/** The normal impulse at each point. */
+export function pointImpulsesOf(index: number): d.v4f {
+  'use gpu';
+  let impulses = d.vec4f(Contacts.$.contacts[index].impulse, 0, 0, 0);
+  if (Contacts.$.contacts[index].points > 1) impulses = d.vec4f(Contacts.$.patches[index].impulses);
+  return impulses;
+}
+
 /** Of a contact's nearest point, at the start of the step. */
 export function leastSeparationOf(index: number): number {
   'use gpu';

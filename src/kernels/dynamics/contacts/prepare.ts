@@ -24,7 +24,7 @@ import {
 import { hashOfPair } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { combine } from './combine.ts';
-import { frictionImpulseOf, leastSeparationOf } from './plane.ts';
+import { frictionImpulseOf, leastSeparationOf, pointImpulsesOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
@@ -288,8 +288,7 @@ function isCrushing(at: number): boolean {
 export const storeImpulses = wideKernel((at) => {
   'use gpu';
   const contact = Contacts.$.contacts[at];
-  let impulses = d.vec4f(contact.impulse, 0, 0, 0);
-  if (contact.points > 1) impulses = d.vec4f(Contacts.$.patches[at].impulses);
+  const impulses = pointImpulsesOf(at);
   const frictionImpulse =
     frictionImpulseOf(at, contact.frictionImpulse).linear * axesOf(Core.$.bodies[contact.frame].rotation);
   const manifold = Pairs.$.manifolds[Pairs.$.order[at]];

@@ -47,7 +47,7 @@ export const Contact = d.struct({
   /** For A and B, the contact's fraction of the body's split mass. */
   shares: d.vec2f,
   rollingImpulse: d.vec2f,
-  /** A's translation locks, then B's, and `CONVEYED`. */
+  /** A's translation locks, then B's, and the bits that `velocities.ts` names. */
   massFlags: d.u32,
   /** The impulse of this step's bounces and transient impulses, which the warm start leaves out. */
   impactImpulse: d.f32,

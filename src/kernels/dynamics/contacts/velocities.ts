@@ -1,4 +1,5 @@
 import { d, std } from 'typegpu';
+import { velocityOf } from '../../core/bodies/displacement.ts';
 import { lockedResponse } from '../../core/bodies/locks.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
@@ -20,12 +21,8 @@ export type PairMotion = d.Infer<typeof PairMotion>;
 
 export function velocitiesOf(index: number): PairMotion {
   'use gpu';
-  const a = Core.$.motions[Contacts.$.contacts[index].a];
-  const b = Core.$.motions[Contacts.$.contacts[index].b];
-  return PairMotion({
-    a: SpatialVector({ linear: a.velocity, angular: a.spin }),
-    b: SpatialVector({ linear: b.velocity, angular: b.spin }),
-  });
+  const contact = Contacts.$.contacts[index];
+  return PairMotion({ a: velocityOf(contact.a), b: velocityOf(contact.b) });
 }
 
 export function displacementsOf(index: number): PairMotion {
@@ -144,4 +141,10 @@ export function afterImpulse(index: number, motions: PairMotion, impulse: Spatia
       angular: motions.b.angular + transform(contact.diagonalB, contact.offDiagonalB, momentB),
     }),
   });
+}
+
+/** The changes of velocity that an impulse at the contact's centre gives its bodies, at their true masses. */
+export function responseTo(index: number, impulse: SpatialVector): PairMotion {
+  'use gpu';
+  return forWholeBodies(index, afterImpulse(index, PairMotion(), impulse));
 }

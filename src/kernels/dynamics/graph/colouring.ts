@@ -4,8 +4,9 @@ import { Seams } from '../../collide/pairs/surfaces.ts';
 import { COLOURS, INACTIVE, NEW_AT_REST, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { releaseColour } from '../../collide/pairs/slots.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
+import { isDynamic } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { Flag, NONE } from '../../core/constants.ts';
+import { NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
@@ -27,11 +28,6 @@ const ALL_COLOURS = power(2, COLOURS) - 1;
 
 /** Regions smaller than this would mix the kinds of contact in too many groups of lanes. */
 const MIN_REGION = 1024;
-
-function isDynamic(slot: number): boolean {
-  'use gpu';
-  return hasFlag(Core.$.bodies[slot].flags, Flag.dynamic);
-}
 
 function pointsOf(state: number): number {
   'use gpu';

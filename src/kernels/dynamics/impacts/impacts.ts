@@ -18,14 +18,7 @@ import {
 } from '../contacts/plane.ts';
 import { solvePoints } from '../contacts/points.ts';
 import { Contacts } from '../contacts/state.ts';
-import {
-  afterImpulse,
-  forWholeBodies,
-  PairMotion,
-  relative,
-  setVelocities,
-  velocitiesOf,
-} from '../contacts/velocities.ts';
+import { PairMotion, relative, responseTo, setVelocities, velocitiesOf } from '../contacts/velocities.ts';
 import { Bidding, bidOf, clearBids, hasWon, placeBid } from '../graph/bids.ts';
 import { Rebound } from './schemas.ts';
 import { Impacts } from './state.ts';
@@ -188,11 +181,6 @@ export const findImpacts = kernel((index, round) => {
   if (contact.inverseMassB > 0) placeBid(contact.b, Bidding.impacts, round, impactBid(index, round));
   maxCounter(Impacts.counters.impactRounds, round + 2);
 });
-
-function responseTo(index: number, impulse: SpatialVector): PairMotion {
-  'use gpu';
-  return forWholeBodies(index, afterImpulse(index, PairMotion(), impulse));
-}
 
 /** The multiple of an impulse that stops the motion along it. Twice that reverses it, and keeps the energy exactly. */
 function stoppingScale(index: number, impulse: SpatialVector, motion: SpatialVector): number {

@@ -7,9 +7,10 @@ import { Flag, ListCounter, NONE } from '../../core/constants.ts';
 import { addToCounter, counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { rotate } from '../../core/math/quaternion.ts';
-import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
+import { TINY, total } from '../../core/math/vector.ts';
 import type { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
+import { leastSeparationOf } from '../../dynamics/contacts/plane.ts';
 import { Contacts } from '../../dynamics/contacts/state.ts';
 import { Graph } from '../../dynamics/graph/state.ts';
 import { triangleAt } from '../../shapes/storage/meshes.ts';
@@ -55,8 +56,7 @@ function reportOf(index: number, point: Location, normal: d.v3f, separation: num
 export const reportContacts = kernel((index) => {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  let separation = contact.separation;
-  if (contact.points > 1) separation = smallestOfFour(Contacts.$.patches[index].separations);
+  const separation = leastSeparationOf(index);
   const point = moved(locationOf(contact.a), contact.armA);
   Events.$.reports[index] = reportOf(Pairs.$.order[index], point, contact.normal, separation, contact.impulse);
 });

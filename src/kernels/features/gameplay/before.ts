@@ -1,5 +1,5 @@
 /** Prepares the state that a user's kernel reads. */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { Tag } from '../../collide/broadphase/bounds.ts';
 import { Broadphase } from '../../collide/broadphase/state.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
@@ -7,6 +7,7 @@ import { hasFlag, isPresent } from '../../core/bodies/flags.ts';
 import { poseOf } from '../../core/bodies/frames.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
+import { pushOn } from '../../core/lists.ts';
 import { Core } from '../../core/state.ts';
 import { enterBounds, tightBoundsOf } from '../../queries/index-grid.ts';
 import { Events } from '../events/state.ts';
@@ -29,12 +30,7 @@ export const prepareActors = kernel((slot) => {
   resetStaleData(slot);
 });
 
-const pushTouch = tgpu
-  .fn(
-    [d.u32, d.u32],
-    d.u32,
-  )('(slot, link) { return atomicExchange(&Gameplay.$.actors[slot].touch, link); }')
-  .$uses({ Gameplay });
+const pushTouch = pushOn('Gameplay.$.actors[list].touch', { Gameplay });
 
 /** One pair that touched in the last step: pushes itself atomically on its bodies' linked lists, in any order. */
 export const linkTouches = kernel((index) => {
