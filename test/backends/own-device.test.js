@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { ownDevice } from '../../src/backends/gpu/device.ts';
 import { createWorld } from '../../src/index.ts';
 import { dawn } from '../support/worlds.js';
 
+// On hardware, an earlier file may have opened the shared device.
+beforeAll(async () => (await ownDevice(true))?.destroy());
 afterEach(() => vi.unstubAllGlobals());
 
 /** Offers Dawn's adapters through `navigator.gpu`, as hardware. `change` may alter or withhold each one. */

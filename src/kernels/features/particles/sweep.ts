@@ -77,22 +77,23 @@ function sweepConvex(path: d.ref<LocalPath>, shape: Convex): void {
 }
 
 /**
- * How far inside an edge, moved out by `margin`, a segment's two ends are, times its length. The segment starts at 0.
+ * How far inside an edge, moved out by `margin`, a segment starts, and how much further in it ends, both times the
+ * edge's length. The segment starts at 0.
  */
 function insideEdge(from: d.v3f, to: d.v3f, normal: d.v3f, segment: d.v3f, margin: number): d.v2f {
   'use gpu';
   const inward = std.cross(normal, to - from);
-  return d.vec2f(0, std.dot(segment, inward)) + d.vec2f(margin * std.length(inward) - std.dot(from, inward));
+  return d.vec2f(margin * std.length(inward) - std.dot(from, inward), std.dot(segment, inward));
 }
 
-/** Clips an interval of a segment to where a linear function, given at its two ends, is positive. */
-function clipped(span: d.v2f, ends: d.v2f): d.v2f {
+/**
+ * Clips an interval to where the function `line.x + line.y t` is positive. The slope is given, not its two ends: a GPU
+ * may simplify their difference to something whose sign disagrees with their comparison.
+ */
+function clipped(span: d.v2f, line: d.v2f): d.v2f {
   'use gpu';
-  const crossing = ends.x / (side(ends.x - ends.y) * std.max(std.abs(ends.x - ends.y), MIN_DIVISOR));
-  return d.vec2f(
-    std.select(span.x, std.max(span.x, crossing), ends.x < ends.y),
-    std.select(span.y, std.min(span.y, crossing), ends.x >= ends.y),
-  );
+  const crossing = line.x / std.max(std.abs(line.y), MIN_DIVISOR);
+  return std.select(d.vec2f(std.max(span.x, -crossing), span.y), d.vec2f(span.x, std.min(span.y, crossing)), line.y <= 0);
 }
 
 function sweepTriangle(path: d.ref<LocalPath>, triangle: Triangle): void {
