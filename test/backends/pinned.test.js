@@ -23,19 +23,19 @@ test('every scene gives its recorded bits', async () => {
     {
       "barrel-pile": "94a77f4778112552",
       "billiards": "1c3d07fa642ee4b9",
-      "box-pile": "018a9e089446b454",
+      "box-pile": "83ec635d7fb22bbe",
       "chains": "25eccb19f8fd9323",
       "cloud": "b477552ac992ae14",
       "compound-pile": "9c9b27a003a5968f",
       "cradle": "57f235a8e03b0761",
       "drones": "4146421d04f04843",
-      "drum": "fb3306f15d5b6f0e",
+      "drum": "fb2336e04cc58d1a",
       "ellipsoid-pile": "f4ba78496e183dc9",
       "forest": "191262cbffcc095e",
       "fountain": "b36e8c228fa60182",
       "gas": "1505b1aaf1f729b4",
       "hail": "4401e4ccca2b5e55",
-      "hull-pile": "0399e7b5401fc977",
+      "hull-pile": "682a028093e062ca",
       "level": "1838ddd0390aee80",
       "logs": "90c97957d5ee2463",
       "mixed": "e806e40d09dfc302",
@@ -43,8 +43,8 @@ test('every scene gives its recorded bits', async () => {
       "pile": "5970e485c9c06204",
       "plummer": "95b553b92a16094e",
       "pyramids": "40a23f5876d79007",
-      "ragdolls": "111ed6ab94dbb3b2",
-      "rocks": "6699a76a59b11397",
+      "ragdolls": "0567db640ae0ea3a",
+      "rocks": "ba0675bddce4fc92",
       "runoff": "dbed7be230933050",
       "scan": "2c9ad481f2b58599",
       "slab": "6d8b75ad251d0cba",
@@ -82,10 +82,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "33921df55ac364b6",
-        "contacts": "c1c0b13f13a58492",
-        "events": "07abfa5169041f32",
-        "rain": "53463090baa662fb",
+        "answers": "ceabdfd9eb2cb64a",
+        "contacts": "67dff471b07c1947",
+        "events": "f322179d6fe30fd3",
+        "rain": "647438e9e88594c9",
       }
     `);
 });

@@ -121,6 +121,8 @@ export const BUCKLING_LOAD = 0.6;
 
 /** A contact continues a stack if its normal is this close to the ground's, as a cosine. */
 export const STRAIGHT_COSINE = 0.7;
+/** It does not if its bodies turn by more than this many radians a step, one against the other. */
+export const MAX_STACK_TURN = 0.005;
 
 /** A contact slides only if its friction is at least this share of the limit. */
 export const SLIDING_SHARE = 0.999;

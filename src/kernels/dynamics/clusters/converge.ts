@@ -21,8 +21,6 @@ import { Clusters } from './state.ts';
 
 export const Outcome = { settled: 0, solved: 1, jammed: 2, refused: 3 } as const;
 
-/** The most `Cluster.work` in a pass. It bounds the time that one invocation takes. */
-export const MAX_WORK = 32768;
 const NEWTON_ROUNDS = 6;
 
 /** The greatest speed in the trial, of a body's centre plus a point where it touches, and the mean by mass. */
@@ -54,10 +52,10 @@ export function solveToConvergence(cluster: number, trigger: number, isNewtonOnl
   let round = 0;
   for (; ; round++) {
     const swept = sweepCluster(cluster);
-    range.work += range.blocks;
+    range.budget -= d.i32(range.blocks);
     if (round === 0) jamImpulse = JAM_FACTOR * range.mass * (range.imposed + swept.residual);
     if (range.imposed > 0 && swept.growth > jamImpulse) return Outcome.jammed;
-    if (swept.residual < tolerance || range.work > MAX_WORK) break;
+    if (swept.residual < tolerance || range.budget < 0) break;
     if (round === 0) {
       const speeds = speedsOf(cluster);
       squeezeSpeed = std.max(speeds.x, SQUEEZE_FACTOR * (speeds.y + range.imposed + WARM_START_SPEED));

@@ -119,7 +119,7 @@ export function improveByNewton(cluster: number, nearly: number): boolean {
   let isGood = false;
   for (let trial = 1; trial <= trials && !isGood; trial++) {
     newtonStep(cluster, nearly);
-    range.work += STEP_COST * range.blocks;
+    range.budget -= STEP_COST * d.i32(range.blocks);
     const share = lineSearch(cluster);
     isGood = share > GOOD_STEP;
     advanceBest(cluster, share, isGood || trial === trials);

@@ -23,8 +23,8 @@ export const Cluster = d.struct({
   mass: d.f32,
   /** The greatest speed that a kinematic body or an overlap imposes on it. With none, it cannot jam. */
   imposed: d.f32,
-  /** Solves of one contact that it has taken in this step. */
-  work: d.u32,
+  /** Solves of one contact that it may still take in this pass. */
+  budget: d.i32,
 });
 
 /** A body as a vertex of the contact graph. An end of a contact is twice its index, plus 1 for the end at B. */

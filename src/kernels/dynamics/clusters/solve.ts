@@ -25,7 +25,7 @@ import {
 } from '../contacts/velocities.ts';
 import { impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
 import { CLUSTER_LANES, Substep } from './constants.ts';
-import { MAX_WORK, Outcome, solveToConvergence } from './converge.ts';
+import { Outcome, solveToConvergence } from './converge.ts';
 import { endAfter, firstEndOf } from './graph.ts';
 import { orderCluster } from './order.ts';
 import { Impulses } from './schemas.ts';
@@ -169,7 +169,7 @@ function applyToBodies(cluster: number, problem: number): void {
 function solveCluster(at: number, substep: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
-  if (cluster.work > MAX_WORK) return;
+  if (cluster.budget < 0) return;
   const errors = errorsOf(at);
   const trigger = std.select(cluster.trigger, 0, cluster.isSlender !== 0 && substep === Substep.first);
   let isMoved = errors.x >= trigger;

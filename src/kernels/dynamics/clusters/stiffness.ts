@@ -1,9 +1,9 @@
 import { d, std } from 'typegpu';
 import { marginFor } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
-import { largest, TINY } from '../../core/math/vector.ts';
+import { largest, TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { BUCKLING_LOAD, MASS_CONTRAST, STRAIGHT_COSINE } from '../../core/tolerances.ts';
+import { BUCKLING_LOAD, MASS_CONTRAST, MAX_STACK_TURN, STRAIGHT_COSINE } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { inverseMassesOf, relative, velocitiesOf } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf } from './graph.ts';
@@ -16,7 +16,10 @@ import { bodyOpposite, endAfter, firstEndOf } from './graph.ts';
 /** No stack is followed further, which also ends a walk that interlocked shapes have led in a circle. */
 const MAX_HEIGHT = 1024;
 
-/** A load λ / h on a face tips a body of radius r with stiffness λ r / h. This is that over I / h². */
+/**
+ * A load λ / h on a face tips a body of radius r with stiffness λ r / h. This is that over I / h². It is 0 where there is
+ * no balance to keep: on an edge or a corner, and between bodies that are tumbling over each other.
+ */
 function tippingAt(end: number): number {
   'use gpu';
   const contact = Contacts.$.contacts[end >>> 1];
@@ -24,6 +27,9 @@ function tippingAt(end: number): number {
   const isB = (end & 1) !== 0;
   const inverseInertia = largest(std.select(contact.diagonalA, contact.diagonalB, isB));
   const radius = Core.$.bodies[std.select(contact.a, contact.b, isB)].radius;
+  const touching = total(std.step(Contacts.$.patches[end >>> 1].separations, d.vec4f(marginFor(radius))));
+  const tumbling = std.distance(Core.$.motions[contact.a].spin, Core.$.motions[contact.b].spin);
+  if (touching < 3 || tumbling * Core.$.params.timeStep > MAX_STACK_TURN) return 0;
   return contact.impulse * radius * inverseInertia * Core.$.params.substep;
 }
 

@@ -6,6 +6,7 @@ import { kernel } from '../../core/kernel.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
+  MASS_CONTRAST,
   MAX_TRIGGER_SPEED,
   MAX_TUMBLING_SPEED,
   MIN_TRIGGER_SPEED,
@@ -27,6 +28,11 @@ import { stiffnessForStack, stiffnessForWeight } from './stiffness.ts';
 
 /** The direct solver does not see joints, and so gains as little at a jointed body as at this many loops. */
 const LOOPS_PER_JOINT = 8;
+
+/** The range of a cluster's budget. It must pay for this many sweeps, or no solve could finish. */
+const MIN_WORK = 1024;
+const MAX_WORK = 32768;
+const MIN_ROUNDS = 16;
 
 /** What a breadth-first search finds, none of which depends on the order of the lists. */
 const Survey = d.struct({
@@ -96,6 +102,18 @@ function triggerFor(survey: Survey): number {
   return std.max((speed * survey.heaviest) / std.max(survey.lightest, TINY), MIN_TRIGGER_SPEED);
 }
 
+/**
+ * The solves of one contact that it may take in a pass. They run one after another, which a GPU does slowly, so a cluster
+ * that the sweeps hold nearly as well gets few.
+ */
+function budgetFor(survey: Survey): number {
+  'use gpu';
+  if (survey.stiffness > 1) return MAX_WORK;
+  const contrast = survey.lightest / std.max(survey.heaviest, TINY) / MASS_CONTRAST;
+  const budget = MIN_WORK * (1 + 3 * d.f32(survey.pressing > 0) + contrast * contrast);
+  return d.u32(std.min(budget, MAX_WORK));
+}
+
 function listCluster(root: number): void {
   'use gpu';
   const survey = surveyFrom(root);
@@ -103,6 +121,8 @@ function listCluster(root: number): void {
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && survey.pressing === 0) return;
   if (trigger > MAX_TRIGGER_SPEED && survey.stiffness <= 1) return;
+  const budget = budgetFor(survey);
+  if (MIN_ROUNDS * (survey.links + survey.supports) > budget) return;
   const at = addToCounter(Clusters.counters.clusters, 1);
   maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
   Clusters.$.vertices[at].cluster = Cluster({
@@ -116,7 +136,7 @@ function listCluster(root: number): void {
     isTree: d.u32(survey.links < survey.bodies),
     mass: 0,
     imposed: 0,
-    work: 0,
+    budget: d.i32(budget),
   });
 }
 
