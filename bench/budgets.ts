@@ -5,7 +5,7 @@ import { ownDevice } from '../src/backends/gpu/device.ts';
 import { analyse } from '../src/compiler/emit/analysis.ts';
 import { flatten, resultsOf } from '../src/compiler/model/ir.ts';
 import { lowerKernel } from '../src/compiler/lower/module.ts';
-import { SHADERS } from '../src/generated/gpu.ts';
+import { SOURCES } from '../src/generated/sources.ts';
 import { BUFFERS } from '../src/generated/layout.ts';
 import { createWorld, loadScene } from '../src/index.ts';
 import { kernelModule } from '../src/api/cpu-engine.ts';
@@ -16,7 +16,7 @@ const STEPS = 15;
 
 /** The bytes accessed by one invocation that takes every branch, and runs each loop once. */
 function bytesOf(kernel: string): number {
-  const { body } = lowerKernel(SHADERS[kernel as keyof typeof SHADERS].wgsl, kernel, new Set());
+  const { body } = lowerKernel(SOURCES[kernel as keyof typeof SOURCES], kernel, new Set());
   const { uses } = analyse(body, 1);
   const words = new Set<string>();
   for (const each of flatten(body)) {

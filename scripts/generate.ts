@@ -3,8 +3,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { tgpu, d, type TgpuFn } from 'typegpu';
-import { pack } from '../src/backends/cpu/packing.ts';
-import { compile } from '../src/compiler/index.ts';
+import type { Deflated } from '../src/api/inflate.ts';
+import { pack as packWasm } from '../src/backends/cpu/packing.ts';
+import { pack as packWgsl } from '../src/backends/gpu/packing.ts';
+import { compile, compileShader } from '../src/compiler/index.ts';
 import * as kernels from '../src/kernels/index.ts';
 import { LAYOUT, STAGES } from '../src/kernels/layout.ts';
 import { Kind } from '../src/kernels/shapes/registry.ts';
@@ -55,6 +57,11 @@ function writeModule(name: string, constants: Record<string, unknown>, suffix = 
   writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/generate.ts.\n${lines.join('\n')}\n`);
 }
 
+/** As a field, the text stays out of the type declarations. */
+function deflated(bytes: Uint8Array): Deflated {
+  return { base64: deflateSync(bytes, { level: 9, memLevel: 9 }).toString('base64'), inflatedLength: bytes.length };
+}
+
 const sources = Object.entries(kernels).map(([name, kernel]) => ({
   name,
   lanes: kernel.lanes,
@@ -62,19 +69,22 @@ const sources = Object.entries(kernels).map(([name, kernel]) => ({
   prefetch: kernel.prefetch && resolveStrictly(name, kernel.prefetch),
 }));
 if (process.exitCode) process.exit();
-const { wasm, written } = compile(sources, new Set(buffers.flatMap(({ interleaved }, at) => (interleaved ? at : []))));
+const interleaved = new Set(buffers.flatMap((buffer, at) => (buffer.interleaved ? at : [])));
+const { wasm, written } = compile(sources, interleaved);
+const shaders = sources.map((source, at) => [
+  source.name,
+  {
+    wgsl: compileShader(source, interleaved),
+    bindings: bindingsOf(source.name, source.wgsl),
+    written: written[at],
+  },
+]);
 
 mkdirSync('src/generated', { recursive: true });
-const packed = pack(wasm);
-// A server's gzip does poorly on base64, but takes back most of what base64 adds to bytes that are already deflated.
-const deflated = deflateSync(packed, { level: 9, memLevel: 9 }).toString('base64');
-// As a field, it stays out of the type declarations.
-writeModule('cpu', { MODULE: { base64: deflated, inflatedLength: packed.length } });
-writeModule('gpu', {
-  SHADERS: Object.fromEntries(
-    sources.map(({ name, wgsl }, at) => [name, { wgsl, bindings: bindingsOf(name, wgsl), written: written[at] }]),
-  ),
-});
+writeModule('cpu', { MODULE: deflated(packWasm(wasm)) });
+writeModule('gpu', { SHADERS: deflated(Buffer.from(JSON.stringify(packWgsl(Object.fromEntries(shaders))))) });
+// For the benchmark and for reading. The package leaves it out.
+writeModule('sources', { SOURCES: Object.fromEntries(sources.map(({ name, wgsl }) => [name, wgsl])) });
 writeModule(
   'layout',
   {

@@ -6,7 +6,7 @@
  */
 const ORDER = {
   src: 'math compiler kernels generated backends input shapes pipeline options host api . gameplay three cli',
-  'src/compiler': 'model syntax scalarize check lower emit .',
+  'src/compiler': 'model syntax scalarize check lower emit shader .',
   'src/backends': '. cpu gpu',
   'src/shapes': 'core hulls meshes heightfields revolved definitions .',
   'src/host': 'core bodies joints particles gameplay events step queries state characters terrain scenes snapshots',

@@ -29,7 +29,7 @@ export type {
   Rays,
   ShapeCast,
 } from './options/queries.ts';
-export type { Bounds, MutualGravity, Settings, WorldOptions } from './options/world.ts';
+export type { Bounds, CompileOptions, MutualGravity, Settings, WorldOptions } from './options/world.ts';
 export type { BodyStates, BodyStatus } from './host/bodies/reads.ts';
 export type { Contacts } from './host/events/contacts.ts';
 export type { Events, PairEvents, TouchEvents } from './host/events/events.ts';

@@ -46,6 +46,7 @@ import { StructureCache } from '../host/snapshots/cache.ts';
 import { decode, type Decoded } from '../host/snapshots/format.ts';
 import { restore } from '../host/snapshots/restore.ts';
 import { snapshotOf } from '../host/snapshots/save.ts';
+import { compileShaders } from '../host/state/compile.ts';
 import { beginStep, createState, type HostState } from '../host/state/state.ts';
 import { readCounts, readVolumes, type Counts, type Volumes } from '../host/step/inspection.ts';
 import { timingOf, type Timing } from '../host/step/timing.ts';
@@ -103,7 +104,15 @@ import {
 } from '../options/queries.ts';
 import type { Scene } from '../options/scene.ts';
 import { childChanges, childOptions, namedChild } from '../options/shapes.ts';
-import { duration, namedGravity, stepCount, type Bounds, type Settings } from '../options/world.ts';
+import {
+  duration,
+  namedGravity,
+  stepCount,
+  type Bounds,
+  type Settings,
+  compileOptions,
+  type CompileOptions,
+} from '../options/world.ts';
 import { run } from '../pipeline/commands.ts';
 import type { ChildChanges, CompoundChild, HeightsEdit, Vector } from '../shapes/core/shape.ts';
 import type { Engine } from './engine.ts';
@@ -565,6 +574,15 @@ export class World<Direct extends boolean = false> {
   }
 
   // --- GPU interop ---
+
+  /**
+   * Compiles the GPU's shaders in the background: those that stepping, editing and reading the world as it is now may
+   * need. On the CPU there are none.
+   */
+  async compile(options: CompileOptions = {}): Promise<void> {
+    check('compile', compileOptions, options);
+    await compileShaders(this.live(), options);
+  }
 
   /** Writes eight floats for each body: its position, 1 if it is enabled and else 0, and its rotation. Only on the GPU. */
   writePoses(ids: ArrayLike<number>, buffer: GPUBuffer): void {

@@ -17,8 +17,13 @@ export interface Guard {
   readonly round: number;
   /** How many commands of the loop follow this one. If this one is skipped, so are they. */
   readonly rest: number;
-  /** How many rounds the GPU always encodes. It detects when more are needed. */
+  /** How many rounds the GPU encodes even if it has not needed them lately, and how many there are. */
   readonly minRounds: number;
+  readonly maxRounds: number;
+  /** Most passes skip it, so a job does not wait for its shaders to be compiled. */
+  readonly isOccasional?: boolean;
+  /** If every round is one dispatch of one kernel: what each adds to the last one's counters of the range, and argument. */
+  readonly steps?: { readonly rangeStep: number; readonly argumentStep: number };
   /** Loops on one counter in the same pass of a job need the same number of rounds. */
   readonly pass: number;
 }
@@ -146,7 +151,10 @@ export interface DispatchTime {
   readonly milliseconds: number;
 }
 
-/** A kernel's WGSL, the bindings that it uses, and those that it may store to. */
+/**
+ * A kernel's WGSL, the bindings that it uses, and those that it declares writable. If it has the counters, they are named
+ * `counters`, and are atomic only if they are writable.
+ */
 export interface Shader {
   readonly wgsl: string;
   readonly bindings: readonly number[];
@@ -165,6 +173,8 @@ export interface Fault {
   readonly message: string;
 }
 
+export type Progress = (done: number, total: number) => void;
+
 /** Jobs take effect in the order given. A back end copies what it must keep of one. */
 export interface Backend {
   /** Throws a `RangeError`, and changes nothing, if the pool cannot be that large. */
@@ -181,12 +191,17 @@ export interface Backend {
   limit?(pool: string, most: number, message: string): void;
   time(job: Job): Eventually<DispatchTime[]>;
   define(program: Program): Eventually<Fault | undefined>;
+  /** Only on the GPU: compiles, in the background, all that these commands may need, or with `isAll`, that any may. */
+  compile?(commands: readonly Command[], isAll: boolean, onProgress?: Progress): Promise<void>;
   /** Only on the GPU: puts the jobs that `record` runs into a caller's encoder. */
   encode?(encoder: GPUCommandEncoder, record: () => void): void;
   dispose(): void;
 }
 
-/** The capacity to give a pool that must hold `needed`: half as much again, in whole groups of 64. */
+/** Capacities are multiples of this, so that they hold whole groups of interleaved records. */
+export const CAPACITY_STEP = 64;
+
+/** The capacity to give a pool that must hold `needed`: half as much again. */
 export function grownCapacity(needed: number): number {
-  return Math.ceil((needed * 1.5) / 64) * 64;
+  return Math.ceil((needed * 1.5) / CAPACITY_STEP) * CAPACITY_STEP;
 }

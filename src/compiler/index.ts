@@ -1,7 +1,9 @@
 import { assembleModule, type Shared } from './emit/assembler.ts';
 import { emitKernel } from './emit/kernel.ts';
+import { SHADER_ATOMICS } from './lower/atomics.ts';
 import { lowerKernel } from './lower/module.ts';
 import { atLine } from './model/error.ts';
+import { printKernel } from './shader/kernel.ts';
 
 export { CompileError } from './model/error.ts';
 
@@ -40,4 +42,16 @@ export function compile(
     return { name, code: atLine(line, () => emitKernel(body, lanes, shared, ahead)) };
   });
   return { wasm: assembleModule(functions, shared), written: lowered.map(({ written }) => written) };
+}
+
+/**
+ * Rewrites a kernel for a GPU, as one function that loads each row of 16 bytes once, and stores rows whole. A driver cannot
+ * do that itself, as it must assume that any store changes what was loaded. The buffers at the `interleaved` bindings are
+ * stored row by row in groups of 32 records, so that neighbouring invocations read neighbouring rows.
+ */
+export function compileShader(
+  { name, wgsl }: Pick<KernelSource, 'name' | 'wgsl'>,
+  interleaved: ReadonlySet<number> = new Set(),
+): string {
+  return printKernel(name, lowerKernel(wgsl, name, new Set(), SHADER_ATOMICS), interleaved);
 }

@@ -63,6 +63,21 @@ function locator(shader: string, name: string, own: string | undefined): (line: 
   };
 }
 
+/** Declares the buffers that a kernel only reads as such, which lets drivers cache them. Atomics must stay writable. */
+function withAccessModes(shader: string, stored: readonly number[]): { wgsl: string; written: number[] } {
+  const hasAtomics = (type: string): boolean =>
+    type.startsWith('atomic') || new RegExp(`struct ${type} \\{[^}]*atomic`).test(shader);
+  const written = [...stored];
+  const wgsl = shader.replaceAll(
+    /@binding\((\d+)\) var<storage, read_write> \w+: array<(\w+)/g,
+    (text, binding, type) => {
+      if (hasAtomics(type)) written.push(Number(binding));
+      return written.includes(Number(binding)) ? text : text.replace('read_write', 'read');
+    },
+  );
+  return { wgsl, written };
+}
+
 /** Validates and compiles a kernel immediately, so that an error is thrown where the kernel is defined. */
 export function defineKernel<Params extends d.WgslStruct>(
   options: KernelOptions<Params>,
@@ -91,7 +106,7 @@ export function defineKernel<Params extends d.WgslStruct>(
     return {
       name,
       fields: (params === NoParams ? [] : fields) as never,
-      program: { name: entry, wasm, wgsl: shader, bindings, written: written[0] },
+      program: { name: entry, wasm, bindings, ...withAccessModes(shader, written[0]) },
       searches: has('entries'),
       readsContacts: has('touches'),
       locate,

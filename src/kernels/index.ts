@@ -61,7 +61,7 @@ export * from './features/terrain/shove.ts';
 export { measureMotion, reduceIslands, sleepIslands } from './dynamics/islands/islands.ts';
 export { linkContacts, passSleepers } from './dynamics/contacts/islands.ts';
 export { wakeTouching, wakeAll, wakeBodies, wakePairs } from './dynamics/islands/wake.ts';
-export { applyImpacts, findImpacts, resetRebounds } from './dynamics/impacts/impacts.ts';
+export { resetRebounds, resolveImpacts } from './dynamics/impacts/impacts.ts';
 export { prepareContacts, storeImpulses } from './dynamics/contacts/prepare.ts';
 export { prepareSurfaces } from './dynamics/contacts/surfaces.ts';
 export { filterOneWay } from './dynamics/contacts/one-way.ts';

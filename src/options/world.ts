@@ -105,3 +105,15 @@ export const worldOptions = v.pipe(
 
 export const stepCount = record({ count: whole(0, 1e9) });
 export const duration = record({ seconds: number({ min: 0, max: 1e12, words: 'a finite time of 0 or more' }) });
+
+export interface CompileOptions {
+  /** Also those of every shape, joint, query and particle that the world does not have yet. It takes a few times as long. */
+  readonly all?: boolean;
+  /** Called at the start, and as each shader is done. */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+export const compileOptions = record({
+  all: flag,
+  onProgress: v.optional(v.function(mustBe('a function'))),
+});

@@ -1,4 +1,4 @@
-import type { Command, Dispatch, Range, Scan } from '../backends/backend.ts';
+import type { Command, Dispatch, Guard, Range, Scan } from '../backends/backend.ts';
 import { Counter, Kind, type KERNELS } from '../generated/layout.ts';
 import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { ActiveBlocks } from '../kernels/core/constants.ts';
@@ -21,23 +21,35 @@ export function run(kernel: KernelName, over: Range | number, argument = 0): Dis
   return { kind: 'dispatch', kernel, over, argument };
 }
 
+/** Rounds that are each one dispatch must differ by equal steps. */
+function stepsOf([first, second]: Command[][]): Guard['steps'] {
+  if (first.length !== 1 || first[0].kind !== 'dispatch' || second?.[0].kind !== 'dispatch') return undefined;
+  const [start, next] = [first[0].over, second[0].over].map((over) => (typeof over === 'number' ? 0 : over.to));
+  return { rangeStep: next - start, argumentStep: second[0].argument - first[0].argument };
+}
+
 /** Unrolls a loop of at most `maxRounds`. A round runs only if it is below a counter, which the body may raise. */
 export function repeat(
   counter: number,
   minRounds: number,
   maxRounds: number,
   body: (round: number) => Command[],
+  isOccasional = false,
 ): Command[] {
   const rounds = Array.from({ length: maxRounds }, (_, round) => body(round));
+  const loop = { counter, minRounds, maxRounds, isOccasional, steps: stepsOf(rounds), pass: 0 };
   let rest = rounds.flat().length;
   return rounds.flatMap((commands, round) =>
-    commands.map((command): Command => ({ ...command, guard: { counter, round, rest: --rest, minRounds, pass: 0 } })),
+    commands.map((command): Command => ({ ...command, guard: { ...loop, round, rest: --rest } })),
   );
 }
 
-/** Runs commands if a counter is not 0. The GPU always encodes `common` ones, and `rare` ones only on demand. */
-export function when(counter: number, frequency: 'common' | 'rare', commands: Command[]): Command[] {
-  return repeat(counter, Number(frequency === 'common'), 1, () => commands);
+/**
+ * Runs commands if a counter is not 0. The GPU always encodes `common` ones, and `occasional` ones once they are
+ * compiled. For `rare` ones it halts, unless they have run lately.
+ */
+export function when(counter: number, frequency: 'common' | 'occasional' | 'rare', commands: Command[]): Command[] {
+  return repeat(counter, Number(frequency !== 'rare'), 1, () => commands, frequency === 'occasional');
 }
 
 export type Stage =

@@ -14,7 +14,7 @@ import {
 
 /** Before a pass: wakes the islands of edited bodies, and of their neighbours. */
 export function wakeEditedCommands(byJoints: Command[]): Command[] {
-  return when(Counter.wakeEdited, 'rare', [
+  return when(Counter.wakeEdited, 'occasional', [
     run('wakeTouching', PAIRS),
     ...byJoints,
     run('wakeBodies', activeBlocksUnless(Counter.waking)),
@@ -24,7 +24,7 @@ export function wakeEditedCommands(byJoints: Command[]): Command[] {
 
 /** Wakes the islands that new contacts touch, in time to be solved in this pass. */
 export function wakeCommands(kinds: number, begin: Command): Command[] {
-  return when(Counter.waking, 'rare', [
+  return when(Counter.waking, 'occasional', [
     run('wakeBodies', BODIES),
     run('wakePairs', PAIRS),
     ...placeParts(kinds),

@@ -32,7 +32,7 @@ export function surveyCommands(): Command[] {
     run('linkVertices', CONTACTS),
     run('sizeIslands', ACTIVE_BODIES),
     run('surveyIslands', ACTIVE_BODIES),
-    ...when(Counter.clusterLanes, 'rare', [run('placeClusters', LANES)]),
+    ...when(Counter.clusterLanes, 'occasional', [run('placeClusters', LANES)]),
     { kind: 'reserve', pool: 'clusterBlocks', counter: Counter.clusterBlocks },
     ...rescale(0),
   ];
@@ -45,11 +45,11 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
     return { from, to: from + BUCKETS_PER_COLOUR, pool: 'contacts', share: 1 / 8 };
   };
   return [
-    ...when(Counter.overflow, 'rare', [
+    ...when(Counter.overflow, 'occasional', [
       run(`${stage}Overflow`, contactsOf(COLOURS)),
       run('applyAccumulators', { ...ACTIVE_BODIES, to: Counter.overflow }),
     ]),
-    ...repeat(Counter.colours, 2, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
+    ...repeat(Counter.colours, COLOURS, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
   ];
 }
 
@@ -57,7 +57,7 @@ export function substepCommands(joints: JointStages): Command[] {
   const solve = (which: number): Command[] => [
     ...joints.solve,
     ...sweep('solve'),
-    ...when(Counter.clusterLanes, 'rare', [run('solveClusters', LANES, which)]),
+    ...when(Counter.clusterLanes, 'occasional', [run('solveClusters', LANES, which)]),
   ];
   const later = (which: number, isAfterFirst = 0): Command[] => [
     run('advanceBodies', ACTIVE_BODIES, isAfterFirst),

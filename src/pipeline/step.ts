@@ -72,7 +72,7 @@ export interface Contents {
 }
 
 function fillInactiveGrid(kinds: number): Command[] {
-  return when(Counter.fillInactiveGrid, 'rare', [
+  return when(Counter.fillInactiveGrid, 'occasional', [
     clearGrid('inactiveFatBounds'),
     ...(hasCompounds(kinds)
       ? [run('boundBodies', BODIES), ...fillGrid('inactiveWithParts')]
@@ -132,7 +132,7 @@ function colouring(waking: Command[]): Command[] {
     ...when(Counter.anySlept, 'common', [run('passSleepers', ACTIVE_PAIRS)]),
     run('admitContacts', ACTIVE_PAIRS),
     ...waking,
-    ...repeat(Counter.colourRounds, 4, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),
+    ...repeat(Counter.colourRounds, 8, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),
     run('keyContacts', ACTIVE_PAIRS),
     groupPairs(CONTACT_BUCKETS, Counter.contactStarts),
     { kind: 'reserve', pool: 'contacts', counter: Counter.contacts },
@@ -144,7 +144,7 @@ function ccd(bouncy: boolean): Command[] {
   const leg = bouncy ? Stretch.lastLegWithBounces : Stretch.lastLeg;
   return [
     run('findFastBodies', ACTIVE_BODIES),
-    ...when(Counter.ccd, 'rare', [
+    ...when(Counter.ccd, 'occasional', [
       ...queryGridCommands(0, 'swept'),
       run('sweepFastBodies', ACTIVE_BODIES, leg),
       ...(bouncy ? [run('castFastBodies', ACTIVE_BODIES, leg)] : []),
@@ -161,10 +161,7 @@ function ccd(bouncy: boolean): Command[] {
 function impacts(): Command[] {
   return [
     run('resetRebounds', ACTIVE_BODIES),
-    ...repeat(Counter.impactRounds, 3, IMPACT_ROUNDS, (round) => [
-      run('findImpacts', CONTACTS, round),
-      run('applyImpacts', CONTACTS, round),
-    ]),
+    ...repeat(Counter.impactPhases, 8, 2 * IMPACT_ROUNDS, (phase) => [run('resolveImpacts', CONTACTS, phase)]),
   ];
 }
 

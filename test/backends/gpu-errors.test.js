@@ -46,6 +46,8 @@ test('a shader that the device refuses fails each world that uses it with the ca
 
 test('a world that never reads fails too, and leaves the device’s other worlds running', async () => {
   const [{ world, device }, other] = [await ballWorld(), await ballWorld()];
+  world.step(10);
+  await world.read();
   const spoiling = intercept(device.queue, 'writeBuffer', (write, buffer, _, bytes) => write(buffer, 2 ** 30, bytes));
   world.step();
   spoiling.mockRestore();

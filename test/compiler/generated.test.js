@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
 import { range } from '../support/maths.js';
-import { runCompiled, runOnDawn } from '../support/wgsl.js';
+import { runCompiled, runOnDawn, runRewritten } from '../support/wgsl.js';
 
 const COUNT = 37;
 const PROGRAMS = Number(process.env.SCREE_CASES ?? 40);
@@ -68,4 +68,5 @@ test.each(range(PROGRAMS))('random program %d gives what Dawn gives, at one lane
   const call = { begin: 1, end: COUNT, argument: seed };
   const expected = await runOnDawn(wgsl, buffers, call);
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, buffers, { ...call, lanes }), wgsl).toEqual(expected);
+  expect(await runRewritten(wgsl, buffers, call), wgsl).toEqual(expected);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
 import { compile, CompileError } from '../../src/compiler/index.ts';
-import { runCompiled, runOnDawn } from '../support/wgsl.js';
+import { runCompiled, runOnDawn, runRewritten } from '../support/wgsl.js';
 
 const COUNT = 23;
 /** Neither end is a multiple of four, so both have idle lanes. */
@@ -191,9 +191,11 @@ test.each(Object.entries(FLOAT_PROGRAMS))('the compiler agrees with Dawn on %s',
     (lanes) => new Float32Array(runCompiled(wgsl, [floats, untouched], { ...RANGE, lanes })[1].buffer),
   );
   expect(wide).toEqual(single);
-  expect([...single].filter((value, at) => !(Math.abs(value - expected[at]) <= 1e-5 * (1 + Math.abs(value))))).toEqual(
-    [],
-  );
+  const rewritten = new Float32Array((await runRewritten(wgsl, [floats, untouched], RANGE))[1].buffer);
+  for (const results of [single, rewritten])
+    expect(
+      [...results].filter((value, at) => !(Math.abs(value - expected[at]) <= 1e-5 * (1 + Math.abs(value)))),
+    ).toEqual([]);
 });
 
 const integerCases = Object.entries(INTEGER_PROGRAMS).flatMap(([name, source]) =>
@@ -203,6 +205,7 @@ test.each(integerCases)('the compiler agrees with Dawn on %s in %s', async (_, s
   const wgsl = program(scalar, body, declarations);
   const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+  expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 
 test('atomics agree with Dawn when every invocation meets at the same words', async () => {
@@ -217,6 +220,7 @@ test('atomics agree with Dawn when every invocation meets at the same words', as
     }`;
   const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+  expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 
 test.each([
@@ -248,6 +252,7 @@ test('four lanes that share a group share its loop, and still keep their own sum
   );
   const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+  expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 
 test('a load sees each store that can have reached its word, by whatever path', async () => {
@@ -265,6 +270,7 @@ test('a load sees each store that can have reached its word, by whatever path', 
   );
   const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
   for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+  expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 
 test.each([
@@ -321,4 +327,20 @@ test.each([
   const attempt = () => compile([{ name: 'kernel', wgsl, lanes: 4 }]);
   expect(attempt).toThrow(CompileError);
   expect(attempt).toThrow(message);
+});
+
+test('in a shader too, interleaving only moves rows, by whatever kind of index a record is reached', async () => {
+  const wgsl = RECORDS.replace('% 12];', '% 12]; outputs[i].v = inputs[i + 1].v + inputs[33].list[i & 1].u[i % 2];');
+  const [range, rows] = [{ begin: 1, end: 59 }, 6];
+  const buffers = [floats, new Uint32Array(997)].map((words) =>
+    Uint32Array.from({ length: 256 * rows }, (_, at) => words[at % 997]),
+  );
+  const expected = await runOnDawn(wgsl, buffers, range);
+  const rowOf = (row) =>
+    (32 * Math.floor(row / (32 * rows)) + (row % 32)) * rows + Math.floor((row % (32 * rows)) / 32);
+  const interleave = (words) => words.map((_, at) => words[4 * rowOf(at >> 2) + (at % 4)]);
+  expect(await runRewritten(wgsl, buffers, range)).toEqual(expected);
+  expect(await runRewritten(wgsl, buffers.map(interleave), { ...range, interleaved: new Set([0, 1]) })).toEqual(
+    expected.map(interleave),
+  );
 });

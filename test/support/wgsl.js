@@ -1,5 +1,5 @@
 /** Runs the same WGSL through Dawn and through our compiler. */
-import { compile, CompileError } from '../../src/compiler/index.ts';
+import { compile, CompileError, compileShader } from '../../src/compiler/index.ts';
 import { testDevice } from './worlds.js';
 
 const SCRATCH = 1024;
@@ -48,12 +48,18 @@ export async function dawnError(device, code) {
   return error ? `line ${error.lineNum}: ${error.message}` : failure?.message;
 }
 
+/** As `runOnDawn`, with the shader that our compiler makes of the WGSL. */
+export function runRewritten(wgsl, buffers, { interleaved, ...range }) {
+  return runOnDawn(compileShader({ name: 'kernel', wgsl }, interleaved), buffers, range);
+}
+
 export async function runOnDawn(wgsl, buffers, { begin = 0, end, argument = 0 }) {
   const device = await testDevice();
   const code = `${wgsl}
     @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { kernel(id.x + ${begin}, ${argument}); }`;
+  const typeOf = (binding) => (wgsl.includes(`(${binding}) var<storage,read>`) ? 'read-only-storage' : 'storage');
   const layout = device.createBindGroupLayout({
-    entries: buffers.map((_, binding) => ({ binding, visibility: 4, buffer: { type: 'storage' } })),
+    entries: buffers.map((_, binding) => ({ binding, visibility: 4, buffer: { type: typeOf(binding) } })),
   });
   const pipeline = await device.createComputePipelineAsync({
     layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),

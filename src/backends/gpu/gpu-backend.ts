@@ -1,8 +1,21 @@
-import type { Backend, BufferSpec, Copy, DispatchTime, Download, Fault, Job, Program, Shader } from '../backend.ts';
+import type {
+  Backend,
+  BufferSpec,
+  Command,
+  Progress,
+  Copy,
+  DispatchTime,
+  Download,
+  Fault,
+  Job,
+  Program,
+  Shader,
+} from '../backend.ts';
 import { Budgets } from './budgets.ts';
 import { decodeTiming, encodeCopiesIn, encodeCopiesOut, encodeDispatches, encodeTimedDispatches } from './encode.ts';
 import { ErrorMonitor, inErrorScopes } from './errors.ts';
 import { Usage } from './flags.ts';
+import { ShaderLibrary } from './library.ts';
 import { compileErrorIn } from './pipelines.ts';
 import { Planner, type PlannedDispatch } from './planner.ts';
 import { Readback, type BufferRange, type Contents } from './readback.ts';
@@ -15,6 +28,7 @@ import { Storage } from './storage.ts';
 const WINDOW = { first: 32, afterHalt: 2, most: 256 } as const;
 /** A job that reads nothing gets a read-back of the counters only while fewer than this many are in flight. */
 const MAX_READBACKS = 3;
+const NEARLY_FULL = 0.8;
 const WORDS_PER_WRITE = 2 ** 20;
 
 interface Entry extends Job {
@@ -44,7 +58,7 @@ export class GpuBackend implements Backend {
   private readonly errors: ErrorMonitor;
   private readonly recorder: Recorder;
   private readonly receipts: Receipts;
-  private readonly shaders: Record<string, Shader>;
+  private readonly library: ShaderLibrary;
   private readonly storage: Storage;
   private readonly budgets = new Budgets();
   private readonly planner: Planner;
@@ -62,6 +76,8 @@ export class GpuBackend implements Backend {
   /** Counts halts, so that a report of one already dealt with is ignored. */
   private halts = 0;
   private readbacksInFlight = 0;
+  /** Whether the next job to submit is waiting for its shaders. */
+  private isCompiling = false;
   private failure: Error | undefined;
 
   constructor(device: GPUDevice, buffers: readonly BufferSpec[], shaders: Readonly<Record<string, Shader>>) {
@@ -69,10 +85,10 @@ export class GpuBackend implements Backend {
     this.device = device;
     this.errors = errors;
     this.recorder = new Recorder(device);
-    this.shaders = { ...shaders };
+    this.library = new ShaderLibrary(device, shaders);
     this.receipts = errors.capture(() => new Receipts(device));
     this.storage = new Storage(device, this.recorder, errors, buffers);
-    this.planner = errors.capture(() => new Planner(device, errors, this.storage, this.budgets, this.shaders));
+    this.planner = errors.capture(() => new Planner(device, errors, this.storage, this.budgets, this.library));
   }
 
   reserve(pool: string, elements: number): void {
@@ -116,11 +132,17 @@ export class GpuBackend implements Backend {
   }
 
   define(program: Program): Promise<Fault | undefined> {
-    this.shaders[program.name] = program;
+    this.library.shaders[program.name] = program;
     return compileErrorIn(this.device, kernelShader(program.name, program).wgsl);
   }
 
+  async compile(commands: readonly Command[], isAll: boolean, onProgress?: Progress): Promise<void> {
+    const error = await this.library.prepareFor(commands, isAll, onProgress);
+    if (error) throw error;
+  }
+
   encode(encoder: GPUCommandEncoder, record: () => void): void {
+    if (!this.recorder.isExternal) this.onDevice(() => this.submitWaiting(true));
     const { version } = this.storage;
     queueMicrotask(() => this.ensureReadback());
     try {
@@ -133,7 +155,7 @@ export class GpuBackend implements Backend {
 
   dispose(): void {
     this.stop(new Error('The world was disposed before this read finished'));
-    for (const part of [this.storage, this.planner, this.receipts]) part.dispose();
+    for (const part of [this.storage, this.planner, this.library, this.receipts]) part.dispose();
   }
 
   private enqueue(job: Job, result?: Entry['result'], promise?: Entry['promise']): void {
@@ -149,7 +171,8 @@ export class GpuBackend implements Backend {
       this.journal.push(entry);
       for (const counter of job.resets ?? []) this.resetBy.set(counter, entry.serial);
       if (promise) this.unsettled.add(entry);
-      this.submitWaiting(entry);
+      this.submitWaiting(this.recorder.isExternal || (copiesOut ?? []).length > 0, entry);
+      this.library.prepareAhead(commands);
     });
     if (this.failure) throw this.failure;
   }
@@ -179,12 +202,32 @@ export class GpuBackend implements Backend {
     return this.submitted < Math.min(this.journal.length, this.window);
   }
 
-  /** `current` is the entry whose call to the world has not yet returned. */
-  private submitWaiting(current?: Entry): void {
+  /**
+   * `current` is the entry whose call to the world has not yet returned. If the caller's own commands depend on it, it
+   * `isUrgent`, and shaders are compiled at once. Otherwise a job waits for them.
+   */
+  private submitWaiting(isUrgent = false, current?: Entry): void {
     while (this.canSubmit) {
-      const entry = this.journal[this.submitted++];
+      const entry = this.journal[this.submitted];
+      if (!isUrgent && !this.isCompiled(entry)) return;
+      this.submitted++;
       this.submit(entry, entry === current);
     }
+  }
+
+  /** If a job's shaders are not ready, this has it submitted when they are. */
+  private isCompiled({ commands, resume }: Entry): boolean {
+    if (this.isCompiling) return false;
+    const missing = this.planner.missingFor(commands, resume);
+    if (missing.length === 0) return true;
+    this.isCompiling = true;
+    void this.library.prepare(missing).then((error) => {
+      this.isCompiling = false;
+      // Compiling a refused shader again, at once, fails the world with the device's own error.
+      this.onDevice(() => this.submitWaiting(error !== undefined));
+      this.ensureReadback();
+    });
+    return false;
   }
 
   private submit(entry: Entry, isCurrent: boolean): void {
@@ -290,11 +333,23 @@ export class GpuBackend implements Backend {
   private confirm(serial: number, counters: Uint32Array): void {
     this.forgetBefore(serial + 1);
     this.budgets.observe(counters);
+    this.growAhead(counters);
     this.reported = { serial, counters: counters.slice() };
     this.window = Math.min(
       this.journal.length === 0 ? Math.max(this.window, WINDOW.first) : this.window + 1,
       WINDOW.most,
     );
+  }
+
+  /** Grows the pools that are nearly full, so that the device need not halt for them. */
+  private growAhead(counters: Uint32Array): void {
+    const { storage } = this;
+    for (const [pool, counter] of this.planner.reserved) {
+      const capacity = storage.capacityOf(pool);
+      const most = this.limits.get(pool)?.most ?? storage.maxCapacityOf(pool);
+      if (counters[counter] > NEARLY_FULL * capacity && capacity < most)
+        this.onDevice(() => storage.reserve(pool, capacity + 1));
+    }
   }
 
   /** Provides what the halted command lacked, and marks it and all later work to be submitted again. */
@@ -306,7 +361,7 @@ export class GpuBackend implements Backend {
     const limit = command.kind === 'reserve' ? this.limits.get(command.pool) : undefined;
     if (limit && counters[Halt.needed] > limit.most) throw new RangeError(limit.message);
     if (command.kind === 'reserve') this.storage.reserve(command.pool, counters[Halt.needed]);
-    else this.budgets.raise(command.guard!, counters[Halt.needed]);
+    this.budgets.observe(counters);
     this.device.queue.writeBuffer(this.storage.buffer('counters'), 4 * Halt.job, new Uint32Array(1));
     this.halts++;
     this.submitted = 0;

@@ -6,51 +6,95 @@ export const Halt = { job: 0, command: 1, needed: 2 } as const;
 
 /**
  * The uniform parameters of one dispatch. `begin`, `end` and `guard` are indices of counters, or 0 for none. With no
- * `end`, the count is `limit`.
+ * `end`, the count is `limit`. A serial dispatch goes on up to the round `rounds`, and from each round to the next it adds
+ * `rangeStep` to `begin` and `end`, and `argumentStep` to `argument`.
  */
-export const CALL_FIELDS = ['begin', 'end', 'limit', 'argument', 'guard', 'round', 'job', 'command'] as const;
+export const CALL_FIELDS = [
+  'begin',
+  'end',
+  'limit',
+  'argument',
+  'guard',
+  'round',
+  'job',
+  'command',
+  'rounds',
+  'rangeStep',
+  'argumentStep',
+] as const;
 export type Call = Partial<Record<(typeof CALL_FIELDS)[number], number>>;
 
 export const CALL_BINDING = 999;
 /** Invocations in every workgroup: the most that compatibility mode allows by default. */
 export const WORKGROUP = 128;
+/** Invocations take aligned runs of this many indices, so that they line up with interleaved records. */
+const ALIGNMENT = 32;
 
 const CALL = `
 struct Call { ${CALL_FIELDS.map((field) => `${field}_: u32`).join(', ')} }
 @group(0) @binding(${CALL_BINDING}) var<uniform> call: Call;`;
 
+/** Atomic loads of one word queue up, so an absent counter is not loaded. */
 function prelude(read: (index: string) => string): string {
   return `${CALL}
 fn counter_(index: u32) -> u32 { return ${read('index')}; }
-fn isDue_() -> bool { return counter_(${Halt.job}) == 0 && (call.guard_ == 0 || counter_(call.guard_) > call.round_); }
-fn end_() -> u32 { return select(counter_(call.end_), call.limit_, call.end_ == 0); }`;
+fn counterOr_(index: u32, otherwise: u32) -> u32 { if (index == 0) { return otherwise; } return counter_(index); }
+fn isDueIn_(round: u32) -> bool { return (counter_(${Halt.job}) == 0) & (counterOr_(call.guard_, 1) > round); }
+fn isDue_() -> bool { return isDueIn_(call.round_); }
+fn end_() -> u32 { return counterOr_(call.end_, call.limit_); }`;
 }
 
 export const ATOMIC_COUNTERS = `@group(0) @binding(0) var<storage, read_write> counters: array<atomic<u32>>;`;
 export const ATOMIC_PRELUDE = prelude((index) => `atomicLoad(&counters[${index}])`);
-const PLAIN_PRELUDE = `@group(0) @binding(0) var<storage, read> counters: array<u32>;${prelude((index) => `counters[${index}]`)}`;
+const PLAIN_COUNTERS = `@group(0) @binding(0) var<storage, read> counters: array<u32>;`;
+const PLAIN_PRELUDE = prelude((index) => `counters[${index}]`);
 
-/** Buffers that a kernel only reads are declared so, which lets drivers cache them. Atomics must stay writable. */
-export function kernelShader(name: string, { wgsl, bindings, written }: Shader): Shader {
-  const hasAtomics = (type: string): boolean =>
-    type.startsWith('atomic') || new RegExp(`struct ${type} \\{[^}]*atomic`).test(wgsl);
-  const writable = [...written];
-  const declared = wgsl.replaceAll(
-    /@binding\((\d+)\) var<storage, read_write> \w+: array<(\w+)/g,
-    (text, binding, type) => {
-      if (hasAtomics(type)) writable.push(Number(binding));
-      return writable.includes(Number(binding)) ? text : text.replace('read_write', 'read');
-    },
-  );
-  // The count is on the device, so the host dispatches an estimate, and each invocation strides over the rest.
-  const entry = `${bindings.includes(0) ? ATOMIC_PRELUDE : PLAIN_PRELUDE}
+function withEntry({ wgsl, bindings, written }: Shader, entry: string): Shader {
+  const counters = bindings.includes(0) ? '' : PLAIN_COUNTERS;
+  return {
+    wgsl: wgsl + counters + (written.includes(0) ? ATOMIC_PRELUDE : PLAIN_PRELUDE) + entry,
+    bindings: [...new Set([0, ...bindings])],
+    written,
+  };
+}
+
+/** The count is on the device, so the host dispatches an estimate, and each invocation strides over the rest. */
+export function kernelShader(name: string, shader: Shader): Shader {
+  return withEntry(
+    shader,
+    `
 @compute @workgroup_size(${WORKGROUP})
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  if (!isDue_()) { return; }
-  let end = end_();
-  for (var index = select(counter_(call.begin_), 0, call.begin_ == 0) + id.x; index < end; index += groups.x * ${WORKGROUP}) {
-    ${name}(index, call.argument_);
+  let begin = counterOr_(call.begin_, 0);
+  let end = end_() * u32(isDue_());
+  for (var index = begin - begin % ${ALIGNMENT} + id.x; index < end; index += groups.x * ${WORKGROUP}) {
+    if (index >= begin) { ${name}(index, call.argument_); }
   }
-}`;
-  return { wgsl: declared + entry, bindings: [...new Set([0, ...bindings])], written: writable };
+}`,
+  );
+}
+
+/** One workgroup runs a loop's rounds in turn, with a barrier where there would be a dispatch. */
+export function serialShader(name: string, shader: Shader): Shader {
+  return withEntry(
+    shader,
+    `
+var<workgroup> task_: vec3u;
+@compute @workgroup_size(${WORKGROUP})
+fn main(@builtin(local_invocation_index) local: u32) {
+  for (var done = 0u; call.round_ + done < call.rounds_; done++) {
+    if (local == 0) {
+      let shift = done * call.rangeStep_;
+      let isDue = isDueIn_(call.round_ + done);
+      task_ = vec3u(counterOr_(call.begin_ + shift, 0), counterOr_(call.end_ + shift, call.limit_), u32(isDue));
+    }
+    let task = workgroupUniformLoad(&task_);
+    if (task.z == 0) { return; }
+    for (var index = task.x + local; index < task.y; index += ${WORKGROUP}) {
+      ${name}(index, call.argument_ + done * call.argumentStep_);
+    }
+    storageBarrier();
+  }
+}`,
+  );
 }

@@ -1,4 +1,4 @@
-import { grownCapacity, type BufferSpec } from '../backend.ts';
+import { CAPACITY_STEP, grownCapacity, type BufferSpec } from '../backend.ts';
 import type { ErrorMonitor } from './errors.ts';
 import { Usage } from './flags.ts';
 import { UNIFORM_BINDING } from './pipelines.ts';
@@ -39,7 +39,8 @@ export class Storage {
 
   /** The most elements that the device can hold. */
   maxCapacityOf(pool: string): number {
-    return Math.floor(this.maxBytes / Math.max(...this.membersOf(pool).map((spec) => spec.stride)));
+    const most = this.maxBytes / Math.max(...this.membersOf(pool).map((spec) => spec.stride));
+    return Math.floor(most / CAPACITY_STEP) * CAPACITY_STEP;
   }
 
   reserve(pool: string, elements: number): void {

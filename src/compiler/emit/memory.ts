@@ -100,14 +100,14 @@ export class MemoryAccess {
     const { asm, values } = this;
     if (this.mask === undefined) {
       for (const value of [address, ...args]) values.push(value, false);
-      asm.access(ATOMIC_OPS[op], offset);
+      asm.access(ATOMIC_OPS[op]!, offset);
     } else {
       const starts = this.addressesOf(address);
       const vectors = args.map((arg) => values.wideLocal(arg));
       values.byLane((lane) => {
         asm.get(starts[lane]);
         for (const vector of vectors) asm.get(vector).put(OP.i32x4Extract, lane);
-        asm.access(ATOMIC_OPS[op], offset);
+        asm.access(ATOMIC_OPS[op]!, offset);
       });
     }
     asm.set(values.localOf(result));

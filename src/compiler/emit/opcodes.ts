@@ -65,7 +65,7 @@ export const OP = {
   i32x4Add: simd(0xae),
 } as const satisfies Record<string, Bytes>;
 
-export const ATOMIC_OPS: Record<AtomicOperation, Bytes> = {
+export const ATOMIC_OPS: Partial<Record<AtomicOperation, Bytes>> = {
   add: [0xfe, 0x1e],
   sub: [0xfe, 0x25],
   and: [0xfe, 0x2c],

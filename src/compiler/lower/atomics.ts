@@ -5,6 +5,7 @@ import type { Builder } from './builder.ts';
 import { read, rowOf, write, type Memory } from './places.ts';
 
 type Lowering = (ir: Builder, place: Memory, operand: Data) => Data | undefined;
+export type Atomics = ReadonlyMap<string, Lowering>;
 
 function update(ir: Builder, place: Memory, op: AtomicOperation, ...args: Value[]): Value {
   const [footprint, row] = rowOf(ir, place, 0, false);
@@ -35,7 +36,7 @@ const extreme =
   };
 
 /** WGSL's atomics are relaxed, so its loads and stores need no fence: an aligned word never tears. */
-export const ATOMICS: ReadonlyMap<string, Lowering> = new Map(
+export const WASM_ATOMICS: Atomics = new Map(
   Object.entries<Lowering>({
     atomicAdd: native('add'),
     atomicAnd: native('and'),
@@ -49,3 +50,9 @@ export const ATOMICS: ReadonlyMap<string, Lowering> = new Map(
     atomicXor: native('xor'),
   } satisfies Record<AtomicBuiltin, Lowering>),
 );
+
+export const SHADER_ATOMICS: Atomics = new Map([
+  ...WASM_ATOMICS,
+  ['atomicMax', native('max')],
+  ['atomicMin', native('min')],
+]);

@@ -2,12 +2,14 @@ import type { Data } from '../model/data.ts';
 import type { Block } from '../model/ir.ts';
 import type { Depth } from '../model/limits.ts';
 import type { Declaration, Function } from '../model/program.ts';
+import type { Atomics } from './atomics.ts';
 import type { Builder } from './builder.ts';
 import type { Place, Registers } from './places.ts';
 
 /** The state of lowering at one point of an inlined function. */
 export interface Context {
   readonly ir: Builder;
+  readonly atomics: Atomics;
   readonly globals: Map<Declaration, Place>;
   /** Each inlined call has its own. */
   readonly locals: Map<Declaration, Place>;

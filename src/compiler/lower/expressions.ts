@@ -5,7 +5,6 @@ import type { Expression, Invocation } from '../model/program.ts';
 import { scalarOf } from '../model/types.ts';
 import { BUILTINS } from '../scalarize/builtins.ts';
 import { binary, unary } from '../scalarize/operators.ts';
-import { ATOMICS } from './atomics.ts';
 import type { Context } from './context.ts';
 import { libraryFunction } from './library.ts';
 import { child, element, read, type Memory, type Place } from './places.ts';
@@ -49,7 +48,7 @@ function callLibrary(context: Context, name: string, args: readonly Data[]): Dat
 export function call(context: Context, node: Invocation): Data | undefined {
   const args = node.args.map((arg) => operand(context, arg));
   if (node.kind === 'call') return context.inline(context, node.callee, args);
-  const atomic = ATOMICS.get(node.name);
+  const atomic = context.atomics.get(node.name);
   if (atomic) return atomic(context.ir, args[0] as Memory, args[1] as Data);
   return BUILTINS.get(node.name)?.(context.ir, ...(args as Data[])) ?? callLibrary(context, node.name, args as Data[]);
 }

@@ -3,9 +3,10 @@ import { construct, dataOf, zeroOf, type Data } from '../model/data.ts';
 import { atLine, CompileError } from '../model/error.ts';
 import type { Statement } from '../model/ir.ts';
 import { Depth, MAX_CALL_DEPTH, MAX_INLINED_DEPTH } from '../model/limits.ts';
-import type { Function } from '../model/program.ts';
+import type { Function, Global } from '../model/program.ts';
 import type { Type } from '../model/types.ts';
 import { parseModule } from '../syntax/module.ts';
+import { WASM_ATOMICS } from './atomics.ts';
 import { Builder } from './builder.ts';
 import type { Context } from './context.ts';
 import { removeDeadBranches } from './dead-branches.ts';
@@ -15,6 +16,7 @@ import { lowerBody, lowerDeclaration } from './statements.ts';
 
 export interface LoweredKernel {
   readonly body: Statement[];
+  readonly globals: readonly Global[];
   /** The bindings that the kernel may store to. */
   readonly written: number[];
   /** The line of the kernel's function. */
@@ -56,13 +58,19 @@ function buffer(ir: Builder, type: Type, binding: number, isInterleaved: boolean
 }
 
 /** Lowers `fn entry(index: u32, argument: u32)`, whose second parameter is optional, with every call inlined. */
-export function lowerKernel(source: string, entry: string, interleaved: ReadonlySet<number>): LoweredKernel {
+export function lowerKernel(
+  source: string,
+  entry: string,
+  interleaved: ReadonlySet<number>,
+  atomics = WASM_ATOMICS,
+): LoweredKernel {
   const { globals, functions } = checkModule(parseModule(source));
   const kernel = functions.get(entry);
   if (!kernel) throw new CompileError(`there is no function named ${entry}`, 1);
   const ir = new Builder();
   const context: Context = {
     ir,
+    atomics,
     globals: new Map(),
     locals: new Map(),
     constants: new Map(),
@@ -89,5 +97,5 @@ export function lowerKernel(source: string, entry: string, interleaved: Readonly
   // A GPU needs a buffer to be writable even if the only store to it is in dead code.
   const named = globals.filter(({ declaration }) => kernel.effects.writes.has(declaration));
   const written = [...new Set([...ir.written(), ...named.flatMap(({ binding }) => binding ?? [])])];
-  return { body, written, line: kernel.line };
+  return { body, globals, written, line: kernel.line };
 }

@@ -17,7 +17,8 @@ type Conversion = 'toF32' | 'toI32' | 'toU32' | 'bitsOfFloat' | 'floatOfBits' | 
 /** A pure function of its arguments. `select` takes the value if true, the value if false, then the condition. */
 export type Operation = Numeric | Rounding | Bitwise | Comparison | Conversion | 'select';
 
-export type AtomicOperation = 'add' | 'sub' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+/** WebAssembly has the last, and in its place a shader has the minimum and the maximum. */
+export type AtomicOperation = 'add' | 'sub' | 'and' | 'or' | 'xor' | 'exchange' | 'min' | 'max' | 'compareExchange';
 
 /** An SSA value. A `result` is produced by a `Get`, a `Load` or an `Atomic`. A `lookup` is a word of a table. */
 export interface Value {

@@ -13,7 +13,7 @@ export interface BufferDeclaration {
   readonly pool?: string;
   /** New elements must be zero. Otherwise they are written before they are read. */
   readonly zeroed?: true;
-  /** The CPU stores it field by field, which suits kernels that use their own record. The host cannot read it. */
+  /** Neighbouring records are interleaved, which suits kernels that use their own. The host cannot read it. */
   readonly interleaved?: true;
   /** A step reads what the last one left in it, so it is part of a snapshot's solver memory. */
   readonly saved?: true;

@@ -163,7 +163,7 @@ export const resetRebounds = wideKernel((slot) => {
  * One contact, in one round: updates its own time of impact, and bids atomically for its bodies if it has one. It
  * clears the last round's bid word, which nothing else uses in this round.
  */
-export const findImpacts = kernel((index, round) => {
+function findImpact(index: number, round: number): void {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   if (contact.restitution === 0) return;
@@ -179,8 +179,8 @@ export const findImpacts = kernel((index, round) => {
   if (contact.impactTime < 0) return;
   if (contact.inverseMassA > 0) placeBid(contact.a, Bidding.impacts, round, impactBid(index, round));
   if (contact.inverseMassB > 0) placeBid(contact.b, Bidding.impacts, round, impactBid(index, round));
-  maxCounter(Impacts.counters.impactRounds, round + 2);
-});
+  maxCounter(Impacts.counters.impactPhases, 2 * round + 3);
+}
 
 /** The multiple of an impulse that stops the motion along it. Twice that reverses it, and keeps the energy exactly. */
 function stoppingScale(index: number, impulse: SpatialVector, motion: SpatialVector): number {
@@ -245,7 +245,7 @@ function hasWonBody(slot: number, inverseMass: number, bid: number, round: numbe
 }
 
 /** One contact, in one round. It bounces only if it won both of its bodies, so no other invocation touches them. */
-export const applyImpacts = kernel((index, round) => {
+function applyImpact(index: number, round: number): void {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const time = contact.impactTime;
@@ -262,4 +262,11 @@ export const applyImpacts = kernel((index, round) => {
   setVelocities(index, PairMotion({ a: plusScaled(old.a, change.a, share), b: plusScaled(old.b, change.b, share) }));
   if (contact.inverseMassA > 0) deferVelocity(contact.a, change.a, time, round);
   if (contact.inverseMassB > 0) deferVelocity(contact.b, change.b, time, round);
+}
+
+/** One contact. Each round has two phases, which are kept apart as two kernels would be. */
+export const resolveImpacts = kernel((index, phase) => {
+  'use gpu';
+  if ((phase & 1) === 0) findImpact(index, phase >>> 1);
+  else applyImpact(index, phase >>> 1);
 });

@@ -3,5 +3,5 @@ import { Rebound } from './schemas.ts';
 
 export const Impacts = defineStage({
   buffers: { rebounds: { element: Rebound, pool: 'bodies', zeroed: true } },
-  counters: { impactRounds: { reset: 1 } },
+  counters: { impactPhases: { reset: 1 } },
 });

@@ -93,7 +93,11 @@ function insideEdge(from: d.v3f, to: d.v3f, normal: d.v3f, segment: d.v3f, margi
 function clipped(span: d.v2f, line: d.v2f): d.v2f {
   'use gpu';
   const crossing = line.x / std.max(std.abs(line.y), MIN_DIVISOR);
-  return std.select(d.vec2f(std.max(span.x, -crossing), span.y), d.vec2f(span.x, std.min(span.y, crossing)), line.y <= 0);
+  return std.select(
+    d.vec2f(std.max(span.x, -crossing), span.y),
+    d.vec2f(span.x, std.min(span.y, crossing)),
+    line.y <= 0,
+  );
 }
 
 function sweepTriangle(path: d.ref<LocalPath>, triangle: Triangle): void {

@@ -1,0 +1,14 @@
+import type { CompileOptions } from '../../options/world.ts';
+import { run } from '../../pipeline/commands.ts';
+import type { HostState } from './state.ts';
+
+const EDITS_AND_READS = (
+  ['applyEdits', 'discardInactiveGrid', 'writeRows', 'writePartNodes', 'readBodies', 'writePoses'] as const
+).map((kernel) => run(kernel, 1));
+
+export async function compileShaders(state: HostState, { all = false, onProgress }: CompileOptions): Promise<void> {
+  const { backend, bodies, stepper } = state;
+  if (!backend.compile) return onProgress?.(0, 0);
+  bodies.edits.flush();
+  await backend.compile([...stepper.jobFor(state).commands, ...EDITS_AND_READS], all, onProgress);
+}
