@@ -165,6 +165,8 @@ export const BLOCK_SEPARATION = 1;
  * radius.
  */
 export const DEFERRED_SPREAD = 0.5;
+/** A cluster of under this fraction of a block's radius is measured from the block's bodies, and not only from its box. */
+export const SPARSE_BLOCK_SHARE = 0.25;
 
 /** A particle is held this far off a surface, and by this share of its coordinates besides, which covers rounding. */
 export const PARTICLE_SKIN = SLOP / 10;

@@ -9,6 +9,7 @@
  * test must also pass with the target's radius for both.
  */
 import { d, std } from 'typegpu';
+import { FAR } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { Box } from '../../core/math/box.ts';
 import { squared } from '../../core/math/vector.ts';
@@ -19,9 +20,10 @@ import {
   CLUSTER_ERROR,
   CLUSTER_SEPARATION,
   NEAREST_ATTRACTOR,
+  SPARSE_BLOCK_SHARE,
 } from '../../core/tolerances.ts';
 import { fieldPointAt, strengthAt } from './field.ts';
-import { indexOfBlock, topLevel } from './levels.ts';
+import { bitsOfLevel, indexOfBlock, topLevel } from './levels.ts';
 import { Gravity } from './state.ts';
 
 const CLUSTER_ERROR_RSQRT = Math.sqrt(1 / CLUSTER_ERROR);
@@ -60,28 +62,49 @@ export function targetOf(level: number, block: number): Target {
   });
 }
 
-/** d²: from the cluster's centre of mass to the target's box, softened. */
-function distanceSquaredTo(node: number, target: Target): number {
+function isBeyond(node: number, distanceSquared: number, target: Target, radius: number, size: number): boolean {
   'use gpu';
-  const centre = Gravity.$.clusters[node].centre;
-  return squared(centre - std.clamp(centre, target.box.min, target.box.max)) + fieldPointAt(centre).w;
+  const cluster = Gravity.$.clusters[node];
+  const byError = std.sqrt(cluster.attraction) * target.strictness * size;
+  return distanceSquared + fieldPointAt(cluster.centre).w >= std.max(radius * radius, byError);
 }
 
-function isBeyond(node: number, target: Target, radius: number, size: number): boolean {
+/** The squared distance from the cluster's centre of mass to the target's box. */
+function toBox(node: number, target: Target): number {
   'use gpu';
-  const byError = std.sqrt(Gravity.$.clusters[node].attraction) * target.strictness * size;
-  return distanceSquaredTo(node, target) >= std.max(radius * radius, byError);
+  const centre = Gravity.$.clusters[node].centre;
+  return squared(centre - std.clamp(centre, target.box.min, target.box.max));
+}
+
+function isDistantAt(node: number, distanceSquared: number, target: Target): boolean {
+  'use gpu';
+  const cluster = Gravity.$.clusters[node];
+  return isBeyond(node, distanceSquared, target, cluster.radius * CLUSTER_SEPARATION, cluster.spread * CLUSTER_ERROR_RSQRT);
 }
 
 /** Whether a cluster's multipole may replace its bodies. */
 export function isDistant(node: number, target: Target): boolean {
   'use gpu';
+  return isDistantAt(node, toBox(node, target), target);
+}
+
+/**
+ * The same, from each body of a level 0 block. The box of a few stragglers can hold the whole system, and one invocation
+ * would then sum all its bodies while a GPU waited.
+ */
+export function isDistantFromBodies(node: number, block: number, target: Target): boolean {
+  'use gpu';
   const cluster = Gravity.$.clusters[node];
-  return isBeyond(node, target, cluster.radius * CLUSTER_SEPARATION, cluster.spread * CLUSTER_ERROR_RSQRT);
+  if (cluster.radius > SPARSE_BLOCK_SHARE * target.radius) return false;
+  const end = std.min((block + 1) << bitsOfLevel(d.u32(0)), counter(Gravity.counters.attractors));
+  let nearest = d.f32(FAR * FAR);
+  for (let at = block << bitsOfLevel(d.u32(0)); at < end; at++)
+    nearest = std.min(nearest, squared(Gravity.$.ordered[at].attractor.xyz - cluster.centre));
+  return isDistantAt(node, nearest, target);
 }
 
 /** Whether its field also varies little enough over the target to go into a local expansion. */
 export function isSmooth(node: number, target: Target): boolean {
   'use gpu';
-  return isBeyond(node, target, target.radius * BLOCK_SEPARATION, target.radius * BLOCK_ERROR_RSQRT);
+  return isBeyond(node, toBox(node, target), target, target.radius * BLOCK_SEPARATION, target.radius * BLOCK_ERROR_RSQRT);
 }

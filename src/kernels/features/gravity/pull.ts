@@ -21,7 +21,7 @@ import { Integrate } from '../../dynamics/integrate/state.ts';
 import { addCluster, emptyExpansion, evaluateExpansion } from './expansion.ts';
 import { directionTo, directPullOn, pullOf, pullOfCluster } from './field.ts';
 import { hasBlock, indexOfBlock, topLevel } from './levels.ts';
-import { boxOf, isDistant, isSmooth, targetOf } from './opening.ts';
+import { boxOf, isDistant, isDistantFromBodies, isSmooth, targetOf } from './opening.ts';
 import { Expansion, MAX_SPANS } from './schemas.ts';
 import { fieldPointOf } from './sources.ts';
 import { Gravity } from './state.ts';
@@ -103,7 +103,7 @@ export const pullByTree = wideKernel((index) => {
       const isAccepted = isDistant(node, target);
       if (isAccepted && isSmooth(node, target)) {
         sum = addCluster(sum, node, target.radius);
-      } else if (cluster.end - cluster.first > 2 && isAccepted) {
+      } else if (cluster.end - cluster.first > 2 && (isAccepted || isDistantFromBodies(node, block, target))) {
         for (const k of tgpu.unroll(std.range(4))) pulls[k] += pullOfCluster(node, directionTo(node, fieldPoints[k]));
       } else if (cluster.firstChild === 0) {
         for (let other = cluster.first; other < cluster.end; other++) {
