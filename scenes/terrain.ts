@@ -47,6 +47,7 @@ export function terrain(count: number, seed: number): Scenario {
   return {
     scene: { version: 2, bodies: [{ type: 'static', shape: hills(cells) }, ...bodies] },
     settleSteps: 180,
-    region: { min: [-cells / 2, -HILL_HEIGHT - 0.1, -cells / 2], max: [cells / 2, 20, cells / 2] },
+    // A hull's origin can lie outside it, so the region reaches into the ground.
+    region: { min: [-cells / 2, -HILL_HEIGHT - 0.6, -cells / 2], max: [cells / 2, 20, cells / 2] },
   };
 }

@@ -30,7 +30,7 @@ function rescale(isBack: 0 | 1): Command[] {
 export function surveyCommands(): Command[] {
   return [
     run('linkVertices', CONTACTS),
-    run('sizeIslands', ACTIVE_BODIES),
+    run('measureIslands', ACTIVE_BODIES),
     run('surveyIslands', ACTIVE_BODIES),
     ...when(Counter.clusterLanes, 'occasional', [run('placeClusters', LANES)]),
     { kind: 'reserve', pool: 'clusterBlocks', counter: Counter.clusterBlocks },

@@ -41,7 +41,7 @@ test('every scene gives its recorded bits', async () => {
       "mixed": "e806e40d09dfc302",
       "orbits": "654339980d813bdb",
       "pile": "5970e485c9c06204",
-      "plummer": "95b553b92a16094e",
+      "plummer": "f0146068da90425f",
       "pyramids": "40a23f5876d79007",
       "ragdolls": "0567db640ae0ea3a",
       "rocks": "ba0675bddce4fc92",

@@ -1,4 +1,4 @@
-import { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
@@ -65,6 +65,7 @@ export const resetVertices = kernel((slot) => {
   std.atomicStore(vertex.size, 0);
   std.atomicStore(vertex.firstEnd, NONE);
   std.atomicStore(vertex.degree, 0);
+  for (const word of tgpu.unroll(std.range(5))) std.atomicStore(vertex.extremes[word], 0);
   vertex.depth = NONE;
   if (counter(Islands.counters.sleepCheck) !== 0) Core.$.bodies[slot].flags &= ~d.u32(Flag.crowded);
 });
@@ -83,14 +84,4 @@ export const linkVertices = kernel((index) => {
   if (contact.inverseMassA > 0) contact.nextEnds.x = addEnd(contact.a, 2 * index);
   if (contact.inverseMassB > 0) contact.nextEnds.y = addEnd(contact.b, 2 * index + 1);
   if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) unite(contact.a, contact.b);
-});
-
-/** One body: adds its contact ends to its island's size, by atomics, unless that is too large already. */
-export const sizeIslands = kernel((slot) => {
-  'use gpu';
-  const degree = std.atomicLoad(Clusters.$.vertices[slot].degree);
-  if (degree === 0) return;
-  const ends = std.select(degree, MAX_ENDS + 1, hasFlag(Core.$.bodies[slot].flags, Flag.crowded));
-  const island = Clusters.$.vertices[rootOf(slot)];
-  if (std.atomicLoad(island.size) <= MAX_ENDS) std.atomicAdd(island.size, ends);
 });

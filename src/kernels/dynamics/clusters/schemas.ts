@@ -35,6 +35,8 @@ export const Vertex = d.struct({
   /** The list of its contacts' ends, which goes on through `Contact.nextEnds`, and the list's length. */
   firstEnd: atomicU32,
   degree: atomicU32,
+  /** At an island's root. See `extremes.ts`. */
+  extremes: d.arrayOf(atomicU32, 5),
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,

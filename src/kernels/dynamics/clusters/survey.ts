@@ -3,7 +3,6 @@ import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, MAX_SUBSTEPS, NONE, SUBSTEPS } from '../../core/constants.ts';
 import { addToCounter, counter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
-import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
   MASS_CONTRAST,
@@ -13,9 +12,8 @@ import {
   TRIGGER_SPEED,
   TUMBLING_TIME,
 } from '../../core/tolerances.ts';
-import { Contacts } from '../contacts/state.ts';
-import { drivenMotionOf } from '../contacts/velocities.ts';
 import { CLUSTER_LANES } from './constants.ts';
+import { extremesOf, type Extremes } from './extremes.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
 import { Cluster } from './schemas.ts';
 import { Clusters } from './state.ts';
@@ -42,39 +40,23 @@ const Survey = d.struct({
   links: d.u32,
   supports: d.u32,
   depth: d.u32,
-  /** The least and greatest inverse mass. */
-  heaviest: d.f32,
-  lightest: d.f32,
-  /** The greatest centripetal acceleration of a body's rim, and the greatest `stiffnessForStack`. */
-  spinning: d.f32,
-  stiffness: d.f32,
-  /** The greatest speed at which a kinematic body presses on it. */
-  pressing: d.f32,
 });
 type Survey = d.Infer<typeof Survey>;
 
 function surveyFrom(root: number): Survey {
   'use gpu';
   const survey = Survey();
-  survey.heaviest = Core.$.bodies[root].inverseMass;
   Clusters.$.vertices[root].depth = 0;
   Clusters.$.vertices[root].next = NONE;
   let last = d.u32(root);
   for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
-    const body = Core.$.bodies[slot];
     survey.bodies += 1;
-    survey.jointed += d.u32(hasFlag(body.flags, Flag.jointed));
+    survey.jointed += d.u32(hasFlag(Core.$.bodies[slot].flags, Flag.jointed));
     survey.depth = Clusters.$.vertices[slot].depth;
-    survey.heaviest = std.min(survey.heaviest, body.inverseMass);
-    survey.lightest = std.max(survey.lightest, body.inverseMass);
-    survey.spinning = std.max(survey.spinning, squared(Core.$.motions[slot].spin) * body.radius);
     for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
       const other = bodyOpposite(end);
       if (other === NONE) {
         survey.supports += 1;
-        const closing = -std.dot(drivenMotionOf(end >>> 1).linear, Contacts.$.contacts[end >>> 1].normal);
-        survey.pressing = std.max(survey.pressing, closing);
-        survey.stiffness = std.max(survey.stiffness, stiffnessForStack(slot, end));
         continue;
       }
       survey.links += end & 1;
@@ -92,37 +74,38 @@ function surveyFrom(root: number): Survey {
  * The residual at which a solve is worth its cost. The cost grows with the contacts and their loops. The sweeps' error
  * grows with the mass ratio and the depth, and counts for little among tumbling bodies, whose contacts are soon stale.
  */
-function triggerFor(survey: Survey): number {
+function triggerFor(survey: Survey, extremes: Extremes): number {
   'use gpu';
   const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
   const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
-  let tumbling = std.min(TUMBLING_TIME * survey.spinning * d.f32(survey.bodies), MAX_TUMBLING_SPEED);
-  if (survey.pressing > 0) tumbling = std.min(tumbling, survey.pressing / 2);
+  let tumbling = std.min(TUMBLING_TIME * extremes.spinning * d.f32(survey.bodies), MAX_TUMBLING_SPEED);
+  if (extremes.pressing > 0) tumbling = std.min(tumbling, extremes.pressing / 2);
   const speed = TRIGGER_SPEED * cost + tumbling;
-  return std.max((speed * survey.heaviest) / std.max(survey.lightest, TINY), MIN_TRIGGER_SPEED);
+  return std.max(speed / extremes.massRatio, MIN_TRIGGER_SPEED);
 }
 
 /**
  * The solves of one contact that it may take in a pass. They run one after another, which a GPU does slowly, so a cluster
  * that the sweeps hold nearly as well gets few.
  */
-function budgetFor(survey: Survey): number {
+function budgetFor(extremes: Extremes): number {
   'use gpu';
-  if (survey.stiffness > 1) return MAX_WORK;
-  const contrast = survey.lightest / std.max(survey.heaviest, TINY) / MASS_CONTRAST;
-  const budget = MIN_WORK * (1 + 3 * d.f32(survey.pressing > 0) + contrast * contrast);
+  if (extremes.stiffness > 1) return MAX_WORK;
+  const contrast = extremes.massRatio / MASS_CONTRAST;
+  const budget = MIN_WORK * (1 + 3 * d.f32(extremes.pressing > 0) + contrast * contrast);
   return d.u32(std.min(budget, MAX_WORK));
 }
 
-function listCluster(root: number): void {
+function listCluster(root: number, ends: number): void {
   'use gpu';
+  const extremes = extremesOf(root);
+  const budget = budgetFor(extremes);
+  if (MIN_ROUNDS * ends > 2 * budget) return;
   const survey = surveyFrom(root);
-  const trigger = triggerFor(survey);
+  const trigger = triggerFor(survey, extremes);
   // The sweeps solve a lone body well, unless it is crushed.
-  if (survey.bodies === 1 && survey.pressing === 0) return;
-  if (trigger > MAX_TRIGGER_SPEED && survey.stiffness <= 1) return;
-  const budget = budgetFor(survey);
-  if (MIN_ROUNDS * (survey.links + survey.supports) > budget) return;
+  if (survey.bodies === 1 && extremes.pressing === 0) return;
+  if (trigger > MAX_TRIGGER_SPEED && extremes.stiffness <= 1) return;
   const at = addToCounter(Clusters.counters.clusters, 1);
   maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
   Clusters.$.vertices[at].cluster = Cluster({
@@ -132,7 +115,7 @@ function listCluster(root: number): void {
     members: 0,
     blocks: 0,
     trigger,
-    isSlender: d.u32(survey.stiffness > 1),
+    isSlender: d.u32(extremes.stiffness > 1),
     isTree: d.u32(survey.links < survey.bodies),
     mass: 0,
     imposed: 0,
@@ -163,7 +146,7 @@ export const surveyIslands = kernel((slot) => {
     askForSubsteps(slot);
     Core.$.bodies[slot].flags |= Flag.crowded;
   } else if (root === slot && size > 1) {
-    listCluster(root);
+    listCluster(root, size);
   }
 });
 

@@ -79,7 +79,13 @@ function toBox(node: number, target: Target): number {
 function isDistantAt(node: number, distanceSquared: number, target: Target): boolean {
   'use gpu';
   const cluster = Gravity.$.clusters[node];
-  return isBeyond(node, distanceSquared, target, cluster.radius * CLUSTER_SEPARATION, cluster.spread * CLUSTER_ERROR_RSQRT);
+  return isBeyond(
+    node,
+    distanceSquared,
+    target,
+    cluster.radius * CLUSTER_SEPARATION,
+    cluster.spread * CLUSTER_ERROR_RSQRT,
+  );
 }
 
 /** Whether a cluster's multipole may replace its bodies. */
@@ -106,5 +112,11 @@ export function isDistantFromBodies(node: number, block: number, target: Target)
 /** Whether its field also varies little enough over the target to go into a local expansion. */
 export function isSmooth(node: number, target: Target): boolean {
   'use gpu';
-  return isBeyond(node, toBox(node, target), target, target.radius * BLOCK_SEPARATION, target.radius * BLOCK_ERROR_RSQRT);
+  return isBeyond(
+    node,
+    toBox(node, target),
+    target,
+    target.radius * BLOCK_SEPARATION,
+    target.radius * BLOCK_ERROR_RSQRT,
+  );
 }
