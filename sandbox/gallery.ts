@@ -81,7 +81,7 @@ export const GALLERY: ReadonlyMap<string, GalleryEntry> = new Map<string, Galler
     'ragdolls',
     {
       title: 'Ragdolls',
-      about: 'Eleven parts each, on joints with limits.',
+      about: 'Thirteen parts each, on joints with limits.',
       counts: [528, 22_000],
       from: [0.17, 0.2, 0.28],
     },

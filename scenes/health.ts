@@ -1,5 +1,5 @@
-import type { BodyStates } from '../src/index.ts';
-import { length, subtract, tripleAt, type Pose } from '../src/math/algebra.ts';
+import type { BodyStates, Scene } from '../src/index.ts';
+import { invert, length, subtract, transformPoint, tripleAt, type Pose } from '../src/math/algebra.ts';
 import type { Scenario } from './definition.ts';
 import { bodiesOf } from './overlap/bodies.ts';
 import { maxPenetration } from './overlap/deepest.ts';
@@ -17,6 +17,8 @@ export interface Health {
   readonly deepestOverlap: number;
   /** Bodies of a standing scene that have moved by more than half a metre. */
   readonly fallen?: number;
+  /** In metres: the furthest apart that an unbreakable joint's anchors are. */
+  readonly widestJoint?: number;
 }
 
 export type Poses = Pick<BodyStates, 'positions' | 'rotations'>;
@@ -25,6 +27,17 @@ export type Poses = Pick<BodyStates, 'positions' | 'rotations'>;
 function poseAt({ positions, rotations }: Poses, index: number): Pose | undefined {
   const pose = poseOf(tripleAt(positions, 3 * index), rotations.subarray(4 * index, 4 * index + 4));
   return length(pose.position) < MAX_DISTANCE && pose.rotation.every(Number.isFinite) ? pose : undefined;
+}
+
+function gapsOf({ joints = [] }: Scene, starts: readonly Pose[], poses: readonly (Pose | undefined)[]): number[] {
+  return joints.flatMap(({ type, a, b, anchor, breakForce }) => {
+    if (!['fixed', 'ball', 'hinge'].includes(type) || b === undefined || !anchor || breakForce) return [];
+    const [p, q] = [a, b].map((body) => {
+      const [start, pose] = [starts[body], poses[body]];
+      return pose && transformPoint(pose, transformPoint(invert(start), tripleAt(anchor)));
+    });
+    return p && q ? length(subtract(p, q)) : Infinity;
+  });
 }
 
 /** Measures poses from any engine, given in the order of the scene's bodies. It runs no part of the engine. */
@@ -39,10 +52,18 @@ export function healthOf({ scene, region, standing }: Scenario, states: Poses): 
     if (!poses[index] || (isOutside && type !== 'static')) escaped++;
     if (length(subtract(position, start)) > FALL_DISTANCE) fallen++;
   }
-  return { escaped, deepestOverlap: maxPenetration(scene, bodies, poses), ...(standing && { fallen }) };
+  const starts = bodies.map(({ start, rotation }) => poseOf(start, rotation));
+  const gaps = gapsOf(scene, starts, poses);
+  return {
+    escaped,
+    deepestOverlap: maxPenetration(scene, bodies, poses),
+    ...(standing && { fallen }),
+    ...(gaps.length > 0 && { widestJoint: gaps.reduce((p, q) => Math.max(p, q)) }),
+  };
 }
 
-export function describeHealth({ escaped, deepestOverlap, fallen }: Health): string {
+export function describeHealth({ escaped, deepestOverlap, fallen, widestJoint }: Health): string {
   const stacks = fallen === undefined ? '' : `, ${fallen} fallen`;
-  return `${escaped} escaped, deepest overlap ${(1000 * deepestOverlap).toFixed(1)} mm${stacks}`;
+  const joints = widestJoint === undefined ? '' : `, widest joint ${(1000 * widestJoint).toFixed(1)} mm`;
+  return `${escaped} escaped, deepest overlap ${(1000 * deepestOverlap).toFixed(1)} mm${stacks}${joints}`;
 }

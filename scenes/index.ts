@@ -20,6 +20,7 @@ import {
 } from './piles.ts';
 import { pyramids } from './pyramids.ts';
 import { cloud, orbits, plummer } from './space.ts';
+import { masonry, net } from './structures.ts';
 import { terrain } from './terrain.ts';
 import { tiles } from './tiles.ts';
 
@@ -46,6 +47,8 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['forest', forest],
   ['ragdolls', ragdolls],
   ['chains', chains],
+  ['net', net],
+  ['masonry', masonry],
   ['cradle', cradle],
   ['billiards', billiards],
   ['level', level],

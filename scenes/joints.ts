@@ -2,53 +2,13 @@
 import type { BodyOptions, JointOptions, Shape } from '../src/index.ts';
 import { cos, sin, square } from '../src/math/portable.ts';
 import { staticBox, type Scenario } from './definition.ts';
+import { RAGDOLL_PARTS, ragdollBodies, ragdollJoints } from './ragdoll.ts';
 import { seededRandom } from './random.ts';
 
-const limb = (radius: number, halfHeight: number): Shape => ({ type: 'capsule', radius, halfHeight });
-const X = [1, 0, 0];
-const Y = [0, 1, 0];
-
-/** A ragdoll that stands with its arms down: each part's shape and position, and its joint to an earlier part. */
-const RAGDOLL: { shape: Shape; at: number[]; joint?: Omit<JointOptions, 'b'> & { anchor: number[] } }[] = [
-  { shape: { type: 'box', halfExtents: [0.17, 0.1, 0.1] }, at: [0, 1, 0] },
-  {
-    shape: { type: 'box', halfExtents: [0.18, 0.2, 0.11] },
-    at: [0, 1.32, 0],
-    joint: { type: 'hinge', a: 0, anchor: [0, 1.11, 0], axis: X, limits: [-0.4, 0.8] },
-  },
-  {
-    shape: { type: 'sphere', radius: 0.12 },
-    at: [0, 1.67, 0],
-    joint: { type: 'ball', a: 1, anchor: [0, 1.54, 0], axis: Y, swing: 0.6, limits: [-1, 1] },
-  },
-  ...[-1, 1].flatMap((side, half) => [
-    {
-      shape: limb(0.05, 0.1),
-      at: [0.25 * side, 1.34, 0],
-      joint: { type: 'ball' as const, a: 1, anchor: [0.25 * side, 1.48, 0], axis: Y, swing: 2, limits: [-1, 1] },
-    },
-    {
-      shape: limb(0.045, 0.11),
-      at: [0.25 * side, 1.03, 0],
-      joint: { type: 'hinge' as const, a: 3 + 4 * half, anchor: [0.25 * side, 1.19, 0], axis: X, limits: [-2.3, 0] },
-    },
-    {
-      shape: limb(0.07, 0.14),
-      at: [0.1 * side, 0.68, 0],
-      joint: { type: 'ball' as const, a: 0, anchor: [0.1 * side, 0.9, 0], axis: Y, swing: 1.2, limits: [-0.4, 0.4] },
-    },
-    {
-      shape: limb(0.06, 0.16),
-      at: [0.1 * side, 0.24, 0],
-      joint: { type: 'hinge' as const, a: 5 + 4 * half, anchor: [0.1 * side, 0.46, 0], axis: X, limits: [0, 2.3] },
-    },
-  ]),
-];
-
-/** Ragdolls of eleven parts, dropped in three layers. */
+/** Ragdolls, dropped in three layers. */
 export function ragdolls(count: number, seed: number): Scenario {
   const random = seededRandom(seed);
-  const ragdollCount = Math.ceil(count / RAGDOLL.length);
+  const ragdollCount = Math.ceil(count / RAGDOLL_PARTS);
   const side = Math.ceil(Math.sqrt(ragdollCount / 3));
   const half = 0.75 * side + 3;
   const bodies: BodyOptions[] = [staticBox([0, -1, 0], [half + 3, 1, half + 3])];
@@ -59,13 +19,11 @@ export function ragdolls(count: number, seed: number): Scenario {
       0.2 + 2 * Math.floor(ragdoll / square(side)),
       1.5 * ((Math.floor(ragdoll / side) % side) - side / 2),
     ];
-    const placed = (point: number[]): number[] => point.map((part, axis) => part + origin[axis]);
-    const first = bodies.length;
+    const ids = Array.from({ length: RAGDOLL_PARTS }, (_, part) => bodies.length + part);
     const lean = [3 * random() - 1.5, 0, 3 * random() - 1.5];
-    for (const [part, { shape, at, joint }] of RAGDOLL.entries()) {
-      bodies.push({ shape, position: placed(at), velocity: lean.map((speed) => speed * (at[1] - 1)) });
-      if (joint) joints.push({ ...joint, a: first + joint.a, b: first + part, anchor: placed(joint.anchor) });
-    }
+    for (const body of ragdollBodies(origin))
+      bodies.push({ ...body, velocity: lean.map((speed) => speed * (body.position![1] - origin[1] - 1)) });
+    joints.push(...ragdollJoints(origin, ids));
   }
   const region = { min: [-half - 3, 0, -half - 3], max: [half + 3, 9, half + 3] };
   return { scene: { version: 2, bodies, joints }, settleSteps: 120, region };

@@ -42,7 +42,18 @@ export type { ParticleHits, ParticleStates } from './host/particles/reads.ts';
 export type { DataColumn } from './host/gameplay/data.ts';
 export type { KernelDefinition, KernelParams, KernelUse } from './options/kernels.ts';
 export type { Tallies } from './host/gameplay/gameplay.ts';
-export type { JointStates } from './host/joints/joints.ts';
-export type { JointChanges, JointOptions, JointType, Motor, Spring } from './options/joints.ts';
+export type { JointStates } from './host/joints/reports.ts';
+export type {
+  AxisOptions,
+  BodyJointOptions,
+  GearOptions,
+  JointAxis,
+  JointChanges,
+  JointOptions,
+  JointType,
+  Motor,
+  RotationDrive,
+  Spring,
+} from './options/joints.ts';
 export type { CharacterMove } from './options/characters.ts';
 export type { CharacterState, Obstacle } from './host/characters/controller.ts';

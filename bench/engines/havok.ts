@@ -16,6 +16,7 @@ import {
   type PlainBody,
   type Simulation,
 } from './engine.ts';
+import { jointsOf, type PlainJoint } from './joints.ts';
 
 const vector = (values: ArrayLike<number>): Vector3 => [values[0], values[1], values[2]];
 
@@ -86,6 +87,32 @@ function createShape(hk: Havok, { shape, density, friction, restitution }: Plain
   return id;
 }
 
+function addJoint(
+  hk: Havok,
+  { type, arms, axis, normal, limits, swing }: PlainJoint,
+  a: HP_BodyId,
+  b: HP_BodyId,
+): void {
+  const { ConstraintAxis: Axis, ConstraintAxisLimitMode: Mode } = hk;
+  const [, joint] = hk.HP_Constraint_Create();
+  hk.HP_Constraint_SetParentBody(joint, a);
+  hk.HP_Constraint_SetChildBody(joint, b);
+  hk.HP_Constraint_SetAnchorInParent(joint, vector(arms[0]), vector(axis), vector(normal));
+  hk.HP_Constraint_SetAnchorInChild(joint, vector(arms[1]), vector(axis), vector(normal));
+  for (const each of [Axis.LINEAR_X, Axis.LINEAR_Y, Axis.LINEAR_Z])
+    hk.HP_Constraint_SetAxisMode(joint, each, Mode.LOCKED);
+  [Axis.ANGULAR_X, Axis.ANGULAR_Y, Axis.ANGULAR_Z].forEach((each, at) => {
+    const range = at === 0 ? limits : swing && [-swing[at - 1], swing[at - 1]];
+    const isLocked = type === 'fixed' || (type === 'hinge' && at > 0);
+    hk.HP_Constraint_SetAxisMode(joint, each, isLocked ? Mode.LOCKED : range ? Mode.LIMITED : Mode.FREE);
+    if (!range) return;
+    hk.HP_Constraint_SetAxisMinLimit(joint, each, range[0]);
+    hk.HP_Constraint_SetAxisMaxLimit(joint, each, range[1]);
+  });
+  hk.HP_Constraint_SetCollisionsEnabled(joint, 0);
+  hk.HP_Constraint_SetEnabled(joint, 1);
+}
+
 /** In a page it finds its own binary. */
 function load(): Promise<HavokPhysicsWithBindings> {
   const fs = globalThis.process?.getBuiltinModule('node:fs');
@@ -129,7 +156,7 @@ export async function havok(scene: Scene): Promise<Simulation> {
     const [, id] = hk.HP_Body_Create();
     hk.HP_Body_SetShape(id, shape);
     hk.HP_Body_SetMotionType(id, motionTypes[body.type]);
-    hk.HP_Body_SetMassProperties(id, mass);
+    hk.HP_Body_SetMassProperties(id, [mass[0], body.mass ?? mass[1], mass[2], mass[3]]);
     hk.HP_Body_SetQTransform(id, [vector(body.position), Array.from(body.rotation) as Quaternion]);
     hk.HP_Body_SetLinearDamping(id, 0);
     hk.HP_Body_SetAngularDamping(id, 0);
@@ -142,6 +169,7 @@ export async function havok(scene: Scene): Promise<Simulation> {
     if (body.type === 'dynamic') living.push(id);
   }
   bodiesOf(scene).forEach(add);
+  for (const joint of jointsOf(scene)) addJoint(hk, joint, bodies[joint.a], bodies[joint.b]);
   const remove = (id: HP_BodyId): void => void (hk.HP_World_RemoveBody(world, id), hk.HP_Body_Release(id));
   const [[, one], [, many]] = [1, 64].map((room) => hk.HP_QueryCollector_Create(room));
   const [, ball] = hk.HP_Shape_CreateSphere([0, 0, 0], PROBE_RADIUS);

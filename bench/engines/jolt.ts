@@ -3,6 +3,7 @@ import loadJolt from 'jolt-physics/wasm-compat-multithread';
 import type { Scene, Shape } from '../../src/index.ts';
 import { usableThreads } from '../../src/backends/cpu/platform.ts';
 import { bodiesOf, gravityOf, hullPointsOf, plainBody, statesOf, type Simulation } from './engine.ts';
+import { jointsOf, type PlainJoint } from './joints.ts';
 
 type Jolt = Awaited<ReturnType<typeof loadJolt>>;
 
@@ -54,6 +55,37 @@ function settingsOf(jolt: Jolt, shape: Shape): loadJolt.ShapeSettings {
   }
 }
 
+function jointSettingsOf(
+  jolt: Jolt,
+  { type, anchor, axis, normal, limits, swing }: PlainJoint,
+): loadJolt.TwoBodyConstraintSettings {
+  const [point, x, y] = [new jolt.RVec3(...anchor), new jolt.Vec3(...axis), new jolt.Vec3(...normal)];
+  const [[least, most], points] = [Array.from(limits ?? [-Math.PI, Math.PI]), { mPoint1: point, mPoint2: point }];
+  if (type === 'fixed') return Object.assign(new jolt.FixedConstraintSettings(), points);
+  if (type === 'hinge') {
+    const axes = { mHingeAxis1: x, mHingeAxis2: x, mNormalAxis1: y, mNormalAxis2: y };
+    return Object.assign(new jolt.HingeConstraintSettings(), points, axes, { mLimitsMin: least, mLimitsMax: most });
+  }
+  if (!swing) return Object.assign(new jolt.PointConstraintSettings(), points);
+  return Object.assign(
+    new jolt.SwingTwistConstraintSettings(),
+    { mPosition1: point, mPosition2: point, mTwistAxis1: x, mTwistAxis2: x, mPlaneAxis1: y, mPlaneAxis2: y },
+    { mNormalHalfConeAngle: swing[0], mPlaneHalfConeAngle: swing[1], mTwistMinAngle: least, mTwistMaxAngle: most },
+  );
+}
+
+function addJoints(jolt: Jolt, system: loadJolt.PhysicsSystem, bodies: loadJolt.Body[], joints: PlainJoint[]): void {
+  if (joints.length === 0) return;
+  const filter = new jolt.GroupFilterTable(bodies.length);
+  bodies.forEach((body, at) =>
+    system.GetBodyInterface().SetCollisionGroup(body.GetID(), new jolt.CollisionGroup(filter, 0, at)),
+  );
+  for (const joint of joints) {
+    filter.DisableCollision(joint.a, joint.b);
+    system.AddConstraint(jointSettingsOf(jolt, joint).Create(bodies[joint.a], bodies[joint.b]));
+  }
+}
+
 function createInterface(jolt: Jolt, bodies: number, movers: number): loadJolt.JoltInterface {
   const [pairs, layers] = [new jolt.ObjectLayerPairFilterTable(2), new jolt.BroadPhaseLayerInterfaceTable(2, 2)];
   for (const layer of [STILL, MOVING]) {
@@ -93,14 +125,18 @@ export async function joltEngine(scene: Scene): Promise<Simulation> {
     mAngularDamping: 0,
   });
   const bodies = given.map(
-    ({ shape, type, position: p, rotation: q, velocity: v, angularVelocity: w, friction, restitution }) => {
+    ({ shape, type, position: p, rotation: q, velocity: v, angularVelocity: w, friction, restitution, mass }) => {
       if (!shapes.has(shape)) shapes.set(shape, settingsOf(jolt, shape).Create().Get());
       settings.SetShape(shapes.get(shape)!);
       settings.mPosition.Set(p[0], p[1], p[2]);
       settings.mRotation.Set(q[0], q[1], q[2], q[3]);
       settings.mLinearVelocity.Set(v[0], v[1], v[2]);
       settings.mAngularVelocity.Set(w[0], w[1], w[2]);
+      settings.mMassPropertiesOverride.mMass = mass ?? 0;
       Object.assign(settings, {
+        mOverrideMassProperties: mass
+          ? jolt.EOverrideMassProperties_CalculateInertia
+          : jolt.EOverrideMassProperties_CalculateMassAndInertia,
         mMotionType: motionTypes[type],
         mObjectLayer: type === 'static' ? STILL : MOVING,
         mFriction: friction,
@@ -111,6 +147,7 @@ export async function joltEngine(scene: Scene): Promise<Simulation> {
       return body;
     },
   );
+  addJoints(jolt, system, bodies, jointsOf(scene));
   system.OptimizeBroadPhase();
   const parts = (v: loadJolt.Vec3 | loadJolt.RVec3 | loadJolt.Quat): number[] => [v.GetX(), v.GetY(), v.GetZ()];
   return {

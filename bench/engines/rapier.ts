@@ -1,5 +1,5 @@
 import * as RAPIER from '@dimforge/rapier3d-simd-compat';
-import type { BodyOptions, JointOptions, Scene, Shape } from '../../src/index.ts';
+import type { BodyOptions, Scene, Shape } from '../../src/index.ts';
 import {
   bodiesOf,
   gravityOf,
@@ -10,6 +10,7 @@ import {
   type PlainBody,
   type Simulation,
 } from './engine.ts';
+import { jointsOf, type PlainJoint } from './joints.ts';
 
 const vector = (v: ArrayLike<number>): RAPIER.Vector => ({ x: v[0], y: v[1], z: v[2] });
 
@@ -65,19 +66,19 @@ function addBody(world: RAPIER.World, body: PlainBody, sleeps: boolean): RAPIER.
   return added;
 }
 
-/** Assumes that both bodies start unrotated. Rapier's ball joints take no limits, so they do less work than Scree's. */
+/** Rapier's ball joints take no limits, so they do less work than Scree's. */
 function addJoint(
   world: RAPIER.World,
-  { type, anchor, axis, limits }: JointOptions,
+  { type, arms, axis, limits }: PlainJoint,
   a: RAPIER.RigidBody,
   b: RAPIER.RigidBody,
 ): void {
-  if (type !== 'ball' && type !== 'hinge') throw new Error(`The Rapier adapter has no ${type} joint`);
-  const [armA, armB] = [a, b]
-    .map((body) => body.translation())
-    .map(({ x, y, z }) => vector([anchor![0] - x, anchor![1] - y, anchor![2] - z]));
-  const data =
-    type === 'ball' ? RAPIER.JointData.spherical(armA, armB) : RAPIER.JointData.revolute(armA, armB, vector(axis!));
+  const [[armA, armB], unturned] = [arms.map(vector), quaternion([0, 0, 0, 1])];
+  const data = {
+    ball: () => RAPIER.JointData.spherical(armA, armB),
+    hinge: () => RAPIER.JointData.revolute(armA, armB, vector(axis)),
+    fixed: () => RAPIER.JointData.fixed(armA, unturned, armB, unturned),
+  }[type]();
   const joint = world.createImpulseJoint(data, a, b, true);
   joint.setContactsEnabled(false);
   if (limits && joint instanceof RAPIER.RevoluteImpulseJoint) joint.setLimits(limits[0], limits[1]);
@@ -91,7 +92,7 @@ export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> 
   const bodies = bodiesOf(scene).map((body) => addBody(world, plainBody(body), sleeps));
   const living = bodies.filter((body) => body.isDynamic());
   let oldest = 0;
-  for (const joint of scene.joints ?? []) addJoint(world, joint, bodies[joint.a], bodies[joint.b!]);
+  for (const joint of jointsOf(scene)) addJoint(world, joint, bodies[joint.a], bodies[joint.b]);
   const events = (scene.bodies as BodyOptions[] | undefined)?.some((body) => body.events)
     ? new RAPIER.EventQueue(true)
     : undefined;

@@ -55,4 +55,4 @@ export const stepping: Suite = {
   },
 };
 
-export const joints: Suite = { ...stepping, scenes: ['ragdolls', 'chains'], peers: ['rapier'] };
+export const joints: Suite = { ...stepping, scenes: ['ragdolls', 'chains', 'net', 'masonry'] };

@@ -3,6 +3,7 @@ import { checkDevice } from '../backends/gpu/requirements.ts';
 import { decode } from '../host/snapshots/format.ts';
 import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
+import { faultOf, renumbered } from '../options/joints.ts';
 import { checkScene, isBulk, isEmitter, migrateScene, type Scene } from '../options/scene.ts';
 import { worldOptions, type WorldOptions } from '../options/world.ts';
 import type { Engine } from './engine.ts';
@@ -81,14 +82,19 @@ export async function loadScene(scene: Scene, options: WorldOptions = {}): Promi
   addEach('bodies', scene.bodies, (entry) => {
     for (const id of isBulk(entry) ? world.addBodies(entry) : [world.addBody(entry)]) ids.push(id);
   });
-  const idAt = (name: string, index: number): number => {
-    if (index >= ids.length)
-      throw new InputError(`addJoint: ${name} must be below the ${ids.length} bodies, not ${index}`);
-    return ids[index];
-  };
-  addEach('joints', migrateScene(scene).joints, ({ a, b, ...rest }) =>
-    world.addJoint({ ...rest, a: idAt('a', a), b: b === undefined ? b : idAt('b', b) }),
-  );
+  const jointIds: number[] = [];
+  const among =
+    (list: number[], words: string) =>
+    (index: number, name: string): number => {
+      if (list[index] === undefined)
+        throw new InputError(`addJoint: ${name} must be below the ${list.length} ${words}, not ${index}`);
+      return list[index];
+    };
+  addEach('joints', migrateScene(scene).joints, (joint) => {
+    const fault = faultOf(joint);
+    if (fault) throw new InputError(`addJoint: ${fault}`);
+    jointIds.push(world.addJoint(renumbered(joint, among(ids, 'bodies'), among(jointIds, 'joints before it'))));
+  });
   addEach('particles', scene.particles, (entry) =>
     isEmitter(entry) ? world.addEmitter(entry) : world.addParticles(entry),
   );

@@ -22,7 +22,7 @@ import { readContacts, type Contacts } from '../host/events/contacts.ts';
 import { readEvents, type Events } from '../host/events/events.ts';
 import { checkDefinition, readData, writeData, type DataColumn } from '../host/gameplay/data.ts';
 import type { Tallies } from '../host/gameplay/gameplay.ts';
-import type { JointStates } from '../host/joints/joints.ts';
+import type { JointStates } from '../host/joints/reports.ts';
 import {
   readParticleHits,
   readParticles,
@@ -69,7 +69,14 @@ import {
 } from '../options/bodies.ts';
 import { characterMove, type CharacterMove } from '../options/characters.ts';
 import { heightsEdit } from '../options/heights.ts';
-import { jointChanges, jointOptions, type JointChanges, type JointOptions } from '../options/joints.ts';
+import {
+  changeList,
+  jointChanges,
+  jointList,
+  jointOptions,
+  type JointChanges,
+  type JointOptions,
+} from '../options/joints.ts';
 import {
   kernelUse,
   type DataDefinition,
@@ -382,12 +389,40 @@ export class World<Direct extends boolean = false> {
   /** Joins two bodies as they are now, or one to the world. Removing a body removes its joints. */
   addJoint(options: JointOptions): number {
     check('addJoint', jointOptions, options);
-    return this.live().joints.add(options);
+    return this.live().joints.add('addJoint', [options], () => '')[0];
+  }
+
+  /** Adds all of them, or none if any is refused. */
+  addJoints(joints: readonly JointOptions[]): Uint32Array {
+    check('addJoints', jointList, { joints });
+    return this.live().joints.add('addJoints', joints, (at) => `joints[${at}].`);
   }
 
   setJoint(id: number, changes: JointChanges): void {
     check('setJoint', jointChanges, changes);
-    this.live().joints.set(id, changes);
+    const { joints } = this.live();
+    joints.ids.slotOf('setJoint', id);
+    joints.set(
+      'setJoint',
+      [id],
+      () => changes,
+      () => '',
+    );
+  }
+
+  /** Makes the same changes to each joint, or with a list, its own to each. */
+  setJoints(ids: ArrayLike<number>, changes: JointChanges | readonly JointChanges[]): void {
+    const { joints } = this.live();
+    const list: readonly JointChanges[] | undefined = Array.isArray(changes) ? changes : undefined;
+    check('setJoints', list ? changeList : jointChanges, list ? { changes } : changes);
+    if (list && list.length !== ids?.length)
+      throw new InputError(`setJoints: changes must have one for each of ids, not ${list.length}`);
+    joints.set(
+      'setJoints',
+      ids,
+      (at) => list?.[at] ?? (changes as JointChanges),
+      (at) => (list ? `changes[${at}].` : ''),
+    );
   }
 
   removeJoint(id: number): void {

@@ -41,8 +41,14 @@ export { admitContacts, colourContacts, keyContacts, resetNodes } from './dynami
 export { filterJointedPairs, linkJoints, wakeJointed, startJoints } from './dynamics/joints/graph.ts';
 export { senseInsides } from './features/events/inside.ts';
 export { postBreaks } from './features/events/breaks.ts';
-export { prepareJoints, reportJoints, storeJoints } from './dynamics/joints/prepare.ts';
-export { solveJoints, warmJoints } from './dynamics/joints/solve.ts';
+export { clearJointKeys, finishJoints, prepareJoints, warmJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
+export { reportJoints } from './dynamics/joints/report.ts';
+export { solveCouplings } from './dynamics/joints/couplings.ts';
+export { solveLoops } from './dynamics/joints/loops.ts';
+export { eliminateSupports, listSupports, storeSupports } from './dynamics/joints/supports.ts';
+export { closeTrees } from './dynamics/joints/closing.ts';
+export { solveTrees } from './dynamics/joints/trees.ts';
+export * from './dynamics/integrate/jointed.ts';
 export { classifyChildPairs, classifyPairs } from './collide/narrowphase/classify.ts';
 export * from './collide/narrowphase/update.ts';
 export { boundColliders, saveColliderPoses } from './features/particles/colliders.ts';

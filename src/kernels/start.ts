@@ -56,7 +56,9 @@ export const resetCounters = kernel((_index, which) => {
   if (which === 0 && counter(Islands.counters.sleepCheck) !== 0) deactivateIdleBlocks();
   // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
   const dropped = counter(Islands.counters.sleepCheck) * SUBSTEPS;
-  setCounter(Core.counters.extraSubsteps, std.max(counter(Core.counters.extraSubsteps), dropped) - dropped);
+  const substeps = std.max(counter(Core.counters.contactSubsteps), dropped) - dropped;
+  setCounter(Core.counters.contactSubsteps, substeps);
+  setCounter(Core.counters.extraSubsteps, substeps);
   fitFloorLevel();
   resetGrid(GridFill.fatBounds);
   for (const at of tgpu.unroll(std.range(RESETS.length))) setCounter(RESETS[at].first, RESETS[at].reset!);

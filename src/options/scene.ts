@@ -16,7 +16,7 @@ export interface Scene {
   readonly world?: Omit<WorldOptions, 'device'>;
   /** An entry with a `count` adds many bodies, as `addBodies` does. */
   readonly bodies?: readonly (BodyOptions | BulkOptions)[];
-  /** A joint's `a` and `b` are zero-based body indices, in the order that `bodies` adds them. */
+  /** A joint's `a` and `b` are zero-based body indices, in the order that `bodies` adds them. A gear's `joints` are earlier ones of this list. */
   readonly joints?: readonly JointOptions[];
   /** An entry with a `rate` is an emitter. */
   readonly particles?: readonly (ParticleOptions | EmitterOptions)[];
@@ -59,6 +59,7 @@ export function checkScene(scene: unknown): asserts scene is Scene {
 export function migrateScene(scene: Scene): Scene {
   if (scene.version === 2) return scene;
   const joints = scene.joints?.map((joint) => {
+    if (joint.type === 'gear') return joint;
     const { type, b, anchor, anchorB } = joint;
     const isSwapped = type === 'distance' && b === undefined && anchor && anchorB;
     return isSwapped ? { ...joint, anchor: anchorB, anchorB: anchor } : joint;

@@ -1,36 +1,79 @@
 /** The joint commands of each stage of a pass. */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import { ACTIVE_PAIRS, run } from './commands.ts';
+import { JOINT_COLOURS, JOINT_KEYS, JointKey } from '../kernels/dynamics/joints/constants.ts';
+import { ACTIVE_BODIES, ACTIVE_PAIRS, CONTACTS, run, type KernelName } from './commands.ts';
 import { posting } from './events.ts';
 
 export interface JointContents {
-  readonly colours: number;
+  /** The keys of the colours in use. */
+  readonly loops: readonly number[];
+  readonly couplings: readonly number[];
+  readonly hasTrees: boolean;
+  readonly hasDrives: boolean;
   readonly canBreak: boolean;
 }
 
 /** Each is empty in a world that has never had a joint. */
 export type JointStages = Record<
-  'start' | 'wake' | 'filter' | 'prepare' | 'warm' | 'solve' | 'store' | 'link',
+  'start' | 'wake' | 'filter' | 'prepare' | 'warm' | 'turn' | 'solve' | 'finish' | 'close' | 'link',
   Command[]
 >;
 
+const JOINTS: Range = { to: Counter.activeJoints, pool: 'joints' };
+
+function withKeys(first: number, end: number): Range {
+  return { from: Counter.jointStarts + first, to: Counter.jointStarts + end, pool: 'joints', share: 1 / 2 };
+}
+
+const TREES = withKeys(JointKey.tree, JOINT_KEYS);
+
 export function jointStages(contents: JointContents | undefined): JointStages {
-  const links: Range = { to: Counter.links, pool: 'joints' };
-  const once = (command: Command): Command[] => (contents ? [command] : []);
-  const byColour = (kernel: 'warmJoints' | 'solveJoints'): Command[] =>
-    Array.from({ length: contents?.colours ?? 0 }, (_, colour) => {
-      const from = Counter.batchStarts + colour;
-      return run(kernel, { from, to: from + 1, pool: 'joints', share: 1 / 2 });
-    });
+  const once = (...commands: Command[]): Command[] => (contents ? commands : []);
+  const { loops = [], couplings = [], hasTrees, hasDrives, canBreak } = contents ?? {};
+  const colours = (onCouplings: KernelName, onLoops: KernelName, isReversed = 0): Command[] => [
+    ...couplings.map((key) => run(onCouplings, withKeys(key, key + 1), isReversed)),
+    ...loops.map((key) => run(onLoops, withKeys(key, key + 1), isReversed)),
+  ];
+  const withTrees = (command: Command): Command[] => (hasTrees ? [command] : []);
+  const trees = (kernel: KernelName): Command[] => withTrees(run(kernel, TREES));
+  const supports = (kernel: KernelName): Command[] => (hasDrives ? withTrees(run(kernel, ACTIVE_BODIES)) : []);
+  // A plain colour that has just been solved would gain nothing from another turn.
+  const endsInList = (loops.at(-1) ?? couplings.at(-1) ?? 0) % JOINT_COLOURS === JOINT_COLOURS - 1;
+  const back = colours('solveCouplings', 'solveLoops', 1).toReversed().slice(Number(!endsInList));
   return {
     start: once(run('startJoints', 1)),
-    wake: once(run('wakeJointed', links)),
+    wake: once(run('wakeJointed', JOINTS)),
     filter: once(run('filterJointedPairs', ACTIVE_PAIRS)),
-    prepare: once(run('prepareJoints', links)),
-    warm: byColour('warmJoints'),
-    solve: byColour('solveJoints'),
-    store: [...once(run('storeJoints', links)), ...(contents?.canBreak ? posting('postBreaks', links) : [])],
-    link: once(run('linkJoints', links)),
+    prepare: once(run('clearJointKeys', JOINTS), run('prepareJoints', JOINTS), {
+      kind: 'group',
+      over: JOINTS,
+      keys: 'jointKeys',
+      order: 'jointOrder',
+      buckets: JOINT_KEYS,
+      starts: Counter.jointStarts,
+    }),
+    warm: once(
+      run('beginJointedBodies', ACTIVE_BODIES),
+      ...colours('warmJoints', 'warmJoints'),
+      ...trees('warmJoints'),
+      ...withTrees(run('listSupports', CONTACTS)),
+    ),
+    turn: once(run('turnJointedBodies', ACTIVE_BODIES)),
+    // Trees come last, so that they end exact.
+    solve: [
+      ...colours('solveCouplings', 'solveLoops'),
+      ...back,
+      ...supports('eliminateSupports'),
+      ...trees('solveTrees'),
+      ...supports('storeSupports'),
+    ],
+    finish: once(
+      run('finishJoints', JOINTS),
+      run('finishJointedBodies', ACTIVE_BODIES),
+      ...(canBreak ? posting('postBreaks', JOINTS) : []),
+    ),
+    close: trees('closeTrees'),
+    link: once(run('linkJoints', JOINTS)),
   };
 }

@@ -61,6 +61,7 @@ export function substepCommands(joints: JointStages): Command[] {
   ];
   const later = (which: number, isAfterFirst = 0): Command[] => [
     run('advanceBodies', ACTIVE_BODIES, isAfterFirst),
+    ...joints.turn,
     ...solve(which),
   ];
   const middle = later(Substep.middle);
@@ -76,8 +77,8 @@ export function substepCommands(joints: JointStages): Command[] {
     ...repeat(Counter.extraSubsteps, 0, MAX_SUBSTEPS - SUBSTEPS, () => middle),
     ...Array.from({ length: SUBSTEPS - 3 }, () => middle).flat(),
     ...later(Substep.last),
-    ...joints.store,
     ...rescale(1),
+    ...joints.finish,
     run('storeImpulses', CONTACTS),
   ];
 }

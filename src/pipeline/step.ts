@@ -140,7 +140,7 @@ function colouring(waking: Command[]): Command[] {
 }
 
 /** Continuous collision: casts fast bodies along their motion, and clamps it at the first hit. */
-function ccd(bouncy: boolean): Command[] {
+function ccd(bouncy: boolean, closeJoints: Command[]): Command[] {
   const leg = bouncy ? Stretch.lastLegWithBounces : Stretch.lastLeg;
   return [
     run('findFastBodies', ACTIVE_BODIES),
@@ -153,6 +153,7 @@ function ccd(bouncy: boolean): Command[] {
         run('castFastBodies', ACTIVE_BODIES, stretch),
         run('clampMotion', ACTIVE_BODIES, stretch),
       ]),
+      ...closeJoints,
     ]),
   ];
 }
@@ -196,7 +197,8 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('impacts', bouncy ? impacts() : []),
     ...inStage('solver', substepCommands(joints)),
     ...inStage('integration', [
-      ...ccd(bouncy),
+      ...joints.close,
+      ...ccd(bouncy, joints.close),
       ...(traits & Trait.makesEvents ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
       run('finishBodies', ACTIVE_BODIES, Number(bouncy)),
       ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),

@@ -268,10 +268,9 @@ onBothBackends('joints', (makeWorld, backend) => {
       [0, -0.8, 0, -0.8],
       2e-3,
     );
-    expect((await world.readEvents()).break).toEqual({
-      steps: Uint32Array.of(1, 1),
-      joints: Uint32Array.of(joints[1], joints[3]),
-    });
+    const { steps, points, forces, ...broken } = (await world.readEvents()).break;
+    expect([steps, broken.joints]).toEqual([Uint32Array.of(1, 1), Uint32Array.of(joints[1], joints[3])]);
+    expectNear([...points, ...forces], [0, 0, 0, 2, 0, 0, 0, G, 0, 0, G, 0], 0.01 * G);
   });
 
   test('a joint takes its bodies as they are at the call, follows a kinematic one, and goes with either', async () => {

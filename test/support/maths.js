@@ -28,6 +28,12 @@ export const randomVector = (random, size = 1) => range(3).map(() => (2 * random
 
 /** Textbook moments of inertia of one kilogram. */
 export function momentsOf(shape) {
+  if (shape.type === 'capsule') {
+    const { radius: r, halfHeight: h } = shape;
+    const barrel = (3 * h) / (3 * h + 2 * r);
+    const across = barrel * ((r * r) / 4 + (h * h) / 3) + (1 - barrel) * (0.4 * r * r + h * h + 0.75 * h * r);
+    return [across, r * r * (0.4 + 0.1 * barrel), across];
+  }
   const [a, b, c] = shape.halfExtents ?? shape.radii ?? range(3).map(() => shape.radius ?? 0);
   return scale([b * b + c * c, a * a + c * c, a * a + b * b], shape.type === 'box' ? 1 / 3 : 1 / 5);
 }

@@ -58,7 +58,7 @@ export async function callAtRandom(worlds, seed, calls) {
         ),
       ),
     (a, b, type = pick(['ball', 'fixed', 'distance'])) => {
-      if (a !== b && joints.size < 8)
+      if (a !== b && joints.size < 14)
         joints.set(
           all((world) => world.addJoint({ type, a, b, breakForce: 1e6 })),
           [a, b],

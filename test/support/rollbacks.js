@@ -44,6 +44,11 @@ export const CHANGES = {
     world.removeJoint(joints[1]);
     world.addJoint({ type: 'ball', a: bodies[20] });
   },
+  'a loop and a gear': (world, { bodies }) => {
+    world.addJoint({ type: 'distance', a: bodies[1], b: bodies[2] });
+    const joints = world.addJoints([10, 11].map((at) => ({ type: 'hinge', a: bodies[at], axis: [0, 1, 0] })));
+    world.addJoint({ type: 'gear', joints, ratio: 2 });
+  },
   'a new emitter': (world) => world.addEmitter({ rate: 600, lifetime: 1, reportHits: true }),
   'a changed emitter': (world, { emitter }) => world.setEmitter(emitter, { rate: 6000 }),
   'a removed emitter': (world, { emitter }) => world.removeParticles(emitter),

@@ -48,7 +48,9 @@ const callsOf = ({ id, mover, ground, joint, emitter }) => ({
   applyTorque: [id, X],
   applyTorques: [[id], X],
   addJoint: [{ type: 'hinge', a: id, b: mover, anchor: X, axis: X, ...drive }],
+  addJoints: [[{ type: 'ball', a: id, swing: [1, 1], drive: { rotation: UNTURNED, stiffness: 1 } }]],
   setJoint: [joint, drive],
+  setJoints: [[joint], drive],
   readJoints: [[joint]],
   read: [[id], {}],
   readStatus: [[id]],
@@ -76,7 +78,9 @@ const OTHERS = [
     ' ',
   ),
   ...'hasBody hasJoint hasParticles'.split(' '),
-  ...'restore addKernel setKernelParams removeKernel writeData readData writePoses writeParticles encode'.split(' '),
+  ...'compile restore addKernel setKernelParams removeKernel writeData readData writePoses writeParticles encode'.split(
+    ' ',
+  ),
 ];
 const INTERNAL =
   'constructor load live flushed answer slotOf slotsOf needGpu slotsWithData remove applyLinear applyAngular'.split(
@@ -97,7 +101,7 @@ function* spoiled(value, name) {
   else if (value.length > 2) yield [value.slice(1), name];
   for (const [key, part] of Object.entries(value))
     for (const [bad, field] of spoiled(part, Array.isArray(value) ? name : key))
-      if (!(bad === null && key in drive))
+      if (!(bad === null && (key in drive || ['swing', 'drive'].includes(key))))
         yield [Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: bad }), field];
 }
 

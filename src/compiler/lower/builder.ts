@@ -15,6 +15,7 @@ import {
 } from '../model/ir.ts';
 import { Budget, Depth, MAX_CONTROL_DEPTH, MAX_OPERATIONS } from '../model/limits.ts';
 import { mayAlias, type Footprint } from './alias.ts';
+import { rounded, simplify } from './simplify.ts';
 
 /** A load, and how many stores came before it. */
 interface Loaded {
@@ -54,15 +55,6 @@ function openScope(body: Statement[], parent: Scope | undefined, depth: number):
   };
 }
 
-function isConstant(value: Value | undefined, number: number): boolean {
-  return value?.op === 'constant' && value.immediate === number;
-}
-
-function rounded(type: Scalar, number: number): number {
-  if (type === 'f32') return Math.fround(number);
-  return type === 'u32' ? number >>> 0 : number | 0;
-}
-
 /**
  * Builds the IR. As it goes, it eliminates common subexpressions, redundant loads and dead assignments, and forwards
  * each variable's value to its reads.
@@ -94,7 +86,7 @@ export class Builder implements Arithmetic {
 
   typed(op: Operation, type: Scalar, args: Value[]): Value {
     this.operations.spend(1);
-    const simpler = this.simplify(op, type, args);
+    const simpler = op === 'floatOfBits' ? this.loadedAsFloat(args[0]) : simplify(this, op, type, args);
     if (simpler) return simpler;
     const key = `${op} ${type} ${args.map((arg) => arg.id).join()}`;
     const earlier = this.find((scope) => scope.values.get(key));
@@ -190,6 +182,7 @@ export class Builder implements Arithmetic {
 
   /** `first && second()`, or with `||`. A short, pure second operand is evaluated speculatively, with no branch. */
   shortCircuit(op: 'and' | 'or', first: Value, second: () => Value): Value {
+    if (first.op === 'constant') return Boolean(first.immediate) === (op === 'and') ? second() : first;
     const result = this.declare(first);
     const arm: Statement[] = [];
     const isNeeded = op === 'and' ? first : this.op('not', first);
@@ -281,24 +274,10 @@ export class Builder implements Arithmetic {
     return undefined;
   }
 
-  /** Folds address arithmetic and a few algebraic identities. The WebAssembly engine folds the rest. */
-  private simplify(op: Operation, type: Scalar, [a, b, c]: Value[]): Value | undefined {
-    if (op === 'select' && (c.op === 'constant' || a === b)) return c.immediate || a === b ? a : b;
-    if (op === 'not' && a.op === 'not') return a.args[0];
-    if (op === 'not' && (a.op === 'eq' || a.op === 'ne')) return this.op(a.op === 'eq' ? 'ne' : 'eq', ...a.args);
-    if (op === 'mul' && isConstant(a, 1)) return b;
-    if ((op === 'mul' || op === 'div') && isConstant(b, 1)) return a;
-    if (op === 'add' && isConstant(a, 0)) return b;
-    if ((op === 'add' || op === 'sub') && isConstant(b, 0)) return a;
-    const origin = op === 'floatOfBits' && this.origins.get(a);
-    if (origin) return ((origin.load.asFloats ??= [])[origin.word] ??= this.create('result', 'f32'));
-    if (a.op !== 'constant') return undefined;
-    if (op === 'retype' || op === 'toF32') return this.constant(type, a.immediate);
-    if (op === 'neg') return this.constant(type, -a.immediate);
-    if (b?.op !== 'constant') return undefined;
-    if (op === 'add') return this.constant(type, a.immediate + b.immediate);
-    if (op === 'eq') return this.constant(type, Number(a.immediate === b.immediate));
-    return undefined;
+  /** A word that is loaded only to be bitcast is loaded as a float. */
+  private loadedAsFloat(word: Value): Value | undefined {
+    const origin = this.origins.get(word);
+    return origin && ((origin.load.asFloats ??= [])[origin.word] ??= this.create('result', 'f32'));
   }
 
   private leaf(op: Value['op'], type: Scalar, immediate: number): Value {

@@ -3,14 +3,7 @@
  * a loop, as it has not yet seen whether the rest of the loop assigns the variable.
  */
 import { bodiesOf, flatten, type Statement, type Value, type Variable } from '../model/ir.ts';
-
-const OPERATIONS: Partial<Record<Value['op'], (a: number, b: number) => number>> = {
-  and: (a, b) => (a & b) >>> 0,
-  or: (a, b) => (a | b) >>> 0,
-  shl: (a, b) => (a << b) >>> 0,
-  eq: (a, b) => Number(a === b),
-  ne: (a, b) => Number(a !== b),
-};
+import { fold } from './simplify.ts';
 
 export function removeDeadBranches(program: Statement[]): void {
   const assignments = new Map<Variable, number>();
@@ -24,16 +17,15 @@ export function removeDeadBranches(program: Statement[]): void {
     return value.op === 'constant' ? value.immediate : known.get(value);
   }
 
-  function fold({ op, type, args }: Value): number | undefined {
-    const [a, b] = args.map(numberOf);
-    if (type === 'bool' && op === 'and' && (a === 0 || b === 0)) return 0;
-    if (type === 'bool' && op === 'not' && a !== undefined) return 1 - a;
-    return a === undefined || b === undefined ? undefined : OPERATIONS[op]?.(a, b);
+  function evaluate(value: Value): number | undefined {
+    const numbers = value.args.map(numberOf);
+    if (value.type === 'bool' && value.op === 'and' && numbers.includes(0)) return 0;
+    return numbers.includes(undefined) ? undefined : fold(value, numbers as number[]);
   }
 
   function visit(body: Statement[]): void {
     for (const [at, statement] of body.entries()) {
-      if (statement.kind === 'define') known.set(statement.value, fold(statement.value));
+      if (statement.kind === 'define') known.set(statement.value, evaluate(statement.value));
       if (statement.kind === 'get') known.set(statement.result, known.get(statement.variable));
       if (statement.kind === 'assign' && assignments.get(statement.variable) === 1)
         known.set(statement.variable, numberOf(statement.value));

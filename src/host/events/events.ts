@@ -29,8 +29,8 @@ export interface Events {
   end: PairEvents;
   /** They collided. `impulses` are in N·s, along the normal. */
   hit: TouchEvents & { impulses: Float32Array };
-  /** A joint broke. */
-  break: { steps: Uint32Array; joints: Uint32Array };
+  /** A joint broke. `points` are its anchor, and `forces` the load that broke it, on b, in N. */
+  break: { steps: Uint32Array; joints: Uint32Array; points: Float64Array; forces: Float32Array };
 }
 
 /** For each pair of body ids, or of a body and a child that is a sensor, how many pairs of their parts or triangles touch. */
@@ -164,7 +164,12 @@ export function readEvents(backend: Backend, touching: Touching): Eventually<Eve
       begin: touchesOf(tables[EventKind.begin]),
       end: pairsOf(tables[EventKind.end]),
       hit: { ...touchesOf(hits), impulses: hits.floats(Event.impulse) },
-      break: { steps: stepsOf(breaks), joints: breaks.words(Event.b) },
+      break: {
+        steps: stepsOf(breaks),
+        joints: breaks.words(Event.b),
+        points: breaks.locations([Event.point, Event.remainder]),
+        forces: breaks.vectors(Event.normal),
+      },
     };
   };
   return backend.fetch(takeUnread('events'), { buffer: 'events', decode });

@@ -1,52 +1,43 @@
 import type { Backend } from '../../backends/backend.ts';
 import type { Eventually } from '../../backends/eventually.ts';
-import { Edit, JointReport, JointSpec, WorldPose } from '../../generated/layout.ts';
+import { Edit, JointSpec } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
 import { copyOf } from '../../input/values.ts';
 import { NONE } from '../../kernels/core/constants.ts';
+import { JointKey, JointKind, Mode } from '../../kernels/dynamics/joints/constants.ts';
 import { Change } from '../../kernels/features/edits/constants.ts';
-import { faultOf, type JointChanges, type JointOptions } from '../../options/joints.ts';
+import { faultOf, type BodyJointOptions, type JointChanges, type JointOptions } from '../../options/joints.ts';
 import type { JointContents } from '../../pipeline/joints.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import { Ids, slotOfId, type SavedIds } from '../core/ids.ts';
-import { Records } from '../core/records.ts';
 import { jobOver } from '../core/slot-job.ts';
-import { Table } from '../core/table.ts';
-import { planOf } from './plan.ts';
+import { JointGraph } from './graph.ts';
+import { PairTable } from './pair-table.ts';
+import { Plan, type SavedPlan } from './plan.ts';
+import { statesOf, type JointStates } from './reports.ts';
+import { SpecBuffer } from './spec-buffer.ts';
 import { endsOf, writeSpec } from './spec.ts';
 
-export interface JointStates {
-  ids: Uint32Array;
-  /** Each joint's angle, translation or distance. */
-  positions: Float32Array;
-  /** Two points for each: where its ends are now. */
-  anchors: Float64Array;
-  /** The reaction at the anchor at the end of the last step: on b, or on a if there is no b. */
-  forces: Float32Array;
-  torques: Float32Array;
-  broken: Uint8Array;
-}
+export const canBeGeared = (options: JointOptions | undefined): boolean =>
+  options?.type === 'hinge' || options?.type === 'slider';
 
 /** Keeps the joints' options, and their records and plan in the back end. */
 export class Joints {
   readonly ids = new Ids('joint');
   /** By slot. */
   readonly options: (JointOptions | undefined)[] = [];
-  planVersion = 0;
+  readonly graph = new JointGraph();
   /** Rises when a joint is added, changed or removed. */
   revision = 0;
-  /** The words of `jointPlan` in use. */
-  planLength = 0;
+  private readonly specs = new SpecBuffer();
+  readonly pairs = new PairTable(this.specs);
+  private readonly plan = new Plan(this.graph, this.specs);
   private readonly backend: Backend;
   private readonly bodies: Bodies;
-  /** Per body's slot, the slots of its joints. */
-  private readonly attached = new Map<number, Set<number>>();
-  private specs = new Records(0);
-  /** The slots whose specs have not been sent lie within this range. */
-  private unsent = [Infinity, 0];
-  private contents: JointContents | undefined;
-  /** The bodies' `retyped` when the plan was made, or -1 if it is out of date. */
-  private plannedAt = -1;
+  private readonly breakable = new Set<number>();
+  private readonly driven = new Set<number>();
+  /** The bodies' `retyped` when their types were last looked at. */
+  private typesSeen = 0;
   /** Joints whose edits may still be queued, and the number of edits sent when the first was made. */
   private readonly fresh = new Set<number>();
   private freshSince = 0;
@@ -56,162 +47,216 @@ export class Joints {
     this.bodies = bodies;
   }
 
-  add(given: JointOptions): number {
-    const { ids, edits } = this.bodies;
-    ids.slotOf('addJoint', given.a, 'a');
-    if (given.b !== undefined) ids.slotOf('addJoint', given.b, 'b');
-    const options = this.checked('addJoint', copyOf(given));
-    this.backend.reserve('joints', this.ids.slotsAfter(1));
-    const id = this.ids.take();
-    this.attach(id, options);
-    endsOf(options).forEach((slot, end) => {
-      if (slot !== NONE)
-        edits.records.words[edits.add(slot, end ? Change.attachB : Change.attachA) + Edit.joint] = slotOfId(id);
+  /** Adds all or none. `nameOf` gives what an error puts before a field's name. */
+  add(where: string, given: readonly JointOptions[], nameOf: (at: number) => string): Uint32Array {
+    given.forEach((options, at) => this.check(where, nameOf(at), options));
+    this.reserve(this.ids.slotsAfter(given.length));
+    return Uint32Array.from(given, (options) => {
+      const id = this.ids.take();
+      this.attach(id, copyOf(options));
+      this.begin(slotOfId(id));
+      return id;
     });
-    if (this.freshSince !== edits.sent) this.fresh.clear();
-    this.freshSince = edits.sent;
-    this.fresh.add(slotOfId(id));
-    return id;
+  }
+
+  /** Changes all or none. */
+  set(
+    where: string,
+    ids: ArrayLike<number>,
+    changesAt: (at: number) => JointChanges,
+    nameOf: (at: number) => string,
+  ): void {
+    const slots = this.ids.slotsOf(where, ids);
+    const changed = new Map<number, JointOptions>();
+    slots.forEach((slot, at) => {
+      const options = { ...(changed.get(slot) ?? this.options[slot]!), ...copyOf(changesAt(at)) };
+      this.check(where, nameOf(at), options);
+      changed.set(slot, options);
+    });
+    for (const [slot, options] of changed) {
+      this.write(this.ids.idOf(slot), options);
+      this.wake(slot);
+    }
+  }
+
+  /** Its gears go with it. */
+  remove(slot: number): void {
+    const id = this.ids.idOf(slot);
+    const isGeared = (other: JointOptions): boolean => other.type === 'gear' && Array.from(other.joints).includes(id);
+    if (this.graph.couplings.size > 0) {
+      const neighbours = this.graph.jointsOf(this.graph.bodies[slot]!.at(-1)!);
+      for (const gear of neighbours.filter((joint) => isGeared(this.options[joint]!))) this.remove(gear);
+    }
+    // Its slot may be used again at once, and two edits of one batch must not write the same joint.
+    if (this.fresh.has(slot) && this.freshSince === this.bodies.edits.sent) this.bodies.edits.flush();
+    this.wake(slot);
+    this.unlink(slot);
+    this.ids.release(slot);
+  }
+
+  /** Removes the joints of bodies that have been removed. */
+  detach(bodySlots: ArrayLike<number>): void {
+    for (let at = 0; at < bodySlots.length && this.graph.attached.size > 0; at++) {
+      for (const joint of this.graph.jointsOf(bodySlots[at]).slice()) if (this.options[joint]) this.remove(joint);
+    }
+  }
+
+  savePlan(): SavedPlan {
+    this.followTypes();
+    return this.plan.save(this.ids.slotCount);
   }
 
   /** Replaces all joints with a snapshot's, by slot. The caller writes their states. */
-  load(ids: SavedIds, joints: readonly (JointOptions | undefined)[], isRescaled: boolean): void {
-    for (let slot = 0; slot < Math.max(joints.length, this.options.length); slot++) {
-      const [old, options] = [this.options[slot], joints[slot]];
-      if (old === options && this.ids.idOf(slot) === ids.bySlot[slot] && !isRescaled) continue;
-      if (old) this.unlink(slot);
-      if (options) this.attach(ids.bySlot[slot], options);
+  load(ids: SavedIds, joints: readonly (JointOptions | undefined)[], isRescaled: boolean, plan?: SavedPlan): void {
+    this.reserve(joints.length);
+    const differs = (slot: number): boolean =>
+      this.options[slot] !== joints[slot] || this.ids.idOf(slot) !== ids.bySlot[slot] || isRescaled;
+    const slots: number[] = [];
+    for (let slot = 0; slot < Math.max(joints.length, this.options.length); slot++) if (differs(slot)) slots.push(slot);
+    // A gear's bodies are those of its joints, which may be among these.
+    if (slots.length > 0) slots.push(...[...this.graph.couplings].filter((slot) => !differs(slot)));
+    for (const slot of slots) if (this.options[slot]) this.unlink(slot);
+    // Gears come last, as they take their bodies from their joints.
+    for (const isGear of [false, true]) {
+      for (const slot of slots)
+        if (joints[slot] && (joints[slot].type === 'gear') === isGear) this.attach(ids.bySlot[slot], joints[slot]);
     }
     this.options.length = joints.length;
     this.ids.load(ids);
     this.revision++;
     this.fresh.clear();
-    this.contents = undefined;
-    this.planLength = 0;
-    this.plannedAt = -1;
+    this.typesSeen = -1;
+    this.followTypes();
+    this.plan.load(plan);
   }
 
-  set(id: number, changes: JointChanges): void {
-    const old = this.options[this.ids.slotOf('setJoint', id)]!;
-    const options = this.checked('setJoint', { ...old, ...copyOf(changes) });
-    if (options.collide !== old.collide || canBreak(options) !== canBreak(old)) this.plannedAt = -1;
-    this.write(id, options);
-    this.wake(options);
-  }
-
-  remove(slot: number): void {
-    const options = this.options[slot]!;
-    // Its slot may be used again at once, and two edits of one batch must not write the same joint.
-    if (this.fresh.has(slot) && this.freshSince === this.bodies.edits.sent) this.bodies.edits.flush();
-    this.unlink(slot);
-    this.wake(options);
-    this.ids.release(slot);
-    this.revision++;
-    this.plannedAt = -1;
-  }
-
-  /** Removes the joints of bodies that have been removed. */
-  detach(bodySlots: ArrayLike<number>): void {
-    for (let at = 0; at < bodySlots.length && this.attached.size > 0; at++) {
-      // The order decides later ids, so it must not depend on whether the joints came from a snapshot.
-      for (const joint of Uint32Array.from(this.attached.get(bodySlots[at]) ?? []).toSorted()) this.remove(joint);
-    }
-  }
-
-  /** Uploads changed specs, rebuilds the plan if it is stale, and returns what the pipeline needs to know. */
+  /** Brings the plan up to date, uploads the specs that changed, and returns what the pipeline needs to know. */
   prepare(): JointContents | undefined {
-    const { backend, bodies } = this;
-    this.sendSpecs();
-    if (this.ids.slotCount === 0 || this.plannedAt === bodies.retyped) return this.contents;
-    const edges = this.options.flatMap((options, joint) => {
-      if (!options) return [];
-      const [a, b] = endsOf(options);
-      return { joint, a, b, collides: options.collide ?? false };
-    });
-    const { words, colours } = planOf(edges, (slot) => bodies.definitionOf(slot).type === 'dynamic');
-    backend.reserve('jointPlan', words.length);
-    backend.write('jointPlan', 0, words);
-    this.adoptPlan({ colours, canBreak: this.options.some((options) => options && canBreak(options)) }, words.length);
-    return this.contents;
-  }
-
-  /** Takes the plan that is in `jointPlan` as up to date. */
-  adoptPlan(contents: JointContents | undefined, length: number): void {
-    this.contents = contents;
-    this.planLength = length;
-    this.plannedAt = this.bodies.retyped;
-    this.planVersion++;
+    const { backend, plan } = this;
+    if (this.ids.slotCount === 0) return undefined;
+    this.followTypes();
+    plan.update();
+    this.specs.send(backend);
+    backend.reserve('jointedBodies', this.bodies.ids.slotCount + 1);
+    return {
+      loops: plan.coloursFrom(JointKey.loop),
+      couplings: plan.coloursFrom(JointKey.coupling),
+      hasTrees: plan.hasTrees,
+      hasDrives: this.driven.size > 0,
+      canBreak: this.breakable.size > 0,
+    };
   }
 
   /** Calls `decode` with a `JointReport` for each slot. The array is valid only during the call. */
   report<T>(slots: Uint32Array, params: Uint8Array, decode: (reports: Float32Array) => T): Eventually<T> {
     const { backend } = this;
-    this.sendSpecs();
+    this.specs.send(backend);
     backend.reserve('jointReports', slots.length);
     const job = jobOver(backend, 'reportJoints', slots, 0, { params });
     return backend.fetch(job, { buffer: 'jointReports', elements: slots.length, decode });
   }
 
   read(ids: Uint32Array, slots: Uint32Array, params: Uint8Array): Eventually<JointStates> {
-    return this.report(slots, params, (reports) => {
-      const table = new Table(reports, JointReport.words, ids.length);
-      return {
-        ids,
-        positions: table.floats(JointReport.position),
-        anchors: table.locations(
-          ...[JointReport.frameA, JointReport.frameB].map((frame): [number, number] => [
-            frame + WorldPose.position,
-            frame + WorldPose.remainder,
-          ]),
-        ),
-        forces: table.vectors(JointReport.force),
-        torques: table.vectors(JointReport.torque),
-        broken: new Uint8Array(table.floats(JointReport.broken)),
-      };
+    const framed = Array.from(slots, (slot) => {
+      const options = this.options[slot]!;
+      return options.type === 'gear' ? (this.options[slotOfId(options.joints[1])] as BodyJointOptions) : options;
+    });
+    return this.report(slots, params, (reports) => statesOf(ids, framed, reports));
+  }
+
+  private check(where: string, name: string, options: JointOptions): void {
+    const fault = faultOf(options);
+    if (fault) throw new InputError(`${where}: ${name}${fault}`);
+    if (options.type !== 'gear') {
+      this.bodies.ids.slotOf(where, options.a, `${name}a`);
+      if (options.b !== undefined) this.bodies.ids.slotOf(where, options.b, `${name}b`);
+      return;
+    }
+    Array.from(options.joints, (id, at) => {
+      const geared = this.options[this.ids.slotOf(where, id, `${name}joints[${at}]`)]!;
+      if (!canBeGeared(geared))
+        throw new InputError(`${where}: ${name}joints[${at}] must be a hinge or a slider, not a ${geared.type} joint`);
     });
   }
 
-  private checked(where: string, options: JointOptions): JointOptions {
-    const fault = faultOf(options);
-    if (fault) throw new InputError(`${where}: ${fault}`);
-    return options;
+  private reserve(slots: number): void {
+    this.backend.reserve('joints', slots);
+    this.specs.hold(slots);
+    this.pairs.fit(slots);
   }
 
   private attach(id: number, options: JointOptions): void {
-    for (const slot of endsOf(options))
-      this.attached.set(slot, (this.attached.get(slot) ?? new Set<number>()).add(slotOfId(id)));
+    const { graph } = this;
+    const slot = slotOfId(id);
+    const bodies =
+      options.type === 'gear'
+        ? [...new Set(Array.from(options.joints).flatMap((joint) => graph.bodies[slotOfId(joint)]!))].filter(
+            (body) => body !== NONE,
+          )
+        : endsOf(options);
+    const unseen = bodies.filter((body) => body !== NONE && !graph.attached.has(body));
+    for (const body of unseen) if (this.isDynamic(body)) graph.dynamic.add(body);
+    graph.add(slot, bodies, options.type === 'gear' || options.type === 'pulley');
     this.write(id, options);
-    this.plannedAt = -1;
+    this.plan.forget(slot);
+  }
+
+  /** Queues the edits by which a new joint takes its bodies' poses, and clears its state. */
+  private begin(slot: number): void {
+    const { edits } = this.bodies;
+    const bodies = this.graph.bodies[slot]!;
+    bodies.forEach((body, end) => {
+      const change = end === bodies.length - 1 ? Change.attachB : end === 0 ? Change.attachA : 0;
+      if (body === NONE) return;
+      const at = edits.add(body, change);
+      edits.records.words[at + Edit.joint] = slot;
+    });
+    if (this.freshSince !== edits.sent) this.fresh.clear();
+    this.freshSince = edits.sent;
+    this.fresh.add(slot);
   }
 
   private unlink(slot: number): void {
-    for (const end of endsOf(this.options[slot]!)) {
-      const joints = this.attached.get(end)!;
-      if (joints.delete(slot) && joints.size === 0) this.attached.delete(end);
-    }
+    this.pairs.include(slot, false);
+    this.plan.forget(slot);
+    this.graph.remove(slot);
+    this.specs.set(slot, JointSpec.kind, JointKind.none);
+    this.breakable.delete(slot);
+    this.driven.delete(slot);
     this.options[slot] = undefined;
+    this.revision++;
   }
 
-  private wake(options: JointOptions): void {
-    for (const slot of endsOf(options)) if (slot !== NONE) this.bodies.edits.add(slot, 0);
+  private wake(slot: number): void {
+    for (const body of this.graph.bodies[slot]!) if (body !== NONE) this.bodies.edits.add(body, 0);
   }
 
   private write(id: number, options: JointOptions): void {
     const slot = slotOfId(id);
-    this.specs = this.specs.holding((slot + 1) * JointSpec.words);
-    writeSpec(this.specs, id, options, this.bodies.scale.unit);
+    writeSpec(this.specs.records, id, options, this.bodies.scale.unit);
+    this.specs.touch(slot);
+    this.pairs.include(slot, options.type !== 'gear' && options.b !== undefined && !options.collide);
+    if (options.breakForce ?? options.breakTorque) this.breakable.add(slot);
+    else this.breakable.delete(slot);
+    if (this.specs.records.words[slot * JointSpec.words + JointSpec.modes] & Mode.drives) this.driven.add(slot);
+    else this.driven.delete(slot);
     this.options[slot] = options;
     this.revision++;
-    this.unsent = [Math.min(this.unsent[0], slot), Math.max(this.unsent[1], slot + 1)];
   }
 
-  private sendSpecs(): void {
-    const [first, end] = this.unsent.map((slot) => slot * JointSpec.words);
-    if (first < end) this.backend.write('jointSpecs', first, this.specs.words.subarray(first, end));
-    this.unsent = [Infinity, 0];
+  private isDynamic(body: number): boolean {
+    return this.bodies.definitionOf(body).type === 'dynamic';
   }
-}
 
-function canBreak({ breakForce, breakTorque }: JointOptions): boolean {
-  return Boolean(breakForce ?? breakTorque);
+  /** Has the joints planned again whose bodies have become dynamic, or stopped being so. */
+  private followTypes(): void {
+    const { graph } = this;
+    if (this.typesSeen === this.bodies.retyped) return;
+    this.typesSeen = this.bodies.retyped;
+    for (const [body, joints] of graph.attached) {
+      if (this.isDynamic(body) === graph.dynamic.has(body)) continue;
+      if (!graph.dynamic.delete(body)) graph.dynamic.add(body);
+      for (const joint of joints) this.plan.forget(joint);
+    }
+  }
 }

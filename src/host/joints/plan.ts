@@ -1,122 +1,241 @@
 /**
- * Greedy path decomposition of the joint graph, then greedy graph colouring of the paths. Each path is a chain, which
- * one invocation solves exactly (kernels/dynamics/joints/solve.ts); chains of one colour share no dynamic body, so they
- * are solved in parallel. As with the overflow colour of Box2D v3's constraint graph, what does not fit is solved in
- * sequence: chains of the last colour that share a body are merged into one batch.
+ * Decides how each joint is solved. Those that lie on loops are coloured, greedily, so that a colour's can be solved in
+ * parallel. The rest form trees, which share no dynamic body and are solved exactly. Gears and pulleys have colours of their
+ * own. An edit plans again only the joints near it.
  */
+import { JointSpec } from '../../generated/layout.ts';
 import { NONE } from '../../kernels/core/constants.ts';
-import { JOINT_COLOURS, LinkTag, Plan } from '../../kernels/dynamics/joints/constants.ts';
+import { JOINT_COLOURS, JointKey, MAX_TREE, Place, TREE_SIZES } from '../../kernels/dynamics/joints/constants.ts';
+import type { JointGraph } from './graph.ts';
+import { neighbourhoodOf } from './loops.ts';
+import type { SpecBuffer } from './spec-buffer.ts';
 
-/** The most links in a chain. One invocation solves them in sequence, so this bounds its running time. */
-const MAX_CHAIN = 256;
+/** A joint's role is the `JointKey` of its colour, or one of these. */
+const [TREE, UNPLANNED] = [JointKey.tree, 255];
+const LIST = JOINT_COLOURS - 1;
 
-export interface Edge {
-  readonly joint: number;
-  /** Slots, or `NONE` for the world. */
-  readonly a: number;
-  readonly b: number;
-  readonly collides: boolean;
+/** All that a plan owes to the order of edits. */
+export interface SavedPlan {
+  readonly roles: Uint8Array;
+  readonly edited: Uint32Array;
 }
 
-/** The links that one invocation solves, and their dynamic bodies. */
-interface JointBatch {
-  readonly links: number[];
-  readonly bodies: number[];
-}
+const sorted = (slots: Iterable<number>): Uint32Array => Uint32Array.from(slots).toSorted();
 
-function chainsOf(edges: readonly Edge[], isDynamic: (slot: number) => boolean): JointBatch[] {
-  const unused = new Map<number, Set<Edge>>();
-  for (const edge of edges) {
-    for (const slot of [edge.a, edge.b])
-      if (isDynamic(slot)) unused.set(slot, (unused.get(slot) ?? new Set<Edge>()).add(edge));
+export class Plan {
+  private readonly roles: number[] = [];
+  /** The joints of each colour, and those of trees. */
+  private readonly members = Array.from({ length: TREE + 1 }, () => new Set<number>());
+  /** Bodies whose joints must be planned again, and those whose trees must only be put in order again. */
+  private edited = new Set<number>();
+  private readonly reordered = new Set<number>();
+  private readonly changedLists = new Set<number>();
+  private readonly graph: JointGraph;
+  private readonly specs: SpecBuffer;
+
+  constructor(graph: JointGraph, specs: SpecBuffer) {
+    this.graph = graph;
+    this.specs = specs;
   }
-  const take = (edge: Edge): boolean => [edge.a, edge.b].filter((slot) => unused.get(slot)?.delete(edge)).length > 0;
-  const chains: JointBatch[] = [];
-  for (const seed of edges) {
-    if (!take(seed)) continue;
-    const bodies = new Set([seed.a, seed.b].filter(isDynamic));
-    let links = [seed.joint];
-    let startsDynamic = false;
-    for (const isOnward of [true, false]) {
-      let tip = isOnward ? seed.b : seed.a;
-      while (links.length < MAX_CHAIN) {
-        let next: Edge | undefined;
-        for (const edge of unused.get(tip) ?? []) {
-          if (bodies.has(edge.a === tip ? edge.b : edge.a)) continue;
-          next = edge;
-          break;
-        }
-        if (!next) break;
-        take(next);
-        if (isOnward) links.push(next.joint | (next.a === tip ? 0 : LinkTag.flipped));
-        else links.unshift(next.joint | (next.b === tip ? 0 : LinkTag.flipped));
-        tip = next.a === tip ? next.b : next.a;
-        if (isDynamic(tip)) bodies.add(tip);
-      }
-      startsDynamic = isDynamic(tip);
-    }
-    // Put an anchored end first. The solver can then take a chain that ends anchored to be anchored at both.
-    if (startsDynamic) links = links.toReversed().map((link) => link ^ LinkTag.flipped);
-    chains.push({
-      links: links.map((link, at) => (at < links.length - 1 ? link | LinkTag.continues : link)),
-      bodies: [...bodies],
+
+  /** The colours in use among loops, or among gears and pulleys, as their keys. */
+  coloursFrom(first: number): number[] {
+    return Array.from({ length: JOINT_COLOURS }, (_, at) => first + at).filter((key) => this.members[key].size > 0);
+  }
+
+  get hasTrees(): boolean {
+    return this.members[TREE].size > 0;
+  }
+
+  /** For a joint that has just been added to the graph, or is about to be removed, or whose body has changed its type. */
+  forget(joint: number): void {
+    this.assign(joint, UNPLANNED);
+    for (const body of this.graph.bodies[joint]!) if (body !== NONE) this.edited.add(body);
+  }
+
+  save(slots: number): SavedPlan {
+    return {
+      roles: new Uint8Array(slots).map((_, joint) => this.roles[joint] ?? UNPLANNED),
+      edited: sorted(this.edited),
+    };
+  }
+
+  /** Call it once the graph is the snapshot's. With no saved plan, all joints are planned afresh. */
+  load(saved: SavedPlan | undefined): void {
+    for (const body of this.edited) this.reordered.add(body);
+    this.edited = new Set(saved?.edited);
+    this.graph.bodies.forEach((bodies, joint) => {
+      if (!bodies) return;
+      if (!saved) return this.forget(joint);
+      if (saved.roles[joint] === this.roles[joint]) return;
+      this.assign(joint, saved.roles[joint]);
+      for (const body of bodies) this.reordered.add(body);
     });
   }
-  return chains;
-}
 
-/** Merges chains that share a body into one batch, to be solved in turn. */
-function batchesOf(chains: readonly JointBatch[]): JointBatch[] {
-  const batchByBody = new Map<number, JointBatch>();
-  for (const chain of chains) {
-    const connected = new Set([chain, ...chain.bodies.flatMap((slot) => batchByBody.get(slot) ?? [])]);
-    const [largest, ...others] = [...connected].toSorted((p, q) => q.links.length - p.links.length);
-    for (const slot of chain.bodies) batchByBody.set(slot, largest);
-    for (const other of others) {
-      for (const link of other.links) largest.links.push(link);
-      for (const slot of other.bodies) {
-        largest.bodies.push(slot);
-        batchByBody.set(slot, largest);
-      }
+  /** Brings the roles up to date, and writes each list to the specs. */
+  update(): void {
+    if (this.edited.size + this.reordered.size + this.changedLists.size === 0) return;
+    const uncoloured = new Set<number>();
+    const pending = new Set([...this.findLoops(uncoloured), ...this.reordered]);
+    const done = new Set<number>();
+    for (const body of pending) if (!done.has(body)) this.orderTree(body, pending, done, uncoloured);
+    this.colour(uncoloured);
+    for (const body of pending) for (const joint of this.graph.jointsOf(body)) this.count(joint);
+    for (const key of this.changedLists) this.link(sorted(this.members[key]), key);
+    for (const each of [this.edited, this.reordered, this.changedLists]) each.clear();
+  }
+
+  private assign(joint: number, role: number): void {
+    const old = this.roles[joint] ?? UNPLANNED;
+    this.roles[joint] = role;
+    this.members[old]?.delete(joint);
+    this.members[role]?.add(joint);
+    for (const key of [old, role]) if (key < TREE && key % JOINT_COLOURS === LIST) this.changedLists.add(key);
+    if (role < TREE) this.link([joint], role);
+  }
+
+  private link(joints: ArrayLike<number>, key: number): void {
+    const { specs } = this;
+    for (let at = 0; at < joints.length; at++) {
+      specs.set(joints[at], JointSpec.head, joints[0]);
+      specs.set(joints[at], JointSpec.key, key);
+      specs.set(joints[at], JointSpec.next, joints[at + 1] ?? NONE);
+      specs.set(joints[at], JointSpec.previous, joints[at - 1] ?? NONE);
     }
   }
-  return [...new Set(batchByBody.values())];
-}
 
-/** The words of `jointPlan`, and how many colours it uses. */
-export function planOf(
-  edges: readonly Edge[],
-  isDynamic: (slot: number) => boolean,
-): { words: Uint32Array; colours: number } {
-  const last = JOINT_COLOURS - 1;
-  const colours: JointBatch[][] = Array.from({ length: JOINT_COLOURS }, () => []);
-  const taken = new Map<number, number>();
-  for (const chain of chainsOf(edges, (slot) => slot !== NONE && isDynamic(slot))) {
-    const free = ~chain.bodies.reduce((bits, slot) => bits | (taken.get(slot) ?? 0), 0);
-    const colour = Math.min(31 - Math.clz32(free & -free), last);
-    for (const slot of chain.bodies) taken.set(slot, (taken.get(slot) ?? 0) | (1 << colour));
-    colours[colour].push(chain);
+  /** Sorts the joints near the edits into trees and loops. Gives the bodies whose trees may have changed. */
+  private findLoops(uncoloured: Set<number>): Set<number> {
+    const { graph, roles } = this;
+    const seen = new Set<number>();
+    const changed = new Set<number>();
+    for (const start of sorted(this.edited)) {
+      changed.add(start);
+      if (seen.has(start)) continue;
+      const isNew = (joint: number): boolean => roles[joint] === UNPLANNED && !uncoloured.has(joint);
+      const { bodies, joints, isWhole } = graph.dynamic.has(start)
+        ? neighbourhoodOf(graph, start, isNew)
+        : { bodies: [start], joints: new Map<number, boolean>(), isWhole: false };
+      // In a structure that was not seen whole, a loop may run through the rest.
+      for (const [joint, isOnLoop] of joints) {
+        if (!isWhole && !isNew(joint) && !(isOnLoop && roles[joint] === TREE)) continue;
+        this.assign(joint, isOnLoop ? UNPLANNED : TREE);
+        if (isOnLoop) uncoloured.add(joint);
+        for (const body of graph.bodies[joint]!) changed.add(body);
+      }
+      for (const body of bodies) seen.add(body);
+    }
+    // What is left: joints to immovable bodies, gears and pulleys.
+    for (const body of this.edited) {
+      for (const joint of graph.jointsOf(body)) {
+        if (roles[joint] !== UNPLANNED || uncoloured.has(joint)) continue;
+        if (graph.couplings.has(joint)) uncoloured.add(joint);
+        else this.assign(joint, TREE);
+      }
+    }
+    return changed;
   }
-  colours[last] = batchesOf(colours[last]);
-  // Sort by length, as four batches share the SIMD lanes on the CPU.
-  const batches = colours.flatMap((each) => each.toSorted((p, q) => q.links.length - p.links.length));
-  const links = batches.flatMap((batch) => batch.links);
-  const index = edges
-    .filter(({ a, collides }) => a !== NONE && !collides)
-    .toSorted((p, q) => Math.min(p.a, p.b) - Math.min(q.a, q.b) || Math.max(p.a, p.b) - Math.max(q.a, q.b));
 
-  const batchesAt = Plan.links + links.length;
-  const indexAt = batchesAt + batches.length + 1;
-  const words = new Uint32Array(indexAt + index.length);
-  colours.forEach(
-    ({ length }, colour) => (words[Plan.colourStarts + colour + 1] = words[Plan.colourStarts + colour] + length),
-  );
-  batches.forEach((batch, at) => (words[batchesAt + at + 1] = words[batchesAt + at] + batch.links.length));
-  words.set([links.length, batchesAt, indexAt, index.length], Plan.linkCount);
-  words.set(links, Plan.links);
-  words.set(
-    index.map(({ joint }) => joint),
-    indexAt,
-  );
-  return { words, colours: colours.findLastIndex(({ length }) => length > 0) + 1 };
+  private treeJointsOf(body: number): number[] {
+    return this.graph.jointsOf(body).filter((joint) => this.roles[joint] === TREE);
+  }
+
+  /** A tree's bodies. A joint that would close a loop in it, or make it too large, is taken out. */
+  private boundTree(start: number, pending: Set<number>, uncoloured: Set<number>): Map<number, number> {
+    const reachedBy = new Map([[start, NONE]]);
+    for (const [body, entry] of reachedBy) {
+      for (const joint of this.treeJointsOf(body)) {
+        const other = this.graph.across(joint, body);
+        if (joint === entry || other === NONE) continue;
+        if (!reachedBy.has(other) && reachedBy.size <= MAX_TREE) {
+          reachedBy.set(other, joint);
+          continue;
+        }
+        this.assign(joint, UNPLANNED);
+        uncoloured.add(joint);
+        pending.add(other);
+      }
+    }
+    return reachedBy;
+  }
+
+  /** A body's joints to immovable ones belong to its tree. If it has none, but lies on loops, they are solved as those are. */
+  private placeAnchors(body: number, isAlone: boolean, uncoloured: Set<number>): void {
+    const { graph, roles } = this;
+    const joints = graph.jointsOf(body).filter((joint) => !graph.couplings.has(joint));
+    const anchors = joints.filter((joint) => graph.across(joint, body) === NONE);
+    const isOnLoops = isAlone && anchors.length < joints.length;
+    for (const joint of anchors) {
+      if (isOnLoops !== (roles[joint] === TREE)) continue;
+      this.assign(joint, isOnLoops ? UNPLANNED : TREE);
+      if (isOnLoops) uncoloured.add(joint);
+    }
+  }
+
+  /** Lists a tree's joints from its leaves in. It is rooted at its first anchor if it has one, which then comes last. */
+  private orderTree(start: number, pending: Set<number>, done: Set<number>, uncoloured: Set<number>): void {
+    const { graph, specs } = this;
+    if (!graph.dynamic.has(start)) {
+      const isIdle = (joint: number): boolean => !graph.bodies[joint]!.some((body) => graph.dynamic.has(body));
+      for (const joint of this.treeJointsOf(start).filter(isIdle)) this.link([joint], TREE);
+      return;
+    }
+    const bodies = sorted(this.boundTree(start, pending, uncoloured).keys());
+    for (const body of bodies) this.placeAnchors(body, bodies.length === 1, uncoloured);
+    const anchorsOf = (body: number): number[] =>
+      this.treeJointsOf(body).filter((joint) => graph.across(joint, body) === NONE);
+    const anchors = Array.from(bodies, anchorsOf);
+    const hasSeveral = anchors.flat().length > 1;
+    const order: number[] = [];
+    const take = (joint: number, kept: number, place: number): void => {
+      order.push(joint);
+      specs.set(joint, JointSpec.place, place | (graph.bodies[joint]![0] === kept ? Place.keepsA : 0));
+    };
+    const visit = (body: number, entry: number): void => {
+      done.add(body);
+      for (const joint of this.treeJointsOf(body)) {
+        const other = graph.across(joint, body);
+        if (joint === entry || other === NONE) continue;
+        visit(other, joint);
+        take(joint, body, 0);
+      }
+      for (const joint of anchorsOf(body)) take(joint, body, hasSeveral ? Place.isRedundant : 0);
+    };
+    visit(
+      bodies[
+        Math.max(
+          anchors.findIndex(({ length }) => length > 0),
+          0,
+        )
+      ],
+      NONE,
+    );
+    this.link(order, TREE + Math.min(31 - Math.clz32(order.length), TREE_SIZES - 1));
+  }
+
+  /** Gives a joint on a loop the most joints that either of its bodies has. */
+  private count(joint: number): void {
+    const { graph } = this;
+    const counts = graph.bodies[joint]!.map((body) => (graph.dynamic.has(body) ? graph.jointsOf(body).length : 0));
+    this.specs.set(joint, JointSpec.valence, this.roles[joint] < JointKey.coupling ? Math.max(...counts) : 0);
+  }
+
+  private colour(joints: ReadonlySet<number>): void {
+    const { graph, roles } = this;
+    /** By body, a bit for each key that its joints have. */
+    const masks = new Map<number, number>();
+    const maskOf = (body: number): number =>
+      masks.get(body) ??
+      graph.jointsOf(body).reduce((mask, joint) => mask | (roles[joint] < TREE ? 1 << roles[joint] : 0), 0);
+    for (const joint of sorted(joints)) {
+      if (roles[joint] !== UNPLANNED) continue;
+      const bodies = graph.bodies[joint]!.filter((body) => graph.dynamic.has(body));
+      const first = graph.couplings.has(joint) ? JointKey.coupling : JointKey.loop;
+      const free = ~(bodies.reduce((mask, body) => mask | maskOf(body), 0) >>> first) | (1 << LIST);
+      const key = first + 31 - Math.clz32(free & -free);
+      for (const body of bodies) masks.set(body, maskOf(body) | (1 << key));
+      this.assign(joint, key);
+    }
+  }
 }

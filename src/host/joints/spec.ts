@@ -1,28 +1,29 @@
-/** Converts a joint's options to its `JointSpec`, and a report back to options. */
-import { Drive, JointReport, JointSpec, WorldPose } from '../../generated/layout.ts';
+/** Converts a joint's options to its `JointSpec`. */
+import { Drive, JointSpec, Location, WorldPose } from '../../generated/layout.ts';
 import { FAR, NONE } from '../../kernels/core/constants.ts';
-import { JointKind } from '../../kernels/dynamics/joints/constants.ts';
 import {
-  add,
   AXES,
+  byAxis,
   composeRotations,
   cross,
   directionOf,
   dot,
-  rotate,
+  IDENTITY,
   rotationOf,
+  rotationToAxes,
+  scale,
   tripleAt,
   ZERO,
-  type Pose,
   type Rotation,
   type Triple,
 } from '../../math/algebra.ts';
 import { cos, sin } from '../../math/portable.ts';
-import type { JointOptions } from '../../options/joints.ts';
+import type { AxisOptions, BodyJointOptions, JointOptions } from '../../options/joints.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import { slotOfId } from '../core/ids.ts';
-import { readLocation, writeLocation } from '../core/locations.ts';
+import { writeLocation } from '../core/locations.ts';
 import type { Records } from '../core/records.ts';
+import { axesOf, modesOf, type Order } from './axes.ts';
 
 /** Stands for an unlimited force or torque. */
 const UNLIMITED = 1e34;
@@ -35,75 +36,111 @@ function swingOf(from: Triple, to: Triple): Rotation {
   return rotationOf([...cross(from, Math.abs(from[1]) < 0.9 ? Y : X), 0]);
 }
 
+/** The rotation from a user's frame to the kernels'. */
+export function rotationFor(order: Order): Rotation {
+  const [x, y, z] = order.map(([axis, sign]) => scale(AXES[axis], sign));
+  return rotationToAxes(x, y, z);
+}
+
 /** The slots of the joint's first and second body. The world counts as the first. */
-export function endsOf({ a, b }: JointOptions): [number, number] {
+export function endsOf({ a, b }: BodyJointOptions): [number, number] {
   return b === undefined ? [NONE, slotOfId(a)] : [slotOfId(a), slotOfId(b)];
 }
 
-function writeDrive({ floats }: Records, at: number, options: JointOptions, unit: number): void {
-  const { limits, motor, spring, swing, length = -1, breakForce, breakTorque } = options;
-  const isDistance = options.type === 'distance';
-  const isRod = isDistance && !motor && !spring;
-  floats.set(limits ?? (isRod ? [length, length] : [-FAR, FAR]), at + Drive.limits);
-  floats[at + Drive.swing] = swing ?? FAR;
-  floats[at + Drive.rest] = spring?.position ?? (isDistance ? length : 0);
+/** `sign` is -1 for an axis that is reversed. `rest` is a spring's default position. */
+function writeDrive(
+  { floats }: Records,
+  at: number,
+  options: AxisOptions,
+  sign: number,
+  unit: number,
+  rest: number,
+): void {
+  const { limits, motor, spring } = options;
+  floats[at + Drive.limits] = limits ? sign * limits[sign > 0 ? 0 : 1] : -FAR;
+  floats[at + Drive.limits + 1] = limits ? sign * limits[sign > 0 ? 1 : 0] : FAR;
+  floats[at + Drive.rest] = sign * (spring?.position ?? rest);
   floats[at + Drive.stiffness] = (spring?.stiffness ?? 0) / unit;
   floats[at + Drive.damping] = (spring?.damping ?? 0) / unit;
-  floats[at + Drive.targetPosition] = motor?.position ?? FAR;
-  floats[at + Drive.speed] = motor?.position === undefined ? (motor?.velocity ?? 0) : Math.abs(motor.velocity ?? FAR);
+  floats[at + Drive.targetPosition] = motor?.position === undefined ? FAR : sign * motor.position;
+  floats[at + Drive.speed] =
+    motor?.position === undefined ? sign * (motor?.velocity ?? 0) : Math.abs(motor.velocity ?? FAR);
   floats[at + Drive.maxForce] = motor ? (motor.maxForce ?? UNLIMITED) / unit : 0;
-  floats[at + Drive.breakForce] = (breakForce ?? UNLIMITED) / unit;
-  floats[at + Drive.breakTorque] = (breakTorque ?? UNLIMITED) / unit;
 }
+
+export const hasTwoAnchors = ({ type }: JointOptions): boolean => type === 'distance' || type === 'pulley';
 
 /**
  * The anchors on the joint's first and second body, where they are given. The world is the first body, so a distance
  * joint's `anchor`, which is on a, comes second if there is no b. Given alone, it is the end in the world.
  */
-function anchorsOf({ type, b, anchor, anchorB }: JointOptions): [Vector | undefined, Vector | undefined] {
-  if (type !== 'distance') return [anchor, anchorB ?? anchor];
+function anchorsOf(options: BodyJointOptions): [Vector | undefined, Vector | undefined] {
+  const { b, anchor, anchorB } = options;
+  if (!hasTwoAnchors(options)) return [anchor, anchorB ?? anchor];
   return b === undefined && anchorB ? [anchorB, anchor] : [anchor, anchorB];
 }
 
-function writeFrame(records: Records, at: number, { position, rotation }: Pose): void {
-  writeLocation(records.floats, at + WorldPose.position, at + WorldPose.remainder, position);
-  records.setRotation(at + WorldPose.rotation, rotation);
+function rotationsOf(options: BodyJointOptions, order: Order): Rotation[] {
+  const { type, axis = Y, axisB = axis, angle = 0, rotation, rotationB } = options;
+  const twist: Rotation = [sin(angle / 2), 0, 0, cos(angle / 2)];
+  if (type === 'generic' || rotation || rotationB) {
+    const first = rotationOf(rotation ?? IDENTITY);
+    const second = rotationB ? rotationOf(rotationB) : composeRotations(first, twist);
+    return [first, second].map((frame) => composeRotations(frame, rotationFor(order)));
+  }
+  const first = swingOf(X, directionOf(axis));
+  return [first, composeRotations(swingOf(directionOf(axis), directionOf(axisB)), composeRotations(first, twist))];
 }
 
-/** `unit` is the world's unit of mass. */
+function writeFrames(records: Records, at: number, options: BodyJointOptions, order: Order): void {
+  const { words, floats } = records;
+  const anchors = anchorsOf(options);
+  rotationsOf(options, order).forEach((rotation, end) => {
+    const frame = at + (end ? JointSpec.frameB : JointSpec.frameA);
+    writeLocation(floats, frame + WorldPose.position, frame + WorldPose.remainder, tripleAt(anchors[end] ?? ZERO));
+    records.setRotation(frame + WorldPose.rotation, rotation);
+  });
+  words[at + JointSpec.anchoring] = anchors[0] ? 0 : hasTwoAnchors(options) && options.b !== undefined ? 1 : 2;
+  words[at + JointSpec.anchoring + 1] = anchors[1] ? 0 : 2;
+  const { angle = 0, angles = [angle, 0, 0], over = [] } = options;
+  records.setVector(
+    at + JointSpec.startAngles,
+    byAxis((own) => angles[order[own][0]] * order[own][1]),
+  );
+  over.forEach((point, end) => {
+    const location = at + JointSpec.over + end * Location.words;
+    writeLocation(floats, location + Location.position, location + Location.remainder, tripleAt(point));
+  });
+}
+
+/** Writes all but the joint's place in the plan and in the hash table. `unit` is the world's unit of mass. */
 export function writeSpec(records: Records, id: number, options: JointOptions, unit: number): void {
-  const { type, axis = Y, axisB = axis, angle = 0 } = options;
+  const { swing, drive, friction, breakForce, breakTorque, ratio = 1, length = -1 } = options;
   const { words, floats } = records;
   const at = slotOfId(id) * JointSpec.words;
-  const [a, b] = endsOf(options);
-  const [anchor, anchorB] = anchorsOf(options);
-  const rotation = swingOf(X, directionOf(axis));
-  const twisted = composeRotations(rotation, [sin(angle / 2), 0, 0, cos(angle / 2)]);
-  writeFrame(records, at + JointSpec.frameA, { position: tripleAt(anchor ?? ZERO), rotation });
-  writeFrame(records, at + JointSpec.frameB, {
-    position: tripleAt(anchorB ?? ZERO),
-    rotation: composeRotations(swingOf(directionOf(axis), directionOf(axisB)), twisted),
-  });
-  words[at + JointSpec.anchoring] = anchor ? 0 : type === 'distance' && a !== NONE ? 1 : 2;
-  words[at + JointSpec.anchoring + 1] = anchorB ? 0 : 2;
+  const axes = axesOf(options);
+  const [a, b] = options.type === 'gear' ? Array.from(options.joints, slotOfId) : endsOf(options);
   words[at + JointSpec.a] = a;
   words[at + JointSpec.b] = b;
-  words[at + JointSpec.kind] = JointKind[type];
+  words[at + JointSpec.kind] = axes.kind;
+  words[at + JointSpec.modes] = modesOf(axes, options);
   words[at + JointSpec.id] = id;
-  floats[at + JointSpec.startAngle] = angle;
-  writeDrive(records, at + JointSpec.drive, options, unit);
-}
-
-/** The options that recreate a joint in the state that a report gives. */
-export function presentOptions(options: JointOptions, reports: Float32Array, at: number): JointOptions {
-  const anchorOf = (frame: number): Triple =>
-    add(readLocation(reports, at + frame + WorldPose.position, at + frame + WorldPose.remainder), ZERO);
-  const axisOf = (frame: number): Triple =>
-    add(rotate(rotationOf(reports.subarray(at + frame + WorldPose.rotation)), X), ZERO);
-  const { frameA, frameB } = JointReport;
-  const [own, other] = options.type === 'distance' && options.b === undefined ? [frameB, frameA] : [frameA, frameB];
-  const anchors = { ...options, anchor: anchorOf(own), anchorB: anchorOf(other) };
-  if (options.type === 'distance') return { ...anchors, length: options.length ?? reports[at + JointReport.length] };
-  const angle = options.type === 'slider' ? 0 : reports[at + JointReport.position];
-  return { ...anchors, axis: axisOf(frameA), axisB: axisOf(frameB), angle };
+  floats[at + JointSpec.breakForce] = (breakForce ?? UNLIMITED) / unit;
+  floats[at + JointSpec.breakTorque] = (breakTorque ?? UNLIMITED) / unit;
+  floats[at + JointSpec.ratio] = ratio;
+  floats[at + JointSpec.friction] = (friction ?? 0) / unit;
+  floats[at + JointSpec.length] = hasTwoAnchors(options) ? length : 0;
+  floats.set(typeof swing === 'number' ? [swing, swing] : (swing ?? [FAR, FAR]), at + JointSpec.swing);
+  records.setRotation(at + JointSpec.goal, drive?.rotation ?? IDENTITY);
+  records.setVector(
+    at + JointSpec.pull,
+    drive ? [drive.stiffness, drive.damping ?? 0, drive.maxTorque ?? UNLIMITED] : ZERO,
+    0,
+    1 / unit,
+  );
+  axes.axes.forEach((axis, own) => {
+    const [place, [, sign]] = [at + JointSpec.drives + own * Drive.words, axes.order[own % 3]];
+    writeDrive(records, place, typeof axis === 'string' ? {} : axis, sign, unit, options.type === 'distance' ? -1 : 0);
+  });
+  if (options.type !== 'gear') writeFrames(records, at, options, axes.order);
 }

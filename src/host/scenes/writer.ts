@@ -2,7 +2,7 @@
 import { together, type Eventually } from '../../backends/eventually.ts';
 import { JointReport } from '../../generated/layout.ts';
 import type { BodyOptions } from '../../options/bodies.ts';
-import type { JointOptions } from '../../options/joints.ts';
+import { renumbered, type JointOptions } from '../../options/joints.ts';
 import { LIFETIME, type EmitterOptions, type ParticleOptions } from '../../options/particles.ts';
 import type { Scene } from '../../options/scene.ts';
 import type { Shape } from '../../shapes/core/shape.ts';
@@ -10,7 +10,7 @@ import type { BodyDefinition } from '../bodies/definition.ts';
 import { optionsOf, plainMassOf } from '../bodies/descriptions.ts';
 import { readBodies, readStatus, type BodyStates } from '../bodies/reads.ts';
 import { isFar } from '../core/locations.ts';
-import { presentOptions } from '../joints/spec.ts';
+import { presentOptions } from '../joints/reports.ts';
 import type { ParticleSet } from '../particles/particles.ts';
 import { readParticles, type ParticleStates } from '../particles/reads.ts';
 import type { HostState } from '../state/state.ts';
@@ -76,19 +76,29 @@ function sceneParticles(
   return emitter ? [structuredClone(emitter.options), ...(count > 0 ? [living] : [])] : [living];
 }
 
-/** Broken joints are left out. */
+/** Broken joints are left out, and so are their gears. Gears come last, after the joints that they name. */
 function sceneJoints({ bodies, joints, stepper }: HostState, ids: Uint32Array): Eventually<JointOptions[]> {
   const indices = new Map(Array.from(ids, (id, index) => [id, index]));
-  const [, slots] = joints.ids.choose('toScene', undefined);
+  const [jointIds, slots] = joints.ids.choose('toScene', undefined);
   const given = Array.from(slots, (slot) => structuredClone(joints.options[slot]!));
-  return joints.report(slots, stepper.paramsFor(bodies).bytes(), (reports) =>
-    given.flatMap((options, index) => {
-      const at = index * JointReport.words;
-      if (reports[at + JointReport.broken] !== 0) return [];
-      const { a, b } = options;
-      return { ...presentOptions(options, reports, at), a: indices.get(a)!, ...(b && { b: indices.get(b) }) };
-    }),
-  );
+  return joints.report(slots, stepper.paramsFor(bodies).bytes(), (reports) => {
+    const places = new Map<number, number>();
+    const isGear = (index: number): number => Number(given[index].type === 'gear');
+    return [...given.keys()]
+      .toSorted((p, q) => isGear(p) - isGear(q))
+      .flatMap((index) => {
+        const [options, at] = [given[index], index * JointReport.words];
+        const isLoose = options.type === 'gear' && !Array.from(options.joints).every((id) => places.has(id));
+        if (isLoose || reports[at + JointReport.broken] !== 0) return [];
+        places.set(jointIds[index], places.size);
+        const present = options.type === 'gear' ? options : presentOptions(options, reports, at);
+        return renumbered(
+          present,
+          (body) => indices.get(body)!,
+          (joint) => places.get(joint)!,
+        );
+      });
+  });
 }
 
 export function sceneOf(state: HostState): Eventually<Scene> {

@@ -7,11 +7,11 @@ import { EventKind } from '../../kernels/features/events/constants.ts';
 import { Data, TALLIES } from '../../kernels/features/gameplay/constants.ts';
 import { emitterOptions, MAX_PARTICLES } from '../../options/particles.ts';
 import { settings } from '../../options/world.ts';
-import type { JointContents } from '../../pipeline/joints.ts';
 import type { BodyFeatures } from '../bodies/edit-writer.ts';
 import type { SavedIds } from '../core/ids.ts';
 import type { FullSettings } from '../core/settings.ts';
 import type { ParticleSet, SavedParticles } from '../particles/particles.ts';
+import type { SavedPlan } from '../joints/plan.ts';
 import type { PackedList } from './packed-list.ts';
 
 export const Status = { disabled: 1, hasTarget: 2, reachedTarget: 4 } as const;
@@ -44,7 +44,7 @@ export interface Structure<Words = Int32Array> {
 export interface SolverState {
   readonly release: string;
   readonly history: BodyFeatures;
-  readonly joints?: JointContents;
+  readonly joints: SavedPlan;
   readonly counters: Uint32Array;
   readonly buffers: Readonly<Record<string, Uint32Array>>;
 }
@@ -82,6 +82,8 @@ export interface Contents<Words = Int32Array> {
   /** The remainders of each event's point, and of each joint's two poses. Default: zeros. */
   readonly eventRemainders?: Uint32Array;
   readonly jointRemainders?: Uint32Array;
+  /** Each joint's second and third angle. Default: zeros. */
+  readonly jointAngles?: Uint32Array;
   readonly memory?: SolverState;
 }
 
@@ -136,6 +138,7 @@ const schema = record({
   touchChildren: v.optional(words),
   eventRemainders: v.optional(words),
   jointRemainders: v.optional(words),
+  jointAngles: v.optional(words),
   memory: v.optional(v.unknown()),
 });
 
@@ -173,6 +176,7 @@ function checkLengths(contents: Contents): void {
     ['touchChildren', (SavedEvent.childWords * contents.touches.length) / 2],
     ['eventRemainders', 3 * events],
     ['jointRemainders', (6 * contents.joints.length) / SavedJoint.words],
+    ['jointAngles', (2 * contents.joints.length) / SavedJoint.words],
   ] as const)
     ensure(!contents[name] || lengthOf(name) === length, name);
 }
@@ -204,14 +208,14 @@ function checkParticles({ particleSets: { sets, nextHandle }, particles, emitter
   }
 }
 
-function checkMemory({ counters, buffers, history }: SolverState, slots: number): void {
+function checkMemory({ counters, buffers, history, joints }: SolverState, slots: number): void {
   ensure(counters instanceof Uint32Array && counters.length === COUNTERS && typeof history === 'object', 'memory');
   for (const [name, buffer] of Object.entries(buffers)) {
     const spec = BUFFERS.find((each) => each.name === name);
     ensure(spec !== undefined && buffer instanceof Uint32Array && buffer.byteLength % spec.stride === 0, 'memory');
     ensure(spec.pool !== 'bodies' || buffer.byteLength === slots * spec.stride, 'memory');
   }
-  ensure('bodies' in buffers && 'jointPlan' in buffers, 'memory');
+  ensure('bodies' in buffers && joints?.roles instanceof Uint8Array && joints.edited instanceof Uint32Array, 'memory');
 }
 
 /** Checks all but the structure's lists, whose items are checked as they are unpacked. */

@@ -1,5 +1,5 @@
 import { Body, BUFFERS, Counter, COUNTERS, Event, ParticleHit, RELEASE } from '../../generated/layout.ts';
-import { Flag, ListCounter, NONE, Trait } from '../../kernels/core/constants.ts';
+import { Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { PAIRS, run } from '../../pipeline/commands.ts';
 import { fitTouches } from '../../pipeline/events.ts';
@@ -8,7 +8,6 @@ import type { Columns } from '../bodies/columns.ts';
 import { massScaleFor } from '../core/masses.ts';
 import { jobOver } from '../core/slot-job.ts';
 import { UNREAD_COUNTERS } from '../core/unread.ts';
-import { endsOf } from '../joints/spec.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
 import { Status, type Contents, type SolverState } from './contents.ts';
@@ -31,7 +30,7 @@ function coldCounters({ steps, tallies }: Contents, { events, particleHits }: Bu
   return counters;
 }
 
-/** The last step's contacts are not saved, and the kernels must reload the joint plan. */
+/** The last step's contacts are not saved, and the kernels must filter the jointed pairs again. */
 function warmCounters({ counters }: SolverState): Uint32Array {
   return counters.with(Counter.contacts, 0).with(Counter.planSeen, 0);
 }
@@ -55,8 +54,7 @@ function restoreFlags({ backend, joints }: HostState, status: Uint8Array): void 
       (bits & Status.hasTarget && Flag.hasTarget) |
       (bits & Status.reachedTarget && Flag.reachedTarget),
   );
-  for (const options of joints.options)
-    for (const slot of options ? endsOf(options) : []) if (slot !== NONE) flags[slot] |= Flag.jointed;
+  for (const slot of joints.graph.attached.keys()) flags[slot] |= Flag.jointed;
   backend.run(jobOver(backend, 'setBodyFlags', flags));
 }
 
@@ -108,10 +106,9 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   const scale = massScaleFor(resolved.settings.mutualGravity);
   const isRescaled = scale.unit !== bodies.scale.unit;
   bodies.load(structure.bodyIds, [...resolved.definitions], resolved.partIds, scale);
-  joints.load(structure.jointIds, resolved.joints, isRescaled);
+  joints.load(structure.jointIds, resolved.joints, isRescaled, memory?.joints);
   if (memory) {
     bodies.history = { ...memory.history };
-    joints.adoptPlan(memory.joints, buffers.jointPlan.length);
     buffers.bodies = withCurrentRows(buffers.bodies, bodies);
   } else {
     bodies.writeAll(statesOf(contents));

@@ -54,8 +54,8 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
     particleSets: particles.save(),
   };
   const history = { ...bodies.history };
-  // These three may grow a pool, so they come before the downloads.
-  const plan = joints.prepare();
+  const plan = joints.savePlan();
+  // These two may grow a pool, so they come before the downloads.
   if (hasEvents) backend.run({ uploads: {}, commands: [fitTouches] });
   const poses = readBodies(backend, slots, slots, {});
   const inUse: Record<SavedPool, Count> = {
@@ -63,7 +63,6 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
     pairs,
     touches: hasEvents ? pairs : 0,
     joints: joints.ids.slotCount,
-    jointPlan: joints.planLength,
   };
   const downloads = Object.entries({
     ...Object.fromEntries(

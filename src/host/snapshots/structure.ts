@@ -12,6 +12,7 @@ import { DEFAULT_MATERIAL, type Material } from '../bodies/material.ts';
 import { slotOfId, type SavedIds } from '../core/ids.ts';
 import { massScaleFor } from '../core/masses.ts';
 import { fullSettings, type FullSettings } from '../core/settings.ts';
+import { canBeGeared } from '../joints/joints.ts';
 import type { HostState } from '../state/state.ts';
 import { ensure, type Structure } from './contents.ts';
 import { itemOf, ListCodec } from './packed-list.ts';
@@ -180,9 +181,12 @@ function resolveJoints({ joints }: HostState, structure: Structure): Resolved['j
   let count = 0;
   for (let slot = 0; slot < jointIds.bySlot.length; slot++) {
     const options = jointIds.bySlot[slot] === 0 ? undefined : jointAt(count++, joints.options[slot]);
-    ensure(!options || (exists(options.a) && exists(options.b ?? options.a)), 'joints');
+    ensure(!options || options.type === 'gear' || (exists(options.a) && exists(options.b ?? options.a)), 'joints');
     bySlot.push(options);
   }
+  const isGeared = (id: number): boolean => jointIds.bySlot[slotOfId(id)] === id && canBeGeared(bySlot[slotOfId(id)]);
+  for (const options of bySlot)
+    if (options?.type === 'gear') ensure(Array.from(options.joints).every(isGeared), 'joints');
   ensure(count === structure.joints.ends.length, 'joints');
   return bySlot;
 }

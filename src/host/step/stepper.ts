@@ -115,7 +115,9 @@ export class Stepper {
       particles: this.particleContents(bodies, particles),
     };
     params.words[Params.readsContacts] = Number(bodies.history.readsContacts);
-    params.words[Params.planVersion] = joints.planVersion;
+    params.words[Params.planVersion] = joints.pairs.version;
+    params.words[Params.jointCount] = joints.ids.slotCount;
+    params.words[Params.jointBucketMask] = joints.pairs.mask;
     const known = this.recent.find((each) => isSame(each.contents, contents));
     if (known) return known.job;
     const job = { uploads: { params: params.bytes() }, commands: stepCommands(contents) };

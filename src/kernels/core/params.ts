@@ -46,8 +46,11 @@ export const Params = d.struct({
   attracts: d.u32,
   /** Steps between sleep checks. */
   sleepCheckPeriod: d.u32,
-  /** Changes whenever the host batches the joints again. */
+  /** Changes whenever the joints that keep bodies from colliding do. */
   planVersion: d.u32,
+  /** The slots of joints, and the number of buckets in their hash table, less 1. */
+  jointCount: d.u32,
+  jointBucketMask: d.u32,
   particleCount: d.u32,
   emitterCount: d.u32,
   /** Invocations for each emitter. */

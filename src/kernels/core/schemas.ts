@@ -81,7 +81,7 @@ export const SubstepState = d.struct({
   externalDelta: SpatialVector,
   /** Velocity in the current substep before any contact acted. */
   unconstrained: SpatialVector,
-  /** See `dynamics/integrate/gyroscope.ts`. */
+  /** See `dynamics/integrate/gyroscope.ts`. Its w is negative for a body that `jointed.ts` turns. */
   gyroscope: d.vec4f,
 });
 

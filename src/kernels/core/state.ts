@@ -32,6 +32,8 @@ export const Core = defineStage({
     pass: {},
     /** The substeps that this pass has beyond `SUBSTEPS`. */
     extraSubsteps: {},
+    /** Those that contacts have asked for, and not yet given up. */
+    contactSubsteps: {},
     /** 1 if a body was awake in this pass, or has been edited since. If none was, the next two ranges are empty. */
     anyActive: {},
     activeBodies: {},

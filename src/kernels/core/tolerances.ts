@@ -218,32 +218,84 @@ export const RATTLE_RANGE = 1;
 export const RATTLE_CHECKS = 12;
 export const RATTLE_SPIN_SHARE = 0.1;
 export const RATTLE_RESISTANCE = 0.01;
+/** The same for a joint with limits: its friction over its force, as a fraction of the smaller body's radius. */
+export const RATTLE_JOINT_RESISTANCE = 0.05;
+/** The factor on the sleep threshold of a limb that has gone on rattling. It comes to a few centimetres a second. */
+export const LIMB_SLEEP_FACTOR = 24;
 
 /** Bodies begin to touch within the first gap, and end beyond the second. */
 export const TOUCHING_GAP = 2 * SLOP;
 export const PARTED_GAP = 4 * SLOP;
 
 /**
- * The fraction of a joint's error that a substep corrects, and the cap: in radians, or as a fraction of its lever arms.
+ * The fraction of a joint's error that a substep corrects, in a tree and in a loop, and the cap: in radians, or as a
+ * fraction of its lever arms.
  */
-export const JOINT_CORRECTION = 0.2;
+export const JOINT_CORRECTION = 0.5;
 export const MAX_JOINT_TURN = 0.1;
 
-/** The most rotation in a substep, in radians, that a joint's rows compensate for. */
-export const MAX_FORESEEN_TURN = 0.15;
+/** A contact supports a tree if its impulse in a substep is this many m/s for its own mass: eight times a body's weight. */
+export const SUPPORT_SPEED = 0.16;
+/** Its rows keep this share of their inverse mass, as several supports are redundant. */
+export const SUPPORT_COMPLIANCE = 0.03;
+/** A tree changes its impulses by at most this share of its load in a substep, as a joint's limit may be guessed wrong. */
+export const MAX_SUPPORT_CHANGE = 0.4;
+/** It is taken to stick while its friction is under this share of the limit. */
+export const STICKING_SHARE = 0.95;
+
+/** A tree takes another Newton step if a limit, motor or spring was judged at a speed that was off by this much. */
+export const JOINT_SURPRISE = 1;
+
+/** The fraction of the way to an elastic share of the load that a loop's joint goes in a substep. */
+export const LOOP_RELAXATION = 0.03;
+/** A rod's is less, so that a net's position corrections can keep up with the creep. */
+export const ROD_RELAXATION = 0.003;
+/**
+ * That share is reckoned with a spring κ times as stiff as one solve makes a joint. Over 1, it would feed a heavy load's
+ * oscillation. It falls with the square of a body's joints past `LOOP_VALENCE`.
+ */
+export const LOOP_STIFFNESS = 0.7;
+export const LOOP_VALENCE = 6;
+/** A loop asks for more substeps at this strain: radians, or a fraction of a joint's size, which is at least these metres. */
+export const MAX_STRAIN = 0.003;
+/** The same for a weld, whose strain does not gather along a slack row as a net's does. */
+export const MAX_WELD_STRAIN = 0.03;
+/** The factor in the test for a welded column's buckling. It is fitted to walls of 20 to 40 courses. */
+export const WELD_BUCKLING = 0.6;
+export const MIN_STRAINED_LENGTH = 0.05;
+/** Any joint asks for more if a body swings its lever arm by this many radians in one. */
+export const MAX_ARM_TURN = 0.15;
+/** The most rotation in a substep, in radians, whose arc a joint's rows follow in full. */
+export const MAX_FORESEEN_TURN = 0.3;
+/** A tree's joints are closed at the end of a step, if any would be left open by this many metres. */
+export const MAX_JOINT_GAP = 2 * SLOP;
+/** A body that an immovable one holds back counts as this many times heavier while its joints are closed. */
+export const PINNED_WEIGHT = 300;
+/** Contacts keep a body's inertia fixed for a step. Its joints do too, if it would change by more than this fraction. */
+export const MAX_INERTIA_DRIFT = 0.5;
+/** Below this many radians in a substep, the midpoint rule turns a jointed body as well as splitting does. */
+export const MAX_MIDPOINT_TURN = 0.05;
+/** Angles have gradients of one over a cosine, which vanishes at gimbal lock. It is taken to be at least this. */
+export const MIN_GIMBAL_COSINE = 0.2;
 
 /**
  * A joint row's compliance (constraint force mixing), as a fraction of its inverse effective mass. The first outweighs
- * rounding along a chain. The second is for a row that closes a chain fixed at both ends: rigid, a taut bridge would
- * need infinite tension.
+ * rounding along a chain. The second is for each anchor of a tree that has several, which then share its load: rigid, a taut
+ * bridge would need infinite tension.
  */
 export const ROUNDING_COMPLIANCE = 1e-5;
 export const CLOSING_COMPLIANCE = 0.05;
-/** Scales a closing row's position correction, as tightening a chain lifts it far, into whatever rests on it. */
-export const CLOSING_CORRECTION = 0.1;
+/** The fraction of such an anchor's error that is corrected. Tightening a chain lifts it far, into whatever rests on it. */
+export const CLOSING_CORRECTION = 0.02;
 
 /** The fraction of its position error that a servo motor removes in a substep, within its limits. */
 export const SERVO_SHARE = 0.2;
+/** Within this many radians or metres of its target, it lets its island sleep. */
+export const SERVO_ARRIVAL = 1e-4;
+/** In radians a substep: the speed of a servo that is given none, the most of any motor, and the most that it gains in one. */
+export const SERVO_TURN = 0.15;
+export const MAX_MOTOR_TURN = 2;
+export const MAX_MOTOR_GAIN = 0.01;
 
 // Tolerances of single algorithms, most of which allow for rounding. One f32 rounding is 6e-8 of a value.
 

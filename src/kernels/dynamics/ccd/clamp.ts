@@ -29,6 +29,7 @@ import { CCD_MIN_COSINE, MAX_CARRIED_SHARE, POINT_CLEARANCE } from '../../core/t
 import { walkGridWith } from '../../queries/index-grid.ts';
 import { castAt } from '../../queries/rays.ts';
 import { Sweep, sweepOf } from '../../queries/sweep.ts';
+import { pin } from '../joints/ends.ts';
 import { Stretch } from './constants.ts';
 import { blocks, clampTo, lastLegOf, Leg, needsCcd, thicknessOf } from './paths.ts';
 import { Ccd } from './state.ts';
@@ -131,6 +132,7 @@ export const clampMotion = kernel((slot, stretch) => {
   const lost = std.min(clampShare, 1 - pushedShare);
   Core.$.motions[slot].shift -= leg.shift * lost;
   Core.$.motions[slot].turn -= leg.turn * std.max(lost, 0);
+  if (lost > 0 && Core.$.params.jointCount > 0 && hasFlag(Core.$.bodies[slot].flags, Flag.jointed)) pin(slot + 1);
   std.atomicStore(node.clampShare, 0);
   std.atomicStore(node.pushedShare, 0);
 });

@@ -4,6 +4,7 @@ import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
 import { SPANNED_SHARE } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { PairMotion, responseTo } from '../contacts/velocities.ts';
+import { responseBy, stiffened } from './articulated.ts';
 import { addToTrial, changeBetween, impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
 import { POINT_ROWS, ROWS } from './rows.ts';
 import { Impulses } from './schemas.ts';
@@ -46,28 +47,9 @@ function pairPlusScaled(x: PairMotion, y: PairMotion, scale: number): PairMotion
   return PairMotion({ a: plusScaled(x.a, y.a, scale), b: plusScaled(x.b, y.b, scale) });
 }
 
-function articulatedResponse(member: number, impulse: SpatialVector): SpatialVector {
-  'use gpu';
-  const inverse = Clusters.$.members[member].articulated;
-  return SpatialVector({
-    linear: inverse.linear * impulse.linear + inverse.coupling * impulse.angular,
-    angular: impulse.linear * inverse.coupling + inverse.angular * impulse.angular,
-  });
-}
-
-function outer(column: d.v3f, row: d.v3f): d.m3x3f {
-  'use gpu';
-  return d.mat3x3f(column * row.x, column * row.y, column * row.z);
-}
-
-/** W ← W − w wᵀ mass. */
 function stiffen(member: number, response: SpatialVector, mass: number): void {
   'use gpu';
-  const inverse = Clusters.$.members[member].articulated;
-  const scaled = plusScaled(SpatialVector(), response, -mass);
-  inverse.linear = inverse.linear + outer(scaled.linear, response.linear);
-  inverse.coupling = inverse.coupling + outer(scaled.linear, response.angular);
-  inverse.angular = inverse.angular + outer(scaled.angular, response.angular);
+  Clusters.$.members[member].articulated = stiffened(Clusters.$.members[member].articulated, response, mass);
 }
 
 function sumsOf(at: number): PairMotion {
@@ -98,8 +80,8 @@ export function eliminate(at: number): void {
     });
     const jacobian = onBodies(block.index, wrenchOf(block.index, unit));
     let response = PairMotion({
-      a: articulatedResponse(block.a, jacobian.a),
-      b: articulatedResponse(block.b, jacobian.b),
+      a: responseBy(Clusters.$.members[block.a].articulated, jacobian.a),
+      b: responseBy(Clusters.$.members[block.b].articulated, jacobian.b),
     });
     for (let j = d.u32(0); j < k; j++) {
       const earlier = block.rows[j];

@@ -6,10 +6,11 @@ import { CLUSTER_COMPLIANCE, ROUNDING_COMPLIANCE } from '../../core/tolerances.t
 import { frictionSlipOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { changeOf, PairMotion, relative } from '../contacts/velocities.ts';
+import { InverseInertia, inverseInertiaFrom } from './articulated.ts';
 import { along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf, wrenchOf } from './blocks.ts';
 import { backSubstitute, eliminate } from './eliminate.ts';
 import { linearise } from './rows.ts';
-import { Impulses, InverseInertia } from './schemas.ts';
+import { Impulses } from './schemas.ts';
 import { Clusters } from './state.ts';
 
 /*
@@ -39,11 +40,7 @@ function inverseInertiaAt(end: number): InverseInertia {
   );
   const diagonal = std.select(contact.diagonalA, contact.diagonalB, isB) * share;
   const off = std.select(contact.offDiagonalA, contact.offDiagonalB, isB) * share;
-  return InverseInertia({
-    linear: d.mat3x3f(linear.x, 0, 0, 0, linear.y, 0, 0, 0, linear.z),
-    coupling: d.mat3x3f(),
-    angular: d.mat3x3f(diagonal.x, off.z, off.y, off.z, diagonal.y, off.x, off.y, off.x, diagonal.z),
-  });
+  return inverseInertiaFrom(linear, diagonal, off);
 }
 
 function newtonStep(cluster: number, nearly: number): void {

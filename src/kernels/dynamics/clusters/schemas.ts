@@ -1,6 +1,7 @@
 import { d } from 'typegpu';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { PairMotion } from '../contacts/velocities.ts';
+import { InverseInertia } from './articulated.ts';
 
 const atomicU32 = d.atomic(d.u32);
 
@@ -45,10 +46,6 @@ export const Vertex = d.struct({
   /** An entry of the list of clusters, which has nothing to do with this body. It is here to spare a binding. */
   cluster: Cluster,
 });
-
-/** A symmetric 6 by 6 inverse inertia: the blocks [linear, coupling; couplingᵀ, angular]. */
-export const InverseInertia = d.struct({ linear: d.mat3x3f, coupling: d.mat3x3f, angular: d.mat3x3f });
-export type InverseInertia = d.Infer<typeof InverseInertia>;
 
 /** A body of a cluster. */
 export const Member = d.struct({

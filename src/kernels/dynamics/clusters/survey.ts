@@ -133,6 +133,7 @@ function askForSubsteps(slot: number): void {
   }
   const multiple = std.min(std.ceil(std.sqrt(stiffness)), MAX_SUBSTEPS / SUBSTEPS);
   maxCounter(Core.counters.extraSubsteps, (d.u32(multiple) - 1) * SUBSTEPS);
+  maxCounter(Core.counters.contactSubsteps, (d.u32(multiple) - 1) * SUBSTEPS);
 }
 
 /** One body. A cluster is surveyed by its root alone, and the counters are changed by atomics. */

@@ -4,12 +4,13 @@ import { INACTIVE, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts
 import { velocitiesOf } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { Flag } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { PARTED_GAP } from '../../core/tolerances.ts';
 import { IslandFlag, isMoving, link } from '../islands/islands.ts';
-import { Islands } from '../islands/state.ts';
+import { addCompany, Company } from '../islands/rattling.ts';
 import { isAsleep, wakeEither } from '../islands/wake.ts';
 import { leastSeparationOf } from './plane.ts';
 import { separationsOf } from './prepare.ts';
@@ -27,16 +28,18 @@ export const linkContacts = kernel((index) => {
   const contact = Contacts.$.contacts[index];
   const isLink = std.min(contact.inverseMassA, contact.inverseMassB) > 0;
   if (isLink) {
-    std.atomicStore(Islands.$.sleepStates[contact.a].hasNeighbour, 1);
-    std.atomicStore(Islands.$.sleepStates[contact.b].hasNeighbour, 1);
+    addCompany(contact.a, Company.neighbour);
+    addCompany(contact.b, Company.neighbour);
   }
+  const own = std.select(contact.b, contact.a, contact.inverseMassA > 0);
+  if (contact.impulse > 0 && hasFlag(Core.$.bodies[own].flags, Flag.jointed)) addCompany(own, Company.support);
   const isApart = leastSeparationOf(index) > PARTED_GAP && contact.impulse + contact.impactImpulse === 0;
   if (isLink && isApart && (isMoving(contact.a) || isMoving(contact.b))) return;
   // On one point or on a line, a body can roll for ever.
   const brakes = contact.friction > 0 && (contact.points > 2 || contact.rolling > 0);
   const bits =
     IslandFlag.held +
-    d.u32(brakes) * IslandFlag.braked +
+    std.select(d.u32(IslandFlag.loose), d.u32(IslandFlag.braked), brakes) +
     d.u32(hasFlag(contact.massFlags, CONVEYED)) * IslandFlag.restless;
   link(contact.a, contact.b, d.u32(contact.impulse > 0) * bits);
 });

@@ -203,7 +203,9 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
     end.spin *= freeAxes(locks >>> 3);
   }
   const isUneven = largest(body.inverseInertia) > smallest(body.inverseInertia) && !hasFlag(locks, Trait.rotationLocks);
-  if (gyroscope.w > 0) {
+  if (gyroscope.w < 0) {
+    end.rotation = std.normalize(compose(rotationBy(turn), body.rotation));
+  } else if (gyroscope.w > 0) {
     end = finishGyroscope(slot, end.spin, gyroscope.xyz, turn);
   } else if (isUneven && smallest(body.inverseInertia) > 0) {
     // The rotation that free rotation at the final angular velocity would miss. Rotating that velocity with it keeps

@@ -25,8 +25,18 @@ import { Islands } from './state.ts';
 /**
  * ORed over an island. `restless`: a body may not sleep. `drifting`: one has a velocity. `held`: an immovable body
  * supports it. `creeping`: one moved more than `CREEP_SHARE`. `braked`: friction can stop it. `driven`: a motor runs.
+ * `welded`: it has a rigid joint. `loose`: it has a joint or a contact that lets it move freely.
  */
-export const IslandFlag = { restless: 1, drifting: 2, held: 4, creeping: 8, braked: 16, driven: 32 } as const;
+export const IslandFlag = {
+  restless: 1,
+  drifting: 2,
+  held: 4,
+  creeping: 8,
+  braked: 16,
+  driven: 32,
+  welded: 64,
+  loose: 128,
+} as const;
 
 function isCandidate(slot: number): boolean {
   'use gpu';
@@ -52,8 +62,8 @@ export const measureMotion = kernel((slot) => {
   const mustStayAwake = hasFlag(body.flags, Flag.edited) || hasFlag(body.traits, Trait.neverSleeps);
   const isStopped = std.allEq(std.abs(motion.velocity) + std.abs(motion.spin), d.vec3f());
   state.movedBefore = state.moved;
-  state.moved = std.select(body.path / (SLEEP_MOTION_SHARE * marginFor(body.radius)), FAR, mustStayAwake);
-  watchForRattling(slot);
+  const allowance = watchForRattling(slot) * SLEEP_MOTION_SHARE * marginFor(body.radius);
+  state.moved = std.select(body.path / allowance, FAR, mustStayAwake);
   body.path = 0;
   body.flags &= ~d.u32(Flag.edited);
   const isBelowThreshold = state.moved < 1 && state.movedBefore < 1;
@@ -125,9 +135,9 @@ export const sleepIslands = kernel((slot) => {
     d.vec2f,
   )(d.vec2u(std.atomicLoad(island.maxMoved), std.atomicLoad(island.maxMovedBefore)));
   const drifts = (islandFlags & (IslandFlag.drifting | IslandFlag.held)) === IslandFlag.drifting;
-  const keepsCreeping =
-    hasFlag(islandFlags, IslandFlag.creeping) &&
-    (islandFlags & (IslandFlag.braked | IslandFlag.driven)) !== IslandFlag.braked;
+  const isRigid = (islandFlags & (IslandFlag.welded | IslandFlag.loose)) === IslandFlag.welded;
+  const stops = (isRigid || hasFlag(islandFlags, IslandFlag.braked)) && !hasFlag(islandFlags, IslandFlag.driven);
+  const keepsCreeping = hasFlag(islandFlags, IslandFlag.creeping) && !stops;
   const grows = maxMoved.x > std.max(SLEEP_GROWTH * maxMoved.y, CREEP_SHARE);
   if (hasFlag(islandFlags, IslandFlag.restless) || drifts || keepsCreeping || grows) return;
   Core.$.bodies[slot].flags &= ~d.u32(Flag.awake | Flag.rattling);

@@ -18,11 +18,13 @@ export const SleepState = d.struct({
   maxMoved: atomicU32,
   maxMovedBefore: atomicU32,
   wakeStamp: atomicU32,
-  /** 1 if it has had a contact with another dynamic body since it was last edited. */
-  hasNeighbour: atomicU32,
+  /** Its `Company` bits since it was last edited. */
+  company: atomicU32,
   /** Where it has stayed near, its last distance from there, and its path and the sleep checks since it came. */
   anchor: Location,
   distance: d.f32,
   path: d.f32,
   checks: d.u32,
+  /** `company`, as the last check began. */
+  companyBefore: d.u32,
 });

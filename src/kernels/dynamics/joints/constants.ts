@@ -1,15 +1,48 @@
 /** Numbers that the host shares with these kernels. */
 
-/** `none` is a joint that does not act: broken, asleep or on a disabled body. */
-export const JointKind = { none: 0, fixed: 1, ball: 2, hinge: 3, slider: 4, distance: 5 } as const;
+/** How a joint's rows are made. `none` is a free slot. Every type that has two frames, but for these, is `generic`. */
+export const JointKind = { none: 0, generic: 1, ball: 2, distance: 3, gear: 4, pulley: 5 } as const;
 
-/** A batch is the chains that one invocation solves. Batches of one colour share no dynamic body. */
-export const JOINT_COLOURS = 8;
+/** A joint's axes: x, y and z of translation, and then of rotation. */
+export const AXES = 6;
+export const ANGULAR = 3;
 
 /**
- * The layout of `jointPlan`, in words: each colour's first batch and the last one's end, the number of links, the
- * offset of the batches' first links, the offset and length of the no-collision index, and then the links. A link is a
- * joint's place in a chain: its slot, with `flipped` if b comes before a, and `continues` unless it ends the chain.
+ * Bits of `JointSpec.modes`. An axis has a row if it is locked or driven, each of which has a bit for every axis. `slides`
+ * puts the angular rows first. `rocks`: it turns only within limits. `brakes`: it has friction or a motor.
+ * `drives`: it has a spring, a motor or a drive.
  */
-export const Plan = { colourStarts: 0, linkCount: 9, batchesAt: 10, indexAt: 11, indexCount: 12, links: 13 } as const;
-export const LinkTag = { joint: 2 ** 22 - 1, flipped: 2 ** 22, continues: 2 ** 23 } as const;
+export const Mode = {
+  locked: 1,
+  driven: 1 << AXES,
+  slides: 1 << (2 * AXES),
+  rocks: 2 << (2 * AXES),
+  brakes: 4 << (2 * AXES),
+  drives: 8 << (2 * AXES),
+} as const;
+
+export const ALL_LOCKED = (Mode.locked << AXES) - Mode.locked;
+export const ALL_LINEAR = 7;
+export const ALL_ANGULAR = 7 << ANGULAR;
+/** Rotation about y and z. */
+export const TILTS = 6 << ANGULAR;
+
+/** Bits of `JointSpec.place`, for a joint of a tree: a is on the root's side; the tree has several anchors, and this is one. */
+export const Place = { keepsA: 1, isRedundant: 2 } as const;
+
+/** Joints of one colour share no dynamic body. The last colour is a list, which one invocation takes in turn. */
+export const JOINT_COLOURS = 16;
+/** Trees of like size are grouped, as four share the SIMD lanes on the CPU. */
+export const TREE_SIZES = 9;
+export const MAX_TREE = 1 << (TREE_SIZES - 1);
+
+/** The keys by which joints are grouped: the colours of loops, those of gears and pulleys, and trees' first joints. */
+export const JointKey = { loop: 0, coupling: JOINT_COLOURS, tree: 2 * JOINT_COLOURS } as const;
+export const JOINT_KEYS = JointKey.tree + TREE_SIZES;
+
+/** The most contacts of a body that its tree is solved with, and the rows of each. */
+export const MAX_SUPPORTS = 2;
+export const SUPPORT_ROWS = 7;
+
+/** The factors of the hash of two slots, by which the joints between two bodies are found. */
+export const PairHash = { low: 0x9e3779b1, high: 0x85ebca6b, shift: 10 } as const;

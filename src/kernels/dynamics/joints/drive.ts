@@ -1,61 +1,120 @@
 /**
- * Springs, motors and limits on a joint's free coordinate x, with speed v, inverse effective mass w and substep h.
+ * A driven row's impulse λ, at its speed v = s + w λ. Here s is the speed with no impulse, w the inverse effective mass, x
+ * the coordinate and h the substep. λ is the sum of:
  *
- *   spring   λs = (k h (rest − x) − γ v) / (1 + γ w),    γ = k h² min(k h² w, 1) + c h
- *   motor    λm = clamp((target − v) / w − λs, −maxForce h, maxForce h)
- *   limit    λl = (clamp(v′, low, high) − v′) / w,       v′ = v + w (λs + λm)
+ *   spring     k h (rest − x) − γ v,    γ = k h² min(k h² w, 1) + c h
+ *   motor      up to maxForce h either way, toward its target speed
+ *   friction   up to friction h either way, toward 0
+ *   limit      whatever keeps x + h v within the limits
  *
- * With γ = k h² + c h the spring would be the implicit Euler soft constraint of Catto, "Soft Constraints: Reinventing
- * the Spring", GDC 2011. That damps it, so here it is only as implicit as stability needs.
+ * Each falls as v rises, so there is one solution, which is found by clamping. With γ = k h² + c h the spring would be the
+ * implicit Euler soft constraint of Catto, "Soft Constraints: Reinventing the Spring", GDC 2011. That damps it, so here it
+ * is only as implicit as stability needs.
  */
 import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR } from '../../core/constants.ts';
+import { squared, TINY } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { SERVO_SHARE } from '../../core/tolerances.ts';
+import { MAX_MOTOR_GAIN, MAX_MOTOR_TURN, SERVO_ARRIVAL, SERVO_SHARE, SERVO_TURN } from '../../core/tolerances.ts';
+import { ANGULAR, JointKind, Mode } from './constants.ts';
+import type { Row } from './schemas.ts';
 import { Joints } from './state.ts';
 
-/**
- * A row's impulse and resulting speed. `holdsSpeed` is 1 if the row fixes that speed, and 0 if it applies a set impulse.
- */
-export const RowResult = d.struct({ impulse: d.f32, speed: d.f32, holdsSpeed: d.f32 });
-export type RowResult = d.Infer<typeof RowResult>;
+/** `mass` is how much the impulse would fall for each unit that s rose. `error` is how far it is past a limit. */
+export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32 });
+export type Response = d.Infer<typeof Response>;
 
-/** Adds the impulse that clamps the speed to a range. */
-export function applyLimit(before: RowResult, inverseEffectiveMass: number, range: d.v2f): RowResult {
+/** A spring's impulse at rest, and its γ. */
+function springOf(stiffness: number, damping: number, stretch: number, inverseMass: number): d.v2f {
   'use gpu';
-  const speed = std.min(std.max(before.speed, range.x), range.y);
-  return RowResult({
-    impulse: before.impulse + (speed - before.speed) / inverseEffectiveMass,
-    speed,
-    holdsSpeed: std.select(before.holdsSpeed, 1, speed !== before.speed || range.x === range.y),
-  });
+  const substep = substepLength();
+  const scaled = stiffness * substep * substep;
+  return d.vec2f(-stiffness * substep * stretch, scaled * std.min(scaled * inverseMass, 1) + damping * substep);
 }
 
-/** The impulse of a link's spring, and then its motor. */
-export function applyDrive(at: number, speed: number, inverseEffectiveMass: number): RowResult {
+/** A ball joint's drive toward its goal. At its greatest torque, it is a constant impulse. */
+function pullOf(index: number, row: Row, speed: number, inverseMass: number): d.v2f {
   'use gpu';
-  const link = Joints.$.links[at];
-  const drive = link.drive;
-  const substep = substepLength();
-  const stiffness = drive.stiffness * substep * substep;
-  const gamma = stiffness * std.min(stiffness * inverseEffectiveMass, 1) + drive.damping * substep;
-  const spring =
-    (drive.stiffness * substep * (drive.rest - link.position) - gamma * speed) / (1 + gamma * inverseEffectiveMass);
+  const pull = Joints.$.jointSpecs[index].pull / squared(row.axis);
+  const spring = springOf(pull.x, pull.y, row.deflection, inverseMass);
+  const impulse = (spring.x - spring.y * speed) / (1 + spring.y * inverseMass);
+  const most = pull.z * row.shares.x * substepLength();
+  return std.select(spring, d.vec2f(std.sign(impulse) * most, 0), std.abs(impulse) > most);
+}
 
-  const maxImpulse = drive.maxForce * substep;
-  let targetSpeed = drive.speed;
+/** A motor that turns is held to what the rows can follow, so that it cannot tear a joint. */
+function motorSpeedOf(index: number, axis: number, row: Row, inverseMass: number): number {
+  'use gpu';
+  const drive = Joints.$.jointSpecs[index].drives[axis];
+  const usual = Core.$.params.substep;
+  const turns = axis >= ANGULAR;
+  const acceleration = std.select(d.f32(FAR), MAX_MOTOR_GAIN / (usual * usual), turns);
+  let speed = drive.speed;
+  let isRunning = speed !== 0;
   if (drive.targetPosition < FAR / 2) {
-    // Servo: no faster than the speed from which half of the maximum force stops it at the target.
-    const error = drive.targetPosition - link.position;
-    const brakingSpeed = std.sqrt(std.min(drive.maxForce * inverseEffectiveMass, FAR) * std.abs(error));
-    targetSpeed =
-      std.sign(error) * std.min(std.min(std.abs(error) * (SERVO_SHARE / substep), brakingSpeed), drive.speed);
+    // A servo goes no faster than half of its force can stop at the target.
+    const error = drive.targetPosition - row.position;
+    isRunning = isRunning && std.abs(error) > SERVO_ARRIVAL;
+    const braking = std.sqrt(std.min(drive.maxForce * inverseMass, acceleration) * std.abs(error));
+    const fastest = std.select(speed, SERVO_TURN / usual, turns && speed > FAR / 2);
+    speed = std.sign(error) * std.min(std.min(std.abs(error) * (SERVO_SHARE / substepLength()), braking), fastest);
   }
-  const needed = (targetSpeed - speed) / inverseEffectiveMass - spring;
-  const impulse = spring + std.clamp(needed, -maxImpulse, maxImpulse);
-  return RowResult({
-    impulse,
-    speed: speed + impulse * inverseEffectiveMass,
-    holdsSpeed: d.f32(std.abs(needed) < maxImpulse),
+  if (isRunning) Joints.$.links[index].isRunning = 1;
+  const gain = acceleration * substepLength();
+  const most = std.select(d.f32(FAR), MAX_MOTOR_TURN / usual, turns);
+  return std.clamp(std.clamp(speed, -most, most), std.min(row.rate, 0) - gain, std.max(row.rate, 0) + gain);
+}
+
+/** The row's speed under all but its limits. `spring` is as from `springOf`, and `sprung` the speed under that alone. */
+const Driven = d.struct({ spring: d.vec2f, softness: d.f32, sprung: d.f32, speed: d.f32, isHeld: d.bool });
+type Driven = d.Infer<typeof Driven>;
+
+function drivenOf(index: number, axis: number, row: Row, speed: number, inverseMass: number): Driven {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[index];
+  const link = Joints.$.links[index];
+  const drive = spec.drives[axis];
+  // A distance joint's rest is negative if it is the joint's length.
+  const rest = std.select(drive.rest, link.length, link.kind === JointKind.distance && drive.rest < 0);
+  let spring = springOf(drive.stiffness, drive.damping, row.position - rest, inverseMass);
+  if (spec.pull.z > 0) spring += pullOf(index, row, speed, inverseMass);
+  const softness = 1 / (1 + spring.y * inverseMass);
+  const sprung = (speed + inverseMass * spring.x) * softness;
+
+  // The motor and friction each hold one speed, as far as their impulses reach.
+  const reach = inverseMass * softness * substepLength();
+  const motor = std.min(drive.maxForce * reach, FAR);
+  const friction = std.min((link.friction * row.shares.y * reach) / squared(row.axis), FAR);
+  let target = d.f32(0);
+  if (motor > 0) target = motorSpeedOf(index, axis, row, inverseMass);
+  const between = sprung + std.select(friction - motor, motor - friction, target > 0);
+  const low = std.max(std.min(target, 0), std.min(between, std.max(std.max(target, 0), sprung - motor - friction)));
+  const driven = std.min(sprung + motor + friction, low);
+  const isHeld = (motor > 0 && driven === target) || (friction > 0 && driven === 0);
+  return Driven({ spring, softness, sprung, speed: driven, isHeld });
+}
+
+export function driveResponse(index: number, axis: number, row: Row, speed: number, inverseMass: number): Response {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const drive = Joints.$.jointSpecs[index].drives[axis];
+  const substep = substepLength();
+  let driven = Driven({ spring: d.vec2f(), softness: 1, sprung: speed, speed, isHeld: false });
+  if (hasFlag(link.modes, Mode.drives) || link.friction > 0) driven = drivenOf(index, axis, row, speed, inverseMass);
+  const inside = std.clamp(row.position, drive.limits.x, drive.limits.y);
+  const range = (drive.limits - d.vec2f(inside)) * (1 / substep);
+  const limited = std.clamp(driven.speed, range.x, range.y);
+  const error = row.position - inside;
+  const mass = 1 / std.max(inverseMass, TINY);
+  return Response({
+    impulse: driven.spring.x - driven.spring.y * limited + (limited - driven.sprung) * (mass / driven.softness),
+    mass: std.select(
+      driven.spring.y * driven.softness,
+      mass,
+      driven.isHeld || limited !== driven.speed || range.x === range.y || error !== 0,
+    ),
+    error,
   });
 }

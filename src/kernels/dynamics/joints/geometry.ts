@@ -6,12 +6,11 @@
 import { d, std } from 'typegpu';
 import { between, locationOf, moved } from '../../core/bodies/locations.ts';
 import { NONE } from '../../core/constants.ts';
-import { compose, conjugate, rotate, unrotate } from '../../core/math/quaternion.ts';
-import { roughLength } from '../../core/math/vector.ts';
+import { axesOf, compose, conjugate, rotate, unrotate } from '../../core/math/quaternion.ts';
 import { Frame, WorldPose, type Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { ATAN2_BIAS } from '../../core/tolerances.ts';
+import { JointKind, TILTS } from './constants.ts';
 import { Joints } from './state.ts';
 
 export const Frames = d.struct({ a: Frame, b: Frame });
@@ -65,16 +64,62 @@ export function centreOfA(index: number): Location {
   return locationOf(slot);
 }
 
+function angleOf(sine: number, cosine: number): number {
+  'use gpu';
+  return std.atan2(sine, cosine + std.select(0, ATAN2_BIAS, cosine === 0));
+}
+
+function unwrapped(angle: number, near: number): number {
+  'use gpu';
+  return angle + 2 * Math.PI * std.round((near - angle) / (2 * Math.PI));
+}
+
 /** The twist of the second frame about the first's x axis, in radians, unwrapped to be nearest to `near`. */
 export function twistOf(first: d.v4f, second: d.v4f, near: number): number {
   'use gpu';
   const relative = compose(conjugate(first), second);
-  const angle = 2 * std.atan2(relative.x, relative.w + std.select(0, ATAN2_BIAS, relative.w === 0));
-  return angle + 2 * Math.PI * std.round((near - angle) / (2 * Math.PI));
+  return unwrapped(2 * angleOf(relative.x, relative.w), near);
 }
 
-/** The least inertia that is stable under a joint's tension: the geometric stiffness |r| |λ| / h, times h². */
-export function stableInertiaOf(impulse: d.v3f, arm: d.v3f): number {
+/** The Euler angles of the second frame: about the first's z, then the new y, and then its own x. */
+export function eulerAnglesOf(first: d.m3x3f, second: d.m3x3f, near: d.v3f): d.v3f {
   'use gpu';
-  return std.length(arm) * roughLength(impulse) * substepLength();
+  const x = second.columns[0] * first;
+  const z = first.columns[2] * second;
+  return d.vec3f(
+    unwrapped(angleOf(z.y, z.z), near.x),
+    angleOf(-x.z, std.length(x.xy)),
+    unwrapped(angleOf(x.y, x.x), near.z),
+  );
+}
+
+/** Whether a joint turns about its x axis at most. */
+export function isOneAxis(modes: number): boolean {
+  'use gpu';
+  return (modes & TILTS) === TILTS;
+}
+
+/** A joint's angles, given its frames' rotations and the last ones known. */
+export function anglesOf(index: number, first: d.v4f, second: d.v4f): d.v3f {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[index];
+  const near = spec.startAngles + Joints.$.joints[index].angles;
+  if (spec.kind === JointKind.generic && !isOneAxis(spec.modes))
+    return eulerAnglesOf(axesOf(first), axesOf(second), near);
+  return d.vec3f(twistOf(first, second, near.x), 0, 0);
+}
+
+/** A pulley's whole length, given the vectors from its two fixed points to its anchors. */
+export function ropeLengthOf(index: number, toA: d.v3f, toB: d.v3f): number {
+  'use gpu';
+  return std.length(toA) + Joints.$.jointSpecs[index].ratio * std.length(toB);
+}
+
+/** Of a distance joint or a pulley, when it was made. */
+export function initialLength(index: number): number {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[index];
+  const frames = initialFrames(index);
+  if (spec.kind !== JointKind.pulley) return std.length(between(frames.b, frames.a));
+  return ropeLengthOf(index, between(spec.over[0], frames.a), between(spec.over[1], frames.b));
 }

@@ -4,53 +4,41 @@ import { COMPOUND, INACTIVE, JOINT_FILTERED, SENSOR } from '../../collide/pairs/
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR, Flag, NONE } from '../../core/constants.ts';
-import { counter, setCounter } from '../../core/counters.ts';
+import { counter, maxCounter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { IslandFlag, link } from '../islands/islands.ts';
+import { findLimbs } from '../islands/rattling.ts';
 import { wakeEither } from '../islands/wake.ts';
-import { LinkTag, Plan } from './constants.ts';
-import { isJointActive } from './prepare.ts';
+import { ALL_LOCKED, JointKind, Mode, PairHash } from './constants.ts';
+import { JointedBody } from './schemas.ts';
 import { Joints } from './state.ts';
 
-/** One invocation, at the start of a pass: sets the joint kernels' ranges, and whether pairs must be filtered again. */
+/** One invocation, at the start of a pass: sets the joint kernels' range, and whether pairs must be filtered again. */
 export const startJoints = kernel(() => {
   'use gpu';
-  const isActive = d.u32(counter(Core.counters.activeBodies) > 0);
-  for (let word = d.u32(0); word <= Plan.linkCount; word++)
-    setCounter(Joints.counters.batchStarts + word, Joints.$.jointPlan[word] * isActive);
+  setCounter(Joints.counters.activeJoints, Core.$.params.jointCount * d.u32(counter(Core.counters.activeBodies) > 0));
   setCounter(
     Joints.counters.refilterPairs,
     counter(Joints.counters.jointBroke) | d.u32(counter(Joints.counters.planSeen) !== Core.$.params.planVersion),
   );
   setCounter(Joints.counters.jointBroke, 0);
   setCounter(Joints.counters.planSeen, Core.$.params.planVersion);
+  const substeps = counter(Joints.counters.jointSubsteps);
+  maxCounter(Core.counters.extraSubsteps, substeps);
+  setCounter(Joints.counters.jointSubsteps, (substeps * 15) >>> 4);
+  Joints.$.jointedBodies[0] = JointedBody();
+  Joints.$.jointedBodies[0].turned.w = 1;
 });
 
-export function jointAt(at: number): number {
+function areJoined(low: number, high: number): boolean {
   'use gpu';
-  return Joints.$.jointPlan[Plan.links + at] & LinkTag.joint;
-}
-
-/** The plan's index lists the joints whose bodies do not collide, by their lower slot and then their higher. */
-function endsAt(at: number): d.v2u {
-  'use gpu';
-  const spec = Joints.$.jointSpecs[Joints.$.jointPlan[Joints.$.jointPlan[Plan.indexAt] + at]];
-  return d.vec2u(std.min(spec.a, spec.b), std.max(spec.a, spec.b));
-}
-
-function areJoined(ends: d.v2u): boolean {
-  'use gpu';
-  const count = Joints.$.jointPlan[Plan.indexCount];
-  let at = d.u32(0);
-  for (let end = d.u32(count); at < end;) {
-    const middle = (at + end) >>> 1;
-    const found = endsAt(middle);
-    if (std.select(found.x < ends.x, found.y < ends.y, found.x === ends.x)) at = middle + 1;
-    else end = middle;
-  }
-  for (; at < count && std.allEq(endsAt(at), ends); at++) {
-    if (Joints.$.joints[Joints.$.jointPlan[Joints.$.jointPlan[Plan.indexAt] + at]].broken === 0) return true;
+  const hash = ((low * d.u32(PairHash.low)) ^ (high * d.u32(PairHash.high))) >>> PairHash.shift;
+  let index = Joints.$.jointSpecs[hash & Core.$.params.jointBucketMask].bucket;
+  for (; index !== NONE; index = Joints.$.jointSpecs[index].nextInBucket) {
+    const spec = Joints.$.jointSpecs[index];
+    const isSame = std.min(spec.a, spec.b) === low && std.max(spec.a, spec.b) === high;
+    if (isSame && Joints.$.joints[index].broken === 0) return true;
   }
   return false;
 }
@@ -62,24 +50,46 @@ export const filterJointedPairs = kernel((index) => {
   if (counter(Joints.counters.refilterPairs) === 0 && (Pairs.$.keys[index] === INACTIVE || pair.gap > -FAR / 2)) return;
   if (pair.a === NONE || pair.triangle !== NONE || hasFlag(pair.state, SENSOR | COMPOUND)) return;
   const areJointed = hasFlag(Core.$.bodies[pair.ownerA].flags & Core.$.bodies[pair.ownerB].flags, Flag.jointed);
-  const isFiltered =
-    areJointed && areJoined(d.vec2u(std.min(pair.ownerA, pair.ownerB), std.max(pair.ownerA, pair.ownerB)));
+  const isFiltered = areJointed && areJoined(std.min(pair.ownerA, pair.ownerB), std.max(pair.ownerA, pair.ownerB));
   if (isFiltered === hasFlag(pair.state, JOINT_FILTERED)) return;
   pair.state = d.u32(isFiltered) * JOINT_FILTERED;
   pair.gap = -FAR / 4;
 });
 
-/** One link: if one of its bodies is awake, wakes the other. */
-export const wakeJointed = kernel((at) => {
+/** The body that stands for one of a gear's joints: its second, unless only its first is dynamic. */
+function movedBy(index: number): number {
   'use gpu';
-  const spec = Joints.$.jointSpecs[jointAt(at)];
-  if (spec.a !== NONE && Joints.$.joints[jointAt(at)].broken === 0) wakeEither(spec.a, spec.b);
+  const spec = Joints.$.jointSpecs[index];
+  return std.select(spec.a, spec.b, spec.a === NONE || hasFlag(Core.$.bodies[spec.b].flags, Flag.dynamic));
+}
+
+/** The two bodies that a joint links. With the world, both are the same. */
+function bodiesOf(index: number): d.v2u {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[index];
+  if (spec.kind === JointKind.gear) return d.vec2u(movedBy(spec.a), movedBy(spec.b));
+  return d.vec2u(std.select(spec.a, spec.b, spec.a === NONE), spec.b);
+}
+
+/** One joint: if one of its bodies is awake, wakes the other. */
+export const wakeJointed = kernel((index) => {
+  'use gpu';
+  if (Joints.$.jointSpecs[index].kind === JointKind.none || Joints.$.joints[index].broken !== 0) return;
+  const bodies = bodiesOf(index);
+  if (bodies.x !== bodies.y) wakeEither(bodies.x, bodies.y);
 });
 
-/** One link: merges its bodies' islands, by the lock-free union. */
-export const linkJoints = kernel((at) => {
+/** One joint: merges its bodies' islands, by the lock-free union, and finds limbs. */
+export const linkJoints = kernel((index) => {
   'use gpu';
-  const spec = Joints.$.jointSpecs[jointAt(at)];
-  const bits = IslandFlag.held + d.u32(spec.drive.speed !== 0 && spec.drive.maxForce > 0) * IslandFlag.driven;
-  if (isJointActive(jointAt(at))) link(std.select(spec.a, spec.b, spec.a === NONE), spec.b, bits);
+  const joint = Joints.$.links[index];
+  if (joint.kind === JointKind.none || Joints.$.joints[index].broken !== 0) return;
+  const bodies = bodiesOf(index);
+  if (hasFlag(joint.modes, Mode.rocks)) findLimbs(bodies.x, bodies.y);
+  const bits =
+    d.u32(joint.kind !== JointKind.gear) * IslandFlag.held +
+    joint.isRunning * IslandFlag.driven +
+    d.u32(hasFlag(joint.modes, Mode.brakes) || joint.friction > 0) * IslandFlag.braked +
+    std.select(d.u32(IslandFlag.loose), d.u32(IslandFlag.welded), (joint.modes & ALL_LOCKED) === ALL_LOCKED);
+  link(bodies.x, bodies.y, bits);
 });

@@ -1,163 +1,179 @@
-/** Converts joints to the solver's links before the substeps, stores the results after them, and reports joints. */
-import { d, std } from 'typegpu';
-import { isAwake } from '../../core/bodies/filter.ts';
+/** Prepares joints for the substeps, warm-starts them, and notes their results afterward. */
+import { tgpu, d, std } from 'typegpu';
+import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { poseFrom } from '../../core/bodies/frames.ts';
-import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
-import { between, locationOf, moved } from '../../core/bodies/locations.ts';
-import { FAR, Flag, NONE, Trait } from '../../core/constants.ts';
+import { between, locationOf } from '../../core/bodies/locations.ts';
+import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
-import { rotate } from '../../core/math/quaternion.ts';
-import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import { largest, middleOf, smallest } from '../../core/math/vector.ts';
+import { compose, conjugate } from '../../core/math/quaternion.ts';
+import { SpatialVector } from '../../core/math/spatial.ts';
+import { TINY } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
-import { substepScale } from '../../core/substeps.ts';
-import { ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
-import { JointKind, LinkTag, Plan } from './constants.ts';
-import { centreOfA, currentFrames, initialFrames, stableInertiaOf, twistOf } from './geometry.ts';
-import { Drive, JointReport, LinkBody } from './schemas.ts';
+import { substepLength } from '../../core/substeps.ts';
+import { LOOP_VALENCE, LOOP_STIFFNESS, RATTLE_JOINT_RESISTANCE } from '../../core/tolerances.ts';
+import { ALL_ANGULAR, JointKind, Mode } from './constants.ts';
+import { addVelocity, isMovable, scaled, stableInertiaOf } from './ends.ts';
+import { formOf } from './forms.ts';
+import { anglesOf, centreOfA, currentFrames, initialFrames, initialLength } from './geometry.ts';
+import { hasAngularRows } from './rows.ts';
+import { JointSpec } from './schemas.ts';
 import { Joints } from './state.ts';
+import { askForSubsteps } from './substeps.ts';
 
-export function isJointActive(index: number): boolean {
+function joinsAwakeBody(index: number): boolean {
   'use gpu';
   const spec = Joints.$.jointSpecs[index];
   const flags = Core.$.bodies[std.select(spec.a, spec.b, spec.a === NONE)].flags | Core.$.bodies[spec.b].flags;
   return (flags & (Flag.awake | Flag.disabled)) === Flag.awake && Joints.$.joints[index].broken === 0;
 }
 
-function linkBodyOf(slot: number, isBody: boolean, frame: Frame, change: SpatialVector, impulse: d.v3f): LinkBody {
+/** A gear acts while both its joints do. */
+function isJointActive(index: number): boolean {
   'use gpu';
-  const body = Core.$.bodies[slot];
-  const movable = d.f32(isBody && isAwake(slot));
-  const inertia = inverseInertiaOf(slot, movable);
-  return LinkBody({
-    arm: frame.position,
-    slot,
-    rotation: frame.rotation,
-    diagonal: inertia.diagonal,
-    offDiagonal: inertia.offDiagonal,
-    inverseMass: body.inverseMass * movable,
-    locks: body.traits & Trait.translationLocks,
-    isBody: d.f32(isBody),
-    medianInverseInertia: middleOf(body.inverseInertia) * movable,
-    leastCompliance: std.select(
-      0,
-      ROUNDING_COMPLIANCE * largest(body.inverseInertia) * movable,
-      smallest(body.inverseInertia) === 0,
-    ),
-    stableInertia: stableInertiaOf(impulse, frame.position),
-    change: plusScaled(SpatialVector(), change, d.f32(body.inverseMass * movable > 0)),
-  });
+  const spec = Joints.$.jointSpecs[index];
+  if (spec.kind === JointKind.none) return false;
+  if (spec.kind !== JointKind.gear) return joinsAwakeBody(index);
+  return Joints.$.joints[index].broken === 0 && joinsAwakeBody(spec.a) && joinsAwakeBody(spec.b);
 }
 
-function initialLength(index: number): number {
+function recordOf(slot: number): number {
   'use gpu';
-  return std.length(between(initialFrames(index).b, initialFrames(index).a));
+  if (slot === NONE) return 0;
+  return std.select(d.u32(0), slot + 1, isAwakeBody(slot));
 }
 
-/** A negative length stands for the length at creation. In a flipped link, angles and translations change sign. */
-function driveOf(index: number, sign: number): Drive {
+/** A ball joint's goal is given along a's own axes, or the world's. This gives it along those of a's frame. */
+function goalOf(index: number): d.v4f {
   'use gpu';
-  const drive = Drive(Joints.$.jointSpecs[index].drive);
-  if (Joints.$.jointSpecs[index].kind === JointKind.distance) {
-    if (drive.limits.y < 0) drive.limits = d.vec2f(initialLength(index));
-    if (drive.rest < 0) drive.rest = initialLength(index);
-  } else if (sign < 0) {
-    drive.limits = std.neg(drive.limits.yx);
-    drive.rest = -drive.rest;
-    if (drive.targetPosition < FAR / 2) drive.targetPosition = -drive.targetPosition;
-    else drive.speed = -drive.speed;
-  }
-  return drive;
+  const spec = Joints.$.jointSpecs[index];
+  let frame = d.vec4f(initialFrames(index).a.rotation);
+  if (spec.a !== NONE) frame = compose(conjugate(Joints.$.joints[index].poseA.rotation), frame);
+  return compose(conjugate(frame), compose(spec.goal, frame));
 }
 
-function signOf(tag: number): number {
+function prepareFrames(index: number): void {
   'use gpu';
-  return std.select(d.f32(1), d.f32(-1), hasFlag(tag, LinkTag.flipped));
+  const spec = Joints.$.jointSpecs[index];
+  const link = Joints.$.links[index];
+  const frames = currentFrames(index);
+  const records = d.vec2u(recordOf(spec.a), recordOf(spec.b));
+  link.records = d.vec2u(records);
+  link.slots = std.select(records, records.yx, std.eq(records, d.vec2u())) - d.vec2u(1);
+  link.frameA = Frame(frames.a);
+  link.frameB = Frame(frames.b);
+  link.offset = between(centreOfA(index), locationOf(spec.b));
+  link.length = spec.length;
+  if (spec.length < 0) link.length = initialLength(index);
+  if (spec.pull.z > 0) link.goal = goalOf(index);
+  if (spec.kind !== JointKind.pulley) return;
+  link.offset = between(spec.over[0], centreOfA(index));
+  link.otherOffset = between(spec.over[1], locationOf(spec.b));
 }
 
-/** One link: fills in its own record from its joint and bodies. */
-export const prepareJoints = kernel((at) => {
+/** A limb that goes on rocking gets a little friction, as a body that goes on rolling does. See `islands/rattling.ts`. */
+function dampRattling(index: number): void {
   'use gpu';
-  const tag = Joints.$.jointPlan[Plan.links + at];
-  const index = tag & LinkTag.joint;
   const spec = Joints.$.jointSpecs[index];
   const joint = Joints.$.joints[index];
-  const link = Joints.$.links[at];
-  link.continues = d.u32(hasFlag(tag, LinkTag.continues));
-  link.broke = 0;
+  const link = Joints.$.links[index];
+  const a = Core.$.bodies[std.select(spec.a, spec.b, spec.a === NONE)];
+  const b = Core.$.bodies[spec.b];
+  if (!hasFlag(a.flags & b.flags, Flag.rattling)) return;
+  const force = std.length(joint.impulse.linear) / std.max(joint.substep, TINY);
+  link.friction += RATTLE_JOINT_RESISTANCE * std.min(a.radius, b.radius) * force;
+  link.modes |= (~spec.modes & ALL_ANGULAR) * Mode.driven;
+}
+
+/** One joint: fills in its own link, and scales its own warm start to this pass's substeps. Its list's key is atomic. */
+export const prepareJoints = kernel((index) => {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[index];
+  const joint = Joints.$.joints[index];
+  const link = Joints.$.links[index];
   const acts = isJointActive(index);
-  const frames = currentFrames(index);
-  const offset = between(centreOfA(index), locationOf(spec.b));
-  const scale = d.f32(acts) * substepScale();
-  const impulse = joint.impulse.linear * scale;
-  const a = linkBodyOf(
-    std.select(spec.a, spec.b, spec.a === NONE),
-    spec.a !== NONE,
-    frames.a,
-    plusScaled(SpatialVector(), joint.changeA, scale),
-    impulse,
-  );
-  const b = linkBodyOf(spec.b, true, frames.b, plusScaled(SpatialVector(), joint.changeB, scale), impulse);
-  if (signOf(tag) > 0) {
-    link.p = LinkBody(a);
-    link.n = LinkBody(b);
-  } else {
-    link.p = LinkBody(b);
-    link.n = LinkBody(a);
-  }
-  link.offset = offset * signOf(tag);
   link.kind = std.select(d.u32(JointKind.none), spec.kind, acts);
-  link.drive = driveOf(index, signOf(tag));
-  link.position = (spec.startAngle + joint.angle) * signOf(tag);
-  link.activeSet = d.vec4f(joint.activeSet);
-  link.impulse = plusScaled(SpatialVector(), joint.impulse, signOf(tag) * substepScale());
+  link.modes = spec.modes;
+  link.next = spec.next;
+  link.previous = spec.previous;
+  if (!acts) return;
+  std.atomicStore(Joints.$.jointKeys[spec.head], spec.key);
+  link.place = spec.place;
+  link.friction = spec.friction;
+  const crowding = std.max(d.f32(spec.valence) / LOOP_VALENCE, 1);
+  link.stiffness = LOOP_STIFFNESS / (crowding * crowding);
+  link.isRunning = 0;
+  if (hasFlag(spec.modes, Mode.rocks)) dampRattling(index);
+  link.fragility = d.vec2f(1) / (d.vec2f(spec.breakForce, spec.breakTorque) * substepLength());
+  if (spec.kind !== JointKind.gear) prepareFrames(index);
+  if (joint.substep === substepLength()) return;
+  const scale = std.select(0, substepLength() / std.max(joint.substep, TINY), joint.substep > 0);
+  joint.substep = substepLength();
+  joint.impulse = scaled(joint.impulse, scale);
+  joint.strain = scaled(joint.strain, scale);
+  for (const end of tgpu.unroll(std.range(4))) joint.changes[end] = scaled(joint.changes[end], scale);
 });
 
-/** One link: stores its impulses in its joint for warm starting. No joint has two links. */
-export const storeJoints = kernel((at) => {
+function warmEnd(index: number, at: number, slot: number, record: number, tension: number): void {
   'use gpu';
-  const link = Joints.$.links[at];
-  if (link.kind === JointKind.none && link.broke === 0) return;
-  const tag = Joints.$.jointPlan[Plan.links + at];
-  const joint = Joints.$.joints[tag & LinkTag.joint];
-  const scale = 1 / substepScale();
-  if (signOf(tag) > 0) {
-    joint.changeA = plusScaled(SpatialVector(), link.p.change, scale);
-    joint.changeB = plusScaled(SpatialVector(), link.n.change, scale);
+  if (isMovable(record)) {
+    addVelocity(slot, Joints.$.joints[index].changes[at]);
+    Joints.$.jointedBodies[record].stableInertia += tension;
+    Joints.$.jointedBodies[record].isDriven |= d.u32(hasFlag(Joints.$.links[index].modes, Mode.drives));
   } else {
-    joint.changeA = plusScaled(SpatialVector(), link.n.change, scale);
-    joint.changeB = plusScaled(SpatialVector(), link.p.change, scale);
+    Joints.$.joints[index].changes[at] = SpatialVector();
   }
-  joint.activeSet = d.vec4f(link.activeSet);
-  joint.impulse = plusScaled(SpatialVector(), link.impulse, signOf(tag) * d.f32(1 - link.broke) * scale);
-  joint.angle = link.position * signOf(tag) - Joints.$.jointSpecs[tag & LinkTag.joint].startAngle;
-  joint.broken = link.broke;
-  maxCounter(Joints.counters.jointBroke, link.broke);
+}
+
+/** One list of joints: applies the last step's changes of velocity again. It is free of races as their solves are. */
+export const warmJoints = kernel((at) => {
+  'use gpu';
+  for (let index = Joints.$.jointOrder[at]; index !== NONE; index = Joints.$.links[index].next) {
+    const link = Joints.$.links[index];
+    if (link.kind === JointKind.none) continue;
+    for (let end = d.u32(0); end < 2; end++) {
+      if (link.kind === JointKind.gear) {
+        const joint = Joints.$.links[std.select(Joints.$.jointSpecs[index].a, Joints.$.jointSpecs[index].b, end === 1)];
+        for (let own = d.u32(0); own < 2; own++)
+          warmEnd(index, 2 * end + own, joint.slots[own], joint.records[own], d.f32(0));
+      } else {
+        const arm = std.select(link.frameA.position, link.frameB.position, end === 1);
+        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, arm);
+        const change = std.select(end, 2 * end, link.kind === JointKind.pulley);
+        warmEnd(index, change, link.slots[end], link.records[end], tension);
+      }
+    }
+  }
 });
 
-/** One requested joint: writes its own report. */
-export const reportJoints = kernel((at) => {
+/** One joint, after the substeps. It writes its own records, and counters by atomics. */
+export const finishJoints = kernel((index) => {
   'use gpu';
-  const index = Core.$.readSlots[at];
-  const spec = Joints.$.jointSpecs[index];
+  const link = Joints.$.links[index];
   const joint = Joints.$.joints[index];
-  const frames = currentFrames(index);
-  const centre = locationOf(spec.b);
-  const apart = between(centreOfA(index), centre) + (frames.b.position - frames.a.position);
-  let position = twistOf(frames.a.rotation, frames.b.rotation, spec.startAngle + joint.angle);
-  if (spec.kind === JointKind.slider) position = std.dot(apart, rotate(frames.a.rotation, d.vec3f(1, 0, 0)));
-  if (spec.kind === JointKind.distance) position = std.length(apart);
-  const load = plusScaled(SpatialVector(), joint.impulse, Core.$.params.massUnit / Core.$.params.substep);
-  Joints.$.jointReports[at] = JointReport({
-    frameA: poseFrom(moved(centreOfA(index), frames.a.position), frames.a.rotation),
-    frameB: poseFrom(moved(centre, frames.b.position), frames.b.rotation),
-    force: load.linear,
-    torque: load.angular,
-    position,
-    broken: d.f32(joint.broken > 0),
-    length: initialLength(index),
-  });
+  if (link.kind === JointKind.none) return;
+  if (joint.broken !== 0) {
+    joint.impulse = SpatialVector();
+    maxCounter(Joints.counters.jointBroke, 1);
+  } else if (link.kind < JointKind.gear) {
+    askForSubsteps(index);
+    if (hasAngularRows(formOf(index)) || link.kind === JointKind.distance) return;
+    // Nothing else has counted its turns.
+    const first = compose(Joints.$.jointedBodies[link.records.x].turned, link.frameA.rotation);
+    const second = compose(Joints.$.jointedBodies[link.records.y].turned, link.frameB.rotation);
+    joint.angles = anglesOf(index, first, second) - Joints.$.jointSpecs[index].startAngles;
+  }
+});
+
+/** One joint, before they are prepared. */
+export const clearJointKeys = kernel((index) => {
+  'use gpu';
+  std.atomicStore(Joints.$.jointKeys[index], NONE);
+});
+
+/** One of the host's changed records: copies it to its slot. */
+export const writeJointSpecs = kernel((at) => {
+  'use gpu';
+  Joints.$.jointSpecs[Core.$.readSlots[at]] = JointSpec(Joints.$.specUploads[at]);
 });

@@ -1,178 +1,271 @@
 /**
- * The joints' constraint rows. Every kind is a selection of up to six scalar rows of one generic joint, as in Bullet's
- * btGeneric6DofConstraint and Rapier's GenericJoint. The last row is the free coordinate, which limits, springs and
- * motors act on (drive.ts).
+ * A joint as a list of rows, one for each axis that is locked or driven, as in Rapier's GenericJoint. With e an axis of
+ * a's frame, Δ the vector between the anchors, and both arms r reaching to b's anchor:
  *
- *   kind       rows 0-2   rows 3-4           row 5
- *   fixed      linear     angular            angular, locked
- *   hinge      linear     angular            twist about x
- *   ball       linear     swing limit (4)    twist about x
- *   slider     angular    linear             linear along x
- *   distance   none       none               linear, along the line between the anchors
+ *   linear    C = e · Δ    J = [−e, −ra × e, e, rb × e]
+ *   angular   C = θₑ       J = [0, −e′, 0, e′], where e′ is the gradient of that angle
  *
- * p and n are the previous and next body of the chain, e is an axis of p's joint frame, and both arms r reach to n's
- * anchor. With Δ the vector from p's anchor to n's, θ the rotation between the frames, and h the substep:
- *
- *   linear    C = e · Δ    J = [−e, −rp × e, e, rn × e]    b = −(h / 2) e · (ωn × (ωn × rn) − ωp × (ωp × rp + 2 u))
- *   angular   C = e · θ    J = [0, −e, 0, e]               b = −(h / 2) e · (ωn × ωp)
- *
- * Here u = vn + ωn × rn − vp − ωp × rp. For a hinge θ = xp × xn, which leaves the twist free. The target speed b
- * cancels the centripetal and Coriolis terms over half a substep, so that a swing follows its arc and keeps its energy,
- * where b = 0 would lose some in every substep. The position correction is −JOINT_CORRECTION C, clamped. The effective
- * masses come from the elimination in solve.ts.
+ * A row's target speed b cancels the terms of second order in the substep h, so that the substep ends on the constraint,
+ * as in SHAKE (Ryckaert, Ciccotti and Berendsen, 1977). A swing then keeps its energy, where b = 0 would lose some in
+ * every substep. The body came in along the same arc, at the speed −b. Turning that speed round does no work, so a locked
+ * row takes the lesser of the two, and can add no energy however wild the motion is.
  */
 import { tgpu, d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR } from '../../core/constants.ts';
-import { axesOf, compose, rotate, rotationBy, smallTurn } from '../../core/math/quaternion.ts';
-import { directionOr, squared } from '../../core/math/vector.ts';
-import { Motion } from '../../core/schemas.ts';
-import { Core } from '../../core/state.ts';
+import { axesOf, compose, smallTurn, turnBetween } from '../../core/math/quaternion.ts';
+import { SpatialVector } from '../../core/math/spatial.ts';
+import { directionOr, squared, TINY } from '../../core/math/vector.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { ATAN2_BIAS, JOINT_CORRECTION, MAX_FORESEEN_TURN, MAX_JOINT_TURN, MIN_DIVISOR } from '../../core/tolerances.ts';
-import { JointKind } from './constants.ts';
-import { twistOf } from './geometry.ts';
-import type { LinkBody } from './schemas.ts';
+import { ATAN2_BIAS, MIN_DIVISOR, MIN_GIMBAL_COSINE } from '../../core/tolerances.ts';
+import { ALL_ANGULAR, ALL_LINEAR, ANGULAR, AXES, JointKind } from './constants.ts';
+import { chordOf, curveOf, endOf, type End } from './ends.ts';
+import type { Form } from './forms.ts';
+import { eulerAnglesOf, isOneAxis, twistOf } from './geometry.ts';
+import { Row, Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
-const INVERSE_TURN_SQUARED = 1 / MAX_FORESEEN_TURN / MAX_FORESEEN_TURN;
+/** The three linear or the three angular rows, one in each column or component. */
+const Triple = d.struct({
+  axes: d.mat3x3f,
+  positions: d.vec3f,
+  /** The terms of second order, and the speeds, at the velocities with which the bodies came. */
+  curves: d.vec3f,
+  speeds: d.vec3f,
+  /** What those speeds lose because a chord is shorter than its arc. */
+  shortfalls: d.vec3f,
+  impulses: d.vec3f,
+  deflections: d.vec3f,
+  driveShares: d.vec3f,
+  frictionShares: d.vec3f,
+});
+export type Triple = d.Infer<typeof Triple>;
 
-export const ROWS = 6;
-export const SWING = 4;
-export const FREE = 5;
+export const Geometry = d.struct({ armA: d.vec3f, armB: d.vec3f, linear: Triple, angular: Triple });
+export type Geometry = d.Infer<typeof Geometry>;
 
-/**
- * One constraint row: its axis, the allowed range of J v, and its position correction. Unused if both axes are zero.
- */
-const Constraint = d.struct({ linear: d.vec3f, angular: d.vec3f, range: d.vec2f, correction: d.f32 });
-
-/** A link's rows in this substep, their lever arms, and its free coordinate. */
-const Constraints = d.struct({ rows: d.arrayOf(Constraint, ROWS), armP: d.vec3f, armN: d.vec3f, position: d.f32 });
-
-/**
- * Fades the second-order terms out as the rotation per substep grows, so that a fast spin loses energy, never gains it.
- */
-function secondOrderWeight(rateSquared: number): number {
+export function hasAngularRows(form: Form): boolean {
   'use gpu';
-  return std.max(1 - rateSquared * substepLength() * substepLength() * INVERSE_TURN_SQUARED, 0);
+  return hasFlag(form.locked | form.driven, ALL_ANGULAR);
 }
 
-/** A body's displacement so far in the step, and its unconstrained velocity at the start of the substep. */
-function motionOf(end: LinkBody): Motion {
+/** What a length of `distance` gains in a substep, over the substep, by a velocity across its direction. */
+export function swingOut(velocity: d.v3f, direction: d.v3f, distance: number): number {
   'use gpu';
-  const motion = Core.$.motions[end.slot];
-  const before = Core.$.substepStates[end.slot].unconstrained;
-  return Motion({
-    velocity: before.linear * end.isBody,
-    spin: before.angular * (end.isBody * secondOrderWeight(squared(before.angular))),
-    shift: motion.shift * end.isBody,
-    turn: motion.turn * end.isBody,
+  const across = squared(std.cross(velocity, direction));
+  return std.min((across * substepLength()) / (2 * std.max(distance, MIN_DIVISOR)), std.sqrt(across));
+}
+
+function linearRowsOf(index: number, form: Form, a: End, b: End, apart: d.v3f): Triple {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const rows = Triple();
+  rows.axes = d.mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
+  const velocity = chordOf(b, b.arm) - chordOf(a, a.arm);
+  const tangential = b.velocity + std.cross(b.spin, b.arm) - a.velocity - std.cross(a.spin, a.arm);
+  let curve = curveOf(b, b.arm) - curveOf(a, a.arm);
+  let speed = d.vec3f(velocity);
+  // Three locked rows may lie along any axes.
+  if (form.kind === JointKind.generic && (form.locked & ALL_LINEAR) !== ALL_LINEAR) {
+    rows.axes = axesOf(a.rotation);
+    speed = velocity - std.cross(a.spin, apart);
+    curve = curve - curveOf(a, apart) - std.cross(a.spin, speed) * substepLength();
+  } else if (form.kind === JointKind.distance) {
+    const direction = directionOr(apart, axesOf(a.rotation).columns[0]);
+    rows.axes = d.mat3x3f(direction, d.vec3f(), d.vec3f());
+    curve += direction * swingOut(velocity, direction, std.length(apart));
+  }
+  rows.positions = (apart + std.cross(b.extraTurn, b.arm) - std.cross(a.extraTurn, a.arm + apart)) * rows.axes;
+  if (form.kind === JointKind.distance && form.locked !== 0) rows.positions.x -= link.length;
+  rows.curves = curve * rows.axes;
+  rows.speeds = speed * rows.axes;
+  rows.shortfalls = (velocity - tangential) * rows.axes;
+  rows.impulses = Joints.$.joints[index].impulse.linear * rows.axes;
+  rows.frictionShares = d.vec3f(1);
+  return rows;
+}
+
+/** The gradient of a ball joint's swing limit, with how far the joint is past the limit in w. */
+function coneOf(limits: d.v2f, axesA: d.m3x3f, axisB: d.v3f): d.v4f {
+  'use gpu';
+  const tilt = std.cross(axesA.columns[0], axisB);
+  const about = directionOr(tilt, axesA.columns[1]);
+  if (limits.x >= FAR / 2) return d.vec4f(about, -FAR);
+  const sine = std.length(tilt);
+  const swing = std.atan2(sine, std.dot(axesA.columns[0], axisB) + ATAN2_BIAS);
+  if (limits.x === limits.y) return d.vec4f(about, swing - limits.x);
+  // The limit is an ellipse in the plane of the swing's rotation vector.
+  const direction = (about * axesA).yz;
+  const radii = std.max(limits, d.vec2f(MIN_GIMBAL_COSINE * MIN_GIMBAL_COSINE));
+  const normal = std.normalize(direction / (radii * radii));
+  const outward = std.dot(normal, direction);
+  const sideways =
+    (normal.y * direction.x - normal.x * direction.y) * std.max(swing / std.max(sine, MIN_GIMBAL_COSINE), 1);
+  return d.vec4f(
+    about * outward + std.cross(axisB, about) * sideways,
+    (swing - 1 / std.length(direction / radii)) * outward,
+  );
+}
+
+/** Each row's part of a bound on a torque along `torque`. */
+function sharesOf(axes: d.m3x3f, torque: d.v3f): d.v3f {
+  'use gpu';
+  return std.abs(directionOr(torque, d.vec3f(std.sqrt(1 / 3))) * axes);
+}
+
+/** The twist, the swing toward the cone, and the swing along it. */
+function ballRowsOf(index: number, a: End, b: End, near: number): Triple {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const spec = Joints.$.jointSpecs[index];
+  const rows = Triple();
+  const axesA = axesOf(a.rotation);
+  const axisB = axesOf(b.rotation).columns[0];
+  const middle = axesA.columns[0] + axisB;
+  const cone = coneOf(spec.swing, axesA, axisB);
+  const twist = directionOr(middle, std.cross(cone.xyz, axisB));
+  const gain = 2 / std.max(std.length(middle), 2 * MIN_GIMBAL_COSINE);
+  rows.axes = d.mat3x3f(twist * gain, cone.xyz, std.normalize(std.cross(twist, cone.xyz)));
+  rows.positions = d.vec3f(twistOf(a.rotation, b.rotation, near), cone.w, 0);
+  const spin = b.spin - a.spin;
+  if (spec.pull.z > 0) {
+    const deflection = turnBetween(compose(a.rotation, link.goal), b.rotation);
+    rows.deflections = deflection * rows.axes;
+    rows.driveShares = sharesOf(rows.axes, deflection * spec.pull.x + spin * spec.pull.y);
+  }
+  if (link.friction > 0) {
+    // While it sticks, friction is along its last impulse; once it slips, against the spin.
+    const response =
+      Joints.$.jointedBodies[link.records.x].medianInverseInertia +
+      Joints.$.jointedBodies[link.records.y].medianInverseInertia;
+    rows.frictionShares = sharesOf(rows.axes, spin - Joints.$.joints[index].impulse.angular * response);
+  }
+  return rows;
+}
+
+/** Of a joint that turns about x at most. */
+function hingeRowsOf(form: Form, a: End, b: End, near: number): Triple {
+  'use gpu';
+  const rows = Triple();
+  if (hasFlag(form.locked, 1 << ANGULAR)) {
+    rows.axes = d.mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
+    rows.positions = smallTurn(a.rotation, b.rotation) * rows.axes;
+  } else {
+    rows.axes = axesOf(a.rotation);
+    rows.positions = std.cross(rows.axes.columns[0], axesOf(b.rotation).columns[0]) * rows.axes;
+    rows.positions.x = twistOf(a.rotation, b.rotation, near);
+  }
+  rows.curves = std.cross(b.spin, a.spin) * (substepLength() / 2) * rows.axes;
+  rows.frictionShares = d.vec3f(1);
+  return rows;
+}
+
+/** Of a joint that turns about two or three axes. The host makes y the one that is locked, or else turns least. */
+function gimbalRowsOf(a: End, b: End, near: d.v3f): Triple {
+  'use gpu';
+  const rows = Triple();
+  const axesA = axesOf(a.rotation);
+  const axesB = axesOf(b.rotation);
+  const outer = axesA.columns[2];
+  const inner = axesB.columns[0];
+  const normal = std.cross(outer, inner);
+  const middle = directionOr(normal, axesA.columns[1]);
+  const gain = 1 / std.max(std.length(normal), MIN_GIMBAL_COSINE);
+  rows.axes = d.mat3x3f(std.cross(middle, outer) * gain, middle, std.cross(inner, middle) * gain);
+  rows.positions = eulerAnglesOf(axesA, axesB, near);
+  const turning = std.cross(std.cross(a.spin, outer), inner) + std.cross(outer, std.cross(b.spin, inner));
+  rows.curves.y = std.dot(turning, b.spin - a.spin) * (substepLength() / 2);
+  rows.frictionShares = d.vec3f(1);
+  return rows;
+}
+
+/** The weights of three axes that sum to a vector. */
+function componentsOf(axes: d.m3x3f, v: d.v3f): d.v3f {
+  'use gpu';
+  const x = std.cross(axes.columns[1], axes.columns[2]);
+  const duals = d.mat3x3f(x, std.cross(axes.columns[2], axes.columns[0]), std.cross(axes.columns[0], axes.columns[1]));
+  return v * duals * (1 / std.max(std.dot(x, axes.columns[0]), MIN_GIMBAL_COSINE * MIN_GIMBAL_COSINE + TINY));
+}
+
+/** A joint's rows at its bodies' present poses, by axis. It notes the angles, so that whole turns are counted. */
+export function geometryOf(index: number, form: Form, notesAngles: boolean, isFinal: boolean): Geometry {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const joint = Joints.$.joints[index];
+  const a = endOf(link.slots.x, link.records.x, link.frameA, isFinal);
+  const b = endOf(link.slots.y, link.records.y, link.frameB, isFinal);
+  const apart = link.offset + (b.shift - a.shift) + (b.arm - a.arm);
+  let angular = Triple();
+  if (hasAngularRows(form)) {
+    let start = d.vec3f();
+    const turns = (form.locked & ALL_ANGULAR) !== ALL_ANGULAR;
+    if (turns) start = d.vec3f(Joints.$.jointSpecs[index].startAngles);
+    const near = start + joint.angles;
+    if (form.kind === JointKind.ball) angular = ballRowsOf(index, a, b, near.x);
+    else if (isOneAxis(form.locked)) angular = hingeRowsOf(form, a, b, near.x);
+    else angular = gimbalRowsOf(a, b, near);
+    if (turns && notesAngles) joint.angles = d.vec3f(angular.positions.x - start.x, 0, angular.positions.z - start.z);
+    angular.positions += (b.extraTurn - a.extraTurn) * angular.axes;
+    angular.curves += (b.lead - a.lead) * angular.axes;
+    angular.speeds = (b.spin - a.spin) * angular.axes;
+    angular.impulses = componentsOf(angular.axes, joint.impulse.angular);
+  }
+  return Geometry({ armA: a.arm + apart, armB: b.arm, linear: linearRowsOf(index, form, a, b, apart), angular });
+}
+
+/** The axis whose row is kth in the order of elimination. x comes last of its three, as it is most often driven. */
+export function axisAt(form: Form, k: number): number {
+  'use gpu';
+  const isAngular = k >= ANGULAR !== form.slides;
+  return d.u32(isAngular) * ANGULAR + ((d.u32(k) + 1) % 3);
+}
+
+export function isLocked(form: Form, k: number): boolean {
+  'use gpu';
+  return hasFlag(form.locked >>> axisAt(form, k), 1);
+}
+
+export function hasRow(form: Form, k: number): boolean {
+  'use gpu';
+  return isLocked(form, k) || hasFlag(form.driven >>> axisAt(form, k), 1);
+}
+
+/** The kth row's Jacobian, for b's twist less a's at the anchor. */
+export function jacobianOf(form: Form, k: number, axis: d.v3f): SpatialVector {
+  'use gpu';
+  const isAngular = axisAt(form, k) >= ANGULAR;
+  return SpatialVector({
+    linear: std.select(axis, d.vec3f(), isAngular),
+    angular: std.select(d.vec3f(), axis, isAngular),
   });
 }
 
-/** The position correction for an error, at most `most` in size. */
-function correctionOf(error: number, most: number): number {
+export function rowsOf(index: number, form: Form, isFinal: boolean): Rows {
   'use gpu';
-  return std.clamp(error * -JOINT_CORRECTION, -most, most);
-}
-
-/** A speculative limit. xy: the range of speeds that stays within it for this substep. z: the position correction. */
-function limitOf(position: number, limits: d.v2f, most: number): d.v3f {
-  'use gpu';
-  const inside = std.clamp(position, limits.x, limits.y);
-  return d.vec3f((limits - d.vec2f(inside)) * (1 / substepLength()), correctionOf(position - inside, most));
-}
-
-/** Builds a link's rows at the bodies' current poses. */
-export function constraintsOf(at: number): d.Infer<typeof Constraints> {
-  'use gpu';
-  const link = Joints.$.links[at];
-  const half = substepLength() / 2;
-  const p = motionOf(link.p);
-  const n = motionOf(link.n);
-  const turnP = rotationBy(p.turn);
-  const turnN = rotationBy(n.turn);
-  const frameP = compose(turnP, link.p.rotation);
-  const frameN = compose(turnN, link.n.rotation);
-  const axes = axesOf(frameP);
-  const axisN = axesOf(frameN).columns[0];
-  const ownArm = rotate(turnP, link.p.arm);
-  const armN = rotate(turnN, link.n.arm);
-  const apart = link.offset + (n.shift - p.shift) + (armN - ownArm);
-  const armP = ownArm + apart;
-  const centripetalN = std.cross(n.spin, std.cross(n.spin, armN));
-  const relativeVelocity = n.velocity + std.cross(n.spin, armN) - p.velocity - std.cross(p.spin, armP);
-  const linearBias = (centripetalN - std.cross(p.spin, std.cross(p.spin, armP) + relativeVelocity * 2)) * half;
-  const angularBias = std.cross(n.spin, p.spin) * half;
-
-  const kind = link.kind;
-  const isSlider = kind === JointKind.slider;
-  const tilt = std.cross(axes.columns[0], axisN);
-  const angularError = std.select(smallTurn(frameP, frameN), tilt, kind === JointKind.hinge);
-  const maxCorrection = MAX_JOINT_TURN * (std.length(armP) + std.length(armN) + std.length(apart));
-  const constraints = Constraints();
-  constraints.armP = d.vec3f(armP);
-  constraints.armN = d.vec3f(armN);
-  for (const k of tgpu.unroll(std.range(ROWS))) {
-    // Rows 3 to 5 take y, z, x, so that the free axis comes last.
-    const axis = axes.columns[k < 3 ? k : (k + 1) % 3];
-    const isLinear = k < 3 ? !isSlider : isSlider;
-    const isUsed = kind !== JointKind.none && kind !== JointKind.distance && (k < 3 ? true : kind !== JointKind.ball);
-    const speed = -std.dot(std.select(angularBias, linearBias, isLinear), axis);
-    const correction = correctionOf(
-      std.dot(std.select(angularError, apart, isLinear), axis),
-      std.select(MAX_JOINT_TURN, maxCorrection, isLinear),
-    );
-    constraints.rows[k] = Constraint({
-      linear: axis * d.f32(isUsed && isLinear),
-      angular: axis * d.f32(isUsed && !isLinear),
-      range: d.vec2f(speed),
-      correction,
+  const geometry = geometryOf(index, form, true, isFinal);
+  let first = Triple(geometry.linear);
+  let second = Triple(geometry.angular);
+  if (form.slides) {
+    first = Triple(geometry.angular);
+    second = Triple(geometry.linear);
+  }
+  const rows = Rows();
+  rows.armA = d.vec3f(geometry.armA);
+  rows.armB = d.vec3f(geometry.armB);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    const triple = k < ANGULAR ? first : second;
+    const curve = triple.curves[(k + 1) % 3];
+    const speed = triple.speeds[(k + 1) % 3];
+    const reflected = std.clamp(speed, std.min(curve, 0), std.max(curve, 0));
+    rows.rows[k] = Row({
+      axis: triple.axes.columns[(k + 1) % 3],
+      position: triple.positions[(k + 1) % 3],
+      bias: -std.select(curve, reflected, isLocked(form, k)) - triple.shortfalls[(k + 1) % 3],
+      rate: speed - curve,
+      impulse: std.select(0, triple.impulses[(k + 1) % 3], hasRow(form, k)),
+      deflection: triple.deflections[(k + 1) % 3],
+      shares: d.vec2f(triple.driveShares[(k + 1) % 3], triple.frictionShares[(k + 1) % 3]),
     });
   }
-
-  const drive = link.drive;
-  const free = Constraint({ linear: d.vec3f(), angular: d.vec3f(), range: d.vec2f(), correction: 0 });
-  let freeBias = d.f32(0);
-  if (kind === JointKind.hinge || kind === JointKind.ball) {
-    const cosine = std.dot(axes.columns[0], axisN);
-    constraints.position = twistOf(frameP, frameN, link.position);
-    free.angular = (axes.columns[0] + axisN) / std.max(1 + cosine, 0.1);
-    if (kind === JointKind.ball && drive.swing < FAR / 2) {
-      constraints.rows[SWING].angular = directionOr(tilt, d.vec3f());
-      const limit = limitOf(
-        std.atan2(std.length(tilt), cosine + ATAN2_BIAS),
-        d.vec2f(-FAR, drive.swing),
-        d.f32(MAX_JOINT_TURN),
-      );
-      constraints.rows[SWING].range = limit.xy;
-      constraints.rows[SWING].correction = limit.z;
-    }
-  } else if (isSlider) {
-    constraints.position = std.dot(apart, axes.columns[0]);
-    free.linear = d.vec3f(axes.columns[0]);
-    freeBias = std.dot(linearBias, free.linear);
-  } else if (kind === JointKind.distance) {
-    const separationRate = relativeVelocity + std.cross(p.spin, apart);
-    constraints.position = std.length(apart);
-    free.linear = directionOr(apart, axes.columns[0]);
-    const rate = squared(std.cross(separationRate, free.linear)) / std.max(squared(apart), MIN_DIVISOR);
-    const across = rate * constraints.position * secondOrderWeight(rate);
-    freeBias = (std.dot(centripetalN - std.cross(p.spin, std.cross(p.spin, ownArm)), free.linear) + across) * half;
-  }
-  if (kind !== JointKind.fixed) {
-    const isUnconstrained =
-      drive.limits.y - drive.limits.x > 1.5 * FAR && drive.maxForce + drive.stiffness + drive.damping === 0;
-    const limit = limitOf(
-      constraints.position,
-      drive.limits,
-      std.select(MAX_JOINT_TURN, maxCorrection, kind >= JointKind.slider),
-    );
-    constraints.rows[FREE] = Constraint({
-      linear: free.linear * d.f32(!isUnconstrained),
-      angular: free.angular * d.f32(!isUnconstrained),
-      range: limit.xy - d.vec2f(freeBias),
-      correction: limit.z,
-    });
-  }
-  return constraints;
+  return rows;
 }

@@ -1,12 +1,13 @@
 import { d } from 'typegpu';
+import { COLOURS } from '../../collide/pairs/constants.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
-import { WorldPose } from '../../core/schemas.ts';
+import { Frame, Location, WorldPose } from '../../core/schemas.ts';
+import { InverseInertia } from '../clusters/articulated.ts';
+import { AXES, MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
 
-/** The limits, spring and motor on a joint's free coordinate, and its break thresholds. `FAR` means no limit. */
+/** The limits, spring and motor on one axis. `FAR` means no limit. */
 export const Drive = d.struct({
   limits: d.vec2f,
-  /** Of a ball joint: the greatest angle between the two axes. */
-  swing: d.f32,
   rest: d.f32,
   stiffness: d.f32,
   damping: d.f32,
@@ -14,108 +15,200 @@ export const Drive = d.struct({
   speed: d.f32,
   targetPosition: d.f32,
   maxForce: d.f32,
-  breakForce: d.f32,
-  breakTorque: d.f32,
 });
-export type Drive = d.Infer<typeof Drive>;
 
-/** A joint as the host describes it. Its frames were in world space when it was made, with x for the axis. */
+/** A joint as the host describes it. Its frames were in world space when it was made, with x for a preset's axis. */
 export const JointSpec = d.struct({
-  frameA: WorldPose,
-  frameB: WorldPose,
-  /** Slots. `a` is `NONE` for the world. */
+  /** Slots. `a` is `NONE` for the world. A gear has its joints' slots here. */
   a: d.u32,
   b: d.u32,
   kind: d.u32,
+  modes: d.u32,
+  /** The first joint of its list, which is its own slot in a plain colour; that one's `JointKey`; and its neighbours. */
+  head: d.u32,
+  key: d.u32,
+  next: d.u32,
+  previous: d.u32,
+  place: d.u32,
   id: d.u32,
+  /** Of the hash table of joints whose bodies do not collide: the first in this slot's bucket, and the next in this joint's. */
+  bucket: d.u32,
+  nextInBucket: d.u32,
+  frameA: WorldPose,
+  frameB: WorldPose,
   /** Where each frame's anchor is: 0 at the frame's own position, 1 at a's origin, 2 at b's. */
   anchoring: d.vec2u,
-  /** Its angle when it was made. */
-  startAngle: d.f32,
-  drive: d.align(16, Drive),
+  breakForce: d.f32,
+  breakTorque: d.f32,
+  /** Its angles when it was made. */
+  startAngles: d.vec3f,
+  ratio: d.f32,
+  /** Of a ball joint: the rotation that it is driven toward; that drive's stiffness, damping and greatest torque. */
+  goal: d.vec4f,
+  pull: d.vec3f,
+  friction: d.f32,
+  /** Its greatest swings about y and z. */
+  swing: d.vec2f,
+  /** Of a distance joint or a pulley. If negative, it is as made. */
+  length: d.f32,
+  /** On a loop, the most joints that either body has. Otherwise 0. */
+  valence: d.u32,
+  drives: d.align(16, d.arrayOf(Drive, AXES)),
+  over: d.arrayOf(Location, 2),
 });
 
-/** The active set of the swing row (xy) and the free row (zw): 1 and the speed held, or 0 and the impulse applied. */
-const ActiveSet = d.vec4f;
-
 export const Joint = d.struct({
+  /** Its impulse on b in the last substep, at the anchor. A gear's is on its second joint's b. */
+  impulse: SpatialVector,
+  /** In a loop, how far its locked rows have yielded, over the substep, in the order of elimination. See `loops.ts`. */
+  strain: SpatialVector,
+  /** The changes of velocity that it gave its bodies in that substep, for warm starting. Only a gear has four. */
+  changes: d.arrayOf(SpatialVector, 4),
+  /** Its angles from `startAngles`, including whole turns. A gear has its offset in x, as of the ratio in y. */
+  angles: d.vec3f,
+  /** 1 once it has broken, and 2 once the break event has been posted. */
+  broken: d.u32,
+  /** The length of that substep, or 0. */
+  substep: d.f32,
   /** Its bodies' poses when it was made. */
   poseA: WorldPose,
   poseB: WorldPose,
-  /** The velocity changes that it caused in the last substep, for warm starting. */
-  changeA: SpatialVector,
-  changeB: SpatialVector,
-  activeSet: ActiveSet,
-  /** Its impulse on b in that substep, at the anchor. */
-  impulse: SpatialVector,
-  /** Its angle from `startAngle`, including whole turns. */
-  angle: d.f32,
-  /** 1 once it has broken, and 2 once the break event has been posted. */
-  broken: d.u32,
 });
 
-/** One of a link's two bodies, at the start of the step. */
-export const LinkBody = d.struct({
-  arm: d.vec3f,
-  slot: d.u32,
-  rotation: d.vec4f,
-  /** Its inverse inertia. This and the inverse mass are zero if the joint cannot move the body. */
-  diagonal: d.vec3f,
+/** A body that has joints, which are solved at its pose of each substep. */
+export const JointedBody = d.struct({
+  /** Its rotation so far in this step, and the `Motion.turn` that this includes. */
+  turned: d.vec4f,
+  turnSeen: d.vec3f,
   inverseMass: d.f32,
-  offDiagonal: d.vec3f,
+  /** Its inverse inertia. */
+  diagonal: d.vec3f,
   locks: d.u32,
-  /** 0 for the world, whose slot means nothing. */
-  isBody: d.f32,
-  /** The median of its principal inverse moments. */
-  medianInverseInertia: d.f32,
-  /** The least inertia that is stable under the link's tension. */
-  stableInertia: d.f32,
+  offDiagonal: d.vec3f,
   /** With an infinite moment, a row may have no response but rounding error. It then gets this compliance. */
   leastCompliance: d.f32,
-  change: SpatialVector,
+  /** Its velocity as it came into this substep. */
+  velocity: d.vec3f,
+  /** The median of its principal inverse moments. */
+  medianInverseInertia: d.f32,
+  spin: d.vec3f,
+  /** The least inertia that is stable under its joints' tension: as of the last substep, and summed in this one. */
+  stableInertia: d.f32,
+  /** What free rotation adds to its spin in half a substep. */
+  lead: d.vec3f,
+  nextStableInertia: d.f32,
+  /** 1 once it has been made heavier for the closing of its joints. */
+  isPinned: d.u32,
+  /** 1 if a joint with `Mode.drives` holds it. */
+  isDriven: d.u32,
+  /** How many contacts `articulated` and `velocitySum` start this substep with. See `supports.ts`. */
+  supports: d.u32,
+  /** In a tree, its inverse inertia while the joints eliminated so far hold. */
+  articulated: InverseInertia,
+  /** Its change of velocity and its displacement by those joints. */
+  velocitySum: SpatialVector,
+  shiftSum: SpatialVector,
+  /** In back substitution, the impulses on it so far: for the velocities, and for the positions. */
+  laterImpulse: SpatialVector,
+  laterCorrection: SpatialVector,
 });
-export type LinkBody = d.Infer<typeof LinkBody>;
 
-/** A row after forward elimination (solve.ts). `linear` and `angular*` are Jₖ; `move*` and `turn*` are wₖ. */
-export const Row = d.struct({
-  /** On the next body; the previous one gets its opposite. */
-  linear: d.vec3f,
-  /** sₖ. `low` and `high` bound the speed that the row allows. */
+/** A contact's row. If it has a compliance it is taken to hold: its impulse grows by `change + gain · Q` for the joints' Q. */
+export const SupportRow = d.struct({
+  jacobian: SpatialVector,
+  gain: SpatialVector,
+  impulse: d.f32,
   speed: d.f32,
-  angularP: d.vec3f,
-  low: d.f32,
-  angularN: d.vec3f,
-  high: d.f32,
-  moveP: d.vec3f,
-  /** The pivot Dₖ, or 0 in an unused row. */
-  inverseEffectiveMass: d.f32,
-  turnP: d.vec3f,
-  /** The position correction left after the earlier rows. */
-  correction: d.f32,
-  moveN: d.vec3f,
-  /** 1 / Dₖ, or 0 if the row is not in the active set. */
-  effectiveMass: d.f32,
-  turnN: d.vec3f,
+  change: d.f32,
+  compliance: d.f32,
+});
+export type SupportRow = d.Infer<typeof SupportRow>;
+
+/** A contact's four points' rows, and then those of its friction, whose coefficient here is 0 if it slips. */
+export const Support = d.struct({ rows: d.arrayOf(SupportRow, SUPPORT_ROWS), friction: d.f32, contact: d.u32 });
+
+export const Supports = d.struct({
+  /** A jointed body's contacts with immovable ones: a bit mask of their colours, and the one of each. */
+  colours: d.atomic(d.u32),
+  contacts: d.arrayOf(d.u32, COLOURS),
+  /** 1 if it started this pass deep in another body. */
+  overlaps: d.atomic(d.u32),
+  /** How many of `held` its tree has changed in this substep. */
+  changed: d.u32,
+  held: d.arrayOf(Support, MAX_SUPPORTS),
 });
 
-/** A joint prepared for this step, between the previous body of its chain (p) and the next (n). */
-export const Link = d.struct({
-  p: LinkBody,
-  n: LinkBody,
-  /** From the previous body's centre to the next's. */
-  offset: d.vec3f,
-  kind: d.u32,
-  drive: Drive,
-  /** Its free coordinate. */
+/** One constraint row in this substep. See `rows.ts`. */
+export const Row = d.struct({
+  axis: d.vec3f,
+  /** A locked row's error, or a driven one's coordinate. */
   position: d.f32,
-  activeSet: ActiveSet,
-  impulse: SpatialVector,
-  /** In this substep, the next body's arm, and the factors on both inverse inertias. */
-  arm: d.vec3f,
-  continues: d.u32,
-  inertiaScale: d.vec2f,
-  broke: d.u32,
-  rows: d.arrayOf(Row, 6),
+  /** The speed that keeps `position` as it is through the substep, and how fast that changed in the last one. */
+  bias: d.f32,
+  rate: d.f32,
+  /** The last substep's. */
+  impulse: d.f32,
+  /** Of a ball joint: its part of the rotation from the goal, and its shares of the drive's and friction's bounds. */
+  deflection: d.f32,
+  shares: d.vec2f,
+});
+export type Row = d.Infer<typeof Row>;
+
+/** In the order of elimination. The arms reach from each body's centre to b's anchor. */
+export const Rows = d.struct({ armA: d.vec3f, armB: d.vec3f, rows: d.arrayOf(Row, AXES) });
+export type Rows = d.Infer<typeof Rows>;
+
+/** A row after forward elimination, in the symbols of `eliminate.ts`. */
+export const Pivot = d.struct({
+  /** pₖ, with Δλₖ and the position solve's impulse. */
+  linear: d.vec3f,
+  change: d.f32,
+  angular: d.vec3f,
+  correction: d.f32,
+  /** Gₖⱼ for the earlier rows, and mₖ. */
+  couplings: d.arrayOf(d.f32, AXES - 1),
+  mass: d.f32,
+});
+export type Pivot = d.Infer<typeof Pivot>;
+
+export const Pivots = d.struct({ rows: d.arrayOf(Pivot, AXES) });
+export type Pivots = d.Infer<typeof Pivots>;
+
+/** A joint prepared for this step. */
+export const Link = d.struct({
+  /** The slots of its `Motion`s. An end that does not move has the other's. */
+  slots: d.vec2u,
+  /** Its `JointedBody` records. An end that does not move has record 0, which is all at rest. */
+  records: d.vec2u,
+  /** `JointKind.none` if it does not act: asleep, broken, or on a disabled body. */
+  kind: d.u32,
+  modes: d.u32,
+  next: d.u32,
+  previous: d.u32,
+  /** At the start of the step, from each body's centre. */
+  frameA: Frame,
+  frameB: Frame,
+  /** From a's centre to b's. For a pulley, from each fixed point to its body's centre, with `otherOffset`. */
+  offset: d.vec3f,
+  place: d.u32,
+  /** One over the impulses in a substep that break it. */
+  fragility: d.vec2f,
+  length: d.f32,
+  /** Its own, and what it is given while it rattles. */
+  friction: d.f32,
+  /** κ, as in `loops.ts`. */
+  stiffness: d.f32,
+  /** 1 if a motor has been told to move in this pass. */
+  isRunning: d.u32,
+  /** The force that broke it. */
+  breakLoad: d.vec3f,
+  /** The rotation of frame b from frame a that a ball joint is driven toward. */
+  goal: d.vec4f,
+  otherOffset: d.vec3f,
+  /** Only a tree uses these. */
+  change: SpatialVector,
+  rows: Rows,
+  pivots: Pivots,
 });
 
 /** A joint as users see it. */
@@ -123,9 +216,11 @@ export const JointReport = d.struct({
   frameA: WorldPose,
   frameB: WorldPose,
   force: d.vec3f,
-  position: d.f32,
-  torque: d.vec3f,
   broken: d.f32,
-  /** Of a distance joint when it was made. */
+  torque: d.vec3f,
+  /** Of a distance joint or a pulley when it was made. */
   length: d.f32,
+  /** Along and about each axis. A distance or a rope's length is in x. */
+  offsets: d.vec3f,
+  angles: d.vec3f,
 });

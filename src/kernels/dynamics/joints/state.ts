@@ -1,24 +1,34 @@
 import { d } from 'typegpu';
+import { Location } from '../../core/schemas.ts';
 import { defineStage } from '../../core/stage.ts';
-import { Plan } from './constants.ts';
-import { Drive, Joint, JointReport, JointSpec, Link } from './schemas.ts';
+import { JOINT_KEYS } from './constants.ts';
+import { Drive, Joint, JointedBody, JointReport, JointSpec, Link, Supports } from './schemas.ts';
 
 export const Joints = defineStage({
   buffers: {
     jointSpecs: { element: JointSpec, pool: 'joints' },
     joints: { element: Joint, saved: true },
     links: { element: Link, pool: 'joints' },
-    jointPlan: { element: d.u32, saved: true },
+    /** The `JointKey` of each list's first joint, if any of the list acts in this pass; and those joints, grouped by it. */
+    jointKeys: { element: d.atomic(d.u32), pool: 'joints' },
+    jointOrder: { element: d.u32, pool: 'joints' },
+    /** A body's is at its slot plus 1. */
+    jointedBodies: { element: JointedBody },
+    supports: { element: Supports, pool: 'jointedBodies' },
+    specUploads: { element: JointSpec },
     jointReports: { element: JointReport },
   },
   counters: {
-    /** These two copy the first words of `Plan`, but are 0 while no body is awake. */
-    batchStarts: { words: Plan.linkCount },
-    links: {},
+    /** The slots of joints, or 0 while no body is awake. */
+    activeJoints: {},
+    /** Where each key's joints start in `jointOrder`, then where the last ends. */
+    jointStarts: { words: JOINT_KEYS + 1 },
+    /** The `extraSubsteps` that joints have asked of the next pass. A sixteenth are given up in each. */
+    jointSubsteps: {},
     /** 1 if a joint has broken; the last plan version seen; 1 if pairs must be filtered again in this pass. */
     jointBroke: {},
     planSeen: {},
     refilterPairs: {},
   },
-  records: { Drive, Joint, JointReport, JointSpec },
+  records: { Drive, Joint, JointReport, JointSpec, Location },
 });

@@ -142,11 +142,11 @@ function attach(index: number): void {
     return;
   }
   joint.poseB = poseOf(edit.slot);
-  joint.changeA = SpatialVector();
-  joint.changeB = SpatialVector();
   joint.impulse = SpatialVector();
-  joint.activeSet = d.vec4f();
-  joint.angle = 0;
+  joint.strain = SpatialVector();
+  for (let end = 0; end < 4; end++) joint.changes[end] = SpatialVector();
+  joint.angles = d.vec3f();
+  joint.substep = 0;
   joint.broken = 0;
 }
 

@@ -1,30 +1,34 @@
 import { d } from 'typegpu';
+import { locationOf, moved } from '../../core/bodies/locations.ts';
 import { passStamp } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
-import { jointAt } from '../../dynamics/joints/graph.ts';
+import { Core } from '../../core/state.ts';
+import { JointKind } from '../../dynamics/joints/constants.ts';
+import { framedJointOf } from '../../dynamics/joints/report.ts';
 import { Joints } from '../../dynamics/joints/state.ts';
 import { EventKind } from './constants.ts';
 import { post } from './post.ts';
 import { Event } from './schemas.ts';
 
-/** One link: posts an event if its joint has just broken. Runs twice: to count, and then to write. */
-export const postBreaks = kernel((at, writes) => {
+/** One joint: posts an event if it has just broken, with its force for the normal. Runs twice: to count, and then to write. */
+export const postBreaks = kernel((index, writes) => {
   'use gpu';
-  const joint = Joints.$.joints[jointAt(at)];
-  if (joint.broken !== 1) return;
-  const id = Joints.$.jointSpecs[jointAt(at)].id;
+  const joint = Joints.$.joints[index];
+  if (Joints.$.links[index].kind === JointKind.none || joint.broken !== 1) return;
+  const framed = framedJointOf(index);
+  const anchor = moved(locationOf(Joints.$.jointSpecs[framed].b), Joints.$.links[framed].frameB.position);
   post(
     Event({
-      point: d.vec3f(),
+      point: anchor.position,
       kind: EventKind.break,
-      normal: d.vec3f(),
+      normal: Joints.$.links[index].breakLoad * Core.$.params.massUnit,
       impulse: 0,
       a: 0,
-      b: id,
+      b: Joints.$.jointSpecs[index].id,
       passStamp: passStamp(),
       sensorChildren: 0,
       children: d.vec2u(),
-      remainder: d.vec3f(),
+      remainder: anchor.remainder,
     }),
     writes,
   );

@@ -1,0 +1,177 @@
+/**
+ * Jointed bodies turn in every substep, where others turn once a step. A joint's rows and its bodies' inertia then follow
+ * a fast spin, and the gyroscopic torque reaches the joints. Every kernel here writes only its own body's records.
+ */
+import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
+import { Trait } from '../../core/constants.ts';
+import { wideKernel } from '../../core/kernel.ts';
+import { axesOf, compose, conjugate, rotate, rotationBy, turnBetween, unrotate } from '../../core/math/quaternion.ts';
+import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { alongAxes } from '../../core/math/symmetric.ts';
+import { largest, middleOf, smallest, squared } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
+import { MAX_INERTIA_DRIFT, MAX_MIDPOINT_TURN, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
+import { InverseInertia } from '../clusters/articulated.ts';
+import { isFree } from '../graph/colouring.ts';
+import { pin } from '../joints/ends.ts';
+import { Joints } from '../joints/state.ts';
+import { isHeldBack, isJointed } from '../joints/supports.ts';
+import { rotateFreely, RotationState } from './free-rotation.ts';
+
+/** Values of `SubstepState.gyroscope.w`, for a body whose inertia turns with it in each substep, or only at the end. */
+const Turning = { withInertia: -1, withoutInertia: -2 } as const;
+
+/**
+ * With a lock or an infinite moment, a body's rotation is left to the step. Its contacts hold its inertia fixed, so if it
+ * tumbles against something, joints that took another would feed it energy.
+ */
+function turningOf(slot: number): number {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const moments = body.inverseInertia;
+  if (smallest(moments) === 0 || hasFlag(body.traits, Trait.rotationLocks)) return d.f32(0);
+  const contrasts = std.abs(moments.yzx - moments.zxy) / std.sqrt(moments.yzx) / std.sqrt(moments.zxy);
+  const drift = std.length(unrotate(body.rotation, Core.$.motions[slot].spin) * contrasts) * Core.$.params.timeStep;
+  return std.select(
+    d.f32(Turning.withoutInertia),
+    d.f32(Turning.withInertia),
+    drift < MAX_INERTIA_DRIFT || isFree(slot),
+  );
+}
+
+function turnsInSubsteps(slot: number): boolean {
+  'use gpu';
+  return Core.$.substepStates[slot].gyroscope.w === Turning.withInertia;
+}
+
+function precesses(slot: number): boolean {
+  'use gpu';
+  return (
+    turnsInSubsteps(slot) && largest(Core.$.bodies[slot].inverseInertia) > smallest(Core.$.bodies[slot].inverseInertia)
+  );
+}
+
+/** Euler's equations, over half a substep. All is along the body's own axes. */
+function leadOf(spin: d.v3f, inverseInertia: d.v3f): d.v3f {
+  'use gpu';
+  return std.cross(spin / inverseInertia, spin) * inverseInertia * (substepLength() / 2);
+}
+
+/** The body's rotation in this step, and its spin, after a substep at `spin`. `turn` is its `Motion.turn` by then. */
+function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const state = Joints.$.jointedBodies[slot + 1];
+  const substep = substepLength();
+  const rotation = compose(state.turned, body.rotation);
+  // It includes the position corrections.
+  let step = turn - state.turnSeen;
+  let from = d.vec4f(state.turned);
+  let momentum = d.vec3f();
+  if (precesses(slot)) {
+    const own = unrotate(rotation, spin);
+    momentum = rotate(rotation, own / body.inverseInertia);
+    if (squared(spin * substep) < MAX_MIDPOINT_TURN * MAX_MIDPOINT_TURN) {
+      step += rotate(rotation, leadOf(own, body.inverseInertia)) * substep;
+    } else {
+      from = compose(
+        rotateFreely(RotationState({ rotation, spin }), body.inverseInertia, substep).rotation,
+        conjugate(body.rotation),
+      );
+      step -= spin * substep;
+    }
+  }
+  const end = RotationState({ rotation: std.normalize(compose(rotationBy(step), from)), spin });
+  if (precesses(slot)) {
+    const now = compose(end.rotation, body.rotation);
+    end.spin = rotate(now, unrotate(now, momentum) * body.inverseInertia);
+  }
+  return end;
+}
+
+/** Sets what the joints read of a body that has turned by `turned` in this step. */
+function present(slot: number, turned: d.v4f, velocity: SpatialVector): void {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const state = Joints.$.jointedBodies[slot + 1];
+  const rotation = compose(turned, body.rotation);
+  let inertia = alongAxes(axesOf(rotation), body.inverseInertia);
+  if (!turnsInSubsteps(slot)) inertia = inverseInertiaOf(slot, d.f32(1));
+  let lead = d.vec3f();
+  if (precesses(slot)) lead = rotate(rotation, leadOf(unrotate(rotation, velocity.angular), body.inverseInertia));
+  const turn = d.vec3f(Core.$.motions[slot].turn);
+  const stableInertia = state.nextStableInertia;
+  state.turned = d.vec4f(turned);
+  state.turnSeen = d.vec3f(turn);
+  state.inverseMass = body.inverseMass;
+  state.diagonal = d.vec3f(inertia.diagonal);
+  state.locks = body.traits & Trait.translationLocks;
+  state.offDiagonal = d.vec3f(inertia.offDiagonal);
+  state.leastCompliance = std.select(
+    0,
+    ROUNDING_COMPLIANCE * largest(body.inverseInertia),
+    smallest(body.inverseInertia) === 0,
+  );
+  state.velocity = d.vec3f(velocity.linear);
+  state.medianInverseInertia = middleOf(body.inverseInertia);
+  state.spin = d.vec3f(velocity.angular);
+  state.stableInertia = stableInertia;
+  state.lead = d.vec3f(lead);
+  state.nextStableInertia = 0;
+}
+
+/** The velocity with which a body came into this substep. */
+function arrivalOf(slot: number): SpatialVector {
+  'use gpu';
+  const state = Core.$.substepStates[slot];
+  return plusScaled(state.unconstrained, state.externalDelta, d.f32(-1));
+}
+
+/** One body, at the start of the first substep. Trees read, and never write, the sums of one that they cannot move. */
+export const beginJointedBodies = wideKernel((slot) => {
+  'use gpu';
+  if (!isJointed(slot)) return;
+  const state = Joints.$.jointedBodies[slot + 1];
+  Core.$.substepStates[slot].gyroscope.w = turningOf(slot);
+  state.isPinned = 0;
+  std.atomicStore(Joints.$.supports[slot + 1].overlaps, 0);
+  state.supports = 0;
+  state.isDriven = 0;
+  std.atomicStore(Joints.$.supports[slot + 1].colours, 0);
+  state.nextStableInertia = 0;
+  present(slot, d.vec4f(0, 0, 0, 1), arrivalOf(slot));
+  if (Core.$.bodies[slot].inverseMass > 0) return;
+  state.articulated = InverseInertia();
+  state.velocitySum = SpatialVector();
+  state.shiftSum = SpatialVector();
+  state.laterImpulse = SpatialVector();
+  state.laterCorrection = SpatialVector();
+});
+
+/** One body, at the start of each later substep. */
+export const turnJointedBodies = wideKernel((slot) => {
+  'use gpu';
+  if (!isJointed(slot)) return;
+  const arrival = arrivalOf(slot);
+  const end = turnedOn(slot, arrival.angular, Core.$.motions[slot].turn);
+  Core.$.motions[slot].spin += end.spin - arrival.angular;
+  Core.$.substepStates[slot].unconstrained.angular += end.spin - arrival.angular;
+  present(slot, end.rotation, SpatialVector({ linear: arrival.linear, angular: end.spin }));
+});
+
+/** One body, after the last substep. Later kernels take its rotation in the step to be `turn` plus a substep of its spin. */
+export const finishJointedBodies = wideKernel((slot) => {
+  'use gpu';
+  if (!isJointed(slot)) return;
+  if (isHeldBack(slot)) pin(slot + 1);
+  if (Core.$.substepStates[slot].gyroscope.w >= 0) return;
+  const motion = Core.$.motions[slot];
+  const end = turnedOn(slot, motion.spin, motion.turn + motion.spin * Core.$.params.substep);
+  // Along its own axes the spin is as the solver had it, and so is the energy.
+  if (!turnsInSubsteps(slot)) end.spin = rotate(end.rotation, end.spin);
+  motion.spin = d.vec3f(end.spin);
+  motion.turn = turnBetween(d.vec4f(0, 0, 0, 1), end.rotation) - end.spin * Core.$.params.substep;
+});

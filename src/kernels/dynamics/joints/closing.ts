@@ -1,0 +1,62 @@
+/**
+ * Closes trees once the substeps are over, by moving their bodies. A contact or continuous collision may have stopped a limb,
+ * and not the body behind it. Such a limb is pinned.
+ */
+import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
+import { NONE } from '../../core/constants.ts';
+import { wideKernel } from '../../core/kernel.ts';
+import { squared } from '../../core/math/vector.ts';
+import { MAX_JOINT_GAP } from '../../core/tolerances.ts';
+import { acts, eliminateJoint, resetBodies, storeRows, substituteJoint } from './articulation.ts';
+import { ALL_LINEAR, JointKind, Mode } from './constants.ts';
+import { endOf } from './ends.ts';
+import { formOf } from './forms.ts';
+import { rowsOf } from './rows.ts';
+import { Joints } from './state.ts';
+
+const MAX_STEPS = 6;
+
+/** Whether a joint's anchors would end the step far apart, or a distance joint far past its length. */
+function endsOpen(index: number): boolean {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const a = endOf(link.slots.x, link.records.x, link.frameA, true);
+  const b = endOf(link.slots.y, link.records.y, link.frameB, true);
+  const apart = link.offset + (b.shift - a.shift) + (b.arm - a.arm);
+  if (link.kind !== JointKind.distance)
+    return (link.modes & ALL_LINEAR) === ALL_LINEAR && squared(apart) > MAX_JOINT_GAP * MAX_JOINT_GAP;
+  return hasFlag(link.modes, Mode.locked) && std.abs(std.length(apart) - link.length) > MAX_JOINT_GAP;
+}
+
+function anyEndsOpen(first: number): boolean {
+  'use gpu';
+  let isOpen = false;
+  for (let index = d.u32(first); index !== NONE && !isOpen; index = Joints.$.links[index].next) {
+    if (acts(index)) isOpen = endsOpen(index);
+  }
+  return isOpen;
+}
+
+/** One tree: takes Newton steps while it is open. No two share a dynamic body, so none race. */
+export const closeTrees = wideKernel((at) => {
+  'use gpu';
+  const first = Joints.$.jointOrder[at];
+  for (let step = 0; step < MAX_STEPS; step++) {
+    if (!anyEndsOpen(first)) return;
+    let last = d.u32(first);
+    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+      if (acts(index)) {
+        storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
+        resetBodies(index);
+      }
+      last = index;
+    }
+    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+      if (acts(index)) eliminateJoint(index, formOf(index), true);
+    }
+    for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
+      if (acts(index)) substituteJoint(index, formOf(index), true);
+    }
+  }
+});

@@ -1,0 +1,174 @@
+/** A joint's two bodies in a substep: how they move, and how they respond to its impulses. */
+import { d, std } from 'typegpu';
+import { displacementOf } from '../../core/bodies/displacement.ts';
+import { lockedResponse } from '../../core/bodies/locks.ts';
+import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
+import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { transform } from '../../core/math/symmetric.ts';
+import { roughLength, squared } from '../../core/math/vector.ts';
+import type { Frame } from '../../core/schemas.ts';
+import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
+import { PINNED_WEIGHT, MAX_FORESEEN_TURN } from '../../core/tolerances.ts';
+import { inverseInertiaFrom, type InverseInertia } from '../clusters/articulated.ts';
+import { Joints } from './state.ts';
+
+/** A joint's frame on one body. */
+export const End = d.struct({
+  arm: d.vec3f,
+  rotation: d.vec4f,
+  /** The translation of the body's centre in this step, and the position corrections' rotation that `rotation` lacks. */
+  shift: d.vec3f,
+  extraTurn: d.vec3f,
+  /** As in `JointedBody`. */
+  velocity: d.vec3f,
+  spin: d.vec3f,
+  lead: d.vec3f,
+});
+export type End = d.Infer<typeof End>;
+
+/** At the start of this substep, or if `isFinal`, where the step will leave it. */
+export function endOf(slot: number, record: number, frame: Frame, isFinal: boolean): End {
+  'use gpu';
+  const body = Joints.$.jointedBodies[record];
+  const motion = Core.$.motions[slot];
+  const moves = d.f32(record !== 0);
+  let turned = d.vec4f(body.turned);
+  let shift = d.vec3f(motion.shift);
+  let extraTurn = motion.turn - body.turnSeen;
+  if (isFinal) {
+    turned = rotationBy((motion.turn + motion.spin * Core.$.params.substep) * moves);
+    shift = displacementOf(slot);
+    extraTurn = d.vec3f();
+  }
+  return End({
+    arm: rotate(turned, frame.position),
+    rotation: compose(turned, frame.rotation),
+    shift: shift * moves,
+    extraTurn: extraTurn * moves,
+    velocity: body.velocity,
+    spin: body.spin,
+    lead: body.lead,
+  });
+}
+
+function squaredTurnOf(end: End): number {
+  'use gpu';
+  return squared(end.spin * substepLength());
+}
+
+/** Fades the terms below out at spins that they cannot follow, so that such a spin loses energy. */
+function trustIn(end: End): number {
+  'use gpu';
+  return std.saturate(2 - squaredTurnOf(end) * (1 / (MAX_FORESEEN_TURN * MAX_FORESEEN_TURN)));
+}
+
+/** The chord that a point of a body follows in a substep, over the substep: its part along the tangent, and the rest. */
+export function chordOf(end: End, arm: d.v3f): d.v3f {
+  'use gpu';
+  return end.velocity + std.cross(end.spin, arm) * (1 - (squaredTurnOf(end) * trustIn(end)) / 6);
+}
+
+export function curveOf(end: End, arm: d.v3f): d.v3f {
+  'use gpu';
+  const inward = std.cross(end.spin, std.cross(end.spin, arm));
+  return (std.cross(end.lead, arm) + inward * (substepLength() * (0.5 - squaredTurnOf(end) / 24))) * trustIn(end);
+}
+
+export function velocityOfEnd(slot: number, record: number): SpatialVector {
+  'use gpu';
+  const motion = Core.$.motions[slot];
+  const moves = d.f32(record !== 0);
+  return SpatialVector({ linear: motion.velocity * moves, angular: motion.spin * moves });
+}
+
+/** A body's twist at a point. */
+export function twistAt(motion: SpatialVector, arm: d.v3f): SpatialVector {
+  'use gpu';
+  return SpatialVector({ linear: motion.linear + std.cross(motion.angular, arm), angular: motion.angular });
+}
+
+/** A wrench at a point, about the body's centre. */
+export function wrenchFrom(impulse: SpatialVector, arm: d.v3f): SpatialVector {
+  'use gpu';
+  return SpatialVector({ linear: impulse.linear, angular: impulse.angular + std.cross(arm, impulse.linear) });
+}
+
+/**
+ * The factor on a body's inverse inertia that raises its inertia to what is stable. Tension acts on the lever arms as a
+ * torsion spring, which would otherwise make a small body oscillate unstably. Nearest to Andrews, Teichmann and Kry,
+ * "Geometric Stiffness for Real-time Constrained Multibody Dynamics", 2017, who add damping instead.
+ */
+export function inertiaScaleOf(record: number): number {
+  'use gpu';
+  const body = Joints.$.jointedBodies[record];
+  return 1 / std.max(body.stableInertia * body.medianInverseInertia, 1);
+}
+
+/** The least inertia that is stable under a joint's tension: the geometric stiffness |r| |λ| / h, times h². */
+export function stableInertiaOf(impulse: d.v3f, arm: d.v3f): number {
+  'use gpu';
+  return std.length(arm) * roughLength(impulse) * substepLength();
+}
+
+/** M⁻¹ times an impulse about a body's centre. */
+export function responseOf(record: number, impulse: SpatialVector): SpatialVector {
+  'use gpu';
+  const body = Joints.$.jointedBodies[record];
+  let linear = impulse.linear * body.inverseMass;
+  if (body.locks !== 0) linear = lockedResponse(linear, body.locks);
+  const angular = transform(body.diagonal, body.offDiagonal, impulse.angular) * inertiaScaleOf(record);
+  return SpatialVector({ linear, angular });
+}
+
+export function freeInverseInertiaOf(record: number): InverseInertia {
+  'use gpu';
+  const body = Joints.$.jointedBodies[record];
+  const scale = inertiaScaleOf(record);
+  const linear = lockedResponse(d.vec3f(body.inverseMass), body.locks);
+  return inverseInertiaFrom(linear, body.diagonal * scale, body.offDiagonal * scale);
+}
+
+/** Any number of joints may be reading a body that they cannot move, so it is not written. */
+export function isMovable(record: number): boolean {
+  'use gpu';
+  return Joints.$.jointedBodies[record].inverseMass > 0;
+}
+
+/** Makes a body that a contact or continuous collision holds back much heavier, so that closing its joints moves the others. */
+export function pin(record: number): void {
+  'use gpu';
+  const body = Joints.$.jointedBodies[record];
+  if (body.isPinned !== 0) return;
+  body.isPinned = 1;
+  body.inverseMass *= 1 / PINNED_WEIGHT;
+  body.diagonal *= 1 / PINNED_WEIGHT;
+  body.offDiagonal *= 1 / PINNED_WEIGHT;
+}
+
+export function addVelocity(slot: number, change: SpatialVector): void {
+  'use gpu';
+  Core.$.motions[slot].velocity += change.linear;
+  Core.$.motions[slot].spin += change.angular;
+}
+
+export function addDisplacement(slot: number, displacement: SpatialVector): void {
+  'use gpu';
+  Core.$.motions[slot].shift += displacement.linear;
+  Core.$.motions[slot].turn += displacement.angular;
+}
+
+export function minus(x: SpatialVector, y: SpatialVector): SpatialVector {
+  'use gpu';
+  return SpatialVector({ linear: x.linear - y.linear, angular: x.angular - y.angular });
+}
+
+export function scaled(x: SpatialVector, factor: number): SpatialVector {
+  'use gpu';
+  return SpatialVector({ linear: x.linear * factor, angular: x.angular * factor });
+}
+
+export function plus(x: SpatialVector, y: SpatialVector): SpatialVector {
+  'use gpu';
+  return plusScaled(x, y, d.f32(1));
+}

@@ -1,0 +1,17 @@
+/** The joints that one invocation takes: a list, from the first that `jointOrder` has, or from its far end. */
+import { std } from 'typegpu';
+import { NONE } from '../../core/constants.ts';
+import { Joints } from './state.ts';
+
+export function startOfList(at: number, isReversed: number): number {
+  'use gpu';
+  let index = Joints.$.jointOrder[at];
+  if (isReversed === 0) return index;
+  while (Joints.$.links[index].next !== NONE) index = Joints.$.links[index].next;
+  return index;
+}
+
+export function afterInList(index: number, isReversed: number): number {
+  'use gpu';
+  return std.select(Joints.$.links[index].next, Joints.$.links[index].previous, isReversed !== 0);
+}
