@@ -14,6 +14,8 @@ const STAGES: Record<Stage, [string, string]> = {
   integration: ['Integration', '#f0705d'],
   gravity: ['Gravity', '#e06aa5'],
   particles: ['Particles', '#9d8cf0'],
+  characters: ['Characters', '#8fd3a7'],
+  vehicles: ['Vehicles', '#c9a27e'],
   gameplay: ['Gameplay', '#d5dbe8'],
 };
 

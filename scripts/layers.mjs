@@ -9,13 +9,14 @@ const ORDER = {
   'src/compiler': 'model syntax scalarize check lower emit shader .',
   'src/backends': '. cpu gpu',
   'src/shapes': 'core hulls meshes heightfields revolved definitions .',
-  'src/host': 'core bodies joints particles gameplay events step queries state characters terrain scenes snapshots',
+  'src/host':
+    'core bodies joints particles characters vehicles gameplay events step queries state terrain scenes snapshots',
   'src/kernels': 'core shapes collide queries dynamics features .',
   'src/kernels/core': 'math . bodies',
   'src/kernels/shapes': 'storage convex .',
   'src/kernels/collide': 'reduce pairs broadphase midphase compounds narrowphase manifolds',
   'src/kernels/dynamics': 'islands graph contacts clusters impacts joints ccd integrate',
-  'src/kernels/features': 'edits events gravity particles terrain gameplay snapshots',
+  'src/kernels/features': 'edits events gravity particles terrain pushes characters vehicles fluids gameplay snapshots',
 };
 
 /** The host shares only numbers with the kernels, so that it does not load TypeGPU. */

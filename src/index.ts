@@ -55,5 +55,7 @@ export type {
   RotationDrive,
   Spring,
 } from './options/joints.ts';
-export type { CharacterMove } from './options/characters.ts';
-export type { CharacterState, Obstacle } from './host/characters/controller.ts';
+export type { CharacterMove, CharacterMoves } from './options/characters.ts';
+export type { CharacterState, CharacterStates, Obstacle, Obstacles } from './host/characters/reads.ts';
+export type { BulkControls, VehicleControls, VehicleOptions, WheelOptions } from './options/vehicles.ts';
+export type { VehicleStates } from './host/vehicles/reads.ts';

@@ -95,6 +95,9 @@ export async function loadScene(scene: Scene, options: WorldOptions = {}): Promi
     if (fault) throw new InputError(`addJoint: ${fault}`);
     jointIds.push(world.addJoint(renumbered(joint, among(ids, 'bodies'), among(jointIds, 'joints before it'))));
   });
+  addEach('vehicles', scene.vehicles, (vehicle) =>
+    world.addVehicle({ ...vehicle, chassis: among(ids, 'bodies')(vehicle.chassis, 'chassis') }),
+  );
   addEach('particles', scene.particles, (entry) =>
     isEmitter(entry) ? world.addEmitter(entry) : world.addParticles(entry),
   );

@@ -15,7 +15,7 @@ import {
   type BodyStates,
   type BodyStatus,
 } from '../host/bodies/reads.ts';
-import { moveCharacter, type CharacterState } from '../host/characters/controller.ts';
+import { readCharacters, type CharacterState, type CharacterStates } from '../host/characters/reads.ts';
 import { slotOfId } from '../host/core/ids.ts';
 import { fullSettings } from '../host/core/settings.ts';
 import { readContacts, type Contacts } from '../host/events/contacts.ts';
@@ -31,6 +31,7 @@ import {
   type ParticleStates,
 } from '../host/particles/reads.ts';
 import { collidePairs, type Collision } from '../host/queries/collide.ts';
+import { moveCharacter } from '../host/queries/move-character.ts';
 import {
   castRay,
   castRays,
@@ -47,10 +48,11 @@ import { decode, type Decoded } from '../host/snapshots/format.ts';
 import { restore } from '../host/snapshots/restore.ts';
 import { snapshotOf } from '../host/snapshots/save.ts';
 import { compileShaders } from '../host/state/compile.ts';
-import { beginStep, createState, type HostState } from '../host/state/state.ts';
+import { beginStep, createState, flush, type HostState } from '../host/state/state.ts';
 import { readCounts, readVolumes, type Counts, type Volumes } from '../host/step/inspection.ts';
 import { timingOf, type Timing } from '../host/step/timing.ts';
 import { setHeights } from '../host/terrain/set-heights.ts';
+import { readVehicles, writeWheelPoses, type VehicleStates } from '../host/vehicles/reads.ts';
 import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
 import { ANY, checkNumbers, copyOf, describe, LOAD } from '../input/values.ts';
@@ -67,7 +69,7 @@ import {
   type BulkOptions,
   type Destination,
 } from '../options/bodies.ts';
-import { characterMove, type CharacterMove } from '../options/characters.ts';
+import { characterMove, characterMoves, type CharacterMove, type CharacterMoves } from '../options/characters.ts';
 import { heightsEdit } from '../options/heights.ts';
 import {
   changeList,
@@ -111,6 +113,14 @@ import {
 } from '../options/queries.ts';
 import type { Scene } from '../options/scene.ts';
 import { childChanges, childOptions, namedChild } from '../options/shapes.ts';
+import {
+  bulkControls,
+  vehicleControls,
+  vehicleOptions,
+  type BulkControls,
+  type VehicleControls,
+  type VehicleOptions,
+} from '../options/vehicles.ts';
 import {
   duration,
   namedGravity,
@@ -381,7 +391,59 @@ export class World<Direct extends boolean = false> {
    */
   moveCharacter(id: number, move: CharacterMove): Answer<Direct, CharacterState> {
     check('moveCharacter', characterMove, move);
-    return this.answer(moveCharacter(this.flushed(), id, move));
+    const { queries, characters } = this.flushed();
+    return this.answer(moveCharacter(queries, characters, this.slotOf('moveCharacter', id)[0], move));
+  }
+
+  /** Moves characters in the next step, without waiting. A later move of a character replaces an earlier one. */
+  moveCharacters(ids: ArrayLike<number>, moves: CharacterMoves): void {
+    check('moveCharacters', characterMoves, moves);
+    this.live().characters.move('moveCharacters', this.slotsOf('moveCharacters', ids), moves);
+  }
+
+  /** What these characters met in their last moves. */
+  readCharacters(ids: ArrayLike<number>): Answer<Direct, CharacterStates> {
+    const { backend, characters } = this.flushed();
+    const slots = this.slotsOf('readCharacters', ids);
+    return this.answer(readCharacters(backend, characters, new Uint32Array(ids), slots));
+  }
+
+  // --- Vehicles ---
+
+  /** Puts wheels on a dynamic body. Removing the body removes the vehicle. */
+  addVehicle(options: VehicleOptions): number {
+    check('addVehicle', vehicleOptions, options);
+    return this.live().vehicles.add(options);
+  }
+
+  /** Changes the controls given and keeps the rest. */
+  setVehicle(id: number, controls: VehicleControls): void {
+    check('setVehicle', vehicleControls, controls);
+    const { vehicles } = this.live();
+    vehicles.set('setVehicle', [vehicles.ids.slotOf('setVehicle', id)], controls);
+  }
+
+  setVehicles(ids: ArrayLike<number>, controls: BulkControls): void {
+    check('setVehicles', bulkControls, controls);
+    const { vehicles } = this.live();
+    vehicles.set('setVehicles', vehicles.ids.slotsOf('setVehicles', ids), controls);
+  }
+
+  /** The chassis stays. */
+  removeVehicle(id: number): void {
+    const { vehicles } = this.live();
+    vehicles.remove(vehicles.ids.slotOf('removeVehicle', id));
+  }
+
+  hasVehicle(id: number): boolean {
+    return this.live().vehicles.ids.has(id);
+  }
+
+  /** The controls and wheels of these vehicles, or of all. */
+  readVehicles(ids?: ArrayLike<number>): Answer<Direct, VehicleStates> {
+    const { backend, bodies, vehicles, stepper } = this.flushed();
+    const chosen = vehicles.ids.choose('readVehicles', ids);
+    return this.answer(readVehicles(backend, vehicles, chosen, stepper.paramsFor(bodies).bytes()));
   }
 
   // --- Joints ---
@@ -625,6 +687,13 @@ export class World<Direct extends boolean = false> {
     writePoses(this.flushed().backend, this.slotsOf('writePoses', ids), buffer);
   }
 
+  /** The same for each wheel of these vehicles in turn. */
+  writeWheelPoses(ids: ArrayLike<number>, buffer: GPUBuffer): void {
+    this.needGpu('writeWheelPoses');
+    const { backend, vehicles } = this.flushed();
+    writeWheelPoses(backend, vehicles, vehicles.ids.slotsOf('writeWheelPoses', ids), buffer);
+  }
+
   /**
    * Writes eight words for each particle that the handle can hold: its position, its remaining seconds (0 or less for
    * an empty slot), its velocity, and one to ignore. Only on the GPU.
@@ -697,10 +766,10 @@ export class World<Direct extends boolean = false> {
     return this.state;
   }
 
-  /** The state, after queued body edits have been sent to the back end. */
+  /** The state, after queued writes have been sent to the back end. */
   private flushed(): HostState {
     const state = this.live();
-    state.bodies.edits.flush();
+    flush(state);
     return state;
   }
 
@@ -724,9 +793,9 @@ export class World<Direct extends boolean = false> {
   }
 
   private remove(where: string, slots: ArrayLike<number>): void {
-    const { bodies, joints } = this.live();
+    const { bodies, joints, characters, vehicles } = this.live();
     bodies.remove(where, slots);
-    joints.detach(slots);
+    for (const attached of [joints, characters, vehicles]) attached.detach(slots);
   }
 
   private applyLinear(

@@ -9,14 +9,3 @@ export function together<Values extends readonly unknown[], Result>(
   const resolved = values as Parameters<typeof finish>[0];
   return values.some((value) => value instanceof Promise) ? Promise.all(values).then(finish) : finish(resolved);
 }
-
-/** A generator that uses `yield` as `await`: it yields a value or a promise, and resumes with the resolved value. */
-export type Coroutine<Result> = Generator<unknown, Result, unknown>;
-
-/** Runs a coroutine to its end, synchronously if it yields no promise. */
-export function runCoroutine<Result>(coroutine: Coroutine<Result>, given?: unknown): Eventually<Result> {
-  for (let next = coroutine.next(given); ; next = coroutine.next(next.value)) {
-    if (next.done) return next.value;
-    if (next.value instanceof Promise) return next.value.then((value) => runCoroutine(coroutine, value));
-  }
-}

@@ -79,3 +79,16 @@ export { seedBodies, seedContacts } from './dynamics/contacts/seeding.ts';
 export * from './dynamics/integrate/rescale.ts';
 export { solveClusters } from './dynamics/clusters/solve.ts';
 export { resetCounters } from './start.ts';
+export {
+  applyMoves,
+  finishMoves,
+  reportCharacters,
+  requestMoves,
+  weighCharacters,
+} from './features/characters/apply.ts';
+export { moveCharacters } from './features/characters/move.ts';
+export { controlVehicles, reportWheels, writeWheelPoses } from './features/vehicles/access.ts';
+export { castWheels } from './features/vehicles/cast.ts';
+export * from './features/vehicles/graph.ts';
+export { prepareVehicles } from './features/vehicles/prepare.ts';
+export { applyWheelPushes, solveVehicles } from './features/vehicles/solve.ts';

@@ -14,12 +14,15 @@ import { Impacts } from './dynamics/impacts/state.ts';
 import { Integrate } from './dynamics/integrate/state.ts';
 import { Islands } from './dynamics/islands/state.ts';
 import { Joints } from './dynamics/joints/state.ts';
+import { Characters } from './features/characters/state.ts';
+import { Pushes } from './features/pushes/state.ts';
 import { Edits } from './features/edits/state.ts';
 import { Events } from './features/events/state.ts';
 import { Gameplay } from './features/gameplay/state.ts';
 import { Gravity } from './features/gravity/state.ts';
 import { Particles } from './features/particles/state.ts';
 import { Terrain } from './features/terrain/state.ts';
+import { Vehicles } from './features/vehicles/state.ts';
 import { Queries } from './queries/state.ts';
 import { Geometry } from './shapes/storage/state.ts';
 
@@ -44,6 +47,9 @@ export const STAGES = [
   Events,
   Gravity,
   Particles,
+  Pushes,
+  Characters,
+  Vehicles,
   Gameplay,
   Terrain,
 ];

@@ -4,6 +4,7 @@ import { check, choice, mustBe, record } from '../input/schema.ts';
 import { bodyOptions, bulkOptions, MAX_BODIES, type BodyOptions, type BulkOptions } from './bodies.ts';
 import { sceneJoint, type JointOptions } from './joints.ts';
 import { emitterOptions, particleOptions, type EmitterOptions, type ParticleOptions } from './particles.ts';
+import { sceneVehicle, type VehicleOptions } from './vehicles.ts';
 import { sceneOptions, type WorldOptions } from './world.ts';
 
 /** The contents of a scene file. */
@@ -18,6 +19,8 @@ export interface Scene {
   readonly bodies?: readonly (BodyOptions | BulkOptions)[];
   /** A joint's `a` and `b` are zero-based body indices, in the order that `bodies` adds them. A gear's `joints` are earlier ones of this list. */
   readonly joints?: readonly JointOptions[];
+  /** A vehicle's `chassis` is a body's index too. */
+  readonly vehicles?: readonly VehicleOptions[];
   /** An entry with a `rate` is an emitter. */
   readonly particles?: readonly (ParticleOptions | EmitterOptions)[];
 }
@@ -33,6 +36,7 @@ export const sceneSchema = record({
     ),
   ),
   joints: v.optional(v.array(sceneJoint, mustBe('a list'))),
+  vehicles: v.optional(v.array(sceneVehicle, mustBe('a list'))),
   particles: v.optional(
     v.array(
       choice([particleOptions, emitterOptions], (entry) => (isEmitter(entry) ? emitterOptions : particleOptions)),

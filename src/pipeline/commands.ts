@@ -61,6 +61,8 @@ export type Stage =
   | 'integration'
   | 'gravity'
   | 'particles'
+  | 'characters'
+  | 'vehicles'
   | 'gameplay';
 
 export function inStage(stage: Stage, commands: readonly Command[]): Command[] {

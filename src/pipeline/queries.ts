@@ -1,15 +1,16 @@
 /** The order of the kernels in queries. */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
+import { QueryBounds } from '../kernels/queries/constants.ts';
 import { BODIES_IN_ACTIVE_BLOCKS, clearGrid, fillGrid, placeParts, run, when } from './commands.ts';
 import { kernelOf, routinesFor } from './routines.ts';
 
-/** Fills the grid with bodies' AABBs: at their current poses, or swept over this step's motion. */
-export function queryGridCommands(kinds: number, bounds: 'current' | 'swept' = 'current'): Command[] {
+/** Fills the grid with bodies' AABBs. */
+export function queryGridCommands(kinds: number, bounds: keyof typeof QueryBounds = 'current'): Command[] {
   return [
     clearGrid('bounds'),
     ...placeParts(kinds),
-    run('boundBodies', BODIES_IN_ACTIVE_BLOCKS, Number(bounds === 'swept')),
+    run('boundBodies', BODIES_IN_ACTIVE_BLOCKS, QueryBounds[bounds]),
     ...fillGrid('bounds'),
   ];
 }

@@ -8,6 +8,7 @@ import { SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
 import { BUCKETS_PER_COLOUR } from '../kernels/dynamics/graph/constants.ts';
 import { ACTIVE_BODIES, CONTACTS, repeat, run, when } from './commands.ts';
 import type { JointStages } from './joints.ts';
+import type { VehicleStages } from './vehicles.ts';
 
 const LANES: Range = { to: Counter.clusterLanes, pool: 'bodies', share: 1 / 2 };
 
@@ -53,9 +54,10 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
   ];
 }
 
-export function substepCommands(joints: JointStages): Command[] {
+export function substepCommands(joints: JointStages, vehicles: VehicleStages): Command[] {
   const solve = (which: number): Command[] => [
     ...joints.solve,
+    ...vehicles.solve,
     ...sweep('solve'),
     ...when(Counter.clusterLanes, 'occasional', [run('solveClusters', LANES, which)]),
   ];
@@ -70,6 +72,7 @@ export function substepCommands(joints: JointStages): Command[] {
     run('findGyroscopes', ACTIVE_BODIES),
     run('integrateVelocities', ACTIVE_BODIES),
     ...joints.warm,
+    ...vehicles.warm,
     ...sweep('warm'),
     ...solve(Substep.first),
     ...later(Substep.middle, 1),

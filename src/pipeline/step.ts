@@ -4,14 +4,15 @@
  *
  *   1. waking of edited bodies, and mutual gravity
  *   2. the broad phase
- *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal
+ *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal;
+ *      wheels' casts
  *   4. graph colouring, so that the contacts of one colour can be solved in parallel
  *   5. contact preparation, the survey of islands, and restitution
- *   6. the substeps, each solving joints, contacts and then clusters
+ *   6. the substeps, each solving joints, wheels, contacts and then clusters
  *   7. continuous collision, events, final poses and sleep
  *   8. particles
  *
- * User kernels run before the first pass or after the last.
+ * User kernels run before the first pass or after the last. Characters move just before the first.
  */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
@@ -38,6 +39,7 @@ import {
   scanCells,
   when,
 } from './commands.ts';
+import { characterCommands } from './characters.ts';
 import { childPairCommands, withChildContacts } from './compounds.ts';
 import { touchCommands } from './events.ts';
 import { gameplayCommands, type UserKernel } from './gameplay.ts';
@@ -49,6 +51,7 @@ import { queryGridCommands } from './queries.ts';
 import { convexRoutinesFor, kernelOf, pairsOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';
 import { seedingCommands, substepCommands, surveyCommands } from './solver.ts';
+import { vehicleStages } from './vehicles.ts';
 
 /** Under gravity, a step longer than 1/45 s runs as two passes. Otherwise contacts go stale, and piles are too soft. */
 export function passesFor(timeStep: number, hasGravity: boolean): number {
@@ -69,6 +72,8 @@ export interface Contents {
   readonly joints: JointContents | undefined;
   readonly gameplay: readonly UserKernel[];
   readonly bouncy: boolean;
+  readonly hasCharacters: boolean;
+  readonly hasVehicles: boolean;
 }
 
 function fillInactiveGrid(kinds: number): Command[] {
@@ -169,13 +174,15 @@ function impacts(): Command[] {
 function passCommands(contents: Contents, pass: number): Command[] {
   const { kinds, passes, bouncy, attraction, particles, traits } = contents;
   const joints = jointStages(contents.joints);
+  const vehicles = vehicleStages(contents.hasVehicles);
   const isLast = pass === passes - 1;
   const begin = run('beginBodies', ACTIVE_BODIES, Number(isLast));
   return [
     ...inStage('integration', [
       run('resetCounters', 1, pass),
       ...joints.start,
-      ...wakeEditedCommands(joints.wake),
+      ...vehicles.start,
+      ...wakeEditedCommands([...joints.wake, ...vehicles.wake]),
       ...placeParts(kinds),
     ]),
     ...inStage('particles', particles ? [run('saveColliderPoses', BODIES)] : []),
@@ -185,6 +192,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('narrowPhase', narrowPhase(kinds, joints.filter)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
     ...inStage('narrowPhase', withChildContacts(kinds, ghostRemoval())),
+    ...inStage('vehicles', vehicles.cast),
     ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
     ...inStage('solver', [
       ...seedingCommands(),
@@ -195,13 +203,14 @@ function passCommands(contents: Contents, pass: number): Command[] {
       ...surveyCommands(),
     ]),
     ...inStage('impacts', bouncy ? impacts() : []),
-    ...inStage('solver', substepCommands(joints)),
+    ...inStage('vehicles', vehicles.prepare),
+    ...inStage('solver', substepCommands(joints, vehicles)),
     ...inStage('integration', [
       ...joints.close,
       ...ccd(bouncy, joints.close),
       ...(traits & Trait.makesEvents ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
       run('finishBodies', ACTIVE_BODIES, Number(bouncy)),
-      ...(contents.sleeps && isLast ? sleepCommands(joints.link) : []),
+      ...(contents.sleeps && isLast ? sleepCommands([...joints.link, ...vehicles.link]) : []),
     ]),
     ...inStage('particles', particles ? particleCommands(particles, kinds, attraction) : []),
   ];
@@ -213,6 +222,7 @@ export function stepCommands(contents: Contents): Command[] {
   const passes = Array.from({ length: contents.passes }, (_, pass) => inPass(pass, passCommands(contents, pass)));
   return [
     ...inStage('gameplay', userKernels('before')),
+    ...inStage('characters', contents.hasCharacters ? characterCommands(contents.kinds) : []),
     ...passes.flat(),
     ...inStage('gameplay', userKernels('after')),
   ];

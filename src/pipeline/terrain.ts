@@ -9,6 +9,7 @@ export interface Population {
   readonly kinds: number;
   readonly bodies: number;
   readonly particles: number;
+  readonly vehicles: number;
 }
 
 let passing: Command[] | undefined;
@@ -29,6 +30,7 @@ export function afterEditCommands(population: Population): Command[] {
     ...passing,
     run('expireManifolds', PAIRS),
     run('shoveBodies', population.bodies),
+    ...(population.vehicles > 0 ? [run('wakeOverEdit', population.vehicles)] : []),
     run('finishEdit', 1),
   ];
 }

@@ -38,6 +38,8 @@ export class Bodies {
   revision = 0;
   /** How many times a body has changed its type. */
   retyped = 0;
+  /** Increases when a kinematic body is added, or is given another shape, type or group. */
+  kinematicRevision = 0;
   private readonly backend: Backend;
   private definitions: (BodyDefinition | undefined)[] = [];
 
@@ -183,13 +185,13 @@ export class Bodies {
   }
 
   /** Queues a kinematic body's target pose. The edit's velocity field carries 1 / timeStep. */
-  setTarget(where: string, slot: number, { position, rotation }: Destination, timeStep: number, changes = 0): void {
+  setTarget(where: string, slot: number, { position, rotation }: Destination, timeStep: number): void {
     if (this.definitionOf(slot).type !== 'kinematic')
       throw new InputError(`${where}: the body must be kinematic, not ${this.definitionOf(slot).type}`);
     const { records } = this.edits;
     const at = this.edits.add(
       slot,
-      changes | Change.target | (position ? Change.position : 0) | (rotation ? Change.rotation : 0),
+      Change.target | (position ? Change.position : 0) | (rotation ? Change.rotation : 0),
     );
     if (position) writeLocation(records.floats, at + Edit.position, at + Edit.remainder, position);
     if (rotation) records.setRotation(at + Edit.rotation, rotation);
@@ -254,6 +256,7 @@ export class Bodies {
     if (old && isRebuilt) this.detachShape(slot, old);
     if (isRebuilt) this.parts.attach(slot, definition);
     if (old && old.type !== definition.type) this.retyped++;
+    if (isRebuilt && definition.type === 'kinematic') this.kinematicRevision++;
     const isStatic = definition.type === 'static';
     const position = columns.position ?? (old ? undefined : ZEROS);
     const rotation = columns.rotation ?? (old ? undefined : IDENTITIES);

@@ -31,7 +31,7 @@ export class Ids {
   private listed: { ids: Uint32Array; slots: Uint32Array } | undefined;
   private readonly noun: string;
 
-  constructor(noun: 'body' | 'joint') {
+  constructor(noun: 'body' | 'joint' | 'vehicle') {
     this.noun = noun;
   }
 

@@ -33,6 +33,7 @@ export class QueryContext {
   private readonly paramBytes = this.params.bytes();
   /** The step count plus the edit count when the query grid was last filled. */
   private gridVersion = -1;
+  private isPredicted = false;
 
   constructor(backend: Backend, bodies: Bodies, stepper: Stepper) {
     this.backend = backend;
@@ -40,8 +41,8 @@ export class QueryContext {
     this.stepper = stepper;
   }
 
-  /** Adds a query's parameters to a job. With `needsGrid`, the job first refills the query grid if it is stale. */
-  job(where: string, query: QueryParams, needsGrid: boolean, { uploads, commands }: Job): Job {
+  /** Adds a query's parameters to a job. With `needsGrid`, the job first refills the query grid if it is stale. Predicted bounds serve any query. */
+  job(where: string, query: QueryParams, needsGrid: boolean | 'predicted', { uploads, commands }: Job): Job {
     const { params, bodies, stepper } = this;
     const { direction, maxDistance = MAX_DISTANCE, ignore, mask = 0xffffffff, types } = query;
     if (ignore !== undefined) bodies.ids.slotOf(where, ignore, 'ignore');
@@ -58,10 +59,11 @@ export class QueryContext {
     params.words[Params.query + Query.ignoresEach] = Number(query.ignores !== undefined);
     params.words[Params.query + Query.hasRemainders] = Number(query.hasRemainders ?? false);
     (uploads as Record<string, Uint8Array>).params = this.paramBytes;
+    const bounds = needsGrid === 'predicted' ? needsGrid : 'current';
+    const isStale = needsGrid && this.checkGridStale(bounds === 'predicted');
     return {
       uploads,
-      commands:
-        needsGrid && this.checkGridStale() ? [...queryGridCommands(bodies.history.kinds), ...commands] : commands,
+      commands: isStale ? [...queryGridCommands(bodies.history.kinds, bounds), ...commands] : commands,
     };
   }
 
@@ -71,10 +73,11 @@ export class QueryContext {
   }
 
   /** Also records the grid as current, so the caller must refill it if this returns true. */
-  private checkGridStale(): boolean {
+  private checkGridStale(needsPredicted: boolean): boolean {
     const now = this.stepper.steps + this.bodies.edits.sent;
-    const isFresh = this.gridVersion === now;
+    if (this.gridVersion === now && (this.isPredicted || !needsPredicted)) return false;
     this.gridVersion = now;
-    return !isFresh;
+    this.isPredicted = needsPredicted;
+    return true;
   }
 }

@@ -5,6 +5,7 @@ import type { BodyOptions } from '../../options/bodies.ts';
 import { renumbered, type JointOptions } from '../../options/joints.ts';
 import { LIFETIME, type EmitterOptions, type ParticleOptions } from '../../options/particles.ts';
 import type { Scene } from '../../options/scene.ts';
+import type { VehicleOptions } from '../../options/vehicles.ts';
 import type { Shape } from '../../shapes/core/shape.ts';
 import type { BodyDefinition } from '../bodies/definition.ts';
 import { optionsOf, plainMassOf } from '../bodies/descriptions.ts';
@@ -14,6 +15,7 @@ import { presentOptions } from '../joints/reports.ts';
 import type { ParticleSet } from '../particles/particles.ts';
 import { readParticles, type ParticleStates } from '../particles/reads.ts';
 import type { HostState } from '../state/state.ts';
+import { readVehicles } from '../vehicles/reads.ts';
 
 /** The shortest decimal that gives back the same f32. */
 function shortestDecimal(value: number): number {
@@ -101,6 +103,23 @@ function sceneJoints({ bodies, joints, stepper }: HostState, ids: Uint32Array): 
   });
 }
 
+function sceneVehicles(
+  { backend, bodies, vehicles, stepper }: HostState,
+  ids: Uint32Array,
+): Eventually<VehicleOptions[]> {
+  if (vehicles.ids.liveCount === 0) return [];
+  const indices = new Map(Array.from(ids, (id, index) => [id, index]));
+  const chosen = vehicles.ids.choose('toScene', undefined);
+  const definitions = Array.from(chosen[1], (slot) => vehicles.definitions[slot]!);
+  const states = readVehicles(backend, vehicles, chosen, stepper.paramsFor(bodies).bytes());
+  return together([states] as const, ([{ controls }]) =>
+    definitions.map(({ chassis, wheels }, at) => {
+      const [throttle, steering, brake] = Array.from(controls.subarray(3 * at, 3 * at + 3), shortestDecimal);
+      return { chassis: indices.get(chassis)!, wheels: structuredClone(wheels), throttle, steering, brake };
+    }),
+  );
+}
+
 export function sceneOf(state: HostState): Eventually<Scene> {
   const { backend, bodies, particles, stepper } = state;
   const [ids, slots] = bodies.ids.choose('toScene', undefined);
@@ -111,9 +130,10 @@ export function sceneOf(state: HostState): Eventually<Scene> {
     readBodies(backend, ids, slots, {}),
     readStatus(backend, ids, slots),
     sceneJoints(state, ids),
+    sceneVehicles(state, ids),
     ...particleSets.map((particleSet) => readParticles(backend, particleSet)),
   ] as const;
-  return together(reads, ([states, { enabled }, joints, ...living]) => ({
+  return together(reads, ([states, { enabled }, joints, vehicles, ...living]) => ({
     version: 2,
     world,
     bodies: definitions.map((definition, index) => ({
@@ -121,6 +141,7 @@ export function sceneOf(state: HostState): Eventually<Scene> {
       ...(!enabled[index] && { enabled: false }),
     })),
     joints,
+    ...(vehicles.length > 0 && { vehicles }),
     particles: particleSets.flatMap((particleSet, index) => sceneParticles(particleSet, living[index])),
   }));
 }

@@ -1,9 +1,10 @@
 import type { HostState } from '../state/state.ts';
 import { packStructure, type PackedStructure } from './structure.ts';
 
-const revisionsOf = ({ bodies, joints, stepper }: HostState): unknown[] => [
+const revisionsOf = ({ bodies, joints, vehicles, stepper }: HostState): unknown[] => [
   bodies.revision,
   joints.revision,
+  vehicles.revision,
   stepper.settings,
 ];
 

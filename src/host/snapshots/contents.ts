@@ -38,6 +38,9 @@ export interface Structure<Words = Int32Array> {
   readonly jointIds: SavedIds;
   /** The options of each joint, in the order of their slots. */
   readonly joints: PackedList<Words>;
+  /** The same for vehicles: each one's chassis, wheels, and where those start in `wheelStates`. Default: none. */
+  readonly vehicleIds?: SavedIds;
+  readonly vehicles?: PackedList<Words>;
 }
 
 /** The solver's buffers, such as pairs and warm-start impulses. Only the release that wrote them reads them. */
@@ -84,6 +87,10 @@ export interface Contents<Words = Int32Array> {
   readonly jointRemainders?: Uint32Array;
   /** Each joint's second and third angle. Default: zeros. */
   readonly jointAngles?: Uint32Array;
+  /** Three by a vehicle's slot; each wheel's rim speed, angle and extension; and characters' records. Default: none. */
+  readonly vehicleControls?: Uint32Array;
+  readonly wheelStates?: Uint32Array;
+  readonly characters?: Uint32Array;
   readonly memory?: SolverState;
 }
 
@@ -112,6 +119,8 @@ const schema = record({
     partIds: words,
     jointIds: ids,
     joints: packedList,
+    vehicleIds: v.optional(ids),
+    vehicles: v.optional(packedList),
   }),
   steps: count,
   pendingSteps: number({ min: -1, max: 1, words: 'a fraction of a step' }),
@@ -139,6 +148,9 @@ const schema = record({
   eventRemainders: v.optional(words),
   jointRemainders: v.optional(words),
   jointAngles: v.optional(words),
+  vehicleControls: v.optional(words),
+  wheelStates: v.optional(words),
+  characters: v.optional(words),
   memory: v.optional(v.unknown()),
 });
 

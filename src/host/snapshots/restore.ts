@@ -1,4 +1,4 @@
-import { Body, BUFFERS, Counter, COUNTERS, Event, ParticleHit, RELEASE } from '../../generated/layout.ts';
+import { Body, BUFFERS, Character, Counter, COUNTERS, Event, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
 import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { PAIRS, run } from '../../pipeline/commands.ts';
@@ -10,18 +10,23 @@ import { jobOver } from '../core/slot-job.ts';
 import { UNREAD_COUNTERS } from '../core/unread.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
+import { checkCharacters, restoredCharacters } from './characters.ts';
 import { Status, type Contents, type SolverState } from './contents.ts';
 import { restoredEvents } from './events.ts';
 import { reading, type Decoded } from './format.ts';
 import { restoredJoints } from './joints.ts';
 import { specOf } from './save.ts';
 import { resolve } from './structure.ts';
+import { checkVehicles, restoredVehicles } from './vehicles.ts';
 
 type Buffers = Readonly<Record<string, Uint32Array>>;
 
-function coldCounters({ steps, tallies }: Contents, { events, particleHits }: Buffers): Uint32Array {
+const NO_IDS = { bySlot: new Uint32Array(), free: new Uint32Array() };
+
+function coldCounters({ steps, tallies }: Contents, { events, particleHits, characters }: Buffers): Uint32Array {
   const counters = new Uint32Array(COUNTERS);
   counters[Counter.steps] = steps;
+  counters[Counter.movingCharacters] = characters.length / Character.words;
   counters.set(tallies, Counter.tallies);
   for (const part of [ListCounter.needed, ListCounter.written]) {
     counters[Counter.events + part] = events.length / Event.words;
@@ -89,10 +94,20 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   const { structure, loads, particles: living, emitters, particleHits } = contents;
   const packing = cache.recall(contents.status.buffer, contents.checksum);
   const resolved = packing?.resolved ?? reading(where, () => resolve(state, structure));
+  const { characters = new Uint32Array() } = contents;
+  reading(where, () => {
+    checkCharacters(characters, structure.bodyIds);
+    checkVehicles(resolved.vehicles, contents);
+  });
   const memory = contents.memory?.release === RELEASE ? contents.memory : undefined;
   const solver: Buffers = memory
     ? { ...memory.buffers, events: restoredEvents(contents, false) }
-    : { joints: restoredJoints(contents), events: restoredEvents(contents, true) };
+    : {
+        ...restoredVehicles(resolved.vehicles, contents),
+        characters: restoredCharacters(characters),
+        joints: restoredJoints(contents),
+        events: restoredEvents(contents, true),
+      };
   const buffers: Record<string, Uint32Array> = { ...solver, loads, particles: living, emitters, particleHits };
   for (const [name, { byteLength }] of Object.entries(buffers))
     backend.reserve(specOf(name).pool, byteLength / specOf(name).stride);
@@ -107,6 +122,8 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   const isRescaled = scale.unit !== bodies.scale.unit;
   bodies.load(structure.bodyIds, [...resolved.definitions], resolved.partIds, scale);
   joints.load(structure.jointIds, resolved.joints, isRescaled, memory?.joints);
+  state.characters.load(characters);
+  state.vehicles.load(structure.vehicleIds ?? NO_IDS, resolved.vehicles);
   if (memory) {
     bodies.history = { ...memory.history };
     buffers.bodies = withCurrentRows(buffers.bodies, bodies);

@@ -7,10 +7,12 @@ import { fitTouches } from '../../pipeline/events.ts';
 import { readBodies } from '../bodies/reads.ts';
 import type { HostState } from '../state/state.ts';
 import type { StructureCache } from './cache.ts';
+import { savedCharacters } from './characters.ts';
 import { Status } from './contents.ts';
 import { savedEvents } from './events.ts';
 import { checksumIn, encode } from './format.ts';
 import { savedJoints } from './joints.ts';
+import { savedVehicles } from './vehicles.ts';
 
 /** A number of elements, or the counter that has it. */
 type Count = number | { counter: number };
@@ -42,7 +44,7 @@ function statusOf(bodies: Uint32Array): Uint8Array {
 }
 
 export function snapshotOf(state: HostState, cache: StructureCache): Eventually<Uint8Array<ArrayBuffer>> {
-  const { backend, bodies, joints, particles, gameplay, stepper, touching } = state;
+  const { backend, bodies, joints, particles, characters, vehicles, gameplay, stepper, touching } = state;
   const slots = new Uint32Array(bodies.ids.slotCount).map((_, slot) => slot);
   const hasEvents = (bodies.history.traits & Trait.makesEvents) !== 0;
   const pairs = { counter: Counter.pairs };
@@ -63,6 +65,9 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
     pairs,
     touches: hasEvents ? pairs : 0,
     joints: joints.ids.slotCount,
+    characters: characters.count,
+    vehicles: vehicles.ids.slotCount,
+    wheels: vehicles.regions.end,
   };
   const downloads = Object.entries({
     ...Object.fromEntries(
@@ -101,6 +106,8 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
         loads,
         status: statusOf(buffers.bodies),
         ...savedJoints(buffers.joints),
+        ...savedVehicles(buffers.vehicles, buffers.wheels),
+        characters: savedCharacters(buffers.characters),
         data: data.subarray(Data.first),
         tallies: counters.subarray(Counter.tallies, Counter.refusedActions + 1),
         particles: living,

@@ -14,18 +14,21 @@ import { massScaleFor } from '../core/masses.ts';
 import { fullSettings, type FullSettings } from '../core/settings.ts';
 import { canBeGeared } from '../joints/joints.ts';
 import type { HostState } from '../state/state.ts';
+import type { VehicleDefinition } from '../vehicles/vehicles.ts';
 import { ensure, type Structure } from './contents.ts';
 import { itemOf, ListCodec } from './packed-list.ts';
 import type { Concatenation } from './packing.ts';
+import { resolveVehicles, VEHICLES } from './vehicles.ts';
 
 /** A structure as the host keeps it. */
 export interface Resolved {
   readonly settings: FullSettings;
   /** At least those that have rows in `geometry`, or parts. */
   readonly shapes: readonly PreparedShape[];
-  /** `definitions` and `joints` are indexed by slot. */
+  /** `definitions`, `joints` and `vehicles` are indexed by slot. */
   readonly definitions: (BodyDefinition | undefined)[];
   readonly joints: (JointOptions | undefined)[];
+  readonly vehicles: readonly (VehicleDefinition | undefined)[];
   /** By a compound's slot. */
   readonly partIds: ReadonlyMap<number, readonly number[]>;
 }
@@ -60,7 +63,7 @@ class Interner<Item> {
   }
 }
 
-export function packStructure({ bodies, joints, stepper }: HostState): PackedStructure {
+export function packStructure({ bodies, joints, vehicles, stepper }: HostState): PackedStructure {
   const [shapes, definitions] = [new Interner<PreparedShape>(), new Interner<BodyDefinition>()];
   const definitionShapes: number[] = [];
   const indexOf = (definition: BodyDefinition): number => {
@@ -92,6 +95,8 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
     partIds: Uint32Array.from([...partIds.values()].flat()),
     jointIds: joints.ids.save(),
     joints: JOINTS.pack(joints.options.filter((each) => !!each)),
+    vehicleIds: vehicles.ids.save(),
+    vehicles: VEHICLES.pack(vehicles.definitions.filter((each) => !!each)),
   };
   const resolved = {
     settings: stepper.settings,
@@ -99,6 +104,7 @@ export function packStructure({ bodies, joints, stepper }: HostState): PackedStr
     shapes: [...known.keys()].flatMap((each) => ((each?.shape.geometry ?? each?.shape.children) ? each.shape : [])),
     definitions: Array.from(indices, (_, slot) => bodies.definitionOf(slot)),
     joints: [...joints.options],
+    vehicles: [...vehicles.definitions],
     partIds,
   };
   return { structure, resolved };
@@ -197,9 +203,13 @@ function resolveJoints({ joints }: HostState, structure: Structure): Resolved['j
  */
 export function resolve(state: HostState, structure: Structure): Resolved {
   const settings = fullSettings(structure.settings);
+  const { vehicleIds, vehicles, bodyIds } = structure;
+  if (vehicleIds) checkIds('vehicleIds', vehicleIds, new Uint32Array(), (slot) => vehicleIds.bySlot[slot] !== 0);
+  ensure(!vehicleIds === !vehicles, 'vehicles');
   return {
     settings,
     ...resolveBodies(state, structure, settings),
     joints: resolveJoints(state, structure),
+    vehicles: vehicleIds ? resolveVehicles(vehicleIds, vehicles!, bodyIds, state.vehicles.definitions) : [],
   };
 }

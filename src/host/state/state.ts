@@ -1,6 +1,7 @@
 import type { Backend } from '../../backends/backend.ts';
 import { Bodies } from '../bodies/bodies.ts';
 import { Geometry } from '../bodies/geometry.ts';
+import { Characters } from '../characters/characters.ts';
 import { massScaleFor } from '../core/masses.ts';
 import type { FullSettings } from '../core/settings.ts';
 import { UnreadLimits } from '../core/unread.ts';
@@ -10,6 +11,7 @@ import { Joints } from '../joints/joints.ts';
 import { Particles } from '../particles/particles.ts';
 import { QueryContext } from '../queries/context.ts';
 import { Stepper, type StepInputs } from '../step/stepper.ts';
+import { Vehicles } from '../vehicles/vehicles.ts';
 
 /** All that the host keeps of a world. */
 export interface HostState extends StepInputs {
@@ -29,6 +31,8 @@ export function createState(backend: Backend, settings: FullSettings, maxUnread:
     bodies,
     joints: new Joints(backend, bodies),
     particles: new Particles(backend, () => stepper.settings.timeStep),
+    characters: new Characters(backend, bodies),
+    vehicles: new Vehicles(backend, bodies),
     gameplay: new Gameplay(backend),
     stepper,
     queries: new QueryContext(backend, bodies, stepper),
@@ -41,4 +45,11 @@ export function createState(backend: Backend, settings: FullSettings, maxUnread:
 export function beginStep(where: string, { unread, bodies, particles, stepper }: HostState): void {
   unread.check(where, bodies.ids.slotCount, particles.regions.end);
   stepper.steps++;
+}
+
+/** Sends all queued writes to the back end. */
+export function flush({ bodies, characters, vehicles }: HostState): void {
+  bodies.edits.flush();
+  characters.flush();
+  vehicles.flush();
 }

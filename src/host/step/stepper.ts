@@ -10,17 +10,21 @@ import { levelsFor } from '../../pipeline/gravity.ts';
 import type { ParticleContents } from '../../pipeline/particles.ts';
 import { passesFor, stepCommands, type Contents } from '../../pipeline/step.ts';
 import type { Bodies } from '../bodies/bodies.ts';
+import type { Characters } from '../characters/characters.ts';
 import { massScaleFor } from '../core/masses.ts';
 import { Records } from '../core/records.ts';
 import { DEFAULT_TOLERANCE, type FullSettings } from '../core/settings.ts';
 import type { Gameplay } from '../gameplay/gameplay.ts';
 import type { Joints } from '../joints/joints.ts';
 import type { Particles } from '../particles/particles.ts';
+import type { Vehicles } from '../vehicles/vehicles.ts';
 
 export interface StepInputs {
   readonly bodies: Bodies;
   readonly joints: Joints;
   readonly particles: Particles;
+  readonly characters: Characters;
+  readonly vehicles: Vehicles;
   readonly gameplay: Gameplay;
 }
 
@@ -99,7 +103,7 @@ export class Stepper {
   }
 
   /** The job for the next step, which serves until the world is edited. */
-  jobFor({ bodies, joints, particles, gameplay }: StepInputs): Job {
+  jobFor({ bodies, joints, particles, characters, vehicles, gameplay }: StepInputs): Job {
     const params = this.paramsFor(bodies);
     bodies.parts.trees.send();
     const { passes, sleeps } = this.fixed;
@@ -111,9 +115,14 @@ export class Stepper {
       joints: joints.prepare(),
       traits: bodies.history.traits,
       bouncy: bodies.history.bouncy,
+      hasCharacters: characters.count > 0,
+      hasVehicles: vehicles.ids.liveCount > 0,
       attraction: this.attractionAmong(bodies.ids.slotCount),
       particles: this.particleContents(bodies, particles),
     };
+    if (contents.hasCharacters || contents.hasVehicles) this.backend.reserve('pushes', bodies.ids.slotCount);
+    params.words[Params.vehicleCount] = vehicles.ids.slotCount;
+    params.words[Params.wheelCount] = vehicles.regions.end;
     params.words[Params.readsContacts] = Number(bodies.history.readsContacts);
     params.words[Params.planVersion] = joints.pairs.version;
     params.words[Params.jointCount] = joints.ids.slotCount;

@@ -45,7 +45,12 @@ export function setHeights(state: HostState, id: number, edit: HeightsEdit): voi
   if (old.source.type !== 'heightfield')
     throw new InputError(`setHeights: the body's shape must be a heightfield, not a ${old.source.type}`);
   const field = editedField('setHeights', old, edit);
-  const population = { kinds: bodies.history.kinds, bodies: bodies.ids.slotCount, particles: particles.regions.end };
+  const population = {
+    kinds: bodies.history.kinds,
+    bodies: bodies.ids.slotCount,
+    particles: particles.regions.end,
+    vehicles: state.vehicles.ids.slotCount,
+  };
   backend.reserve('heightEdit', 1);
   backend.reserve('shoves', population.bodies);
   const params = stepper.paramsFor(bodies).bytes();

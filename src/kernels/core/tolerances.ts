@@ -537,3 +537,36 @@ export const SAME_CROSSING_SHARE = 1e-5;
 /** A loose body is a surface to one that moves this many times as fast, plus this many m/s. */
 export const SURFACE_SPEED_RATIO = 4;
 export const SURFACE_SPEED = 0.05;
+
+/** In a kernel's own cast, an edge's hit counts as this many metres further than a face's. */
+export const CAST_EDGE_BIAS = 2e-4;
+
+/** The gap that a character keeps from every surface, and the least motion that it makes, in metres. */
+export const CHARACTER_SKIN = 0.01;
+export const MIN_CHARACTER_MOTION = 1e-6;
+/** It is not stopped by a surface that it approaches at a lesser cosine. */
+export const MIN_CHARACTER_APPROACH = 1e-3;
+/** A slide goes on, and a step up is kept, only if it gains this share of the walk. */
+export const MIN_STEP_GAIN = 1e-4;
+/** In m/s²: the force with which it pushes, or resists a blow, over its mass. */
+export const CHARACTER_TRACTION = 10;
+
+// --- Vehicles ---
+
+/** A wheel is a disc that is rounded by this share of its radius. */
+export const TYRE_ROUNDING_SHARE = 0.25;
+
+/** A wheel does not roll on what is over 75° from square to its suspension. */
+export const MIN_WHEEL_COSINE = 0.26;
+
+/** A tyre's force for a slip ratio or angle of 1, over the mass that it carries, in m/s². It is at its limit near 0.05. */
+export const TYRE_STIFFNESS = 200;
+
+/** A wheel's inertia over its radius squared, as a share of the mass that it carries. */
+export const WHEEL_MASS_SHARE = 0.02;
+
+/** The drive does not turn a rim more than this many m/s faster than the ground goes by. */
+export const MAX_WHEELSPIN = 10;
+
+/** The share of its depth past its bump stop that a wheel recovers in a second. */
+export const BUMP_STOP_RATE = 5;

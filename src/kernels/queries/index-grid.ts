@@ -28,7 +28,8 @@ import {
   TIGHT_BOUNDS_ROUNDING,
 } from '../core/tolerances.ts';
 import { worldExtents } from '../shapes/convex.ts';
-import { collides } from '../shapes/kinds.ts';
+import { collides, swingRadius } from '../shapes/kinds.ts';
+import { QueryBounds } from './constants.ts';
 import { reaches, spanIn, type Sweep } from './sweep.ts';
 
 /*
@@ -51,12 +52,17 @@ export function tightBoundsOf(slot: number): Box {
   return Box({ min: body.position - extents, max: body.position + extents });
 }
 
-/** One body: writes its own tight bounds, swept by the step's displacement if `isSwept`. */
-export const boundBodies = kernel((slot, isSwept) => {
+/** One body: writes its own tight bounds, as a `QueryBounds` says. */
+export const boundBodies = kernel((slot, which) => {
   'use gpu';
   const body = Core.$.bodies[slot];
   const box = tightBoundsOf(slot);
-  if (isSwept !== 0) {
+  if (which === QueryBounds.predicted && hasFlag(body.flags, Flag.dynamic)) {
+    const motion = Core.$.motions[slot];
+    const swing = d.vec3f(std.length(motion.spin) * swingRadius(body.flags, body.radius));
+    box.min += (std.min(motion.velocity, d.vec3f()) - swing) * Core.$.params.wholeStep;
+    box.max += (std.max(motion.velocity, d.vec3f()) + swing) * Core.$.params.wholeStep;
+  } else if (which === QueryBounds.swept) {
     box.min += std.min(displacementOf(body.owner), d.vec3f());
     box.max += std.max(displacementOf(body.owner), d.vec3f());
   }

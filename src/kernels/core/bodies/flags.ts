@@ -1,5 +1,5 @@
 import { d, std } from 'typegpu';
-import { Flag } from '../constants.ts';
+import { SLOT_BITS, Flag } from '../constants.ts';
 import { MARGIN_PER_RADIUS, MAX_MARGIN, MIN_MARGIN } from '../tolerances.ts';
 
 export function kindOf(flags: number): number {
@@ -28,4 +28,11 @@ export function hasMoved(flags: number): boolean {
 export function marginFor(radius: number): number {
   'use gpu';
   return std.min(MIN_MARGIN + MARGIN_PER_RADIUS * radius, MAX_MARGIN);
+}
+
+const SLOT_MASK = (1 << SLOT_BITS) - 1;
+
+export function slotOfId(id: number): number {
+  'use gpu';
+  return id & SLOT_MASK;
 }

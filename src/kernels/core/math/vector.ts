@@ -73,3 +73,9 @@ export function perpendicular(n: d.v3f): d.v3f {
   'use gpu';
   return std.normalize(std.select(d.vec3f(0, n.z, -n.y), d.vec3f(n.y, -n.x, 0), std.abs(n.x) > 0.6));
 }
+
+/** A vector less its part along a unit normal. */
+export function flattened(v: d.v3f, normal: d.v3f): d.v3f {
+  'use gpu';
+  return v - normal * std.dot(v, normal);
+}

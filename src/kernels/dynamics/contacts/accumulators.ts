@@ -1,16 +1,15 @@
 import { tgpu, d, std } from 'typegpu';
+import { fromFixedPoint, toFixedPoint } from '../../core/math/fixed-point.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { Contacts } from './state.ts';
 import { forWholeBodies, type PairMotion } from './velocities.ts';
-
-/** Fixed-point scales: the coarse word counts 2^-10 and the fine word 2^-26, for a range of about two million. */
-const COARSE = 2 ** 10;
-const FINE = 2 ** 16;
 
 /** Sums changes to bodies in fixed point, since integer sums come out the same in any order. */
 export interface Accumulate {
   /** Adds a contact's changes, weighted by its mass fractions. A body that is not split is changed directly. */
   readonly accumulate: (index: number, change: PairMotion) => void;
+  /** Adds one change to a body, of which it has this share of the mass. */
+  readonly add: (slot: number, share: number, change: SpatialVector) => void;
   /** Applies a body's sum, and clears its accumulator. */
   readonly flush: (slot: number) => void;
 }
@@ -32,12 +31,10 @@ export function accumulateIn(
       return;
     }
     const accumulator = accumulators.$[slot];
-    const parts = [change.linear * COARSE, change.angular * COARSE];
     for (const k of tgpu.unroll(std.range(6))) {
-      const amount = parts[k < 3 ? 0 : 1][k % 3];
-      const whole = std.round(amount);
-      if (whole !== 0) std.atomicAdd(accumulator.words[2 * k], d.i32(whole));
-      std.atomicAdd(accumulator.words[2 * k + 1], d.i32(std.round((amount - whole) * FINE)));
+      const words = toFixedPoint(k < 3 ? change.linear[k % 3] : change.angular[k % 3]);
+      if (words.x !== 0) std.atomicAdd(accumulator.words[2 * k], words.x);
+      std.atomicAdd(accumulator.words[2 * k + 1], words.y);
     }
   }
 
@@ -57,9 +54,7 @@ export function accumulateIn(
     if (bits === 0) return;
     const sums = d.arrayOf(d.f32, 6)();
     for (const k of tgpu.unroll(std.range(6))) {
-      sums[k] =
-        (d.f32(std.atomicLoad(accumulator.words[2 * k])) + d.f32(std.atomicLoad(accumulator.words[2 * k + 1])) / FINE) /
-        COARSE;
+      sums[k] = fromFixedPoint(std.atomicLoad(accumulator.words[2 * k]), std.atomicLoad(accumulator.words[2 * k + 1]));
       std.atomicStore(accumulator.words[2 * k], 0);
       std.atomicStore(accumulator.words[2 * k + 1], 0);
     }
@@ -69,5 +64,5 @@ export function accumulateIn(
     );
   }
 
-  return { accumulate, flush };
+  return { accumulate, add, flush };
 }

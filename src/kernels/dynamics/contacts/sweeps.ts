@@ -54,7 +54,7 @@ export const solveColour = wideKernel((index) => {
   }
 });
 
-const velocitySum = accumulateIn('velocitySums', (slot, change) => {
+export const velocitySum = accumulateIn('velocitySums', (slot, change) => {
   'use gpu';
   Core.$.motions[slot].velocity += change.linear;
   Core.$.motions[slot].spin += change.angular;

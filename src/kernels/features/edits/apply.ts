@@ -127,8 +127,9 @@ function setTarget(index: number): void {
   const centre = centreAt(edit.slot, requestedPose(index));
   Core.$.motions[edit.slot].velocity = between(locationOf(edit.slot), centre) * edit.velocity.x;
   Core.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
-  body.flags = (body.flags & ~d.u32(Flag.reachedTarget | Flag.character)) | Flag.hasTarget;
-  if (hasFlag(edit.changes, Change.character)) body.flags |= Flag.character;
+  body.flags =
+    (body.flags & ~d.u32(Flag.reachedTarget | std.select(0, Flag.character, hasFlag(edit.changes, Change.position)))) |
+    Flag.hasTarget;
 }
 
 /** Each of a joint's two edits writes only its own fields. */

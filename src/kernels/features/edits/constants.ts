@@ -29,6 +29,4 @@ export const Change = {
    * axes in its old ones, and `velocity.x` is the time step.
    */
   children: 1 << 16,
-  /** The target comes from the character controller. */
-  character: 1 << 20,
 } as const;

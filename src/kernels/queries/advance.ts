@@ -1,0 +1,121 @@
+/**
+ * A shape cast against one convex shape is conservative advancement along a line (van den Bergen, "Ray Casting against
+ * General Convex Objects with Application to Continuous Collision Detection", 2004). With unit direction v, and the normal
+ * n and gap at the distance s so far:
+ *
+ *   s ← s + (gap + overshoot) / (v · n)
+ */
+import { d, std } from 'typegpu';
+import { lineOfCentres } from '../collide/narrowphase/ball-ball.ts';
+import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
+import { differenceOf, supportOfA } from '../collide/narrowphase/difference.ts';
+import { CollisionInput } from '../collide/narrowphase/input.ts';
+import { isTrueNormal } from '../collide/narrowphase/internal-edges.ts';
+import { weldDistanceOf } from '../collide/narrowphase/manifold.ts';
+import { ContactPoints } from '../collide/reduce/points.ts';
+import { FAR, NONE } from '../core/constants.ts';
+import { directionOr, side } from '../core/math/vector.ts';
+import type { Frame } from '../core/schemas.ts';
+import {
+  CAST_BACKOFF_COSINE,
+  CAST_MISS_COSINE,
+  CAST_OVERSHOOT_ROUNDING,
+  CAST_OVERSHOOT_SHARE,
+  QUERY_FACE_BIAS_SHARE,
+  QUERY_SHALLOW_SHARE,
+} from '../core/tolerances.ts';
+import { roundingOf } from '../shapes/convex.ts';
+import type { Convex } from '../shapes/convex/definition.ts';
+import { Kind } from '../shapes/registry.ts';
+
+const MAX_ADVANCES = 48;
+
+/** `pose` is A's in B's frame, `approach` its velocity there, and `radii` their bounding radii. */
+export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f, radii: d.v2f): CollisionInput {
+  'use gpu';
+  const input = CollisionInput({
+    offset: pose.position,
+    turn: pose.rotation,
+    a,
+    b,
+    approach,
+    guess: d.vec3f(),
+    reach: FAR / 4,
+    // Only enough to break ties that rounding would otherwise decide.
+    faceBias: QUERY_FACE_BIAS_SHARE * (radii.x + radii.y),
+    flatCosine: 2,
+    shallow: QUERY_SHALLOW_SHARE * radii.x,
+    mesh: b.data,
+    side: 1,
+    passing: 0,
+    isSideGuessed: 0,
+    previous: NONE,
+  });
+  input.guess = lineOfCentres(input);
+  if (b.kind === Kind.triangle) input.guess = directionOr(vectorToTriangle(input.offset, b.triangle), input.guess);
+  return input;
+}
+
+/** Aiming just past touching lets a shape graze a surface, or cross a seam in it, without hitting it. */
+export function overshootOf(radius: number, input: CollisionInput, distance: number): number {
+  'use gpu';
+  return CAST_OVERSHOOT_SHARE * radius + CAST_OVERSHOOT_ROUNDING * (std.length(input.offset) + distance);
+}
+
+/** The distance is `FAR` for a miss. */
+export const Advance = d.struct({ contact: ContactPoints, distance: d.f32 });
+export type Advance = d.Infer<typeof Advance>;
+
+/**
+ * Makes a function that moves A, of this bounding radius, until it is within `clearance` of B or has gone `limit`. With a
+ * `limit` of 0, it measures the two where they are.
+ */
+export function advancingWith(
+  collide: (input: CollisionInput) => ContactPoints,
+): (input: d.ref<CollisionInput>, heading: d.v3f, limit: number, radius: number, clearance: number) => Advance {
+  return (input, heading, limit, radius, clearance) => {
+    'use gpu';
+    const start = d.vec3f(input.$.offset);
+    const reach = input.$.reach;
+    let contact = ContactPoints();
+    let distance = d.f32(0);
+    for (let advance = 0; advance < MAX_ADVANCES; advance++) {
+      input.$.reach = reach - distance;
+      contact = collide(input.$);
+      if (limit === 0) break;
+      const overshoot = overshootOf(radius, input.$, distance);
+      const speed = std.dot(heading, contact.normal);
+      const gap = contact.gap - clearance;
+      if (gap <= -overshoot / 2) {
+        if (advance > 0) {
+          distance = std.max(distance + gap / std.max(speed, CAST_BACKOFF_COSINE), 0);
+          contact.gap = clearance;
+        }
+        break;
+      }
+      const isMiss = speed < CAST_MISS_COSINE || gap > (limit - distance) * speed || advance === MAX_ADVANCES - 1;
+      distance += std.select((gap + overshoot) / std.max(speed, CAST_MISS_COSINE), FAR, isMiss);
+      if (isMiss) break;
+      input.$.offset = start + heading * distance;
+      input.$.guess = d.vec3f(contact.normal);
+    }
+    return Advance({ contact, distance });
+  };
+}
+
+/**
+ * Whether A has met an edge that a neighbouring triangle hides, with some of it under the triangle's plane. It can only be
+ * part way through the mesh.
+ */
+export function isAtInnerEdge(input: CollisionInput, contact: ContactPoints, tolerance: number): boolean {
+  'use gpu';
+  const triangle = input.b.triangle;
+  const difference = differenceOf(input);
+  const down = triangle.normal * side(std.dot(triangle.normal, contact.normal));
+  const depth = std.dot(input.offset - triangle.a + supportOfA(difference, down), down) + roundingOf(input.a);
+  const point = input.offset + contact.points[0].xyz + contact.normal * contact.points[0].w;
+  return (
+    depth > tolerance - contact.points[0].w &&
+    !isTrueNormal(input.mesh, triangle, point, std.neg(contact.normal), weldDistanceOf(difference))
+  );
+}

@@ -1,0 +1,168 @@
+/** Shape casts that one invocation makes for itself, as a character or a wheel does. They use the queries' grid. */
+import { d, std } from 'typegpu';
+import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
+import { convexWith } from '../collide/narrowphase/convex.ts';
+import { CollisionInput } from '../collide/narrowphase/input.ts';
+import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
+import { singlePoint } from '../collide/reduce/points.ts';
+import { kindOf } from '../core/bodies/flags.ts';
+import { between, locationOf, roundingAt } from '../core/bodies/locations.ts';
+import { FAR, NONE } from '../core/constants.ts';
+import { compose, conjugate, rotate, unrotate } from '../core/math/quaternion.ts';
+import { directionOr, flattened, side, squared, TINY } from '../core/math/vector.ts';
+import { Frame, WorldPose } from '../core/schemas.ts';
+import { Core } from '../core/state.ts';
+import { CAST_EDGE_BIAS, CAST_MISS_COSINE, CAST_OVERSHOOT_SHARE } from '../core/tolerances.ts';
+import { coreSupport, roundingOf, tangentNear, worldExtents } from '../shapes/convex.ts';
+import { Convex, solidOf } from '../shapes/convex/definition.ts';
+import { Kind } from '../shapes/registry.ts';
+import { boundsOfTriangle, Triangle } from '../shapes/storage/triangles.ts';
+import { Advance, advancingWith, queryInputOf } from './advance.ts';
+import { walkGridWith } from './index-grid.ts';
+import { castAt } from './rays.ts';
+import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
+
+/** A convex shape that is cast along a unit direction, and how near to it things matter. */
+export const Probe = d.struct({
+  pose: WorldPose,
+  size: d.vec3f,
+  kind: d.u32,
+  direction: d.vec3f,
+  data: d.u32,
+  radius: d.f32,
+  margin: d.f32,
+  /** The slot that is being visited. */
+  other: d.u32,
+});
+export type Probe = d.Infer<typeof Probe>;
+
+/** Its sweep through the world, where `spare` is added to its margin. */
+export function sweepFor(probe: Probe, limit: number, spare: number): Sweep {
+  'use gpu';
+  const extents = worldExtents(probe.kind, probe.size, probe.pose.rotation) + roundingAt(probe.pose.position);
+  return sweepOf(probe.pose.position, probe.direction, extents + d.vec3f(probe.margin + spare), limit);
+}
+
+function inputFor(probe: Probe, pose: Frame, other: Convex, heading: d.v3f): CollisionInput {
+  'use gpu';
+  const own = solidOf(probe.size, probe.kind, probe.data);
+  return queryInputOf(own, other, pose, heading, d.vec2f(probe.radius));
+}
+
+/**
+ * Makes a walk that calls `visit` for each convex shape and triangle that a probe may reach, and for some twice. The input's
+ * `approach` is the probe's direction. `visit` may shorten the sweep.
+ */
+export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
+  passes: (state: d.ref<State>, slot: number) => boolean,
+  visit: (state: d.ref<State>, input: CollisionInput) => void,
+): (state: d.ref<State>) => void {
+  function poseIn(probe: Probe): Frame {
+    'use gpu';
+    const rotation = Core.$.bodies[probe.other].rotation;
+    const position = unrotate(rotation, between(locationOf(probe.other), probe.pose));
+    return Frame({ position, rotation: compose(conjugate(rotation), probe.pose.rotation) });
+  }
+
+  const walkMesh = sweepMeshWith<State>((state, triangle) => {
+    'use gpu';
+    const bounds = boundsOfTriangle(triangle);
+    if (!reaches(state.$.sweep, bounds)) return;
+    const data = Core.$.bodies[state.$.probe.other].data;
+    const other = Convex({
+      size: (bounds.max - bounds.min) / 2,
+      kind: Kind.triangle,
+      data,
+      triangle: Triangle(triangle),
+    });
+    visit(state, inputFor(state.$.probe, poseIn(state.$.probe), other, state.$.sweep.direction));
+  });
+
+  return walkGridWith<State>((state, slot) => {
+    'use gpu';
+    if (!passes(state, slot)) return;
+    state.$.probe.other = slot;
+    const probe = Probe(state.$.probe);
+    const body = Core.$.bodies[slot];
+    const pose = poseIn(probe);
+    const heading = unrotate(body.rotation, probe.direction);
+    if (kindOf(body.flags) !== Kind.mesh) {
+      visit(state, inputFor(probe, pose, solidOf(body.size, kindOf(body.flags), body.data), heading));
+      return;
+    }
+    const inWorld = Sweep(state.$.sweep);
+    const extents = worldExtents(probe.kind, probe.size, pose.rotation) + d.vec3f(probe.margin);
+    state.$.sweep = sweepOf(pose.position, heading, extents, inWorld.limit);
+    walkMesh(state, body.data);
+    inWorld.limit = state.$.sweep.limit;
+    state.$.sweep = Sweep(inWorld);
+  });
+}
+
+const advance = advancingWith(collidingWithPlanes(convexWith(false)));
+
+/** A plane that has all of B behind it, with the height of A's centre in w. */
+function planeNear(input: CollisionInput): d.v4f {
+  'use gpu';
+  if (input.b.kind !== Kind.triangle) return tangentNear(input.b, input.offset);
+  const height = std.dot(input.offset - input.b.triangle.a, input.b.triangle.normal);
+  return d.vec4f(input.b.triangle.normal, height) * side(height);
+}
+
+function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
+  'use gpu';
+  if (other.kind === Kind.triangle) return squared(vectorToTriangle(point, other.triangle)) <= tolerance * tolerance;
+  return (other.kind === Kind.box || other.kind === Kind.plane) && tangentNear(other, point).w <= tolerance;
+}
+
+/** `rank` orders hits. An edge's is a little more than its distance, so that a face that is flush with it comes first. */
+export const Cast = d.struct({ advance: Advance, rank: d.f32 });
+export type Cast = d.Infer<typeof Cast>;
+
+/**
+ * Moves A along its `approach` until it is within `clearance` of B. With a `limit` of 0, it measures the two, unless they are
+ * over `clearance` apart. Most casts are settled by B's nearest plane, which is quick and gives an exact normal. A miss
+ * has the rank `FAR`.
+ */
+export function cast(input: d.ref<CollisionInput>, limit: number, radius: number, clearance: number): Cast {
+  'use gpu';
+  const heading = d.vec3f(input.$.approach);
+  const plane = planeNear(input.$);
+  const inward = std.neg(plane.xyz);
+  const turn = d.vec4f(input.$.turn);
+  const lowest = rotate(turn, coreSupport(input.$.a, unrotate(turn, inward))) + inward * roundingOf(input.$.a);
+  const height = plane.w - std.dot(lowest, inward);
+  const speed = std.dot(heading, inward);
+  const distance = std.max(height - clearance, 0) / std.max(speed, CAST_MISS_COSINE);
+  const result = Cast({
+    advance: Advance({ contact: singlePoint(inward, lowest, std.min(height, clearance)), distance }),
+    rank: FAR,
+  });
+  if (distance > limit) return result;
+  const point = input.$.offset + heading * distance + lowest + inward * result.advance.contact.gap;
+  if (plane.w > 0 && isOnFace(input.$.b, point, CAST_OVERSHOOT_SHARE * radius)) {
+    input.$.offset += heading * distance;
+    result.rank = distance;
+  } else if (distance === 0 || distance + CAST_EDGE_BIAS <= limit) {
+    input.$.reach = limit + clearance + TINY;
+    result.advance = advance(input, heading, limit, radius, clearance);
+    if (result.advance.distance <= limit && result.advance.contact.gap <= clearance)
+      result.rank = result.advance.distance + CAST_EDGE_BIAS;
+  }
+  return result;
+}
+
+/**
+ * A contact on an edge has a slanted normal. This gives that of the surface just beyond the point, which is from the slot's
+ * centre, by a short ray from above; or the same normal, if the ray misses.
+ */
+export function surfaceNormalAt(slot: number, point: d.v3f, normal: d.v3f, up: d.v3f, reach: number): d.v3f {
+  'use gpu';
+  const outward = directionOr(flattened(normal, up), d.vec3f());
+  const ray = castAt(slot, point + (up - outward / 4) * reach, std.neg(up), 2 * reach, true);
+  return std.select(
+    normal,
+    rotate(Core.$.bodies[slot].rotation, ray.normal),
+    ray.child !== NONE && ray.sweep.limit > 0,
+  );
+}
