@@ -16,6 +16,7 @@ const STAGES: Record<Stage, [string, string]> = {
   particles: ['Particles', '#9d8cf0'],
   characters: ['Characters', '#8fd3a7'],
   vehicles: ['Vehicles', '#c9a27e'],
+  fluids: ['Fluids', '#6fa8dc'],
   gameplay: ['Gameplay', '#d5dbe8'],
 };
 

@@ -16,7 +16,8 @@ const ORDER = {
   'src/kernels/shapes': 'storage convex .',
   'src/kernels/collide': 'reduce pairs broadphase midphase compounds narrowphase manifolds',
   'src/kernels/dynamics': 'islands graph contacts clusters impacts joints ccd integrate',
-  'src/kernels/features': 'edits events gravity particles terrain pushes characters vehicles fluids gameplay snapshots',
+  'src/kernels/features':
+    'edits events gravity particles terrain pushes characters vehicles fluids blasts gameplay snapshots',
 };
 
 /** The host shares only numbers with the kernels, so that it does not load TypeGPU. */

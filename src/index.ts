@@ -15,6 +15,7 @@ export type {
   BulkChanges,
   BulkOptions,
   Destination,
+  Fluid,
   Locks,
 } from './options/bodies.ts';
 export type { Inertia } from './options/mass.ts';
@@ -59,3 +60,4 @@ export type { CharacterMove, CharacterMoves } from './options/characters.ts';
 export type { CharacterState, CharacterStates, Obstacle, Obstacles } from './host/characters/reads.ts';
 export type { BulkControls, VehicleControls, VehicleOptions, WheelOptions } from './options/vehicles.ts';
 export type { VehicleStates } from './host/vehicles/reads.ts';
+export type { Explosion } from './options/blasts.ts';

@@ -1,6 +1,6 @@
 import { together, type Eventually } from '../backends/eventually.ts';
 import { COUNTERS } from '../generated/layout.ts';
-import { addChild, removeChild, setChild } from '../host/bodies/children.ts';
+import { addChild, detachChild, removeChild, setChild } from '../host/bodies/children.ts';
 import {
   descriptionOf,
   massPropertiesOf,
@@ -31,6 +31,7 @@ import {
   type ParticleStates,
 } from '../host/particles/reads.ts';
 import { collidePairs, type Collision } from '../host/queries/collide.ts';
+import { explode } from '../host/queries/explode.ts';
 import { moveCharacter } from '../host/queries/move-character.ts';
 import {
   castRay,
@@ -57,6 +58,7 @@ import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
 import { ANY, checkNumbers, copyOf, describe, LOAD } from '../input/values.ts';
 import { Change } from '../kernels/features/edits/constants.ts';
+import { explosion, type Explosion } from '../options/blasts.ts';
 import {
   bodyChanges,
   bodyOptions,
@@ -284,6 +286,12 @@ export class World<Direct extends boolean = false> {
     removeChild(this.live(), id, child);
   }
 
+  /** Takes a child out as a dynamic body of its own, where it was and with the velocity that it had. Gives its id. */
+  detachChild(id: number, child: number): number {
+    check('detachChild', namedChild, { child });
+    return detachChild(this.live(), id, child);
+  }
+
   /** Whether an id names a body of this world now. */
   hasBody(id: number): boolean {
     return this.live().bodies.ids.has(id);
@@ -375,6 +383,12 @@ export class World<Direct extends boolean = false> {
 
   applyTorques(ids: ArrayLike<number>, torques: ArrayLike<number>): void {
     this.applyAngular('applyTorques: torques', this.slotsOf('applyTorques', ids), torques);
+  }
+
+  /** Gives each dynamic body near a point an impulse away from it, by the area that faces it. */
+  explode(blast: Explosion): void {
+    check('explode', explosion, blast);
+    explode(this.flushed().queries, blast);
   }
 
   // --- Kinematic bodies and characters ---

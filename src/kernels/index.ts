@@ -92,3 +92,7 @@ export { castWheels } from './features/vehicles/cast.ts';
 export * from './features/vehicles/graph.ts';
 export { prepareVehicles } from './features/vehicles/prepare.ts';
 export { applyWheelPushes, solveVehicles } from './features/vehicles/solve.ts';
+export * from './features/fluids/buoy.ts';
+export { solveFloating } from './features/fluids/solve.ts';
+export * from './features/blasts/explode.ts';
+export { placeDetached } from './features/edits/detach.ts';

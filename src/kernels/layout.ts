@@ -14,6 +14,8 @@ import { Impacts } from './dynamics/impacts/state.ts';
 import { Integrate } from './dynamics/integrate/state.ts';
 import { Islands } from './dynamics/islands/state.ts';
 import { Joints } from './dynamics/joints/state.ts';
+import { Blasts } from './features/blasts/state.ts';
+import { Fluids } from './features/fluids/state.ts';
 import { Characters } from './features/characters/state.ts';
 import { Pushes } from './features/pushes/state.ts';
 import { Edits } from './features/edits/state.ts';
@@ -50,6 +52,8 @@ export const STAGES = [
   Pushes,
   Characters,
   Vehicles,
+  Fluids,
+  Blasts,
   Gameplay,
   Terrain,
 ];

@@ -17,6 +17,15 @@ export type BodyType = 'dynamic' | 'static' | 'kinematic';
 /** One flag for all three axes, or one each for x, y and z. */
 export type Locks = boolean | readonly [boolean, boolean, boolean];
 
+export interface Fluid {
+  /** In kg/m³. Water has 1000. */
+  readonly density: number;
+  /** Multiplies all its resistance to motion. Default 1, which is like water. */
+  readonly drag?: number;
+  /** Its velocity, in m/s along the world's axes, besides that of its body. Default zero. */
+  readonly flow?: Vector;
+}
+
 export interface BodyChanges {
   readonly shape?: Shape;
   /** Default `'dynamic'`. A static body ignores mass and velocity. */
@@ -76,6 +85,8 @@ export interface BodyChanges {
   readonly lockRotation?: Locks;
   /** A sensor (trigger) has no collision response, and reports the bodies that enter and leave it. Default false. */
   readonly sensor?: boolean;
+  /** Fills a sensor with a fluid, which buoys and drags the dynamic bodies in it. `null` empties it. */
+  readonly fluid?: Fluid | null;
   /** Whether its contacts are reported as events. Default false. */
   readonly events?: boolean;
   /** Default true. A body that cannot sleep keeps its whole island awake. */

@@ -4,6 +4,7 @@ import { direction, flag, mustBe, number, oneOf, record, vector } from '../input
 import { AMOUNT, BITS, FRICTION, SHARE, type Limits } from '../input/values.ts';
 
 const FACTOR: Limits = { min: -1e6, max: 1e6, words: 'a number within ±1e6' };
+const DENSITY: Limits = { min: 0, max: 1e12, words: 'a density from 0 to 1e12' };
 
 /** The numeric options. A bulk call takes one value per body under the `plural` name. `initial` is the default. */
 export const NUMBERS = {
@@ -44,6 +45,7 @@ export const OTHERS = {
   restitutionCombine: v.nullable(oneOf(COMBINE_RULES)),
   surfaceVelocity: v.nullable(vector),
   oneWay: v.nullable(direction),
+  fluid: v.nullable(record({ density: number(DENSITY), drag: v.optional(number(FRICTION)), flow: v.optional(vector) })),
   particles: record({ bounce: v.optional(number(SHARE)), drag: v.optional(number(SHARE)) }),
 };
 

@@ -63,6 +63,7 @@ export type Stage =
   | 'particles'
   | 'characters'
   | 'vehicles'
+  | 'fluids'
   | 'gameplay';
 
 export function inStage(stage: Stage, commands: readonly Command[]): Command[] {

@@ -7,6 +7,7 @@ import { Substep } from '../kernels/dynamics/clusters/constants.ts';
 import { SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
 import { BUCKETS_PER_COLOUR } from '../kernels/dynamics/graph/constants.ts';
 import { ACTIVE_BODIES, CONTACTS, repeat, run, when } from './commands.ts';
+import type { FluidStages } from './fluids.ts';
 import type { JointStages } from './joints.ts';
 import type { VehicleStages } from './vehicles.ts';
 
@@ -54,8 +55,9 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
   ];
 }
 
-export function substepCommands(joints: JointStages, vehicles: VehicleStages): Command[] {
+export function substepCommands(joints: JointStages, vehicles: VehicleStages, fluids: FluidStages): Command[] {
   const solve = (which: number): Command[] => [
+    ...fluids.solve,
     ...joints.solve,
     ...vehicles.solve,
     ...sweep('solve'),

@@ -7,8 +7,8 @@
  *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal;
  *      wheels' casts
  *   4. graph colouring, so that the contacts of one colour can be solved in parallel
- *   5. contact preparation, the survey of islands, and restitution
- *   6. the substeps, each solving joints, wheels, contacts and then clusters
+ *   5. buoyancy, contact preparation, the survey of islands, and restitution
+ *   6. the substeps, each solving drag, joints, wheels, contacts and then clusters
  *   7. continuous collision, events, final poses and sleep
  *   8. particles
  *
@@ -42,6 +42,7 @@ import {
 import { characterCommands } from './characters.ts';
 import { childPairCommands, withChildContacts } from './compounds.ts';
 import { touchCommands } from './events.ts';
+import { fluidStages } from './fluids.ts';
 import { gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
 import { jointStages, type JointContents } from './joints.ts';
@@ -175,6 +176,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
   const { kinds, passes, bouncy, attraction, particles, traits } = contents;
   const joints = jointStages(contents.joints);
   const vehicles = vehicleStages(contents.hasVehicles);
+  const fluids = fluidStages((traits & Trait.fluid) !== 0);
   const isLast = pass === passes - 1;
   const begin = run('beginBodies', ACTIVE_BODIES, Number(isLast));
   return [
@@ -182,7 +184,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
       run('resetCounters', 1, pass),
       ...joints.start,
       ...vehicles.start,
-      ...wakeEditedCommands([...joints.wake, ...vehicles.wake]),
+      ...wakeEditedCommands([...joints.wake, ...vehicles.wake, ...fluids.wakeEdited]),
       ...placeParts(kinds),
     ]),
     ...inStage('particles', particles ? [run('saveColliderPoses', BODIES)] : []),
@@ -193,7 +195,8 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
     ...inStage('narrowPhase', withChildContacts(kinds, ghostRemoval())),
     ...inStage('vehicles', vehicles.cast),
-    ...inStage('colouring', colouring(wakeCommands(kinds, begin))),
+    ...inStage('colouring', [...fluids.wake, ...colouring(wakeCommands(kinds, begin))]),
+    ...inStage('fluids', fluids.prepare),
     ...inStage('solver', [
       ...seedingCommands(),
       run('resetVertices', ACTIVE_BODIES),
@@ -204,13 +207,13 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ]),
     ...inStage('impacts', bouncy ? impacts() : []),
     ...inStage('vehicles', vehicles.prepare),
-    ...inStage('solver', substepCommands(joints, vehicles)),
+    ...inStage('solver', substepCommands(joints, vehicles, fluids)),
     ...inStage('integration', [
       ...joints.close,
       ...ccd(bouncy, joints.close),
       ...(traits & Trait.makesEvents ? touchCommands(kinds, (traits & Trait.sensor) !== 0) : []),
       run('finishBodies', ACTIVE_BODIES, Number(bouncy)),
-      ...(contents.sleeps && isLast ? sleepCommands([...joints.link, ...vehicles.link]) : []),
+      ...(contents.sleeps && isLast ? sleepCommands([...joints.link, ...vehicles.link, ...fluids.link]) : []),
     ]),
     ...inStage('particles', particles ? particleCommands(particles, kinds, attraction) : []),
   ];

@@ -189,7 +189,8 @@ test.each([
   ['its wheels are taken off', ({ world, car }) => world.removeVehicle(car)],
   [
     'its ground is dug away',
-    ({ world, ground }) => world.setHeights(ground, { row: 3, column: 3, rows: 3, columns: 3, heights: Array(9).fill(-2) }),
+    ({ world, ground }) =>
+      world.setHeights(ground, { row: 3, column: 3, rows: 3, columns: 3, heights: Array(9).fill(-2) }),
   ],
 ])('a sleeping car wakes when %s', async (_, act) => {
   const scene = await onRoad({ shape: field }, {}, {}, { brake: 1 });

@@ -137,6 +137,8 @@ export function definitionAt(
       `${where}: ${name} is a ${definition.shape.source.type}${definition.shape.children ? ' with a mesh' : ''}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
     );
   }
+  if (definition.material.fluid && !definition.material.sensor && !prepared.children?.hasSensors)
+    throw new InputError(`${where}: fluid needs a sensor; add sensor: true`);
   const areMomentsValid = hasValidMoments(definition, scale);
   if (!areMomentsValid && definition.inertia)
     throw new InputError(

@@ -1,4 +1,4 @@
-import { Body, Edit } from '../../generated/layout.ts';
+import { Body, Edit, Material as Layout } from '../../generated/layout.ts';
 import { Change } from '../../kernels/features/edits/constants.ts';
 import { IDENTITY, ZERO, type Pose, type Rotation } from '../../math/algebra.ts';
 import type { CentredShape } from '../../shapes/core/prepared.ts';
@@ -60,6 +60,7 @@ export function writeShapeEdit(
 ): void {
   writeShape(records, at + Edit.body, shape, data, flags, child);
   writeFrame(records, at + Edit.frame, frame);
+  records.floats[at + Edit.material + Layout.volume] = shape.volume;
   records.words[at + Edit.owner] = owner;
   records.words[at + Edit.id] = ids.idOf(owner);
   history.kinds |= 1 << shape.kind;

@@ -101,5 +101,5 @@ export function centredShapeOf(definition: MassDefinition, needsParts: boolean):
     length(tripleAt(shift.rotation)) <= SAME_FRAME_ROUNDING;
   if (isSameFrame && !needsParts) return shape;
   const children = childrenOf(shape);
-  return { kind: Kind.compound, origin, ...boundsOfChildren(children, origin), children };
+  return { volume: shape.volume, kind: Kind.compound, origin, ...boundsOfChildren(children, origin), children };
 }

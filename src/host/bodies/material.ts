@@ -63,7 +63,8 @@ export function traitsOf(material: Material): number {
     (bitOf(material.frictionCombine) << Combine.friction) |
     (bitOf(material.restitutionCombine) << Combine.restitution) |
     (material.staticFriction !== undefined || material.surfaceVelocity ? Trait.surface : 0) |
-    (material.oneWay ? Trait.oneWay : 0)
+    (material.oneWay ? Trait.oneWay : 0) |
+    (material.fluid ? Trait.fluid : 0)
   );
 }
 
@@ -98,6 +99,9 @@ export function writeMaterial(
   floats[rest + Layout.bounce] = material.particles?.bounce ?? material.restitution;
   floats[rest + Layout.drag] = material.particles?.drag ?? 0;
   floats[rest + Layout.staticFriction] = Math.max(material.staticFriction ?? 0, material.friction);
+  floats[rest + Layout.fluidDensity] = material.fluid?.density ?? 0;
+  floats[rest + Layout.fluidDrag] = material.fluid?.drag ?? 1;
+  records.setVector(rest + Layout.flow, material.fluid?.flow ?? ZERO);
   records.setVector(
     rest + Layout.surfaceVelocity,
     surfaceVelocity ? rotate(toPrincipal, tripleAt(surfaceVelocity)) : ZERO,

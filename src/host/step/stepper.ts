@@ -1,7 +1,7 @@
 import type { Backend, Job } from '../../backends/backend.ts';
 import { Params } from '../../generated/layout.ts';
 import { copyOf } from '../../input/values.ts';
-import { ActiveBlocks, SUBSTEPS } from '../../kernels/core/constants.ts';
+import { ActiveBlocks, SUBSTEPS, Trait } from '../../kernels/core/constants.ts';
 import { SLEEP_CHECK_PERIOD } from '../../kernels/core/tolerances.ts';
 import { FEW_COLLIDERS } from '../../kernels/features/particles/constants.ts';
 import { length, tripleAt, ZERO } from '../../math/algebra.ts';
@@ -121,6 +121,7 @@ export class Stepper {
       particles: this.particleContents(bodies, particles),
     };
     if (contents.hasCharacters || contents.hasVehicles) this.backend.reserve('pushes', bodies.ids.slotCount);
+    if (contents.traits & Trait.fluid) this.backend.reserve('floating', bodies.ids.slotCount);
     params.words[Params.vehicleCount] = vehicles.ids.slotCount;
     params.words[Params.wheelCount] = vehicles.regions.end;
     params.words[Params.readsContacts] = Number(bodies.history.readsContacts);

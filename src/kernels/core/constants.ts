@@ -48,6 +48,8 @@ export const Flag = {
   childChanged: 1 << 21,
   /** A compound that is paired with any body near it, as its children's collision filters may not be its own. */
   unfiltered: 1 << 22,
+  /** It was in a fluid when it was last awake. */
+  afloat: 1 << 23,
   /** It has been in a large island since the last sleep check. See `dynamics/clusters/graph.ts`. */
   crowded: 1 << 24,
   /** See `dynamics/islands/rattling.ts`. */
@@ -73,6 +75,7 @@ export const Trait = {
   surface: 1 << 10,
   oneWay: 1 << 11,
   combineRules: 0xff << 12,
+  fluid: 1 << 20,
 } as const;
 
 /** Where the combine rules start in `Body.traits`. Each has four bits: average, min, max and multiply. */

@@ -52,6 +52,11 @@ export const Material = d.struct({
   gravityScale: d.f32,
   /** Linear and angular damping, in 1/s: v ← v exp(−damping Δt). */
   damping: d.vec2f,
+  /** Its shape's. An edit of the material alone keeps it. */
+  volume: d.f32,
+  fluidDrag: d.f32,
+  flow: d.vec3f,
+  fluidDensity: d.f32,
 });
 
 /** For a body, where its shape's origin lies in its frame; for a part, where it lies from its owner's origin. */

@@ -570,3 +570,11 @@ export const MAX_WHEELSPIN = 10;
 
 /** The share of its depth past its bump stop that a wheel recovers in a second. */
 export const BUMP_STOP_RATE = 5;
+
+// --- Fluids ---
+
+/** The seconds in which a fluid's linear drag slows a body of its own density to 1 / e. */
+export const FLUID_DRAG_TIME = 1;
+
+/** Of a body that bobs on a fluid's surface. */
+export const WAVE_DAMPING_RATIO = 0.2;

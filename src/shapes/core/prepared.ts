@@ -35,7 +35,7 @@ export interface PreparedShape {
 }
 
 /** What a body's record holds of a shape. */
-export type CentredShape = Omit<PreparedShape, 'source' | 'volume' | 'moments'>;
+export type CentredShape = Omit<PreparedShape, 'source' | 'moments'>;
 
 /** A convex shape or a mesh within a compound. */
 export interface Part {

@@ -95,7 +95,10 @@ function setState(index: number): void {
   if (hasFlag(edit.changes, Change.add)) Core.$.loads[edit.slot] = SpatialVector();
   if (hasFlag(edit.changes, Change.material)) {
     const original = Edits.$.edits[edit.original];
+    let volume = original.material.volume;
+    if (!hasFlag(edit.changes, Change.definition)) volume = Core.$.materials[edit.slot].volume;
     Core.$.materials[edit.slot] = Material(original.material);
+    Core.$.materials[edit.slot].volume = volume;
     body.friction = original.body.friction;
     body.restitution = original.body.restitution;
     body.mask = original.body.mask;
