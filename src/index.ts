@@ -41,7 +41,8 @@ export type { World } from './api/world.ts';
 export type { EmitterChanges, EmitterOptions, ParticleOptions } from './options/particles.ts';
 export type { ParticleHits, ParticleStates } from './host/particles/reads.ts';
 export type { DataColumn } from './host/gameplay/data.ts';
-export type { KernelDefinition, KernelParams, KernelUse } from './options/kernels.ts';
+export type { KernelDefinition, KernelParams, KernelUse, TableRange } from './options/kernels.ts';
+export type { ListRecords, Lists } from './host/gameplay/lists.ts';
 export type { Tallies } from './host/gameplay/gameplay.ts';
 export type { JointStates } from './host/joints/reports.ts';
 export type {

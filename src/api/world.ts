@@ -22,6 +22,8 @@ import { readContacts, type Contacts } from '../host/events/contacts.ts';
 import { readEvents, type Events } from '../host/events/events.ts';
 import { checkDefinition, readData, writeData, type DataColumn } from '../host/gameplay/data.ts';
 import type { Tallies } from '../host/gameplay/gameplay.ts';
+import { readLists, type Lists } from '../host/gameplay/lists.ts';
+import { writeTable } from '../host/gameplay/tables.ts';
 import type { JointStates } from '../host/joints/reports.ts';
 import {
   readParticleHits,
@@ -83,7 +85,9 @@ import {
 } from '../options/joints.ts';
 import {
   kernelUse,
-  type DataDefinition,
+  tableRange,
+  type StoreDefinition,
+  type TableRange,
   type KernelDefinition,
   type KernelParams,
   type KernelUse,
@@ -650,7 +654,7 @@ export class World<Direct extends boolean = false> {
     kernel: KernelDefinition<Name>,
     use: KernelUse<NoInfer<Name>> = {},
   ): Answer<Direct, number> {
-    checkDefinition('addKernel', kernel, 'defineKernel');
+    checkDefinition('addKernel', kernel, 'kernel');
     check('addKernel', kernelUse, use);
     return this.answer(this.live().gameplay.add(kernel, use));
   }
@@ -666,18 +670,41 @@ export class World<Direct extends boolean = false> {
 
   /** Sets the given fields of per-body data. Each is a flat array over the bodies, or one number for all. */
   writeData<Name extends string>(
-    data: DataDefinition<Name>,
+    data: StoreDefinition<Name, 'data'>,
     ids: ArrayLike<number>,
     columns: KernelParams<NoInfer<Name>>,
   ): void {
-    writeData(this.live().backend, data, this.slotsWithData('writeData', data, ids), columns);
+    const { backend, gameplay } = this.live();
+    writeData(backend, gameplay.stores, data, this.slotsWithData('writeData', data, ids), columns);
   }
 
   readData<Name extends string>(
-    data: DataDefinition<Name>,
+    data: StoreDefinition<Name, 'data'>,
     ids: ArrayLike<number>,
   ): Answer<Direct, Record<Name, DataColumn>> {
-    return this.answer(readData(this.live().backend, data, this.slotsWithData('readData', data, ids)));
+    const { backend, gameplay } = this.live();
+    return this.answer(readData(backend, gameplay.stores, data, this.slotsWithData('readData', data, ids)));
+  }
+
+  /**
+   * Fills a table, for the steps that follow. Give a flat list for each field, or just the list if a row is one number or
+   * vector. On the GPU, a buffer of rows with no padding is copied as it is now.
+   */
+  writeTable<Name extends string>(
+    table: StoreDefinition<Name, 'table'>,
+    values: KernelParams<NoInfer<Name>> | ArrayLike<number> | GPUBuffer,
+    range: TableRange = {},
+  ): void {
+    checkDefinition('writeTable', table, 'table');
+    check('writeTable', tableRange, range);
+    const { backend, gameplay } = this.live();
+    writeTable(backend, gameplay.stores, table, values, range);
+  }
+
+  /** Takes all that kernels have appended to lists since the last call. */
+  readLists(): Answer<Direct, Lists> {
+    const { backend, gameplay } = this.live();
+    return this.answer(readLists(backend, gameplay.stores));
   }
 
   readTallies(): Answer<Direct, Tallies> {
@@ -799,10 +826,10 @@ export class World<Direct extends boolean = false> {
     return this.live().bodies.ids.slotsOf(where, ids);
   }
 
-  private slotsWithData(where: string, data: DataDefinition, ids: ArrayLike<number>): Uint32Array {
-    checkDefinition(where, data, 'defineData');
+  private slotsWithData(where: string, data: StoreDefinition, ids: ArrayLike<number>): Uint32Array {
+    checkDefinition(where, data, 'data');
     const { bodies, gameplay } = this.flushed();
-    gameplay.reserveData(bodies.ids.slotCount);
+    gameplay.stores.reserve(bodies.ids.slotCount);
     return this.slotsOf(where, ids);
   }
 

@@ -1,5 +1,8 @@
 /** `scree/kernels`: users' own kernels. */
 export * from '../kernels/features/gameplay/accessors.ts';
+export * from '../kernels/features/gameplay/actions.ts';
+export { dropContact, setFriction, setRestitution } from '../kernels/features/gameplay/contact-actions.ts';
+export { Ground, PendingContact } from '../kernels/features/gameplay/schemas.ts';
 export {
   castRay,
   Contact,
@@ -9,5 +12,5 @@ export {
   nextNeighbour,
   RayHit,
 } from '../kernels/features/gameplay/queries.ts';
-export { defineData, type BodyData } from './data.ts';
-export { defineKernel, type KernelOptions } from './kernel.ts';
+export { defineContactKernel, defineKernel, type KernelOptions } from './kernel.ts';
+export { defineData, defineList, defineTable, type BodyData, type List, type Table } from './stores.ts';

@@ -5,7 +5,7 @@
  *   1. waking of edited bodies, and mutual gravity
  *   2. the broad phase
  *   3. the narrow phase; for compounds and meshes, the midphase before it and reduction after; ghost contact removal;
- *      wheels' casts
+ *      users' contact kernels; wheels' casts
  *   4. graph colouring, so that the contacts of one colour can be solved in parallel
  *   5. buoyancy, contact preparation, the survey of islands, and restitution
  *   6. the substeps, each solving drag, joints, wheels, contacts and then clusters
@@ -43,7 +43,7 @@ import { characterCommands } from './characters.ts';
 import { childPairCommands, withChildContacts } from './compounds.ts';
 import { touchCommands } from './events.ts';
 import { fluidStages } from './fluids.ts';
-import { gameplayCommands, type UserKernel } from './gameplay.ts';
+import { contactKernelCommands, gameplayCommands, type UserKernel } from './gameplay.ts';
 import { attractionCommands } from './gravity.ts';
 import { jointStages, type JointContents } from './joints.ts';
 import { hasMeshes, meshCommands } from './meshes.ts';
@@ -72,6 +72,7 @@ export interface Contents {
   readonly sleeps: boolean;
   readonly joints: JointContents | undefined;
   readonly gameplay: readonly UserKernel[];
+  readonly editsContacts: boolean;
   readonly bouncy: boolean;
   readonly hasCharacters: boolean;
   readonly hasVehicles: boolean;
@@ -194,6 +195,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
     ...inStage('narrowPhase', narrowPhase(kinds, joints.filter)),
     ...inStage('narrowPhase', traits & Trait.oneWay ? oneWaySurfaces() : []),
     ...inStage('narrowPhase', withChildContacts(kinds, ghostRemoval())),
+    ...inStage('gameplay', contents.editsContacts ? contactKernelCommands(contents.gameplay) : []),
     ...inStage('vehicles', vehicles.cast),
     ...inStage('colouring', [...fluids.wake, ...colouring(wakeCommands(kinds, begin))]),
     ...inStage('fluids', fluids.prepare),
@@ -203,6 +205,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
       run('prepareContacts', CONTACTS),
       ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
       ...(traits & Trait.surface ? [run('prepareSurfaces', CONTACTS)] : []),
+      ...(contents.editsContacts ? [run('editContacts', CONTACTS)] : []),
       ...surveyCommands(),
     ]),
     ...inStage('impacts', bouncy ? impacts() : []),

@@ -16,8 +16,9 @@ export interface BodyFeatures {
   kinds: number;
   traits: number;
   bouncy: boolean;
-  /** Whether any user kernel reads contacts. */
+  /** Whether any user kernel reads contacts, and whether any is a contact kernel. */
   readsContacts: boolean;
+  editsContacts: boolean;
 }
 
 export const NO_FEATURES: BodyFeatures = {
@@ -25,6 +26,7 @@ export const NO_FEATURES: BodyFeatures = {
   traits: 0,
   bouncy: false,
   readsContacts: false,
+  editsContacts: false,
 };
 
 /** What the edits of bodies and of their parts are written to. */

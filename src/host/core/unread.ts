@@ -1,4 +1,4 @@
-/** Bounds the events and particle hits that wait to be read. */
+/** Bounds the events, particle hits and users' lists that wait to be read. */
 import type { Backend, Job } from '../../backends/backend.ts';
 import { Counter } from '../../generated/layout.ts';
 import { ListCounter } from '../../kernels/core/constants.ts';
@@ -25,6 +25,14 @@ const LISTS = {
     reader: 'readParticleHits',
     source: '`reportHits` on particles',
   },
+  lists: {
+    counter: Counter.lists,
+    perSource: 128,
+    least: 2 ** 23,
+    noun: 'words of lists',
+    reader: 'readLists',
+    source: 'the kernels that append',
+  },
 } as const;
 
 type ListName = keyof typeof LISTS;
@@ -45,7 +53,7 @@ function messageFor(name: ListName, limit: number): string {
 export class UnreadLimits {
   private readonly backend: Backend;
   private readonly given: number | undefined;
-  private readonly defaults: Record<ListName, number> = { events: 0, particleHits: 0 };
+  private readonly defaults: Record<ListName, number> = { events: 0, particleHits: 0, lists: 0 };
 
   constructor(backend: Backend, maxUnread: number | undefined) {
     this.backend = backend;
@@ -56,6 +64,7 @@ export class UnreadLimits {
   check(where: string, bodies: number, particles: number): void {
     this.checkList(where, 'events', bodies);
     this.checkList(where, 'particleHits', particles);
+    this.checkList(where, 'lists', bodies);
   }
 
   private checkList(where: string, name: ListName, sources: number): void {

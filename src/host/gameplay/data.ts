@@ -3,9 +3,10 @@ import type { Backend } from '../../backends/backend.ts';
 import type { Eventually } from '../../backends/eventually.ts';
 import { InputError } from '../../input/error.ts';
 import { BITS, checkNumbers, describe, LOAD, type Limits } from '../../input/values.ts';
-import type { DataDefinition, Field } from '../../options/kernels.ts';
+import type { DataDefinition, Field, StoreDefinition } from '../../options/kernels.ts';
 import { jobOver } from '../core/slot-job.ts';
 import { Table } from '../core/table.ts';
+import type { Store, Stores } from './stores.ts';
 
 const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array } as const;
 const LIMITS: Record<Field['scalar'], Limits> = {
@@ -16,9 +17,11 @@ const LIMITS: Record<Field['scalar'], Limits> = {
 
 export type DataColumn = Float32Array | Int32Array | Uint32Array;
 
-export function checkDefinition(where: string, definition: DataDefinition, maker: 'defineData' | 'defineKernel'): void {
-  if (!Array.isArray(definition?.fields) || 'program' in definition !== (maker === 'defineKernel'))
-    throw new InputError(`${where}: expected the result of ${maker}, not ${describe(definition)}`);
+const MAKERS = { kernel: 'defineKernel', data: 'defineData', table: 'defineTable', list: 'defineList' } as const;
+
+export function checkDefinition(where: string, definition: DataDefinition, kind: keyof typeof MAKERS): void {
+  if (!Array.isArray(definition?.fields) || ((definition as StoreDefinition).kind ?? 'kernel') !== kind)
+    throw new InputError(`${where}: expected the result of ${MAKERS[kind]}, not ${describe(definition)}`);
 }
 
 /** The fields that are given, each with its numbers for `count` records, checked and as words. */
@@ -46,30 +49,59 @@ export function wordsOf(
   });
 }
 
-export function writeData(backend: Backend, definition: DataDefinition, slots: Uint32Array, columns: object): void {
-  const given = wordsOf('writeData: columns', definition, columns, slots.length);
-  const picked = given.reduce((bits, [{ width, at }]) => bits | (((1 << width) - 1) << at), 0);
-  const stride = 32 - Math.clz32(picked);
-  const records = new Uint32Array(stride * slots.length);
+/** The records that have those fields, with zeros for the others. */
+export function recordsOf(given: [Field, Uint32Array][], stride: number, count: number): Uint32Array {
+  if (given[0]?.[0].width === stride) return given[0][1];
+  const records = new Uint32Array(stride * count);
   for (const [{ width, at }, words] of given)
-    words.forEach((word, index) => (records[Math.floor(index / width) * stride + at + (index % width)] = word));
+    for (let record = 0; record < count; record++)
+      for (let part = 0; part < width; part++) records[record * stride + at + part] = words[record * width + part];
+  return records;
+}
+
+/** A column for each field of records whose values start at this word. */
+export function columnsIn(table: Table, { fields }: DataDefinition, start = 0): Record<string, DataColumn> {
+  const columnOf = ({ scalar, width, at }: Field): DataColumn =>
+    new ARRAYS[scalar](table.words(...Array.from({ length: width }, (_, part) => start + at + part)).buffer);
+  return Object.fromEntries(fields.map((field) => [field.name, columnOf(field)]));
+}
+
+function requestFor({ region, width }: Store, slots: Uint32Array): Uint32Array {
+  const words = new Uint32Array(2 + slots.length);
+  words.set([region.first, width]);
+  words.set(slots, 2);
+  return words;
+}
+
+export function writeData(
+  backend: Backend,
+  stores: Stores,
+  data: StoreDefinition,
+  slots: Uint32Array,
+  columns: object,
+): void {
+  const given = wordsOf('writeData: columns', data, columns, slots.length);
+  const picked = given.reduce((bits, [{ width, at }]) => bits | (((1 << width) - 1) << at), 0);
+  const records = recordsOf(given, data.width, slots.length);
+  const request = requestFor(stores.storeOf(data), slots);
   backend.reserve('rays', records.length);
-  backend.run(jobOver(backend, 'writeData', slots, picked, { rays: new Uint8Array(records.buffer) }));
+  backend.run(jobOver(backend, 'writeData', request, picked, { rays: new Uint8Array(records.buffer) }, slots.length));
 }
 
 export function readData(
   backend: Backend,
-  { fields }: DataDefinition,
+  stores: Stores,
+  data: StoreDefinition,
   slots: Uint32Array,
 ): Eventually<Record<string, DataColumn>> {
-  const stride = fields.reduce((sum, { width }) => sum + width, 0);
-  backend.reserve('hits', stride * slots.length);
-  const decode = (floats: Float32Array): Record<string, DataColumn> => {
-    const table = new Table(floats, stride, slots.length);
-    const columnOf = ({ scalar, width, at }: Field): DataColumn =>
-      new ARRAYS[scalar](table.words(...Array.from({ length: width }, (_, part) => at + part)).buffer);
-    return Object.fromEntries(fields.map((field) => [field.name, columnOf(field)]));
-  };
-  const job = jobOver(backend, 'readData', slots, stride);
-  return backend.fetch(job, { buffer: 'hits', elements: stride * slots.length, decode });
+  const elements = data.width * slots.length;
+  const request = requestFor(stores.storeOf(data), slots);
+  backend.reserve('hits', elements);
+  const decode = (floats: Float32Array): Record<string, DataColumn> =>
+    columnsIn(new Table(floats, data.width, slots.length), data);
+  return backend.fetch(jobOver(backend, 'readData', request, 0, {}, slots.length), {
+    buffer: 'hits',
+    elements,
+    decode,
+  });
 }

@@ -5,13 +5,15 @@ import { InputError } from '../../input/error.ts';
 import { describe } from '../../input/values.ts';
 import { FINEST_EXPONENT, LEVELS } from '../../kernels/collide/broadphase/constants.ts';
 import { Trait } from '../../kernels/core/constants.ts';
-import { Data, Header, MAX_KERNELS, TALLIES } from '../../kernels/features/gameplay/constants.ts';
+import { Entry, Header, MAX_KERNELS, StoreKind, TALLIES, Use } from '../../kernels/features/gameplay/constants.ts';
 import { ceilLog2 } from '../../math/portable.ts';
 import type { KernelDefinition, KernelParams, KernelUse } from '../../options/kernels.ts';
 import { run } from '../../pipeline/commands.ts';
 import type { UserKernel } from '../../pipeline/gameplay.ts';
 import type { Bodies } from '../bodies/bodies.ts';
+import type { Characters } from '../characters/characters.ts';
 import { wordsOf } from './data.ts';
+import { Stores } from './stores.ts';
 
 interface KernelEntry {
   readonly definition: KernelDefinition;
@@ -19,6 +21,8 @@ interface KernelEntry {
   readonly kernel: UserKernel;
   /** Whether the back end has compiled it. */
   isReady: boolean;
+  /** That of the stores when its header was last sent, or -1 if the header has changed. */
+  revision: number;
 }
 
 /** The finest level of the grid whose cells are as wide as this. */
@@ -26,40 +30,41 @@ function levelFor(reach: number): number {
   return Math.min(Math.max(ceilLog2(reach) + 127 - FINEST_EXPONENT, 0), LEVELS - 2);
 }
 
-/** Keeps users' kernels, and makes room for their data. */
+/** Keeps users' kernels, and their stores. */
 export class Gameplay {
-  /** Slots that have room for data. */
-  dataSlots = 0;
+  readonly stores: Stores;
   private readonly backend: Backend;
   /** By handle, and so in the order added. */
   private readonly added = new Map<number, KernelEntry>();
   private nextHandle = 1;
+  /** Whether a contact kernel has been removed since the last step. */
+  private mustWake = false;
 
   constructor(backend: Backend) {
     this.backend = backend;
+    this.stores = new Stores(backend);
   }
 
   add(
     definition: KernelDefinition,
-    { group = 0xffffffff, when = 'before', params = {}, spawns = 0, reach = 2 }: KernelUse,
+    { group = 0xffffffff, when, params = {}, spawns = 0, reach = 2 }: KernelUse,
   ): Eventually<number> {
     const taken = new Set([...this.added.values()].map(({ kernel }) => kernel.headerIndex));
     if (taken.size === MAX_KERNELS) throw new InputError(`addKernel: a world can have at most ${MAX_KERNELS} kernels`);
     let headerIndex = 0;
     while (taken.has(headerIndex)) headerIndex++;
-    const { program, searches, readsContacts } = definition;
+    const { program, subject, uses, stores } = definition;
+    if (subject === 'contact' && when) throw new InputError('addKernel: when cannot be given for a contact kernel');
     const header = new Uint32Array(Header.stride);
     header[Header.group] = group;
     header[Header.spawns] = spawns;
-    const kernel = {
-      name: program.name,
-      headerIndex,
-      when,
-      readsContacts,
-      level: searches ? levelFor(reach) : undefined,
-    };
-    const added = { definition, header, kernel, isReady: false };
+    header[Header.uses] = uses;
+    header[Header.entryCount] = stores.length;
+    const time = subject === 'contact' ? subject : (when ?? 'before');
+    const kernel: UserKernel = { name: program.name, headerIndex, when: time, uses, level: levelFor(reach) };
+    const added = { definition, header, kernel, isReady: false, revision: -1 };
     this.write('addKernel', added, params);
+    for (const store of stores) this.stores.storeOf(store);
     const handle = this.nextHandle++;
     this.added.set(handle, added);
     return together([this.backend.define(program)] as const, ([fault]) => {
@@ -75,28 +80,33 @@ export class Gameplay {
   }
 
   remove(handle: number): void {
-    this.entryOf('removeKernel', handle);
+    if (this.entryOf('removeKernel', handle).kernel.when === 'contact') this.mustWake = true;
     this.added.delete(handle);
   }
 
-  reserveData(slots: number): void {
-    this.backend.reserve('gameplay', Data.first + slots * Data.stride);
-    this.dataSlots = Math.max(this.dataSlots, slots);
-  }
-
-  /** Reserves buffers, and returns the kernels that the next step runs. */
-  prepare({ ids, history }: Bodies): UserKernel[] {
-    if (this.added.size === 0) return [];
-    const kernels = [...this.added.values()].filter(({ isReady }) => isReady).map(({ kernel }) => kernel);
-    this.reserveData(ids.slotCount);
-    this.backend.reserve('actors', ids.slotCount);
-    if (!history.readsContacts && kernels.some(({ readsContacts }) => readsContacts)) {
+  /** Reserves buffers, sends headers, and returns the kernels that the next step runs. */
+  prepare({ ids, history }: Bodies, characters: Characters, jointSlots: number): UserKernel[] {
+    const { backend, stores } = this;
+    if (this.added.size === 0 && !history.editsContacts) return [];
+    const ready = [...this.added.values()].filter(({ isReady }) => isReady);
+    const groupsUsing = (use: number): number =>
+      ready.reduce((groups, { kernel, header }) => groups | (kernel.uses & use && header[Header.group]), 0);
+    stores.reserve(ids.slotCount);
+    backend.reserve('actors', Math.max(ids.slotCount, jointSlots));
+    for (const entry of ready) if (entry.revision !== stores.revision) this.send(entry, ids.slotCount);
+    characters.enrol(groupsUsing(Use.characters));
+    characters.flush();
+    history.editsContacts ||= ready.some(({ kernel }) => kernel.when === 'contact');
+    history.bouncy ||= groupsUsing(Use.bounces) !== 0;
+    if (!history.readsContacts && groupsUsing(Use.contacts) !== 0) {
       history.readsContacts = true;
       history.traits |= Trait.makesEvents;
-      // Contacts of sleeping bodies have not been recorded, so wake them.
-      this.backend.run({ uploads: {}, commands: [run('wakeAll', ids.slotCount)] });
+      // Contacts of sleeping bodies have not been recorded.
+      this.mustWake = true;
     }
-    return kernels;
+    if (this.mustWake) backend.run({ uploads: {}, commands: [run('wakeAll', ids.slotCount)] });
+    this.mustWake = false;
+    return ready.map(({ kernel }) => kernel);
   }
 
   readTallies(): Eventually<Tallies> {
@@ -114,11 +124,29 @@ export class Gameplay {
     return added;
   }
 
-  private write(where: string, { definition, header, kernel }: KernelEntry, params: KernelParams): void {
-    for (const [{ at }, words] of wordsOf(`${where}: params`, definition, params, 1))
-      header.set(words, Header.params + at);
-    this.reserveData(0);
-    this.backend.write('gameplay', kernel.headerIndex * Header.stride, header);
+  private write(where: string, entry: KernelEntry, params: KernelParams): void {
+    for (const [{ at }, words] of wordsOf(`${where}: params`, entry.definition, params, 1)) {
+      if (words.some((word, part) => word !== entry.header[Header.params + at + part])) entry.revision = -1;
+      entry.header.set(words, Header.params + at);
+    }
+  }
+
+  /** A contact kernel that is new, or has new parameters, wakes its bodies. */
+  private send(entry: KernelEntry, slots: number): void {
+    const { backend, stores } = this;
+    const { definition, header, kernel } = entry;
+    definition.stores.forEach((each, index) => {
+      const { kind, number, region, width, rows } = stores.storeOf(each);
+      const at = Header.entries + index * Entry.words;
+      header[at + Entry.kind] = StoreKind[kind];
+      header[at + Entry.first] = kind === 'list' ? number : region.first;
+      header[at + Entry.width] = width;
+      header[at + Entry.length] = rows;
+    });
+    backend.write('gameplay', kernel.headerIndex * Header.stride, header);
+    if (entry.revision === -1 && kernel.when === 'contact')
+      backend.run({ uploads: {}, commands: [run('wakeMembers', slots, kernel.headerIndex)] });
+    entry.revision = stores.revision;
   }
 }
 

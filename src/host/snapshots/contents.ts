@@ -2,9 +2,10 @@
 import * as v from 'valibot';
 import { BUFFERS, COUNTERS, Emitter, Event, Particle, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
-import { check, flag, id, mustBe, number, record, whole } from '../../input/schema.ts';
+import { check, flag, id, mustBe, number, oneOf, record, whole } from '../../input/schema.ts';
 import { EventKind } from '../../kernels/features/events/constants.ts';
-import { Data, TALLIES } from '../../kernels/features/gameplay/constants.ts';
+import { TALLIES } from '../../kernels/features/gameplay/constants.ts';
+import type { StoreDefinition } from '../../options/kernels.ts';
 import { emitterOptions, MAX_PARTICLES } from '../../options/particles.ts';
 import { settings } from '../../options/world.ts';
 import type { BodyFeatures } from '../bodies/edit-writer.ts';
@@ -64,8 +65,13 @@ export interface Contents<Words = Int32Array> {
   readonly loads: Uint32Array;
   readonly status: Uint8Array;
   readonly joints: Uint32Array;
-  /** Of users' kernels: the slots' data, and the tallies with the counts of unmet spawns and refused actions. */
+  /** A record for each slot, from which any store of data that is not in `stores` starts. */
   readonly data: Uint32Array;
+  /** Of users' kernels: each slot's `Life`, the stores, and the `Appended` records that have not been read. Default: none. */
+  readonly lives?: Uint32Array;
+  readonly stores?: readonly (Pick<StoreDefinition, 'kind' | 'key' | 'width'> & { readonly words: Uint32Array })[];
+  readonly lists?: Uint32Array;
+  /** With the counts of unmet spawns and refused actions. */
   readonly tallies: Uint32Array;
   readonly particleSets: SavedParticles;
   readonly particles: Uint32Array;
@@ -108,6 +114,13 @@ const particleSet = record({
   emitter: v.optional(record({ slot: index, options: emitterOptions })),
 });
 
+const store = record({
+  kind: oneOf(['data', 'table', 'list']),
+  key: v.string(mustBe('a text')),
+  width: whole(1, 256),
+  words,
+});
+
 const schema = record({
   structure: record({
     settings: v.required(settings, ['gravity', 'timeStep', 'sleep'], ' is missing'),
@@ -132,6 +145,9 @@ const schema = record({
   status: arrayOf(Uint8Array),
   joints: words,
   data: words,
+  lives: v.optional(words),
+  stores: v.optional(v.array(store, mustBe('a list'))),
+  lists: v.optional(words),
   tallies: words,
   particleSets: record({ sets: v.array(particleSet, mustBe('a list')), nextHandle: id }),
   particles: words,
@@ -172,7 +188,6 @@ function checkLengths(contents: Contents): void {
     tallies: TALLIES + 2,
   };
   const strides = {
-    data: Data.stride,
     particles: Particle.words,
     emitters: Emitter.words,
     particleHits: ParticleHit.words,

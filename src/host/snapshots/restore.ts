@@ -1,6 +1,5 @@
 import { Body, BUFFERS, Character, Counter, COUNTERS, Event, ParticleHit, RELEASE } from '../../generated/layout.ts';
 import { Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
-import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { PAIRS, run } from '../../pipeline/commands.ts';
 import { fitTouches } from '../../pipeline/events.ts';
 import type { Bodies } from '../bodies/bodies.ts';
@@ -16,6 +15,7 @@ import { restoredEvents } from './events.ts';
 import { reading, type Decoded } from './format.ts';
 import { restoredJoints } from './joints.ts';
 import { specOf } from './save.ts';
+import { checkStores, lastRunOf, matchStores, restoredLists, restoreStores } from './stores.ts';
 import { resolve } from './structure.ts';
 import { checkVehicles, restoredVehicles } from './vehicles.ts';
 
@@ -23,12 +23,14 @@ type Buffers = Readonly<Record<string, Uint32Array>>;
 
 const NO_IDS = { bySlot: new Uint32Array(), free: new Uint32Array() };
 
-function coldCounters({ steps, tallies }: Contents, { events, particleHits, characters }: Buffers): Uint32Array {
+function coldCounters({ steps, tallies }: Contents, { events, particleHits, characters, lists }: Buffers): Uint32Array {
   const counters = new Uint32Array(COUNTERS);
   counters[Counter.steps] = steps;
   counters[Counter.movingCharacters] = characters.length / Character.words;
+  counters[Counter.listRuns] = lastRunOf(lists);
   counters.set(tallies, Counter.tallies);
   for (const part of [ListCounter.needed, ListCounter.written]) {
+    counters[Counter.lists + part] = lists.length;
     counters[Counter.events + part] = events.length / Event.words;
     counters[Counter.particleHits + part] = particleHits.length / ParticleHit.words;
   }
@@ -98,7 +100,10 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
   reading(where, () => {
     checkCharacters(characters, structure.bodyIds);
     checkVehicles(resolved.vehicles, contents);
+    checkStores(contents, structure.bodies.length);
   });
+  const stores = matchStores(gameplay.stores, contents, structure.bodies.length);
+  const lists = restoredLists(contents, stores);
   const memory = contents.memory?.release === RELEASE ? contents.memory : undefined;
   const solver: Buffers = memory
     ? { ...memory.buffers, events: restoredEvents(contents, false) }
@@ -108,10 +113,9 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
         joints: restoredJoints(contents),
         events: restoredEvents(contents, true),
       };
-  const buffers: Record<string, Uint32Array> = { ...solver, loads, particles: living, emitters, particleHits };
+  const buffers: Record<string, Uint32Array> = { ...solver, loads, particles: living, emitters, particleHits, lists };
   for (const [name, { byteLength }] of Object.entries(buffers))
     backend.reserve(specOf(name).pool, byteLength / specOf(name).stride);
-  if (contents.data.length > 0) gameplay.reserveData(contents.data.length / Data.stride);
   bodies.geometry.store(resolved.shapes);
 
   clear(state, memory ? structure.bodies.length : 0);
@@ -132,10 +136,7 @@ export function restore(where: string, state: HostState, cache: StructureCache, 
     restoreFlags(state, contents.status);
   }
   for (const [name, words] of Object.entries(buffers)) backend.write(name, 0, words);
-  // Ids are given out again after a rollback, so data that is left beyond the snapshot's would be inherited.
-  const data = new Uint32Array(gameplay.dataSlots * Data.stride);
-  data.set(contents.data);
-  if (data.length > 0) backend.write('gameplay', Data.first, data);
+  restoreStores(backend, gameplay.stores, contents, stores);
   const counters = memory ? warmCounters(memory) : coldCounters(contents, buffers);
   backend.run({ ...jobOver(backend, 'loadCounters', counters), resets: UNREAD_COUNTERS });
   stepper.discardInactiveGrid();

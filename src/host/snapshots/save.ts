@@ -2,7 +2,6 @@ import type { Backend, Job } from '../../backends/backend.ts';
 import { together, type Eventually } from '../../backends/eventually.ts';
 import { Body, BUFFERS, Counter, COUNTERS, RELEASE } from '../../generated/layout.ts';
 import { BACKEND_COUNTERS, Flag, ListCounter, Trait } from '../../kernels/core/constants.ts';
-import { Data } from '../../kernels/features/gameplay/constants.ts';
 import { fitTouches } from '../../pipeline/events.ts';
 import { readBodies } from '../bodies/reads.ts';
 import type { HostState } from '../state/state.ts';
@@ -12,6 +11,7 @@ import { Status } from './contents.ts';
 import { savedEvents } from './events.ts';
 import { checksumIn, encode } from './format.ts';
 import { savedJoints } from './joints.ts';
+import { storeSaver } from './stores.ts';
 import { savedVehicles } from './vehicles.ts';
 
 /** A number of elements, or the counter that has it. */
@@ -56,6 +56,7 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
     particleSets: particles.save(),
   };
   const history = { ...bodies.history };
+  const saveStores = storeSaver(gameplay.stores, slots.length);
   const plan = joints.savePlan();
   // These two may grow a pool, so they come before the downloads.
   if (hasEvents) backend.run({ uploads: {}, commands: [fitTouches] });
@@ -78,11 +79,8 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
     emitters: download(backend, 'emitters', particles.emitterSlots.end),
     particleHits: download(backend, 'particleHits', { counter: Counter.particleHits + ListCounter.written }),
     events: download(backend, 'events', { counter: Counter.events + ListCounter.written }),
-    data: download(
-      backend,
-      'gameplay',
-      gameplay.dataSlots && Data.first + Math.min(gameplay.dataSlots, slots.length) * Data.stride,
-    ),
+    stored: download(backend, 'gameplay', gameplay.stores.regions.end),
+    lists: download(backend, 'lists', { counter: Counter.lists + ListCounter.written }),
     counters: download(backend, 'counters', COUNTERS),
   });
   // This empty fetch captures `touching` in call order: after earlier reads of events, and before later ones.
@@ -96,7 +94,8 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
         emitters,
         particleHits,
         events,
-        data,
+        stored,
+        lists,
         counters,
         ...buffers
       } = Object.fromEntries(downloads.map(([name], at) => [name, arrived[at]]));
@@ -108,7 +107,7 @@ export function snapshotOf(state: HostState, cache: StructureCache): Eventually<
         ...savedJoints(buffers.joints),
         ...savedVehicles(buffers.vehicles, buffers.wheels),
         characters: savedCharacters(buffers.characters),
-        data: data.subarray(Data.first),
+        ...saveStores(stored, lists),
         tallies: counters.subarray(Counter.tallies, Counter.refusedActions + 1),
         particles: living,
         emitters,

@@ -110,7 +110,8 @@ export class Stepper {
     const contents: Contents = {
       passes,
       sleeps,
-      gameplay: gameplay.prepare(bodies),
+      gameplay: gameplay.prepare(bodies, characters, joints.ids.slotCount),
+      editsContacts: bodies.history.editsContacts,
       kinds: bodies.history.kinds,
       joints: joints.prepare(),
       traits: bodies.history.traits,
@@ -122,6 +123,7 @@ export class Stepper {
     };
     if (contents.hasCharacters || contents.hasVehicles) this.backend.reserve('pushes', bodies.ids.slotCount);
     if (contents.traits & Trait.fluid) this.backend.reserve('floating', bodies.ids.slotCount);
+    params.words[Params.characterCount] = characters.count;
     params.words[Params.vehicleCount] = vehicles.ids.slotCount;
     params.words[Params.wheelCount] = vehicles.regions.end;
     params.words[Params.readsContacts] = Number(bodies.history.readsContacts);

@@ -58,6 +58,8 @@ export const Flag = {
   grown: 1 << 26,
   /** A kinematic body whose last target came from the character controller. */
   character: 1 << 27,
+  /** A user's kernel has dropped a contact of it in this pass. */
+  hasDropped: 1 << 28,
 } as const;
 
 /** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */

@@ -51,6 +51,7 @@ export const Params = d.struct({
   /** The slots of joints, and the number of buckets in their hash table, less 1. */
   jointCount: d.u32,
   jointBucketMask: d.u32,
+  characterCount: d.u32,
   vehicleCount: d.u32,
   wheelCount: d.u32,
   particleCount: d.u32,

@@ -8,6 +8,7 @@
 import { d, std } from 'typegpu';
 import { counter } from '../../core/counters.ts';
 import { Box } from '../../core/math/box.ts';
+import { fromOrderedBits } from '../../core/math/ordered-bits.ts';
 import { Core } from '../../core/state.ts';
 import { FINEST_EXPONENT, GRID_COUNTERS, LEVELS } from './constants.ts';
 import { Broadphase } from './state.ts';
@@ -86,17 +87,9 @@ export function widthOfLevel(grid: Grid, level: number): number {
   return std.bitcast(d.u32, d.f32)(counter(grid.firstCounter + Broadphase.counters.levelWidths + level));
 }
 
-/** Maps a float to an unsigned integer with the same order, so that `atomicMax` can compare floats. */
-export function ordered(value: number): number {
-  'use gpu';
-  const bits = std.bitcast(d.f32, d.u32)(value);
-  return std.select(bits | 0x80000000, ~bits, bits >= 0x80000000);
-}
-
 function boundAt(word: number): number {
   'use gpu';
-  const bits = counter(Broadphase.counters.levelBounds + word);
-  return std.bitcast(d.u32, d.f32)(std.select(~bits, bits & 0x7fffffff, bits >= 0x80000000));
+  return fromOrderedBits(counter(Broadphase.counters.levelBounds + word));
 }
 
 /** The box around a level's entries. It is not computed for `GridFill.fatBounds`. */

@@ -7,9 +7,10 @@ import { ActiveBlocks, Flag, SLOT_BITS } from '../../core/constants.ts';
 import { counter, maxCounter, setCounter, setCounterBit } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { TINY } from '../../core/math/vector.ts';
+import { orderedBits } from '../../core/math/ordered-bits.ts';
 import { Core } from '../../core/state.ts';
 import { levelOf, Tag, widthOf } from './bounds.ts';
-import { bucketOf, cellAt, densityOf, ordered } from './cells.ts';
+import { bucketOf, cellAt, densityOf } from './cells.ts';
 import { CROWDING_SAMPLE, GRID_COUNTERS, GridFill, LEVELS } from './constants.ts';
 import { FatBounds, FatBoundsReport } from './schemas.ts';
 import { Broadphase } from './state.ts';
@@ -87,8 +88,8 @@ export const countCells = kernel((slot, fill) => {
   if (hasFlag(fatBounds.tag, Tag.moved)) recordMovedLevel(level);
   if (fill !== GridFill.fatBounds) {
     for (const axis of tgpu.unroll(std.range(3))) {
-      maxCounter(Broadphase.counters.levelBounds + 6 * level + axis, ordered(-fatBounds.min[axis]));
-      maxCounter(Broadphase.counters.levelBounds + 6 * level + 3 + axis, ordered(fatBounds.max[axis]));
+      maxCounter(Broadphase.counters.levelBounds + 6 * level + axis, orderedBits(-fatBounds.min[axis]));
+      maxCounter(Broadphase.counters.levelBounds + 6 * level + 3 + axis, orderedBits(fatBounds.max[axis]));
     }
   }
   const rank = std.atomicAdd(Broadphase.$.cellSizes[cell], 1);

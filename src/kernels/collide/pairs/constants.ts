@@ -33,5 +33,7 @@ export const SENSOR = 256;
 export const SENSOR_OVERLAP = 512;
 /** A joint keeps its bodies from colliding. */
 export const JOINT_FILTERED = 1024;
+/** A user's kernel has dropped its contact in this pass. */
+export const DROPPED = 2048;
 /** One of its bodies is a compound, so it only stands for its child pairs. */
 export const COMPOUND = 1 << 16;

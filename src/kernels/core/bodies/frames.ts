@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { Flag } from '../constants.ts';
 import { kernel } from '../kernel.ts';
-import { compose, conjugate, rotate } from '../math/quaternion.ts';
+import { compose, conjugate, rotate, turnBetween } from '../math/quaternion.ts';
 import { Frame, WorldPose, type Location } from '../schemas.ts';
 import { Core } from '../state.ts';
 import { setEnabled } from './activate.ts';
@@ -40,6 +40,16 @@ export function setPose(slot: number, pose: WorldPose): void {
   const centre = centreAt(slot, pose);
   setLocation(slot, centre);
   Core.$.bodies[slot].rotation = d.vec4f(centre.rotation);
+}
+
+/** Sets the velocities that take a kinematic body to a pose in one step, of which there are `rate` in a second. */
+export function aimAt(slot: number, pose: WorldPose, rate: number): void {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  const centre = centreAt(slot, pose);
+  Core.$.motions[slot].velocity = between(locationOf(slot), centre) * rate;
+  Core.$.motions[slot].spin = turnBetween(body.rotation, centre.rotation) * rate;
+  body.flags = (body.flags & ~d.u32(Flag.reachedTarget | Flag.character)) | Flag.hasTarget;
 }
 
 /** One slot: a compound's part takes its pose, velocity and state from its owner, which is never a part itself. */

@@ -44,12 +44,12 @@ export function needsCcd(slot: number): boolean {
   return isFar(slot, std.max(std.max(deviationOf(body.owner), touching), struck));
 }
 
-/** Bodies with joints may be joined to each other, and then may overlap. */
+/** Bodies with joints may be joined to each other, and then may overlap. So may two whose contacts are dropped. */
 export function blocks(other: number, own: number): boolean {
   'use gpu';
   const flags = Core.$.bodies[Core.$.bodies[other].owner].flags & Core.$.bodies[Core.$.bodies[own].owner].flags;
-  const areJointed = hasFlag(flags, Flag.jointed);
-  return mayCollide(other, own) && !isSensor(other) && !isSensor(own) && !areJointed;
+  const mayOverlap = hasFlag(flags, Flag.jointed | Flag.hasDropped);
+  return mayCollide(other, own) && !isSensor(other) && !isSensor(own) && !mayOverlap;
 }
 
 /** The end of a body's path: its translation and rotation vector, and the share of the step before it. */

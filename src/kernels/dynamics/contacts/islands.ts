@@ -1,6 +1,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { closingSpeed } from '../../collide/narrowphase/advance.ts';
-import { INACTIVE, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
+import { DROPPED, INACTIVE, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { velocitiesOf } from '../../collide/pairs/motion.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
@@ -60,7 +60,7 @@ function staysApart(index: number): boolean {
 export const passSleepers = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  if (Pairs.$.keys[index] === INACTIVE || (pair.state & POINT_COUNT) === 0) return;
+  if (Pairs.$.keys[index] === INACTIVE || (pair.state & POINT_COUNT) === 0 || hasFlag(pair.state, DROPPED)) return;
   pair.state &= ~d.u32(PASSING);
   if (isAsleep(pair.ownerA) === isAsleep(pair.ownerB)) return;
   if (isMoving(std.select(pair.ownerA, pair.ownerB, isAsleep(pair.ownerA))) && staysApart(index)) pair.state |= PASSING;

@@ -1,7 +1,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { power } from '../../../math/portable.ts';
 import { Seams } from '../../collide/pairs/surfaces.ts';
-import { COLOURS, INACTIVE, NEW_AT_REST, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
+import { COLOURS, DROPPED, INACTIVE, NEW_AT_REST, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { releaseColour } from '../../collide/pairs/slots.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { isDynamic } from '../../core/bodies/filter.ts';
@@ -31,7 +31,7 @@ const MIN_REGION = 1024;
 
 function pointsOf(state: number): number {
   'use gpu';
-  return std.select(state & POINT_COUNT, 0, hasFlag(state, PASSING));
+  return std.select(state & POINT_COUNT, 0, hasFlag(state, PASSING | DROPPED));
 }
 
 /** One body: clears its own node's per-step sums. Its colours persist. */

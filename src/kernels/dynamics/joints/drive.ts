@@ -14,6 +14,7 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR } from '../../core/constants.ts';
+import { counter } from '../../core/counters.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
@@ -52,10 +53,17 @@ function motorSpeedOf(index: number, axis: number, row: Row, inverseMass: number
   const turns = axis >= ANGULAR;
   const acceleration = std.select(d.f32(FAR), MAX_MOTOR_GAIN / (usual * usual), turns);
   let speed = drive.speed;
+  let position = drive.targetPosition;
+  if (Joints.$.joints[index].commandedStep === counter(Core.counters.steps) && axis % ANGULAR === 0) {
+    const command = Joints.$.joints[index].command;
+    speed = std.select(command.x, std.select(d.f32(FAR), speed, position < FAR / 2), command.x > FAR / 2);
+    position = command.y;
+    if (position < FAR / 2) speed = std.abs(speed);
+  }
   let isRunning = speed !== 0;
-  if (drive.targetPosition < FAR / 2) {
+  if (position < FAR / 2) {
     // A servo goes no faster than half of its force can stop at the target.
-    const error = drive.targetPosition - row.position;
+    const error = position - row.position;
     isRunning = isRunning && std.abs(error) > SERVO_ARRIVAL;
     const braking = std.sqrt(std.min(drive.maxForce * inverseMass, acceleration) * std.abs(error));
     const fastest = std.select(speed, SERVO_TURN / usual, turns && speed > FAR / 2);

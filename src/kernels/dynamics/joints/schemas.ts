@@ -70,6 +70,9 @@ export const Joint = d.struct({
   broken: d.u32,
   /** The length of that substep, or 0. */
   substep: d.f32,
+  /** A speed and a position that a user's kernel has given its motor, or `FAR`, and the step that they are for. */
+  commandedStep: d.u32,
+  command: d.vec2f,
   /** Its bodies' poses when it was made. */
   poseA: WorldPose,
   poseB: WorldPose,

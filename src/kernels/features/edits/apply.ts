@@ -2,12 +2,12 @@
 import { d, std } from 'typegpu';
 import { activate, activateUnmoved, setEnabled } from '../../core/bodies/activate.ts';
 import { hasFlag, hasMoved } from '../../core/bodies/flags.ts';
-import { centreAt, poseOf, setPose } from '../../core/bodies/frames.ts';
+import { aimAt, poseOf, setPose } from '../../core/bodies/frames.ts';
 import { addImpulse, addLoad } from '../../core/bodies/impulses.ts';
 import { between, locationOf, moved, setLocation } from '../../core/bodies/locations.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
-import { compose, rotate, rotationBy, turnBetween } from '../../core/math/quaternion.ts';
+import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { Frame, Location, Material, WorldPose } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
@@ -122,17 +122,17 @@ function applyLoad(index: number): void {
   else addImpulse(edit.slot, given);
 }
 
-/** Sets the velocities that take a kinematic body to the edit's pose in one step. */
+/** A character that is only turned stays one. */
 function setTarget(index: number): void {
   'use gpu';
   const edit = Edits.$.edits[index];
-  const body = Core.$.bodies[edit.slot];
-  const centre = centreAt(edit.slot, requestedPose(index));
-  Core.$.motions[edit.slot].velocity = between(locationOf(edit.slot), centre) * edit.velocity.x;
-  Core.$.motions[edit.slot].spin = turnBetween(body.rotation, centre.rotation) * edit.velocity.x;
-  body.flags =
-    (body.flags & ~d.u32(Flag.reachedTarget | std.select(0, Flag.character, hasFlag(edit.changes, Change.position)))) |
-    Flag.hasTarget;
+  const kept = std.select(
+    Core.$.bodies[edit.slot].flags & Flag.character,
+    d.u32(0),
+    hasFlag(edit.changes, Change.position),
+  );
+  aimAt(edit.slot, requestedPose(index), edit.velocity.x);
+  Core.$.bodies[edit.slot].flags |= kept;
 }
 
 /** Each of a joint's two edits writes only its own fields. */
@@ -152,6 +152,7 @@ function attach(index: number): void {
   joint.angles = d.vec3f();
   joint.substep = 0;
   joint.broken = 0;
+  joint.commandedStep = 0;
 }
 
 /** A body's first edit in the batch applies all of that body's edits in order, so no two invocations share a body. */

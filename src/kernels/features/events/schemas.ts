@@ -16,7 +16,7 @@ export const Touch = d.struct({
   /** For users' kernels: whether they touched in the last step, its hits' impulse, and the next touch of each body. */
   touchedLastStep: d.u32,
   stepImpulse: d.f32,
-  next: d.vec2u,
+  next: d.arrayOf(d.u32, 2),
   /** As in `Event`, for the last report. */
   children: d.vec2u,
   sensorChildren: d.u32,

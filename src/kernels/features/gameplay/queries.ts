@@ -146,30 +146,18 @@ export const castRay = tgpu.fn(
 export const Contact = d.struct({ found: d.bool, body: d.u32, point: d.vec3f, normal: d.vec3f, impulse: d.f32 });
 export type Contact = d.Infer<typeof Contact>;
 
-/** Links below this have already been returned. */
-const leastLink = tgpu.privateVar(d.u32);
+const nextLink = tgpu.privateVar(d.u32);
 
-/**
- * The next contact of the kernel's own body. The list's order is arbitrary, so for determinism this takes the lowest
- * link left.
- */
+/** The next contact of the kernel's own body. */
 export const nextContact = tgpu.fn(
   [],
   Contact,
 )(() => {
   'use gpu';
-  let best = d.u32(NONE);
-  for (
-    let link = std.atomicLoad(Gameplay.$.actors[ownSlot.$].touch);
-    link !== NONE;
-    link = Events.$.touches[link >>> 1].next[link & 1]
-  ) {
-    if (link >= leastLink.$) best = std.min(best, link);
-  }
-  if (best === NONE) return Contact();
-  leastLink.$ = best + 1;
-  const touch = Events.$.touches[best >>> 1];
-  const isB = (best & 1) !== 0;
+  if (nextLink.$ === NONE) return Contact();
+  const touch = Events.$.touches[nextLink.$ >>> 1];
+  const isB = (nextLink.$ & 1) !== 0;
+  nextLink.$ = touch.next[nextLink.$ & 1];
   return Contact({
     found: true,
     body: std.select(touch.b, touch.a, isB),
@@ -185,6 +173,6 @@ export const firstContact = tgpu.fn(
   Contact,
 )(() => {
   'use gpu';
-  leastLink.$ = 0;
+  nextLink.$ = std.atomicLoad(Gameplay.$.actors[ownSlot.$].touch);
   return nextContact();
 });

@@ -1,14 +1,30 @@
 import { d } from 'typegpu';
+import { ListCounter } from '../../core/constants.ts';
 import { defineStage } from '../../core/stage.ts';
 import { TALLIES } from './constants.ts';
-import { Actor } from './schemas.ts';
+import { Actor, ContactEdit } from './schemas.ts';
 
 export const Gameplay = defineStage({
-  buffers: { actors: { element: Actor }, gameplay: { element: d.u32, zeroed: true } },
+  buffers: {
+    actors: { element: Actor, zeroed: true },
+    gameplay: { element: d.u32, zeroed: true },
+    /** The `Appended` records that have not been read. */
+    lists: { element: d.u32 },
+    contactEdits: { element: ContactEdit },
+  },
   counters: {
     /** The totals that `readTallies` gives. Snapshots hold them in this order. */
     tallies: { words: TALLIES, contended: true },
     unmetSpawns: { contended: true },
     refusedActions: { contended: true },
+    /** The slots of bodies, characters, vehicles and joints, as a kernel begins. */
+    actorCount: {},
+    drivenCharacters: {},
+    drivenVehicles: {},
+    drivenJoints: {},
+    /** In words. `appendedEnd` is in `gameplay`. `listRuns` counts the runs of kernels since the lists were empty. */
+    lists: { words: ListCounter.words },
+    appendedEnd: {},
+    listRuns: {},
   },
 });

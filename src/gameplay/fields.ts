@@ -1,16 +1,7 @@
-import { tgpu, d, type TgpuFn } from 'typegpu';
+/** Users' structs, as words. */
+import { d } from 'typegpu';
 import { InputError } from '../input/error.ts';
-import { Data } from '../kernels/features/gameplay/constants.ts';
-import { dataWord, setDataWord } from '../kernels/features/gameplay/invocation.ts';
-import type { DataDefinition, Field } from '../options/kernels.ts';
-
-/** Per-body user data. All schemas share one record's storage in each body, so use one schema for each kind of body. */
-export interface BodyData<Schema extends d.WgslStruct> extends DataDefinition<keyof Schema['propTypes'] & string> {
-  /** Any body's record, by its id. It starts as zeros. */
-  readonly get: TgpuFn<(id: d.U32) => Schema>;
-  /** Sets the record of the kernel's own body. */
-  readonly set: TgpuFn<(record: Schema) => d.Void>;
-}
+import type { Field } from '../options/kernels.ts';
 
 const SCALARS = { f: 'f32', u: 'u32', i: 'i32' } as const;
 
@@ -45,22 +36,14 @@ export function unpacking(fields: readonly Field[], wordAt: (word: number) => st
     .join();
 }
 
-export function defineData<Schema extends d.WgslStruct>(schema: Schema): BodyData<Schema> {
-  const fields = fieldsOf('defineData: schema', schema, Data.words);
-  const stores = fields.flatMap((field) =>
-    partsOf(field).map(
-      (part) =>
-        `setDataWord(${field.at + part}u, bitcast<u32>(record.${field.name}${field.width > 1 ? `[${part}]` : ''}));`,
-    ),
-  );
-  const get = tgpu.fn(
-    [d.u32],
-    schema,
-  )(`(id) { return Record(${unpacking(fields, (word) => `dataWord(id, ${word}u)`)}); }`);
-  const set = tgpu.fn([schema])(`(record) { ${stores.join(' ')} }`);
-  return {
-    fields,
-    get: get.$uses({ Record: schema, dataWord }),
-    set: set.$uses({ setDataWord }),
-  } as unknown as BodyData<Schema>;
+/** WGSL that stores the struct `record` from the word `at` on. */
+export function packing(fields: readonly Field[]): string {
+  const valueOf = ({ name, width }: Field, part: number): string => `record.${name}${width > 1 ? `[${part}]` : ''}`;
+  return fields
+    .flatMap((field) =>
+      partsOf(field).map((part) => `setWordAt(at + ${field.at + part}u, bitcast<u32>(${valueOf(field, part)}));`),
+    )
+    .join(' ');
 }
+
+export const widthOf = (fields: readonly Field[]): number => fields.reduce((sum, { width }) => sum + width, 0);
