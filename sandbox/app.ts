@@ -51,7 +51,7 @@ export class App {
     const name = params.scene ?? FIRST_SCENE;
     if (!file && name !== LAB && !SCENES.has(name)) throw new Error(`There is no scene called ${name}`);
     const entry = file ? plainEntry(file.name) : (GALLERY.get(name) ?? plainEntry(name));
-    const backend = this.backendFor(params, entry);
+    const backend = this.backendFor(params);
     const count = this.countFor(params, entry, backend);
     const scenario = file?.scenario ?? SCENES.get(name)?.(count, SEED) ?? EMPTY;
     const world = await loadScene(scenario.scene, backend === 'gpu' ? { device: this.device } : { backend });
@@ -72,7 +72,7 @@ export class App {
     this.sample?.dispose();
     const sample = (this.sample = new Sample(world, this.viewport));
     this.viewport.fit(extent);
-    if (!isAgain) this.viewport.look(entry.from, entry.at);
+    if (!isAgain) this.viewport.look(entry.from, entry.at, entry.distance);
     this.simulation = scenario === EMPTY ? void new Lab(sample) : simulate(sample, entry, scenario, this.playback);
     Object.assign(this, { params, file, count });
     element('title').textContent = entry.title;
@@ -81,13 +81,13 @@ export class App {
   }
 
   /** A software adapter is used only when asked for. */
-  private backendFor({ backend }: UrlParams, { prefersCpu }: GalleryEntry): 'gpu' | 'cpu' {
+  private backendFor({ backend }: UrlParams): 'gpu' | 'cpu' {
     if (backend && backend !== 'auto' && backend !== 'gpu' && backend !== 'cpu')
       throw new Error(`The back end must be gpu or cpu, not ${backend}`);
     if (!this.device && backend !== 'cpu' && !this.sample)
       showMessage('This browser has no WebGPU, so the sandbox runs on the CPU.');
     if (!this.device || backend === 'cpu') return 'cpu';
-    return backend === 'gpu' || !(prefersCpu || this.device.adapterInfo.isFallbackAdapter) ? 'gpu' : 'cpu';
+    return backend === 'gpu' || !this.device.adapterInfo.isFallbackAdapter ? 'gpu' : 'cpu';
   }
 
   private countFor({ count }: UrlParams, { counts }: GalleryEntry, backend: 'gpu' | 'cpu'): number {

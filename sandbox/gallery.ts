@@ -9,10 +9,10 @@ export interface GalleryEntry {
   readonly counts: readonly [number, number];
   /** The camera's direction from the scene. Its length scales the distance. */
   readonly from?: readonly [number, number, number];
+  /** The camera's distance in metres, if that is not to suit the scene's size. */
+  readonly distance?: number;
   /** What the camera looks at, if not the middle. */
   readonly at?: readonly [number, number, number];
-  /** Whether the GPU is used only when asked for. */
-  readonly prefersCpu?: boolean;
   /** `index` is the body's index in the scene. */
   readonly colorOf?: (body: BodyDescription, index: number) => number | undefined;
 }
@@ -141,8 +141,36 @@ export const GALLERY: ReadonlyMap<string, GalleryEntry> = new Map<string, Galler
       about: 'Walk with W, A, S and D or the arrows. Space jumps.',
       counts: [60, 60],
       from: [0.05, 0.17, 0.36],
-      prefersCpu: true,
       colorOf: ({ type }, index) => (index === 0 ? 0xffffff : index > 2 && type === 'static' ? STONE : undefined),
+    },
+  ],
+  [
+    'crowd',
+    {
+      title: 'Crowd',
+      about: 'Characters that a kernel walks along a flow field.',
+      counts: [500, 10_000],
+      from: [0.22, 0.25, 0.4],
+    },
+  ],
+  [
+    'traffic',
+    {
+      title: 'Traffic',
+      about: 'Drive the white car with W, A, S and D or the arrows. Space brakes.',
+      counts: [60, 2000],
+      distance: 24,
+      from: [0.3, 0.45, 0.8],
+      colorOf: (_, index) => (index === 0 ? 0xffffff : undefined),
+    },
+  ],
+  [
+    'harbour',
+    {
+      title: 'Harbour',
+      about: 'Boats right themselves. Press B to set off a blast under the pointer.',
+      counts: [120, 5000],
+      from: [0.3, 0.28, 0.5],
     },
   ],
   [

@@ -2,11 +2,14 @@ import type { Hit, World } from 'scree';
 import { Plane, Vector3, type Ray } from 'three';
 import type { Sample } from './sample.ts';
 import { MouseJoint } from './mouse-joint.ts';
+import { onKey } from './page.ts';
 import type { Inspector } from './inspector.ts';
 import { isTransparent } from './world-renderer.ts';
 
 /** Pixels that the pointer may move within a click. */
 const CLICK_SLOP = 4;
+/** In metres, and in N·s for each m². */
+const [BLAST_RADIUS, BLAST_IMPULSE] = [8, 4000];
 
 /** The first body along a ray that is not transparent. */
 async function pick(world: World<boolean>, { origin, direction }: Ray): Promise<Hit | null> {
@@ -16,7 +19,7 @@ async function pick(world: World<boolean>, { origin, direction }: Ray): Promise<
   return (await world.castRay({ ...ray, types: ['dynamic', 'kinematic'] })) ?? hit;
 }
 
-/** A click selects a body. A drag pulls a dynamic one along, and otherwise turns the camera. */
+/** A click selects a body. A drag pulls a dynamic one along, and otherwise turns the camera. B sets off a blast. */
 export function addPointer(sample: Sample, inspector: Inspector): void {
   const { world, viewport, signal } = sample;
   const { canvas, camera, orbit, gizmo } = viewport;
@@ -57,4 +60,14 @@ export function addPointer(sample: Sample, inspector: Inspector): void {
     if (event.button === 0 && event.isPrimary && !gizmo.dragging) void sample.runTask(() => press(event));
   };
   canvas.addEventListener('pointerdown', onDown, { signal });
+
+  let pointer: PointerEvent | undefined;
+  canvas.addEventListener('pointermove', (event) => (pointer = event), { signal });
+  async function blast(at: PointerEvent): Promise<void> {
+    const { origin, direction } = viewport.rayAt(at).ray;
+    const wet = await world.castRay({ origin: origin.toArray(), direction: direction.toArray(), sensors: true });
+    const hit = wet && world.getBody(wet.body).fluid ? wet : await pick(world, viewport.rayAt(at).ray);
+    if (hit) world.explode({ position: hit.point, radius: BLAST_RADIUS, impulse: BLAST_IMPULSE });
+  }
+  onKey((code) => code === 'KeyB' && pointer && void sample.runTask(() => blast(pointer!)), signal);
 }

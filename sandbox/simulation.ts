@@ -7,7 +7,7 @@ import { Inspector } from './inspector.ts';
 import { addStats } from './stats.ts';
 import { WorldRenderer } from './world-renderer.ts';
 import { addPointer } from './pointer.ts';
-import { addPlayerController } from './player-controller.ts';
+import { addCarController, addCharacterController } from './player-controller.ts';
 
 const LAYERS: Record<keyof DebugLayers, string> = {
   colliders: 'Colliders',
@@ -26,7 +26,7 @@ export interface Simulation {
 export function simulate(
   sample: Sample,
   entry: GalleryEntry,
-  { scene, player }: Scenario,
+  { scene, player, playerVehicle }: Scenario,
   playback: Playback,
 ): Simulation {
   const { world, panel, root } = sample;
@@ -50,6 +50,7 @@ export function simulate(
   });
   addPointer(sample, inspector);
   addStats(sample, stepper);
-  if (player !== undefined) addPlayerController(sample, stepper, world.bodiesIn()[player]);
+  if (player !== undefined) addCharacterController(sample, stepper, world.bodiesIn()[player]);
+  if (playerVehicle !== undefined) addCarController(sample, stepper, world.vehicleIds()[playerVehicle]);
   return { stepper, inspector };
 }

@@ -17,8 +17,6 @@ export interface Playback {
 export class Stepper {
   /** The interpolation factor for drawing, from 0 to 1. */
   share = 1;
-  /** While this is true, steps wait. */
-  isBlocked = false;
   readonly afterStep: (() => void)[] = [];
   readonly afterTiming: ((timing: Timing) => void)[] = [];
   private readonly sample: Sample;
@@ -35,7 +33,6 @@ export class Stepper {
   }
 
   step(): void {
-    if (this.isBlocked) return;
     const { sample } = this;
     const { world } = sample;
     const isTimed = performance.now() > this.timedAt + MILLISECONDS_BETWEEN_TIMINGS;
@@ -50,7 +47,7 @@ export class Stepper {
     const [start, first] = [performance.now(), world.stepCount];
     this.accumulator = Math.min(this.accumulator + seconds / world.timeStep, MAX_STEPS_A_FRAME);
     const canGoOn = (): boolean =>
-      !this.isBlocked && this.framesAhead < MAX_FRAMES_AHEAD && performance.now() < start + MAX_FRAME_MILLISECONDS;
+      this.framesAhead < MAX_FRAMES_AHEAD && performance.now() < start + MAX_FRAME_MILLISECONDS;
     for (; this.accumulator >= 1 && canGoOn(); this.accumulator--) this.step();
     this.share = this.accumulator = Math.min(this.accumulator, 1);
     if (world.stepCount > first) void sample.runTask(() => this.awaitSteps());

@@ -69,12 +69,13 @@ export class Viewport {
     Object.assign(camera, { near: radius / 200, far: 100 * radius }).updateProjectionMatrix();
   }
 
-  look(from: readonly number[] = USUAL_VIEW, at: readonly number[] = this.extent.center.toArray()): void {
-    const { camera, orbit, extent } = this;
-    camera.position
-      .fromArray(from)
-      .multiplyScalar(2.9 * extent.radius)
-      .add(orbit.target.fromArray(at));
+  look(
+    from: readonly number[] = USUAL_VIEW,
+    at: readonly number[] = this.extent.center.toArray(),
+    distance = 2.9 * this.extent.radius,
+  ): void {
+    const { camera, orbit } = this;
+    camera.position.fromArray(from).multiplyScalar(distance).add(orbit.target.fromArray(at));
     orbit.update();
   }
 

@@ -1,6 +1,7 @@
 import type { BodyDescription, Shape } from 'scree';
-import { drawBodies, drawParticles, geometryOf, outlineOf, unitOf, type View } from 'scree/three';
+import { drawBodies, drawParticles, drawWheels, geometryOf, outlineOf, unitOf, type View } from 'scree/three';
 import {
+  CylinderGeometry,
   DoubleSide,
   LineBasicMaterial,
   LineSegments,
@@ -19,8 +20,16 @@ const MATERIALS = {
   solid: new MeshStandardMaterial({ roughness: 0.5 }),
   surface: new MeshStandardMaterial({ roughness: 0.8, flatShading: true, side: DoubleSide }),
   glass: new MeshLambertMaterial({ transparent: true, opacity: 0.05, depthWrite: false }),
+  water: new MeshStandardMaterial({
+    color: 0x2f8fd0,
+    roughness: 0.3,
+    transparent: true,
+    opacity: 0.6,
+    depthWrite: false,
+  }),
 };
 const PARTICLE_MATERIAL = new MeshLambertMaterial({ color: 0x4fb8ff, emissive: 0x14507a });
+const WHEEL_MATERIAL = new MeshStandardMaterial({ color: 0x22252c, roughness: 0.7, flatShading: true });
 const BOUNDS_MATERIAL = new LineBasicMaterial({ color: 0xaab6d6 });
 
 type MaterialKind = keyof typeof MATERIALS;
@@ -41,7 +50,7 @@ export function isTransparent({ type, shape, sensor }: BodyDescription): boolean
 }
 
 function materialKindOf(body: BodyDescription): MaterialKind {
-  if (isTransparent(body)) return 'glass';
+  if (isTransparent(body)) return body.fluid ? 'water' : 'glass';
   return isSurface(body.shape) ? 'surface' : 'solid';
 }
 
@@ -53,6 +62,7 @@ export class WorldRenderer {
     solid: new Map(),
     surface: new Map(),
     glass: new Map(),
+    water: new Map(),
   };
   private readonly views = new Set<View>();
   private revision = -1;
@@ -61,6 +71,7 @@ export class WorldRenderer {
     const { world, root } = (this.sample = sample);
     this.colorOf = paletteFor(world, entry);
     for (let handle = 1; world.hasParticles(handle); handle++) this.addParticles(handle);
+    if (world.vehicleIds().length > 0) this.addWheels();
     if (world.bounds) {
       const [min, max] = [world.bounds.min, world.bounds.max].map((corner) => new Vector3().fromArray(corner));
       const walls = new LineSegments(
@@ -122,9 +133,9 @@ export class WorldRenderer {
       renderer: viewport.renderer,
       bodies: () => batch.ids.filter((id) => world.hasBody(id)),
       scaleOf: (id) => unitOf(world.getBody(id).shape).scale,
-      colorOf: (id) => (kind === 'glass' ? 0xb8ccff : this.colorOf(id, world.getBody(id))),
+      colorOf: (id) => (MATERIALS[kind].transparent ? 0xb8ccff : this.colorOf(id, world.getBody(id))),
     });
-    batch.view = this.addView(view, kind !== 'glass');
+    batch.view = this.addView(view, !MATERIALS[kind].transparent);
   }
 
   private addParticles(handle: number): void {
@@ -136,6 +147,15 @@ export class WorldRenderer {
         await drawParticles(world, handle, geometry, PARTICLE_MATERIAL, { renderer: viewport.renderer }),
         true,
       ),
+    );
+  }
+
+  private addWheels(): void {
+    const { world, viewport } = this.sample;
+    const geometry = new CylinderGeometry(1, 1, 0.7, 12).rotateZ(Math.PI / 2);
+    this.sample.onDispose(() => geometry.dispose());
+    void this.sample.runTask(async () =>
+      this.addView(await drawWheels(world, geometry, WHEEL_MATERIAL, { renderer: viewport.renderer }), true),
     );
   }
 

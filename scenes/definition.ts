@@ -11,8 +11,9 @@ export interface Scenario {
   readonly region?: { readonly min: readonly number[]; readonly max: readonly number[] };
   /** Whether every body should stay where it started. */
   readonly standing?: boolean;
-  /** The index of the body that the keyboard controls in the sandbox. */
+  /** The index of the body that the keyboard controls in the sandbox, or of the vehicle. */
   readonly player?: number;
+  readonly playerVehicle?: number;
 }
 
 /** Builds a scene of about `count` dynamic bodies. The same arguments give the same scene. */

@@ -2,8 +2,10 @@
 import type { ScenarioFactory } from './definition.ts';
 import { drum, forest, slab, spread, trench } from './awkward.ts';
 import { billiards } from './billiards.ts';
+import { crowd } from './crowd.ts';
 import { drones } from './drones.ts';
 import { gas, mixedGas } from './gas.ts';
+import { harbour } from './harbour.ts';
 import { chains, cradle, ragdolls } from './joints.ts';
 import { level } from './level.ts';
 import { logs, scan } from './fine-meshes.ts';
@@ -23,6 +25,7 @@ import { cloud, orbits, plummer } from './space.ts';
 import { masonry, net } from './structures.ts';
 import { terrain } from './terrain.ts';
 import { tiles } from './tiles.ts';
+import { traffic } from './traffic.ts';
 
 export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['pile', mixedPile],
@@ -52,6 +55,9 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['cradle', cradle],
   ['billiards', billiards],
   ['level', level],
+  ['crowd', crowd],
+  ['traffic', traffic],
+  ['harbour', harbour],
   ['drones', drones],
   ['cloud', cloud],
   ['orbits', orbits],

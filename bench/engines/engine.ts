@@ -38,6 +38,8 @@ export interface Simulation {
   /** In the scene's order. */
   states(): MaybePromise<States>;
   profile?(): Promise<Omit<Timing, 'stages'> & { hostTime?: number }>;
+  /** Makes characters of the bodies with these indices. Its result moves each of them before each of some steps. */
+  characters?(indices: readonly number[]): (displacements: Float32Array, steps: number) => MaybePromise<void>;
   readonly api?: GameApi;
   readonly snapshots?: Snapshots;
   dispose(): void;
@@ -72,6 +74,7 @@ const SHAPE_FIELDS: Partial<Record<Shape['type'], string>> = {
   cylinder: 'radius halfHeight',
   hull: 'points',
   mesh: 'vertices indices',
+  heightfield: 'heights rows columns scale',
   compound: 'children',
 };
 

@@ -4,6 +4,7 @@ import type { Scene, Shape } from '../../src/index.ts';
 import { usableThreads } from '../../src/backends/cpu/platform.ts';
 import { bodiesOf, gravityOf, hullPointsOf, plainBody, statesOf, type Simulation } from './engine.ts';
 import { jointsOf, type PlainJoint } from './joints.ts';
+import { addVehicle } from './jolt-vehicles.ts';
 
 type Jolt = Awaited<ReturnType<typeof loadJolt>>;
 
@@ -49,6 +50,15 @@ function settingsOf(jolt: Jolt, shape: Shape): loadJolt.ShapeSettings {
         if (at % 3 === 2) triangles.push_back(triangle);
       }
       return new jolt.MeshShapeSettings(vertices, triangles, new jolt.PhysicsMaterialList());
+    }
+    case 'heightfield': {
+      const { rows, columns, heights, scale } = shape;
+      if (rows !== columns) throw new Error('The Jolt adapter has only square heightfields');
+      const settings = Object.assign(new jolt.HeightFieldShapeSettings(), { mSampleCount: rows });
+      settings.mOffset.Set(-scale[0] / 2, 0, -scale[2] / 2);
+      settings.mScale.Set(scale[0] / (rows - 1), scale[1], scale[2] / (rows - 1));
+      for (let at = 0; at < heights.length; at++) settings.mHeightSamples.push_back(heights[at]);
+      return settings;
     }
     default:
       throw new Error(`The Jolt adapter has no ${shape.type}`);
@@ -148,6 +158,7 @@ export async function joltEngine(scene: Scene): Promise<Simulation> {
     },
   );
   addJoints(jolt, system, bodies, jointsOf(scene));
+  for (const car of scene.vehicles ?? []) addVehicle(jolt, system, bodies[car.chassis], MOVING, car);
   system.OptimizeBroadPhase();
   const parts = (v: loadJolt.Vec3 | loadJolt.RVec3 | loadJolt.Quat): number[] => [v.GetX(), v.GetY(), v.GetZ()];
   return {

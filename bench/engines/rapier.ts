@@ -1,5 +1,5 @@
 import * as RAPIER from '@dimforge/rapier3d-simd-compat';
-import type { BodyOptions, Scene, Shape } from '../../src/index.ts';
+import type { BodyOptions, Scene, Shape, VehicleOptions } from '../../src/index.ts';
 import {
   bodiesOf,
   gravityOf,
@@ -37,6 +37,11 @@ function collidersOf(shape: Shape): RAPIER.ColliderDesc[] {
           RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES,
         ),
       ];
+    case 'heightfield': {
+      const { rows, columns, heights, scale } = shape;
+      const byColumn = Float32Array.from(heights, (_, at) => heights[(at % rows) * columns + Math.floor(at / rows)]);
+      return [ColliderDesc.heightfield(rows - 1, columns - 1, byColumn, vector(scale))];
+    }
     case 'compound':
       return shape.children.map(({ shape: child, position = [0, 0, 0], rotation = [0, 0, 0, 1] }) =>
         collidersOf(child)[0].setTranslation(position[0], position[1], position[2]).setRotation(quaternion(rotation)),
@@ -84,6 +89,45 @@ function addJoint(
   if (limits && joint instanceof RAPIER.RevoluteImpulseJoint) joint.setLimits(limits[0], limits[1]);
 }
 
+/** Rapier's vehicle casts a ray for each wheel. Its springs are given for the whole chassis' mass. */
+function vehicleOf(
+  world: RAPIER.World,
+  body: RAPIER.RigidBody,
+  car: VehicleOptions,
+): RAPIER.DynamicRayCastVehicleController {
+  const vehicle = world.createVehicleController(body);
+  vehicle.setIndexForwardAxis = 2;
+  car.wheels.forEach(({ position, radius, suspension, maxSteering = 0, maxTorque = 0 }, at) => {
+    const rate = 2 * Math.PI * suspension.frequency;
+    vehicle.addWheel(vector(position), vector([0, -1, 0]), vector([-1, 0, 0]), suspension.length, radius);
+    vehicle.setWheelSuspensionStiffness(at, (rate * rate) / car.wheels.length);
+    vehicle.setWheelSuspensionCompression(at, (2 * suspension.dampingRatio * rate) / car.wheels.length);
+    vehicle.setWheelSuspensionRelaxation(at, (2 * suspension.dampingRatio * rate) / car.wheels.length);
+    vehicle.setWheelSteering(at, (car.steering ?? 0) * maxSteering);
+    vehicle.setWheelEngineForce(at, ((car.throttle ?? 0) * maxTorque) / radius);
+  });
+  return vehicle;
+}
+
+/** With Scree's defaults. */
+function walker(world: RAPIER.World, bodies: RAPIER.RigidBody[]): ReturnType<NonNullable<Simulation['characters']>> {
+  const controller = world.createCharacterController(0.01);
+  controller.enableAutostep(0.3, 0.05, true);
+  controller.enableSnapToGround(0.3);
+  for (const body of bodies) body.setBodyType(RAPIER.RigidBodyType.KinematicPositionBased, true);
+  world.step();
+  return (displacements, steps) => {
+    for (let done = 0; done < steps; done++) {
+      bodies.forEach((body, at) => {
+        controller.computeColliderMovement(body.collider(0), vector(displacements.subarray(3 * at)));
+        const [from, move] = [body.translation(), controller.computedMovement()];
+        body.setNextKinematicTranslation({ x: from.x + move.x, y: from.y + move.y, z: from.z + move.z });
+      });
+      world.step();
+    }
+  };
+}
+
 let loading: Promise<void> | undefined;
 
 export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> {
@@ -93,6 +137,7 @@ export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> 
   const living = bodies.filter((body) => body.isDynamic());
   let oldest = 0;
   for (const joint of jointsOf(scene)) addJoint(world, joint, bodies[joint.a], bodies[joint.b]);
+  const vehicles = (scene.vehicles ?? []).map((car) => vehicleOf(world, bodies[car.chassis], car));
   const events = (scene.bodies as BodyOptions[] | undefined)?.some((body) => body.events)
     ? new RAPIER.EventQueue(true)
     : undefined;
@@ -102,8 +147,16 @@ export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> 
     w === undefined ? [x, y, z] : [x, y, z, w];
   return {
     step(count) {
-      for (let done = 0; done < count; done++) world.step(events);
+      for (let done = 0; done < count; done++) {
+        for (const vehicle of vehicles) vehicle.updateVehicle(world.timestep);
+        world.step(events);
+      }
     },
+    characters: (indices) =>
+      walker(
+        world,
+        indices.map((at) => bodies[at]),
+      ),
     states: () =>
       statesOf(bodies, (body) => [body.translation(), body.rotation(), body.linvel(), body.angvel()].map(parts)),
     api: {

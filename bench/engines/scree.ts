@@ -43,6 +43,17 @@ export function scree(options: WorldOptions): Engine {
           hostTime: world.backend === 'gpu' ? median(hostTimes) : undefined,
         };
       },
+      characters(indices) {
+        const all = world.bodiesIn();
+        const ids = Uint32Array.from(indices, (at) => all[at]);
+        return (displacements, steps) => {
+          for (let done = 0; done < steps; done++) {
+            world.moveCharacters(ids, { displacements });
+            world.step();
+          }
+          return world.backend === 'gpu' ? finish() : undefined;
+        };
+      },
       api: {
         add: (body) => living.push(world.addBody(body)),
         removeOldest: () => world.removeBody(living[oldest++]),

@@ -1,4 +1,5 @@
 import { ENGINES } from '../engines/index.ts';
+import { characters, vehicles } from './actors.ts';
 import { bodies } from './bodies.ts';
 import { drawing } from './drawing.ts';
 import { events, kernels, sleeping, snapshots, spawning } from './games.ts';
@@ -13,6 +14,8 @@ export const SUITES: ReadonlyMap<string, Suite> = new Map(
   Object.entries({
     stepping,
     joints,
+    characters,
+    vehicles,
     bodies,
     queries,
     spawning,

@@ -329,9 +329,10 @@ export class World<Direct extends boolean = false> {
     return massPropertiesOf(bodies.definitionOf(bodies.ids.slotOf('getMassProperties', id)));
   }
 
-  /** Increases when a body is added or removed, or its shape, type, mass or material changes. */
+  /** Increases when a body or a vehicle is added or removed, or a body's shape, type, mass or material changes. */
   get revision(): number {
-    return this.live().bodies.revision;
+    const { bodies, vehicles } = this.live();
+    return bodies.revision + vehicles.revision;
   }
 
   // --- Body state ---
@@ -455,6 +456,17 @@ export class World<Direct extends boolean = false> {
 
   hasVehicle(id: number): boolean {
     return this.live().vehicles.ids.has(id);
+  }
+
+  vehicleIds(): Uint32Array {
+    return this.live().vehicles.ids.all();
+  }
+
+  /** A copy of its chassis and wheels, as they were given. */
+  getVehicle(id: number): Pick<VehicleOptions, 'chassis' | 'wheels'> {
+    const { vehicles } = this.live();
+    const { chassis, wheels } = vehicles.definitions[vehicles.ids.slotOf('getVehicle', id)]!;
+    return { chassis, wheels: copyOf(wheels) };
   }
 
   /** The controls and wheels of these vehicles, or of all. */

@@ -5,6 +5,7 @@ import type { InstanceSet } from './instance-set.ts';
 import { InstancedView } from './instanced-view.ts';
 import { ParticleInstances } from './particle-instances.ts';
 import type { View } from './view.ts';
+import { WheelInstances } from './wheel-instances.ts';
 
 export interface DrawOptions {
   /** With a `WebGPURenderer` that was given the world's device, no pose is read back. */
@@ -64,4 +65,15 @@ export async function drawParticles(
 ): Promise<View> {
   checkNames('drawParticles', options, ['renderer']);
   return viewOf(new ParticleInstances(world, handle), geometry, material, options.renderer);
+}
+
+/** Draws the geometry at each wheel of every vehicle. It should have a radius of 1, with its axle along x. */
+export async function drawWheels(
+  world: World<boolean>,
+  geometry: BufferGeometry,
+  material: Material,
+  options: DrawOptions = {},
+): Promise<View> {
+  checkNames('drawWheels', options, ['renderer']);
+  return viewOf(new WheelInstances(world), geometry, material, options.renderer);
 }

@@ -1,6 +1,6 @@
 /** `scree/three`. It uses only a world's public API. */
 export { DebugView, type DebugLayers } from './debug-view.ts';
-export { drawBodies, drawParticles, type BodyDrawOptions, type DrawOptions } from './draw.ts';
+export { drawBodies, drawParticles, drawWheels, type BodyDrawOptions, type DrawOptions } from './draw.ts';
 export { geometryOf, outlineOf } from './geometries.ts';
 export { BoundObjects } from './objects.ts';
 export { compoundOf, hullOf, meshOf } from './shapes.ts';

@@ -28,6 +28,7 @@ test('every scene gives its recorded bits', async () => {
       "cloud": "6edd191ca10bab5e",
       "compound-pile": "307bb1b01e84cde7",
       "cradle": "623a0afd7e8144c6",
+      "crowd": "ba8971641ae23b42",
       "drones": "7d7882cb458e8085",
       "drum": "222ca4f0cb107679",
       "ellipsoid-pile": "bfd54a24a871deaa",
@@ -35,6 +36,7 @@ test('every scene gives its recorded bits', async () => {
       "fountain": "02c018cd3e09c9b1",
       "gas": "e9b565799b176d05",
       "hail": "bf15c449dbbe61e7",
+      "harbour": "26b0ffd38ee83e2e",
       "hull-pile": "368af9cbdf559514",
       "level": "adaba68d5a072283",
       "logs": "c42ee15e0a1a4048",
@@ -54,6 +56,7 @@ test('every scene gives its recorded bits', async () => {
       "spread": "0f5f3174427a34da",
       "terrain": "7bb5c3627e3e20cb",
       "tiles": "623759184c3df79d",
+      "traffic": "1114d7ae0b8622a3",
       "trench": "596d272c934e622d",
     }
   `);

@@ -15,6 +15,7 @@ import { Core } from '../core/state.ts';
 import { CAST_EDGE_BIAS, CAST_MISS_COSINE, CAST_OVERSHOOT_SHARE } from '../core/tolerances.ts';
 import { coreSupport, roundingOf, tangentNear, worldExtents } from '../shapes/convex.ts';
 import { Convex, solidOf } from '../shapes/convex/definition.ts';
+import { isRounded } from '../shapes/kinds.ts';
 import { Kind } from '../shapes/registry.ts';
 import { boundsOfTriangle, Triangle } from '../shapes/storage/triangles.ts';
 import { Advance, advancingWith, queryInputOf } from './advance.ts';
@@ -33,6 +34,11 @@ export const Probe = d.struct({
   margin: d.f32,
   /** The slot that is being visited. */
   other: d.u32,
+  /** A walk takes triangles' faces first, and their edges only if any was put off. */
+  round: d.u32,
+  hasEdges: d.u32,
+  /** The normal of the best hit so far, which a visit may set. It shows that most edges come later. */
+  bestNormal: d.vec3f,
 });
 export type Probe = d.Infer<typeof Probe>;
 
@@ -78,9 +84,9 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
     visit(state, inputFor(state.$.probe, poseIn(state.$.probe), other, state.$.sweep.direction));
   });
 
-  return walkGridWith<State>((state, slot) => {
+  const walkOnce = walkGridWith<State>((state, slot) => {
     'use gpu';
-    if (!passes(state, slot)) return;
+    if ((state.$.probe.round > 0 && kindOf(Core.$.bodies[slot].flags) !== Kind.mesh) || !passes(state, slot)) return;
     state.$.probe.other = slot;
     const probe = Probe(state.$.probe);
     const body = Core.$.bodies[slot];
@@ -97,6 +103,12 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
     inWorld.limit = state.$.sweep.limit;
     state.$.sweep = Sweep(inWorld);
   });
+
+  return (state) => {
+    'use gpu';
+    state.$.probe.hasEdges = 0;
+    for (state.$.probe.round = 0; state.$.probe.round <= state.$.probe.hasEdges; state.$.probe.round++) walkOnce(state);
+  };
 }
 
 const advance = advancingWith(collidingWithPlanes(convexWith(false)));
@@ -119,37 +131,79 @@ function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
 export const Cast = d.struct({ advance: Advance, rank: d.f32 });
 export type Cast = d.Infer<typeof Cast>;
 
-/**
- * Moves A along its `approach` until it is within `clearance` of B. With a `limit` of 0, it measures the two, unless they are
- * over `clearance` apart. Most casts are settled by B's nearest plane, which is quick and gives an exact normal. A miss
- * has the rank `FAR`.
- */
-export function cast(input: d.ref<CollisionInput>, limit: number, radius: number, clearance: number): Cast {
+/** A's furthest point along a unit direction, from its centre. */
+function furthestOf(input: CollisionInput, direction: d.v3f): d.v3f {
   'use gpu';
-  const heading = d.vec3f(input.$.approach);
-  const plane = planeNear(input.$);
-  const inward = std.neg(plane.xyz);
-  const turn = d.vec4f(input.$.turn);
-  const lowest = rotate(turn, coreSupport(input.$.a, unrotate(turn, inward))) + inward * roundingOf(input.$.a);
-  const height = plane.w - std.dot(lowest, inward);
-  const speed = std.dot(heading, inward);
-  const distance = std.max(height - clearance, 0) / std.max(speed, CAST_MISS_COSINE);
-  const result = Cast({
-    advance: Advance({ contact: singlePoint(inward, lowest, std.min(height, clearance)), distance }),
-    rank: FAR,
-  });
-  if (distance > limit) return result;
-  const point = input.$.offset + heading * distance + lowest + inward * result.advance.contact.gap;
-  if (plane.w > 0 && isOnFace(input.$.b, point, CAST_OVERSHOOT_SHARE * radius)) {
-    input.$.offset += heading * distance;
-    result.rank = distance;
-  } else if (distance === 0 || distance + CAST_EDGE_BIAS <= limit) {
+  return rotate(input.turn, coreSupport(input.a, unrotate(input.turn, direction))) + direction * roundingOf(input.a);
+}
+
+/** Whether A stays over `clearance` from a triangle along this axis, which points toward it, until it has gone `limit`. */
+function isSeparated(input: CollisionInput, axis: d.v3f, limit: number, clearance: number): boolean {
+  'use gpu';
+  const triangle = input.b.triangle;
+  const nearest = std.min(std.dot(triangle.a, axis), std.min(std.dot(triangle.b, axis), std.dot(triangle.c, axis)));
+  const gap = nearest - std.dot(input.offset + furthestOf(input, axis), axis) - clearance;
+  return gap > std.max(std.dot(input.approach, axis), 0) * limit;
+}
+
+/** The axis across the cast and across the edge that a point is furthest beyond, toward the triangle. */
+function axisFrom(point: d.v3f, input: CollisionInput): d.v3f {
+  'use gpu';
+  const inward = directionOr(vectorToTriangle(point, input.b.triangle), d.vec3f());
+  const edge = std.cross(input.b.triangle.normal, inward);
+  const axis = directionOr(std.cross(edge, input.approach), inward);
+  return axis * side(std.dot(axis, inward));
+}
+
+/**
+ * Makes a function that moves A along its `approach` until it is within `clearance` of B. With a `limit` of 0, it measures the
+ * two, unless they are over `clearance` apart. Most casts are settled by B's nearest plane, which is quick and gives an exact
+ * normal. A miss has the rank `FAR`, and so does a hit that belongs to the walk's other round.
+ */
+export function castingFor<State extends { probe: Probe }>(): (
+  state: d.ref<State>,
+  input: d.ref<CollisionInput>,
+  limit: number,
+  clearance: number,
+) => Cast {
+  return (state, input, limit, clearance) => {
+    'use gpu';
+    const heading = d.vec3f(input.$.approach);
+    const plane = planeNear(input.$);
+    const inward = std.neg(plane.xyz);
+    const lowest = furthestOf(input.$, inward);
+    const height = plane.w - std.dot(lowest, inward);
+    const distance = std.max(height - clearance, 0) / std.max(std.dot(heading, inward), CAST_MISS_COSINE);
+    const result = Cast({
+      advance: Advance({ contact: singlePoint(inward, lowest, std.min(height, clearance)), distance }),
+      rank: FAR,
+    });
+    if (distance > limit) return result;
+    const point = input.$.offset + heading * distance + lowest + inward * result.advance.contact.gap;
+    const radius = state.$.probe.radius;
+    const isFirst = state.$.probe.round === 0;
+    if (plane.w > 0 && isOnFace(input.$.b, point, CAST_OVERSHOOT_SHARE * radius)) {
+      input.$.offset += heading * distance;
+      if (isFirst) result.rank = distance;
+      return result;
+    }
+    const room = std.max(limit - CAST_EDGE_BIAS, 0);
+    if (distance > room) return result;
+    // A ball or a capsule is advanced in less time than these tests would take.
+    if (input.$.b.kind === Kind.triangle && !isRounded(input.$.a.kind)) {
+      const best = std.neg(unrotate(Core.$.bodies[state.$.probe.other].rotation, state.$.probe.bestNormal));
+      if (squared(best) > 0 && isSeparated(input.$, best, room, clearance)) return result;
+      const across = axisFrom(point, input.$);
+      if (squared(across) > 0 && isSeparated(input.$, across, room, clearance)) return result;
+      state.$.probe.hasEdges = 1;
+      if (isFirst) return result;
+    }
     input.$.reach = limit + clearance + TINY;
     result.advance = advance(input, heading, limit, radius, clearance);
     if (result.advance.distance <= limit && result.advance.contact.gap <= clearance)
       result.rank = result.advance.distance + CAST_EDGE_BIAS;
-  }
-  return result;
+    return result;
+  };
 }
 
 /**

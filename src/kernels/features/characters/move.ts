@@ -9,7 +9,7 @@
  */
 import { d, std } from 'typegpu';
 import { hasFlag, slotOfId } from '../../core/bodies/flags.ts';
-import { locationOf, offsetBetween } from '../../core/bodies/locations.ts';
+import { between, locationOf, offsetBetween } from '../../core/bodies/locations.ts';
 import { velocityAt } from '../../core/bodies/points.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -134,6 +134,7 @@ function land(mover: d.ref<Mover>): void {
   const owner = Core.$.bodies[hit.slot].owner;
   mover.$.position -= mover.$.up * std.max(hit.free, -SKIN);
   character.ground = obstacleOf(hit);
+  character.groundPart = hit.slot;
   character.groundVelocity =
     velocityAt(owner, offsetBetween(owner, mover.$.slot) + hit.point) +
     flattened(surfaceVelocityOf(hit.slot), hit.normal);
@@ -157,6 +158,12 @@ function afterOverlap(mover: d.ref<Mover>): void {
   enter(mover, Phase.stand, mover.$.up * (character.crouched - std.min(character.asked.crouch, character.crouched)));
 }
 
+function beginWalking(mover: d.ref<Mover>): void {
+  'use gpu';
+  mover.$.walkStart = d.vec3f(mover.$.position);
+  enter(mover, Phase.walk, strideOf(mover.$));
+}
+
 function afterStanding(mover: d.ref<Mover>): void {
   'use gpu';
   const character = Characters.$.characters[mover.$.index];
@@ -164,7 +171,8 @@ function afterStanding(mover: d.ref<Mover>): void {
     mover.$.growth += character.crouched - character.asked.crouch;
     character.crouched = character.asked.crouch;
   }
-  enter(mover, Phase.probe, mover.$.up * -SKIN);
+  if (mover.$.startGround.isGround && squared(mover.$.position) === 0) beginWalking(mover);
+  else enter(mover, Phase.probe, mover.$.up * -SKIN);
 }
 
 function afterWalking(mover: d.ref<Mover>): void {
@@ -244,8 +252,7 @@ function afterCast(mover: d.ref<Mover>): void {
   else if (phase === Phase.fall) afterFalling(mover);
   else if (phase === Phase.probe) {
     mover.$.startGround = Hit(mover.$.hit);
-    mover.$.walkStart = d.vec3f(mover.$.position);
-    enter(mover, Phase.walk, strideOf(mover.$));
+    beginWalking(mover);
   } else if (phase === Phase.lift) {
     proceed(mover);
     enter(mover, Phase.stride, strideOf(mover.$));
@@ -272,6 +279,25 @@ function slowDrift(index: number): void {
   character.drift *= std.max(1 - braking / std.max(std.length(character.drift), TINY), 0);
 }
 
+/** Saves a cast: if its last move ended here, on a static body that has not been edited since, it is still on that. */
+function recallGround(mover: d.ref<Mover>): void {
+  'use gpu';
+  const character = Characters.$.characters[mover.$.index];
+  const ground = Core.$.bodies[character.groundPart];
+  const flags = Core.$.bodies[ground.owner].flags;
+  const travel = between(character.origin, locationOf(mover.$.slot));
+  if (character.ground.id === 0 || ground.id !== character.ground.id) return;
+  if (
+    (flags & (Flag.static | Flag.awake | Flag.disabled)) !== Flag.static ||
+    std.distance(travel, character.offset) > SKIN / 100
+  )
+    return;
+  mover.$.startGround.point = character.ground.point - travel;
+  mover.$.startGround.slot = character.groundPart;
+  mover.$.startGround.normal = d.vec3f(character.ground.normal);
+  mover.$.startGround.isGround = true;
+}
+
 /** One character, counted from `first`: finds its move. It reads the world, and writes only its own record. */
 export const moveCharacters = kernel((at, first) => {
   'use gpu';
@@ -286,6 +312,7 @@ export const moveCharacters = kernel((at, first) => {
   if (!canCrouch(mover.$.slot)) character.crouched = 0;
   mover.$.growth = std.min(character.crouched - character.asked.crouch, 0) * d.f32(canCrouch(mover.$.slot));
   character.crouched -= mover.$.growth;
+  recallGround(mover);
   character.origin = locationOf(mover.$.slot);
   character.ground = Obstacle();
   character.obstacleCount = 0;

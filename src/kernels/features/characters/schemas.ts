@@ -43,8 +43,9 @@ export const Character = d.struct({
   bearerSpeed: d.f32,
   /** Its centre when the move began. */
   origin: Location,
-  /** The id is 0 if there is none. */
+  /** The id is 0 if there is none. `groundPart` is the slot of its shape. */
   ground: Obstacle,
+  groundPart: d.u32,
   obstacleCount: d.u32,
   obstacles: d.arrayOf(Obstacle, MAX_OBSTACLES),
 });

@@ -14,7 +14,7 @@ import { Core } from '../../core/state.ts';
 import { CHARACTER_SKIN, MIN_CHARACTER_APPROACH, ONE_WAY_COSINE, ONE_WAY_LEVEL_SHARE } from '../../core/tolerances.ts';
 import { isAtInnerEdge } from '../../queries/advance.ts';
 import { walkGridWith } from '../../queries/index-grid.ts';
-import { cast, Probe, surfaceNormalAt, sweepFor, walkShapesWith } from '../../queries/shape-walk.ts';
+import { castingFor, Probe, surfaceNormalAt, sweepFor, walkShapesWith } from '../../queries/shape-walk.ts';
 import { sweepOf } from '../../queries/sweep.ts';
 import { isCompound } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
@@ -24,6 +24,7 @@ import { Hit, Phase, type Mover } from './mover.ts';
 import { Characters } from './state.ts';
 
 const SKIN = CHARACTER_SKIN;
+const cast = castingFor<Mover>();
 
 function isCharacter(slot: number): boolean {
   'use gpu';
@@ -143,7 +144,7 @@ function meet(mover: d.ref<Mover>, given: CollisionInput): void {
     limit = 0;
     clearance = 2 * (std.length(mover.$.position) + std.length(mover.$.motion)) + SKIN;
   }
-  const found = cast(input, limit, mover.$.probe.radius, clearance);
+  const found = cast(mover, input, limit, clearance);
   if (found.rank === FAR) return;
   const contact = found.advance.contact;
   const direction = mover.$.probe.direction;
@@ -183,6 +184,7 @@ function meet(mover: d.ref<Mover>, given: CollisionInput): void {
     if (hit.free > std.length(mover.$.motion)) return;
   }
   consider(mover, hit);
+  mover.$.probe.bestNormal = d.vec3f(mover.$.hit.normal);
   mover.$.sweep.limit = std.min(mover.$.sweep.limit, std.max(hit.rank, TINY));
 }
 
@@ -245,6 +247,9 @@ export function sense(mover: d.ref<Mover>): void {
       radius: part.radius,
       margin: SKIN,
       other: 0,
+      round: 0,
+      hasEdges: 0,
+      bestNormal: d.vec3f(),
     });
     const spare = std.select(0, std.length(mover.$.wanted), isLevel(mover.$.phase));
     mover.$.sweep = sweepFor(mover.$.probe, limit, spare);

@@ -12,7 +12,7 @@ import { squared, TINY } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { MIN_WHEEL_COSINE, TYRE_ROUNDING_SHARE } from '../../core/tolerances.ts';
-import { cast, Probe, surfaceNormalAt, sweepFor, walkShapesWith } from '../../queries/shape-walk.ts';
+import { castingFor, Probe, surfaceNormalAt, sweepFor, walkShapesWith } from '../../queries/shape-walk.ts';
 import { Sweep } from '../../queries/sweep.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { isCulled } from '../../shapes/storage/meshes.ts';
@@ -26,12 +26,13 @@ const WheelCast = d.struct({
   /** The best hit. Its point is from the top of the wheel's travel. */
   point: d.vec3f,
   part: d.u32,
-  normal: d.vec3f,
   triangle: d.u32,
   extension: d.f32,
   rank: d.f32,
 });
 type WheelCast = d.Infer<typeof WheelCast>;
+
+const cast = castingFor<WheelCast>();
 
 function bears(state: d.ref<WheelCast>, slot: number): boolean {
   'use gpu';
@@ -53,7 +54,7 @@ function meet(state: d.ref<WheelCast>, given: CollisionInput): void {
   const isTriangle = given.b.kind === Kind.triangle;
   if (isTriangle && isCulled(other.data) && std.dot(given.approach, given.b.triangle.normal) > 0) return;
   const input = d.ref(CollisionInput(given));
-  const found = cast(input, state.$.sweep.limit, state.$.probe.radius, state.$.probe.margin);
+  const found = cast(state, input, state.$.sweep.limit, state.$.probe.margin);
   const contact = found.advance.contact;
   const cosine = std.dot(contact.normal, given.approach);
   if (found.rank === FAR || cosine < MIN_WHEEL_COSINE) return;
@@ -67,7 +68,7 @@ function meet(state: d.ref<WheelCast>, given: CollisionInput): void {
   const onSurface = contact.points[0].xyz + contact.normal * contact.gap + given.approach * found.advance.distance;
   state.$.point = rotate(other.rotation, onSurface);
   state.$.part = slot;
-  state.$.normal = std.neg(rotate(other.rotation, contact.normal));
+  state.$.probe.bestNormal = std.neg(rotate(other.rotation, contact.normal));
   state.$.triangle = triangle;
   state.$.extension = found.advance.distance - depth;
   state.$.rank = rank;
@@ -110,6 +111,9 @@ export const castWheels = kernel((index) => {
     radius: spec.radius,
     margin: rounding,
     other: 0,
+    round: 0,
+    hasEdges: 0,
+    bestNormal: d.vec3f(),
   });
   state.$.sweep = sweepFor(state.$.probe, state.$.extension, d.f32(0));
   walkGround(state);
@@ -120,7 +124,7 @@ export const castWheels = kernel((index) => {
   wheel.ground = Core.$.bodies[wheel.part].owner;
   wheel.arm = between(locationOf(chassis), top) + state.$.point;
   wheel.groundArm = offsetBetween(wheel.ground, chassis) + wheel.arm;
-  wheel.normal = d.vec3f(state.$.normal);
+  wheel.normal = d.vec3f(state.$.probe.bestNormal);
   wheel.surfaceNormal = d.vec3f(wheel.normal);
   if (state.$.rank > wheel.extension) {
     const point = offsetBetween(wheel.part, chassis) + wheel.arm;

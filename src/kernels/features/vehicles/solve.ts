@@ -6,7 +6,7 @@ import { d, std } from 'typegpu';
 import { addImpulse } from '../../core/bodies/impulses.ts';
 import { impulseAt, velocityAt } from '../../core/bodies/points.ts';
 import { NONE } from '../../core/constants.ts';
-import { kernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { Core } from '../../core/state.ts';
@@ -125,7 +125,7 @@ function warmWheel(chassis: d.ref<Chassis>, index: number, step: number): void {
 }
 
 /** One vehicle. It writes its chassis only if no wheel is on that, and other bodies only through their sums. */
-export const solveVehicles = kernel((slot, phase) => {
+export const solveVehicles = wideKernel((slot, phase) => {
   'use gpu';
   const vehicle = Vehicles.$.vehicles[slot];
   if (vehicle.isActive === 0) return;
