@@ -8,7 +8,14 @@ export default {
   root: here('.'),
   base: './',
   plugins: [{ ...kernelPlugin(), enforce: 'pre' }],
-  resolve: { alias: { 'scree/three': here('../src/three/index.ts'), scree: here('../src/index.ts') } },
+  resolve: {
+    alias: {
+      ...Object.fromEntries(
+        ['three', 'gltf', 'decompose'].map((name) => [`scree/${name}`, here(`../src/${name}/index.ts`)]),
+      ),
+      scree: here('../src/index.ts'),
+    },
+  },
   server: { headers: ISOLATION },
   preview: { headers: ISOLATION },
   build: { chunkSizeWarningLimit: 3000 },

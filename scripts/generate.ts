@@ -1,6 +1,6 @@
 /** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
 import { createHash } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { tgpu, d, type TgpuFn } from 'typegpu';
 import type { Deflated } from '../src/api/inflate.ts';
@@ -83,6 +83,11 @@ const shaders = sources.map((source, at) => [
 mkdirSync('src/generated', { recursive: true });
 writeModule('cpu', { MODULE: deflated(packWasm(wasm)) });
 writeModule('gpu', { SHADERS: deflated(Buffer.from(JSON.stringify(packWgsl(Object.fromEntries(shaders))))) });
+writeFileSync(
+  'src/generated/draco.ts',
+  `/*! The Draco decoder, copyright The Draco Authors, under the Apache License 2.0: https://github.com/google/draco */
+export const DECODER: string = '${readFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'base64')}';\n`,
+);
 // For the benchmark and for reading. The package leaves it out.
 writeModule('sources', { SOURCES: Object.fromEntries(sources.map(({ name, wgsl }) => [name, wgsl])) });
 writeModule(

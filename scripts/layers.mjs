@@ -5,7 +5,7 @@
  * point only downward, so there can be no cycle between folders.
  */
 const ORDER = {
-  src: 'math compiler kernels generated backends input shapes pipeline options host api . gameplay three cli',
+  src: 'math compiler kernels generated backends input shapes pipeline options host api . gameplay decompose gltf three react cli',
   'src/compiler': 'model syntax scalarize check lower emit shader .',
   'src/backends': '. cpu gpu',
   'src/shapes': 'core hulls meshes heightfields revolved definitions .',
@@ -35,8 +35,11 @@ const ALLOWED = {
   'src/host': HOST,
   'src/api': HOST,
   'src/gameplay': /^src\/(math|input|options|kernels|compiler)\//,
-  'src/three': /^src\/(index\.ts|backends\/eventually|math\/|input\/|shapes\/)/,
-  'src/cli': /^(src\/(index\.ts|input\/|options\/)|scenes\/)/,
+  'src/decompose': /^src\/(math|input|shapes)\//,
+  'src/gltf': /^src\/(index\.ts|math\/|input\/|options\/|decompose\/|generated\/draco)/,
+  'src/react': /^src\/(index\.ts|backends\/eventually|math\/|three\/)/,
+  'src/three': /^src\/(index\.ts|decompose\/|gltf\/|backends\/eventually|math\/|input\/|shapes\/)/,
+  'src/cli': /^(src\/(index\.ts|input\/|options\/|gltf\/)|scenes\/)/,
   scenes: /^src\/(index\.ts|gameplay\/index\.ts|math\/)/,
   sandbox: /^(scenes|scripts)\//,
   examples: /^$/,

@@ -6,6 +6,7 @@ export type { Timing } from './host/step/timing.ts';
 export type * from './shapes/core/shape.ts';
 export type { Collision } from './host/queries/collide.ts';
 export type { DeviceHits, Hit, Hits } from './host/queries/rays.ts';
+export { addScene, type SceneIds } from './api/add-scene.ts';
 export { createWorld, loadScene } from './api/create.ts';
 export { InputError } from './input/error.ts';
 export type {

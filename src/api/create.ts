@@ -3,9 +3,9 @@ import { checkDevice } from '../backends/gpu/requirements.ts';
 import { decode } from '../host/snapshots/format.ts';
 import { InputError } from '../input/error.ts';
 import { check } from '../input/schema.ts';
-import { faultOf, renumbered } from '../options/joints.ts';
-import { checkScene, isBulk, isEmitter, migrateScene, type Scene } from '../options/scene.ts';
+import { checkScene, type Scene } from '../options/scene.ts';
 import { worldOptions, type WorldOptions } from '../options/world.ts';
+import { addChecked } from './add-scene.ts';
 import type { Engine } from './engine.ts';
 import { World } from './world.ts';
 
@@ -67,39 +67,11 @@ export async function loadScene(scene: Scene, options: WorldOptions = {}): Promi
     ...(options.device && { backend: 'gpu' }),
     ...given,
   } as WorldOptions);
-  function addEach<Entry>(field: string, entries: readonly Entry[] = [], add: (entry: Entry) => unknown): void {
-    for (const [index, entry] of entries.entries()) {
-      try {
-        add(entry);
-      } catch (error) {
-        world.dispose();
-        if (!(error instanceof InputError)) throw error;
-        throw new InputError(error.message.replace(/^\w+: /, `scene: ${field}[${index}].`));
-      }
-    }
+  try {
+    addChecked(world, scene);
+  } catch (error) {
+    world.dispose();
+    throw error;
   }
-  const ids: number[] = [];
-  addEach('bodies', scene.bodies, (entry) => {
-    for (const id of isBulk(entry) ? world.addBodies(entry) : [world.addBody(entry)]) ids.push(id);
-  });
-  const jointIds: number[] = [];
-  const among =
-    (list: number[], words: string) =>
-    (index: number, name: string): number => {
-      if (list[index] === undefined)
-        throw new InputError(`addJoint: ${name} must be below the ${list.length} ${words}, not ${index}`);
-      return list[index];
-    };
-  addEach('joints', migrateScene(scene).joints, (joint) => {
-    const fault = faultOf(joint);
-    if (fault) throw new InputError(`addJoint: ${fault}`);
-    jointIds.push(world.addJoint(renumbered(joint, among(ids, 'bodies'), among(jointIds, 'joints before it'))));
-  });
-  addEach('vehicles', scene.vehicles, (vehicle) =>
-    world.addVehicle({ ...vehicle, chassis: among(ids, 'bodies')(vehicle.chassis, 'chassis') }),
-  );
-  addEach('particles', scene.particles, (entry) =>
-    isEmitter(entry) ? world.addEmitter(entry) : world.addParticles(entry),
-  );
   return world;
 }

@@ -19,7 +19,7 @@ const flags = record({
 
 const cli = cac('scree').help();
 cli
-  .command('run <scene>', `Simulate a scene file, or one of ${[...SCENES.keys()].join(', ')}`)
+  .command('run <scene>', `Simulate a scene file, a .gltf or .glb file, or one of ${[...SCENES.keys()].join(', ')}`)
   .option('--steps <count>', 'Steps to take', { default: 300 })
   .option('--backend <name>', 'auto, gpu or cpu')
   .option('--threads <count>', 'CPU threads')

@@ -32,7 +32,7 @@ export async function runScene(
   source: string,
   { steps, bodies, seed, backend, threads, out, json }: RunOptions,
 ): Promise<void> {
-  const scenario = openScenario(source, bodies, seed);
+  const scenario = await openScenario(source, bodies, seed);
   if (out !== undefined) checkWritable(out);
   const world = await loadScene(scenario.scene, { backend, threads });
   await scenario.setup?.(world);

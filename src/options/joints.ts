@@ -34,6 +34,10 @@ export interface Spring {
   readonly damping?: number;
   /** The rest position, in radians or metres. Default: 0, or a distance joint's `length`. */
   readonly position?: number;
+  /** The velocity toward which it damps, in rad/s or m/s. Default 0. */
+  readonly velocity?: number;
+  /** The most that it gives, in N·m or N. Default: no limit. */
+  readonly maxForce?: number;
 }
 
 /** What acts on one axis. `null` removes an option. */
@@ -154,7 +158,15 @@ const axisOptions = record({
       v.check((motor) => (motor.velocity ?? motor.position) !== undefined, ' must have a velocity or a position'),
     ),
   ),
-  spring: v.nullish(record({ stiffness: nonNegative, damping: v.optional(nonNegative), position: coordinate })),
+  spring: v.nullish(
+    record({
+      stiffness: nonNegative,
+      damping: v.optional(nonNegative),
+      position: coordinate,
+      velocity: coordinate,
+      maxForce: v.optional(nonNegative),
+    }),
+  ),
 });
 const axisState = oneOf(['locked', 'free']);
 const axis = choice([axisState, axisOptions], (value) => (typeof value === 'object' ? axisOptions : axisState));

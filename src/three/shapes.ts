@@ -1,15 +1,12 @@
 /** Shapes from geometries and models. A body with the object's world position and rotation lies where it is drawn. */
 import { Matrix4, Quaternion, Vector3, type BufferGeometry, type InstancedMesh, type Mesh, type Object3D } from 'three';
+import { decomposed, type DecomposeOptions } from '../decompose/compound.ts';
+import { joined, type Triangles } from '../math/affine.ts';
 import { InputError, type Shape } from '../index.ts';
 
 export type Model = BufferGeometry | Object3D;
 
-interface Submesh {
-  readonly vertices: number[];
-  readonly indices: number[];
-}
-
-function submeshOf(geometry: BufferGeometry, matrix: Matrix4, mesh?: Mesh): Submesh {
+export function submeshOf(geometry: BufferGeometry, matrix: Matrix4, mesh?: Mesh): Triangles {
   const { index, drawRange } = geometry;
   const positions = geometry.getAttribute('position');
   const point = new Vector3();
@@ -28,14 +25,14 @@ function submeshOf(geometry: BufferGeometry, matrix: Matrix4, mesh?: Mesh): Subm
   return { vertices, indices };
 }
 
-function transformsOf(mesh: Mesh | InstancedMesh): Matrix4[] {
+export function transformsOf(mesh: Mesh | InstancedMesh): Matrix4[] {
   if (!('isInstancedMesh' in mesh)) return [mesh.matrixWorld];
   return Array.from({ length: mesh.count }, (_, at) =>
     new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * at).premultiply(mesh.matrixWorld),
   );
 }
 
-function meshesIn(model: Object3D): Submesh[] {
+function meshesIn(model: Object3D): Triangles[] {
   model.updateWorldMatrix(true, false);
   // Only this call brings a skin's own matrices up to date.
   model.updateMatrixWorld(true);
@@ -51,7 +48,7 @@ function meshesIn(model: Object3D): Submesh[] {
   );
 }
 
-function submeshesOf(where: string, model: Model): Submesh[] {
+function submeshesOf(where: string, model: Model): Triangles[] {
   const { isBufferGeometry, isObject3D } = Object(model);
   if (!isBufferGeometry && !isObject3D) throw new InputError(`${where}: expected a BufferGeometry or an Object3D`);
   const all = isObject3D ? meshesIn(model as Object3D) : [submeshOf(model as BufferGeometry, new Matrix4())];
@@ -61,7 +58,7 @@ function submeshesOf(where: string, model: Model): Submesh[] {
 }
 
 /** Meshes can share one list of vertices, so only those of a submesh's own triangles count. */
-function cornersOf({ vertices, indices }: Submesh): number[] {
+function cornersOf({ vertices, indices }: Triangles): number[] {
   return [...new Set(indices)].flatMap((vertex) => vertices.slice(3 * vertex, 3 * vertex + 3));
 }
 
@@ -69,8 +66,15 @@ export function hullOf(model: Model): Shape {
   return { type: 'hull', points: Float32Array.from(submeshesOf('hullOf', model).flatMap(cornersOf)) };
 }
 
-/** A hull for each of the model's meshes. */
-export function compoundOf(model: Model): Shape {
+export interface CompoundOptions {
+  /** Whether to cut the model into hulls that follow its hollows, as `scree/decompose` does. Default false. */
+  readonly decompose?: boolean | DecomposeOptions;
+}
+
+/** By default, a hull for each of the model's meshes. */
+export function compoundOf(model: Model, { decompose = false }: CompoundOptions = {}): Shape {
+  if (decompose)
+    return decomposed('compoundOf', joined(submeshesOf('compoundOf', model)), decompose === true ? {} : decompose);
   const children = submeshesOf('compoundOf', model).map((submesh) => ({
     shape: { type: 'hull' as const, points: Float32Array.from(cornersOf(submesh)) },
   }));
@@ -79,16 +83,6 @@ export function compoundOf(model: Model): Shape {
 
 /** A triangle mesh of the whole model, for static or kinematic bodies. */
 export function meshOf(model: Model): Shape {
-  const submeshes = submeshesOf('meshOf', model);
-  let end = 0;
-  const indices = submeshes.flatMap((submesh) => {
-    const first = end;
-    end += submesh.vertices.length / 3;
-    return submesh.indices.map((vertex) => first + vertex);
-  });
-  return {
-    type: 'mesh',
-    vertices: Float32Array.from(submeshes.flatMap(({ vertices }) => vertices)),
-    indices: Uint32Array.from(indices),
-  };
+  const { vertices, indices } = joined(submeshesOf('meshOf', model));
+  return { type: 'mesh', vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
 }

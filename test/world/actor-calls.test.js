@@ -63,8 +63,8 @@ test('the ferry repeats bit for bit on two threads, and nearly so from the snaps
   expect(await two.play(40)).toEqual(await one.play(40));
   const { checksum: _, memory: _memory, ...contents } = decode('', one.world.snapshot());
   const cold = await makeWorld('cpu', { snapshot: encode(contents) });
-  const [expected, found] = [await one.play(20), await one.play(20, cold)];
-  for (const at of range(3)) expectNear([...found[at].positions], [...expected[at].positions], 0.05);
+  const [expected, found] = [await one.play(5), await one.play(5, cold)];
+  for (const at of range(3)) expectNear([...found[at].positions], [...expected[at].positions], 0.02);
   expect([found[1].controls, found[2].crouches]).toEqual([expected[1].controls, expected[2].crouches]);
 });
 

@@ -134,7 +134,7 @@ export function definitionAt(
   if (definition.type === 'dynamic' && isScenery(definition.shape)) {
     const name = shape?.stride ? `shapes[${index}]` : 'shape';
     throw new InputError(
-      `${where}: ${name} is a ${definition.shape.source.type}${definition.shape.children ? ' with a mesh' : ''}, which can be only static or kinematic; for a dynamic body, use a hull or a compound of hulls`,
+      `${where}: ${name} is a ${definition.shape.source.type}${definition.shape.children ? ' with a mesh' : ''}, which can be only static or kinematic; for a dynamic body, use a hull, or the compound of hulls that decompose from scree/decompose makes of it`,
     );
   }
   if (definition.material.fluid && !definition.material.sensor && !prepared.children?.hasSensors)

@@ -62,6 +62,8 @@ function writeDrive(
   floats[at + Drive.rest] = sign * (spring?.position ?? rest);
   floats[at + Drive.stiffness] = (spring?.stiffness ?? 0) / unit;
   floats[at + Drive.damping] = (spring?.damping ?? 0) / unit;
+  floats[at + Drive.preload] = (sign * (spring?.damping ?? 0) * (spring?.velocity ?? 0)) / unit;
+  floats[at + Drive.maxSpringForce] = (spring?.maxForce ?? 1e30) / unit;
   floats[at + Drive.targetPosition] = motor?.position === undefined ? FAR : sign * motor.position;
   floats[at + Drive.speed] =
     motor?.position === undefined ? sign * (motor?.velocity ?? 0) : Math.abs(motor.velocity ?? FAR);

@@ -109,8 +109,8 @@ function polyhedronOf(cloud: Float64Array, faces: Face[]): Polyhedron {
   return { vertices, faces };
 }
 
-/** The convex hull of a flat array of x, y, z; undefined if the points have no volume. */
-export function convexHull(cloud: Float64Array): Polyhedron | undefined {
+/** The convex hull of a flat array of x, y, z, with at most `limit` vertices; undefined if the points have no volume. */
+export function convexHull(cloud: Float64Array, limit = MAX_HULL_VERTICES): Polyhedron | undefined {
   const points = onLattice(cloud);
   const span = points.length < 12 ? undefined : spanOf(points);
   if (!span) return undefined;
@@ -118,6 +118,6 @@ export function convexHull(cloud: Float64Array): Polyhedron | undefined {
   const withUpTo = (most: number): Polyhedron =>
     polyhedronOf(cloud, mergeCoplanar(new Quickhull(points, span.corners, most), tolerance));
   // Points that are off a face only by rounding are added last and merge away, so first allow more than the limit.
-  const whole = withUpTo(4 * MAX_HULL_VERTICES);
-  return whole.vertices.length > MAX_HULL_VERTICES ? withUpTo(MAX_HULL_VERTICES) : whole;
+  const whole = withUpTo(4 * limit);
+  return whole.vertices.length > limit ? withUpTo(limit) : whole;
 }

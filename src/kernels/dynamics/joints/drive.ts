@@ -35,14 +35,19 @@ function springOf(stiffness: number, damping: number, stretch: number, inverseMa
   return d.vec2f(-stiffness * substep * stretch, scaled * std.min(scaled * inverseMass, 1) + damping * substep);
 }
 
-/** A ball joint's drive toward its goal. At its greatest torque, it is a constant impulse. */
+/** At the most that it may give, a spring is a constant impulse. */
+function limitedTo(spring: d.v2f, most: number, speed: number, inverseMass: number): d.v2f {
+  'use gpu';
+  const impulse = (spring.x - spring.y * speed) / (1 + spring.y * inverseMass);
+  return std.select(spring, d.vec2f(std.sign(impulse) * most, 0), std.abs(impulse) > most);
+}
+
+/** A ball joint's drive toward its goal. */
 function pullOf(index: number, row: Row, speed: number, inverseMass: number): d.v2f {
   'use gpu';
   const pull = Joints.$.jointSpecs[index].pull / squared(row.axis);
   const spring = springOf(pull.x, pull.y, row.deflection, inverseMass);
-  const impulse = (spring.x - spring.y * speed) / (1 + spring.y * inverseMass);
-  const most = pull.z * row.shares.x * substepLength();
-  return std.select(spring, d.vec2f(std.sign(impulse) * most, 0), std.abs(impulse) > most);
+  return limitedTo(spring, pull.z * row.shares.x * substepLength(), speed, inverseMass);
 }
 
 /** A motor that turns is held to what the rows can follow, so that it cannot tear a joint. */
@@ -87,6 +92,10 @@ function drivenOf(index: number, axis: number, row: Row, speed: number, inverseM
   // A distance joint's rest is negative if it is the joint's length.
   const rest = std.select(drive.rest, link.length, link.kind === JointKind.distance && drive.rest < 0);
   let spring = springOf(drive.stiffness, drive.damping, row.position - rest, inverseMass);
+  spring.x += drive.preload * substepLength();
+  if (drive.preload !== 0) link.isRunning = 1;
+  if (drive.maxSpringForce < FAR)
+    spring = limitedTo(spring, drive.maxSpringForce * substepLength(), speed, inverseMass);
   if (spec.pull.z > 0) spring += pullOf(index, row, speed, inverseMass);
   const softness = 1 / (1 + spring.y * inverseMass);
   const sprung = (speed + inverseMass * spring.x) * softness;

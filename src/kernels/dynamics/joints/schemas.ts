@@ -11,6 +11,9 @@ export const Drive = d.struct({
   rest: d.f32,
   stiffness: d.f32,
   damping: d.f32,
+  /** The spring's force at its rest position and no speed, and the most that it gives. */
+  preload: d.f32,
+  maxSpringForce: d.f32,
   /** The motor runs at `speed`, or if `targetPosition` is not `FAR`, toward that at up to `speed`. */
   speed: d.f32,
   targetPosition: d.f32,
