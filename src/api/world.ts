@@ -372,6 +372,11 @@ export class World<Direct extends boolean = false> {
     this.applyLinear('applyImpulses: impulses', this.slotsOf('applyImpulses', ids), Change.impulse, impulses, points);
   }
 
+  /** Changes the body's spin at once. `impulse` is in N·m·s, about world axes. */
+  applyAngularImpulse(id: number, impulse: Vector): void {
+    this.applyAngular('applyAngularImpulse: impulse', this.slotOf('applyAngularImpulse', id), impulse, Change.impulse);
+  }
+
   /** Acts throughout the next step only. `force` is in newtons, at a world point or the centre of mass. */
   applyForce(id: number, force: Vector, point?: Vector): void {
     this.applyLinear('applyForce: force', this.slotOf('applyForce', id), Change.force, force, point);
@@ -863,9 +868,14 @@ export class World<Direct extends boolean = false> {
     this.live().bodies.applyLoads(slots, change, amounts, points);
   }
 
-  private applyAngular(name: string, slots: ArrayLike<number>, torques: ArrayLike<number>): void {
+  private applyAngular(
+    name: string,
+    slots: ArrayLike<number>,
+    torques: ArrayLike<number>,
+    change: number = Change.force,
+  ): void {
     checkNumbers(name, torques, 3 * slots.length, LOAD);
-    this.live().bodies.applyLoads(slots, Change.force, undefined, undefined, torques);
+    this.live().bodies.applyLoads(slots, change, undefined, undefined, torques);
   }
 
   private needGpu(where: string): void {

@@ -23,7 +23,7 @@ const elementOf = (accessor: Accessor | null | undefined, at: number): number[] 
 
 /** Points and lines have none. */
 function indicesOf(primitive: Primitive, vertices: number): number[] {
-  const corners = Array.from<number>(primitive.getIndices()?.getArray() ?? new Array(vertices).keys());
+  const corners = Array.from<number>(primitive.getIndices()?.getArray() ?? new Uint8Array(vertices).keys());
   if (corners.some((corner) => corner >= vertices)) throw new InputError('its mesh has an index past its last vertex');
   const mode = primitive.getMode();
   if (mode === Mode.triangles) return corners.slice(0, corners.length - (corners.length % 3));

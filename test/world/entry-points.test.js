@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/index.ts';
 import { box, sphere } from '../support/bodies.js';
+import { addCar, wheelsOf } from '../support/cars.js';
 import { makeWorld } from '../support/worlds.js';
 
 const [X, UNTURNED] = [
@@ -21,10 +22,11 @@ const body = {
 };
 const bulk = { shapes: [sphere(1)], positions: X, rotations: UNTURNED, velocities: X, masses: [1], frictions: [1] };
 const drive = { limits: [0, 1], motor: { velocity: 1, maxForce: 1 }, breakForce: 1 };
+const controls = { throttle: 1, brake: 1, steering: 1 };
 const jet = { rate: 1, position: X, spread: X, velocity: X };
 
 /** Good arguments for each call that takes any. */
-const callsOf = ({ id, mover, ground, joint, emitter }) => ({
+const callsOf = ({ id, mover, ground, joint, emitter, car, compound }) => ({
   setGravity: [X],
   step: [1],
   advance: [0.1],
@@ -35,12 +37,23 @@ const callsOf = ({ id, mover, ground, joint, emitter }) => ({
   setBodies: [[id], bulk],
   addChild: [id, { ...placed, density: 1, surfaceVelocity: X }],
   setChild: [id, 0, placed],
-  removeChild: [id, 1],
+  removeChild: [compound, 1],
+  detachChild: [id, 0],
   setHeights: [ground, { row: 0, column: 0, rows: 2, columns: 2, heights: [1, 2, 3, 4] }],
   getBody: [id],
   getMassProperties: [id],
   moveKinematic: [mover, { position: X, rotation: UNTURNED }],
-  moveCharacter: [mover, { displacement: X, stepHeight: 1, maxSlope: 1, snapDistance: 1 }],
+  moveCharacter: [mover, { displacement: X, stepHeight: 1, maxSlope: 1, snapDistance: 1, mass: 1 }],
+  moveCharacters: [[mover], { displacements: X, masses: [1], crouches: [0], stepHeight: 1 }],
+  readCharacters: [[mover]],
+  addVehicle: [{ chassis: id, wheels: wheelsOf().slice(0, 1), ...controls }],
+  setVehicle: [car, controls],
+  setVehicles: [[car], controls],
+  getVehicle: [car],
+  readVehicles: [[car]],
+  removeVehicle: [car],
+  explode: [{ position: X, radius: 1, impulse: 1, mask: 1 }],
+  applyAngularImpulse: [id, X],
   applyImpulse: [id, X, X],
   applyImpulses: [[id], X, X],
   applyForce: [id, X, X],
@@ -74,11 +87,11 @@ const callsOf = ({ id, mover, ground, joint, emitter }) => ({
 
 /** Those that take nothing, that answer anything with `false`, or whose own test files spoil their arguments. */
 const OTHERS = [
-  ...'toScene snapshot dispose readEvents readFaults contacts readCounts readVolumes profileStep readParticleHits readTallies'.split(
+  ...'toScene snapshot dispose readEvents readFaults contacts readCounts readVolumes profileStep readParticleHits readTallies readLists vehicleIds'.split(
     ' ',
   ),
-  ...'hasBody hasJoint hasParticles'.split(' '),
-  ...'compile restore addKernel setKernelParams removeKernel writeData readData writePoses writeParticles encode'.split(
+  ...'hasBody hasJoint hasParticles hasVehicle'.split(' '),
+  ...'compile restore addKernel setKernelParams removeKernel writeData readData writeTable writeWheelPoses writePoses writeParticles encode'.split(
     ' ',
   ),
 ];
@@ -125,7 +138,9 @@ async function furnished() {
   const field = { type: 'heightfield', heights: [0, 0, 0, 0], rows: 2, columns: 2, scale: [1, 1, 1] };
   const ground = world.addBody({ shape: field, type: 'static' });
   const joint = world.addJoint({ type: 'hinge', a: id, axis: X });
-  return { world, calls: callsOf({ id, mover, ground, joint, emitter: world.addEmitter({ rate: 1, lifetime: 1 }) }) };
+  const compound = world.addBody({ shape: { type: 'compound', children: [placed, placed] } });
+  const emitter = world.addEmitter({ rate: 1, lifetime: 1 });
+  return { world, calls: callsOf({ id, mover, ground, joint, emitter, compound, car: addCar(world).car }) };
 }
 
 test('every call refuses a fault in any part of its arguments, by name, and changes nothing', async () => {
@@ -155,7 +170,7 @@ test('every call refuses a fault in any part of its arguments, by name, and chan
 test('every call but dispose refuses a disposed world', async () => {
   const { world, calls } = await furnished();
   world.dispose();
-  const refusing = [...Object.keys(calls), ...OTHERS.slice(0, 14)].filter((name) => name !== 'dispose');
+  const refusing = [...Object.keys(calls), ...OTHERS.slice(0, 17)].filter((name) => name !== 'dispose');
   for (const name of refusing) expect(() => world[name](...(calls[name] ?? [])), name).toThrow(/disposed/);
   expect(world.dispose()).toBeUndefined();
 });

@@ -8,7 +8,11 @@ interface Frame {
   readonly ends: Set<Block>;
   /** The blocks that the exit variable may name when it has been left. */
   readonly flagged: Set<Block>;
+  readonly depth: number;
 }
+
+/** Dawn lets statements nest 127 deep, and counts a `switch` as three but a `loop` as two. So deeper blocks are loops that run once. */
+const MAX_SWITCH_DEPTH = 8;
 
 /** The variable that names the block which is being left, or is 0. */
 export const EXIT = 'exit';
@@ -18,7 +22,7 @@ export const EXIT = 'exit';
  * variable, which is tested after each construct on the way.
  */
 export class Control {
-  private readonly whole: Frame = { ends: new Set(), flagged: new Set() };
+  private readonly whole: Frame = { ends: new Set(), flagged: new Set(), depth: 0 };
   private readonly numbers = new Map<Block, number>();
   private readonly exited: ReadonlySet<Block>;
   private readonly values: Values;
@@ -87,10 +91,11 @@ export class Control {
 
   private enclose({ kind, body }: Block | Loop, outer: Frame, ends: Iterable<Block>): void {
     const { values } = this;
-    const frame: Frame = { ends: new Set(ends), flagged: new Set() };
-    values.text += kind === 'loop' ? 'loop{' : 'switch 0{default{';
+    const frame: Frame = { ends: new Set(ends), flagged: new Set(), depth: outer.depth + 1 };
+    const isDeep = frame.depth > MAX_SWITCH_DEPTH;
+    values.text += kind === 'loop' || isDeep ? 'loop{' : 'switch 0{default{';
     this.body(body, frame, kind === 'block');
-    values.text += kind === 'loop' ? '}' : '}}';
+    values.text += kind === 'loop' ? '}' : isDeep ? 'break;}' : '}}';
     const further = [...frame.flagged].filter((block) => !frame.ends.has(block));
     for (const block of frame.flagged) {
       if (further.includes(block)) outer.flagged.add(block);
