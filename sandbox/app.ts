@@ -2,13 +2,13 @@ import { loadScene, type World } from 'scree';
 import { Box3, Vector3 } from 'three';
 import type { Scenario } from '../scenes/definition.ts';
 import { SCENES } from '../scenes/index.ts';
-import { urlOf, type UrlParams } from './url.ts';
+import { readUrl, urlOf, type UrlParams } from './url.ts';
 import type { Playback } from './stepper.ts';
 import { Sample } from './sample.ts';
 import { extentOf } from './extent.ts';
 import { GALLERY, LAB, plainEntry, type GalleryEntry } from './gallery.ts';
 import { Lab } from './lab.ts';
-import { element, showMessage } from './page.ts';
+import { element } from './page.ts';
 import { simulate, type Simulation } from './simulation.ts';
 import type { Viewport } from './viewport.ts';
 
@@ -33,6 +33,8 @@ export class App {
   sample: Sample | undefined;
   simulation: Simulation | undefined;
   private readonly device: GPUDevice | undefined;
+  /** The files that have been shown, by their keys in the browser's history. */
+  private readonly files = new Map<number, SceneFile>();
   /** Counts calls to `show`, of which only the latest may finish. */
   private requests = 0;
 
@@ -46,7 +48,7 @@ export class App {
   }
 
   /** Loads a built-in scene, or a file. If that fails, the current sample stays. */
-  async show(params: UrlParams, file?: SceneFile): Promise<void> {
+  async show(params: UrlParams, file?: SceneFile, isReturn = false): Promise<void> {
     const request = ++this.requests;
     const name = params.scene ?? FIRST_SCENE;
     if (!file && name !== LAB && !SCENES.has(name)) throw new Error(`There is no scene called ${name}`);
@@ -68,7 +70,8 @@ export class App {
     }
     if (request !== this.requests) return world.dispose();
 
-    const isAgain = this.sample && file === this.file && params.scene === this.params.scene && count === this.count;
+    const isElsewhere = this.sample && (file !== this.file || name !== (this.params.scene ?? FIRST_SCENE));
+    const isAgain = this.sample && !isElsewhere && count === this.count;
     this.sample?.dispose();
     const sample = (this.sample = new Sample(world, this.viewport));
     this.viewport.fit(extent);
@@ -77,15 +80,25 @@ export class App {
     Object.assign(this, { params, file, count });
     element('title').textContent = entry.title;
     element('about').textContent = entry.about;
-    history.replaceState(null, '', urlOf(params));
+    const key = file && this.keyOf(file);
+    history[isElsewhere && !isReturn ? 'pushState' : 'replaceState'](key, '', urlOf(params));
+  }
+
+  /** Shows what the present entry of the browser's history names. A file is known only until the page is reloaded. */
+  async showCurrent(): Promise<void> {
+    await this.show(readUrl(), this.files.get(history.state), true);
+  }
+
+  private keyOf(file: SceneFile): number {
+    const key = [...this.files].find(([, known]) => known === file)?.[0] ?? Math.random();
+    this.files.set(key, file);
+    return key;
   }
 
   /** A software adapter is used only when asked for. */
   private backendFor({ backend }: UrlParams): 'gpu' | 'cpu' {
     if (backend && backend !== 'auto' && backend !== 'gpu' && backend !== 'cpu')
       throw new Error(`The back end must be gpu or cpu, not ${backend}`);
-    if (!this.device && backend !== 'cpu' && !this.sample)
-      showMessage('This browser has no WebGPU, so the sandbox runs on the CPU.');
     if (!this.device || backend === 'cpu') return 'cpu';
     return backend === 'gpu' || !this.device.adapterInfo.isFallbackAdapter ? 'gpu' : 'cpu';
   }

@@ -43,6 +43,15 @@ export const GALLERY: ReadonlyMap<string, GalleryEntry> = new Map<string, Galler
     { title: 'Compounds', about: 'Crosses and dumbbells, each of three parts.', counts: [1000, 15_000] },
   ],
   [
+    'props',
+    {
+      title: 'Concave props',
+      about: 'Rings with no joints, and cups of marbles. Drop in a model of your own, as a prop.',
+      counts: [100, 2500],
+      from: [0.2, 0.25, 0.55],
+    },
+  ],
+  [
     'terrain',
     { title: 'Terrain', about: 'Bodies that roll on a triangle mesh.', counts: [1000, 10_000], from: [0.3, 0.3, 0.55] },
   ],

@@ -1,13 +1,15 @@
 import { NumberController, type GUI } from 'lil-gui';
 import type { BodyChanges, Shape } from 'scree';
-import { BoundObjects, outlineOf } from 'scree/three';
-import { LineBasicMaterial, LineSegments, Quaternion, Vector3 } from 'three';
+import { BoundObjects, geometryOf, outlineOf } from 'scree/three';
+import { Box3, LineBasicMaterial, LineSegments, Mesh, Quaternion, Vector3 } from 'three';
 import type { Sample } from './sample.ts';
 import { addGizmoMode, addShape, addVector, degreesOf, eulerOf } from './fields.ts';
 import { showError, onKey } from './page.ts';
 import { isSurface, DEFAULT_SHAPES } from './shapes.ts';
 
 const ZERO_VELOCITY = { velocity: [0, 0, 0], angularVelocity: [0, 0, 0] };
+/** In metres: the gap around a body that is added, and how high to look for room. */
+const [CLEARANCE, HIGHEST] = [0.01, 1e6];
 const HIGHLIGHT = new LineBasicMaterial({ color: 0xffffff, depthTest: false, transparent: true });
 
 /** Shows one body in the panel and under the gizmo, and applies edits to it at once. */
@@ -70,17 +72,19 @@ export class Inspector {
     this.showOutline(world.getBody(id).shape);
   }
 
-  /** Adds a body above what the camera looks at, and selects it. A surface, which cannot fall, is put right there. */
+  /** Adds a body where the camera looks, on top of whatever is there, and selects it. One that can fall starts higher. */
   async drop(shape: Shape): Promise<void> {
     const { world, viewport } = this.sample;
-    const position = viewport.orbit.target.clone();
-    if (!isSurface(shape)) {
-      const up = new Vector3(0, 1, 0);
-      const origin = position.clone().addScaledVector(up, 4 * viewport.extent.radius);
-      const hit = await world.castShape({ shape, position: origin.toArray(), direction: [0, -1, 0] });
-      if (hit) position.y = Math.max(origin.y - hit.distance + 1, position.y);
-    }
-    this.select(world.addBody({ shape, type: isSurface(shape) ? 'static' : 'dynamic', position: position.toArray() }));
+    const bounds = new Box3().setFromObject(new Mesh(geometryOf(shape, 8)));
+    const [centre, half] = [bounds.getCenter(new Vector3()), bounds.getSize(new Vector3()).divideScalar(2)];
+    const box: Shape = { type: 'box', halfExtents: half.addScalar(CLEARANCE).toArray() };
+    const { x, y, z } = viewport.orbit.target;
+    let top = y + 4 * viewport.extent.radius + half.y;
+    while ((await world.overlap({ shape: box, position: [x, top, z] })).length > 0 && top < HIGHEST) top += top - y;
+    const hit = await world.castShape({ shape: box, position: [x, top, z], direction: [0, -1, 0] });
+    const height = hit ? Math.max(top - hit.distance + (isSurface(shape) ? 0 : 1), y) : y;
+    const position = new Vector3(x, height, z).sub(centre).toArray();
+    this.select(world.addBody({ shape, type: isSurface(shape) ? 'static' : 'dynamic', position }));
   }
 
   private remove(): void {

@@ -1,6 +1,6 @@
 import { readUrl } from './url.ts';
 import { App } from './app.ts';
-import { showError, element } from './page.ts';
+import { showError, showMessage, element } from './page.ts';
 import { openDevice, Viewport } from './viewport.ts';
 import { addToolbar, runBusy } from './toolbar.ts';
 
@@ -16,8 +16,12 @@ async function start(): Promise<void> {
   // For the browser's console: `sandbox.world` is the current world.
   Object.assign(globalThis, { sandbox: app });
   addToolbar(app);
-  await runBusy(app, () => app.show(readUrl()));
-  if (!app.sample) await runBusy(app, () => app.show({}));
+  const { scene, backend, count } = readUrl();
+  if (!device && backend !== 'cpu') showMessage('This browser has no WebGPU, so the sandbox runs on the CPU.');
+  // As much of a faulty address as works.
+  for (const params of [{ scene, backend, count }, { scene, backend }, { backend }, { scene }, {}])
+    if (!app.sample) await runBusy(app, () => app.show(params));
+  addEventListener('popstate', () => void runBusy(app, () => app.showCurrent()));
   let before = performance.now();
   await viewport.renderer.setAnimationLoop((now) => {
     app.sample?.update(Math.min(Math.max(now - before, 0) / 1000, LONGEST_FRAME));

@@ -1,9 +1,16 @@
 /** Turns model files into shapes, through three's loaders. */
 import type { Shape } from 'scree';
-import { hullOf, meshOf } from 'scree/three';
+import { compoundOf, hullOf, meshOf } from 'scree/three';
 import { Box3, Group, LoadingManager, Mesh, Vector3, type Object3D } from 'three';
 
 export const MODEL_NAME = /\.(obj|stl|glb|gltf)$/i;
+
+/** What a model can become. `share` is the part of the scene's radius that it should about fill. */
+export const ROLES: Record<string, { words: string; share: number; shapeOf(model: Object3D): Shape }> = {
+  scenery: { words: 'scenery', share: 1, shapeOf: meshOf },
+  hull: { words: 'a hull', share: 1 / 4, shapeOf: hullOf },
+  prop: { words: 'a concave prop', share: 1 / 4, shapeOf: (model) => compoundOf(model, { decompose: true }) },
+};
 
 /** A model may refer only to the files that came with it. Its textures are not loaded. */
 async function loadGltf(file: File, others: readonly File[]): Promise<Object3D> {
@@ -67,5 +74,5 @@ export async function shapeFrom(
   centred.position.sub(box.getCenter(new Vector3()));
   const root = new Group().add(centred);
   root.scale.setScalar(factor);
-  return { shape: role === 'hull' ? hullOf(root) : meshOf(root), factor };
+  return { shape: ROLES[role].shapeOf(root), factor };
 }

@@ -8,12 +8,15 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = '
 }
 
 const SECONDS_SHOWN = 10;
-let clearing: ReturnType<typeof setTimeout> | undefined;
 
+/** Messages stack, and each goes in its own time. One that is said again takes its earlier place. */
 export function showMessage(text: string, kind: 'note' | 'fault' = 'note'): void {
-  const message = Object.assign(element('message'), { textContent: text, className: kind });
-  clearTimeout(clearing);
-  clearing = setTimeout(() => message.replaceChildren(), 1000 * SECONDS_SHOWN);
+  const list = element('message');
+  const message = Object.assign(make('p', text), { className: kind });
+  const same = [...list.children].find(({ textContent }) => textContent === text);
+  if (same) same.replaceWith(message);
+  else list.append(message);
+  setTimeout(() => message.remove(), 1000 * SECONDS_SHOWN);
 }
 
 export function showError(error: unknown, about?: string): void {

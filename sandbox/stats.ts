@@ -23,6 +23,8 @@ const STAGES: Record<Stage, [string, string]> = {
 /** Energy is summed on the host, so in a large world it is looked at less often. */
 const MILLISECONDS_A_BODY = 0.02;
 
+/** Less is shown as 0. */
+const LEAST_JOULES = 1e-3;
 const joules = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
 
 /** Graphs a world's step time, energy and counts. */
@@ -32,7 +34,7 @@ export function addStats(sample: Sample, stepper: Stepper): void {
   const energy = new Graph(
     'Energy, J',
     { kinetic: ['Kinetic', '#ffa245'], total: ['With height', '#4db5ff'] },
-    joules.format,
+    (value) => joules.format(Math.abs(value) < LEAST_JOULES ? 0 : value),
   );
   const counts = new Graph('Counts', { bodies: ['Bodies', '#3fc1b0'], contacts: ['Contacts', '#f2d16b'] }, (value) =>
     value.toLocaleString('en'),

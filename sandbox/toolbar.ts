@@ -71,7 +71,12 @@ export function addToolbar(app: App): void {
   on('reset', 'click', () => change({}));
   on('speed', 'change', () => (playback.speed = Number(speed.value)));
   on('backend', 'change', () => change({ backend: backend.value }));
-  on('count', 'change', () => change({ count: count.value }));
+  on('count', 'change', () => change({ count: count.value.trim() }));
+  // A field that kept the focus would keep the keys from the game.
+  const releaseFocus = (): void => (document.activeElement as HTMLElement | null)?.blur();
+  document.querySelector('header')!.addEventListener('change', releaseFocus);
+  count.addEventListener('keyup', ({ key }) => ['Enter', 'Escape'].includes(key) && releaseFocus());
+  on('view', 'pointerdown', releaseFocus);
   on('save', 'click', () => runBusy(app, () => save(app)));
   on('open', 'click', () => files.click());
   on('files', 'change', () => {

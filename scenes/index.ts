@@ -20,6 +20,7 @@ import {
   rockHeap,
   spherePile,
 } from './piles.ts';
+import { props } from './props.ts';
 import { pyramids } from './pyramids.ts';
 import { cloud, orbits, plummer } from './space.ts';
 import { masonry, net } from './structures.ts';
@@ -55,6 +56,7 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['cradle', cradle],
   ['billiards', billiards],
   ['level', level],
+  ['props', props],
   ['crowd', crowd],
   ['traffic', traffic],
   ['harbour', harbour],

@@ -40,7 +40,7 @@ const ALLOWED = {
   'src/react': /^src\/(index\.ts|backends\/eventually|math\/|three\/)/,
   'src/three': /^src\/(index\.ts|decompose\/|gltf\/|backends\/eventually|math\/|input\/|shapes\/)/,
   'src/cli': /^(src\/(index\.ts|input\/|options\/|gltf\/)|scenes\/)/,
-  scenes: /^src\/(index\.ts|gameplay\/index\.ts|math\/)/,
+  scenes: /^src\/(index\.ts|gameplay\/index\.ts|decompose\/|math\/)/,
   sandbox: /^(scenes|scripts)\//,
   examples: /^$/,
 };

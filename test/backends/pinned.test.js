@@ -46,6 +46,7 @@ test('every scene gives its recorded bits', async () => {
       "orbits": "49e964efc3e25cfc",
       "pile": "ac5711c8d693263c",
       "plummer": "9c43a7b0ee4607b8",
+      "props": "2c1818a855df554a",
       "pyramids": "fafa912b50c3dc67",
       "ragdolls": "00d4093cbc6de4f7",
       "rocks": "ccfa015c3751b9a5",

@@ -12,6 +12,7 @@ import { makeApp } from '../support/app.js';
 import { watchedPage } from '../support/pages.js';
 
 const LANDED = '2 threads, 0.75 m';
+const REACT = ['react', 'react-dom', '@react-three/fiber', '@vitejs/plugin-react'];
 const SIMULATION = readFileSync('test/support/app-simulation.js', 'utf8');
 const pageFor = (script, head = '') =>
   `<!doctype html><link rel="icon" href="data:,">${head}<script type="module" src="${script}"></script>`;
@@ -49,7 +50,16 @@ beforeAll(async () => {
     source.run('git', ...args);
   symlinkSync(resolve('node_modules'), join(source.folder, 'node_modules'));
   const tarball = app.run('npm', 'pack', source.folder, '--silent').trim().split('\n').at(-1);
-  app.install(`./${tarball}`, 'three', '@types/three', 'vite', 'webpack@5', 'webpack-cli@6', 'typescript@5.9');
+  app.install(
+    `./${tarball}`,
+    'three',
+    '@types/three',
+    'vite',
+    'webpack@5',
+    'webpack-cli@6',
+    'typescript@5.9',
+    ...REACT,
+  );
   app.write({
     'src/simulation.js': SIMULATION,
     'src/worker.js': "import { simulate } from './simulation.js'; simulate().then((result) => postMessage(result));",
@@ -87,6 +97,19 @@ async function serve(outDir) {
   return server.resolvedUrls.local[0];
 }
 
+/** Starts Vite's development server, and gives its address. */
+async function develop(...flags) {
+  const vite = spawn('node', ['node_modules/vite/bin/vite.js', ...flags, '--host', '127.0.0.1'], {
+    cwd: app.folder,
+    env: app.env,
+  });
+  onTestFinished(() => void vite.kill());
+  let said = '';
+  vite.stdout.on('data', (text) => (said += stripVTControlCharacters(String(text))));
+  await expect.poll(() => said, { timeout: 60_000 }).toMatch(/http:\S+\//);
+  return /http:\S+\//.exec(said)[0];
+}
+
 async function visit(address) {
   const { page, complaints } = await watchedPage(browser, { viewport: { width: 200, height: 150 } });
   onTestFinished(() => page.close());
@@ -114,15 +137,7 @@ test('from a git URL, the library and the command run', () => {
 describe('with threads, in a page and inside a worker', () => {
   test('it runs under Vite in development', async () => {
     app.write({ 'headers.js': `export default ${JSON.stringify({ server: { headers: ISOLATION } })};` });
-    const vite = spawn('node', ['node_modules/vite/bin/vite.js', '-c', 'headers.js', '--host', '127.0.0.1'], {
-      cwd: app.folder,
-      env: app.env,
-    });
-    onTestFinished(() => void vite.kill());
-    let said = '';
-    vite.stdout.on('data', (text) => (said += stripVTControlCharacters(String(text))));
-    await expect.poll(() => said, { timeout: 60_000 }).toMatch(/http:\S+\//);
-    await expectToLand(/http:\S+\//.exec(said)[0]);
+    await expectToLand(await develop('-c', 'headers.js'));
   });
 
   test('it runs from a production build by Vite', async () => {
@@ -146,6 +161,75 @@ test('it runs with threads from a plain module script', async () => {
     'plain.html': pageFor('plain.js', `<script type="importmap">${JSON.stringify({ imports })}</script>`),
   });
   await expectToLand(`${await serve('.')}plain.html`, LANDED);
+});
+
+describe('a React app', () => {
+  const GAME = readFileSync('test/support/react-game.jsx', 'utf8');
+  const faultsIn = (complaints) => complaints.filter((text) => !/DevTools|THREE\.Clock|GPU stall/.test(text));
+
+  async function play(query) {
+    app.write({
+      'react/vite.config.js': "import react from '@vitejs/plugin-react'; export default { plugins: [react()] };",
+      'react/index.html': pageFor('/main.jsx'),
+      'react/main.jsx': readFileSync('test/support/react-main.jsx', 'utf8'),
+      'react/react-game.jsx': GAME,
+    });
+    return visit((await develop('react')) + query);
+  }
+
+  test('runs in strict mode, and leaks nothing through pausing, hot reloading and unmounting', async () => {
+    const { page, complaints } = await play('');
+    const counts = () => page.evaluate(() => [game.world.bodyCount, game.world.readJoints().ids.length]);
+    await page.waitForFunction(() => game.events.includes('ball sleeps'));
+    expect(await page.evaluate(() => game.events)).toEqual([
+      'gate senses ball',
+      'gate loses ball',
+      'ball hits floor',
+      'ball sleeps',
+    ]);
+    expect(await page.evaluate(() => game.measure())).toEqual({
+      backend: 'cpu',
+      ball: [0.5, 0.5].map((height) => expect.closeTo(height, 2)),
+      mass: expect.closeTo(Math.PI / 6, 1),
+      rope: expect.closeTo(2, 2),
+      crate: expect.closeTo(0.25, 2),
+      lastInstance: expect.closeTo(0.1, 2),
+    });
+    expect(await counts()).toEqual([56, 1]);
+
+    await page.evaluate(() => game.render({ paused: true, debug: true }));
+    const steps = await page.evaluate(
+      () => (game.ball.current.applyImpulse({ x: 0, y: 3, z: 0 }), game.world.stepCount),
+    );
+    app.write({ 'react/react-game.jsx': GAME.replace('INSTANCES = 50', 'INSTANCES = 20') });
+    await expect.poll(counts, { timeout: 60_000 }).toEqual([26, 1]);
+    expect(await page.evaluate(() => game.world.stepCount)).toBeLessThanOrEqual(steps);
+
+    await page.evaluate(() => game.render({ isEmpty: true }));
+    expect(await counts()).toEqual([0, 0]);
+    await page.evaluate(() => game.render({ hasPhysics: false }));
+    await page.waitForFunction(() => [...game.worlds].every(game.isDisposed));
+    expect(faultsIn(complaints)).toEqual([]);
+  });
+
+  test('shares a WebGPU renderer’s device, and draws its instances from there', async () => {
+    const { page, complaints } = await play('?gpu');
+    await page.waitForFunction(() => game.world?.stepCount > 20);
+    expect(await page.evaluate(() => game.world.backend)).toBe('gpu');
+    const matrices = await page.evaluate(() => game.matrices.current.instanceMatrix.version);
+    await page.waitForFunction(() => game.instancesAreDrawnLow());
+    expect(await page.evaluate(() => game.matrices.current.instanceMatrix.version)).toBe(matrices);
+    expect(faultsIn(complaints)).toEqual([]);
+  });
+
+  test('is the manual’s, built for production', async () => {
+    const [, code] = /^```jsx\n([^]*?)^```/m.exec(readFileSync('docs/react.md', 'utf8'));
+    app.write({ 'stock/main.jsx': code, 'stock/index.html': pageFor('./main.jsx') });
+    app.run('npx', 'vite', 'build', 'stock');
+    const { page, complaints } = await visit(await serve('stock/dist'));
+    await page.waitForFunction(() => document.title === 'Landed');
+    expect(faultsIn(complaints)).toEqual([]);
+  });
 });
 
 describe('the manual', () => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { BoxGeometry, Mesh } from 'three';
+import { BoxGeometry, Mesh, TorusGeometry } from 'three';
 import { OBJExporter } from 'three/addons/exporters/OBJExporter.js';
 import { STLExporter } from 'three/addons/exporters/STLExporter.js';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -8,6 +8,7 @@ import { box, sphere } from '../support/bodies.js';
 import { launchBrowser } from '../../scripts/browser.ts';
 import { watchedPage } from '../support/pages.js';
 import { expectNear } from '../support/maths.js';
+import { bytesOf, collider, glbOf, gltfOf as physicsFile, physics } from '../support/gltf.js';
 import { openSandbox, serveSite } from '../support/sandbox.js';
 
 const PAIR = JSON.stringify({
@@ -27,8 +28,8 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([browser?.close(), site?.close()]));
 
-async function visit(query, where = browser) {
-  const sandbox = await openSandbox(where, site.address + query);
+async function visit(query, viewport) {
+  const sandbox = await openSandbox(browser, site.address + query, viewport);
   onTestFinished(() => sandbox.page.close());
   return sandbox;
 }
@@ -124,16 +125,26 @@ test('every scene of the gallery opens and runs, and the address holds the choic
   expect(complaints).toEqual([]);
 });
 
-test('the keys move the player in the level', async () => {
-  const { page, complaints, bodies } = await visit('?scene=level&backend=cpu&count=1');
+test('the keys move the player in the level, after the toolbar has been used, and one who falls comes back', async () => {
+  const { page, complaints, bodies, field, idle } = await visit('?scene=level&backend=cpu&count=2');
+  await page.fill('#count', '1');
+  await page.keyboard.press('Enter');
+  await idle();
+  await field('Speed').focus();
+  await field('Speed').selectOption('1');
   await page.keyboard.down('w');
   await page.waitForFunction(() => sandbox.world.read().positions[2] < 8);
   expect((await bodies())[0].position[1]).toBeCloseTo(0.91, 2);
+  await page.keyboard.up('w');
+  await page.evaluate(() => sandbox.world.setBody(sandbox.world.bodiesIn()[0], { position: [500, -19, 0] }));
+  await page.waitForFunction(() => Math.hypot(...sandbox.world.read().positions.subarray(0, 3)) < 20);
   expect(complaints).toEqual([]);
 });
 
 test('the lab gives the depth, the normal, a ray’s hit and the surface distance of two balls', async () => {
-  const { complaints, field, frames, type } = await visit('?scene=lab&backend=cpu');
+  const { page, complaints, field, frames, type } = await visit('?scene=lab&backend=cpu');
+  const colours = () =>
+    page.evaluate(() => sandbox.sample.root.children.flatMap(({ fill }) => fill?.material.color.getHexString() ?? []));
   const answers = async () => {
     await frames(3);
     return Promise.all(['Verdict', 'Depth', 'Normal', 'Surface', 'Ray hit'].map((name) => field(name).inputValue()));
@@ -143,8 +154,10 @@ test('the lab gives the depth, the normal, a ray’s hit and the surface distanc
   await type('Radius', 0.75, 0);
   // The ray's distance is the lesser root of t² - 3.36315 t + 2.3 = 0.
   expect(await answers()).toEqual(['Colliding', '0.2500 m', '1.000, 0.000, 0.000', '0.7500 m', 'A at 0.9551 m']);
+  expect(await colours()).toEqual(['3ddc84', '3ddc84']);
   await type('Position x', 2, 1);
   expect((await answers()).slice(0, 2)).toEqual(['Apart', '-1.2000 m']);
+  expect(await colours()).toEqual(['ff5c6c', 'ff5c6c']);
   expect(complaints).toEqual([]);
 });
 
@@ -200,8 +213,8 @@ test('models become scenery or hulls, and a bad file is named, as text, and chan
   ];
   for (const [name, data, cause] of faults) {
     await open({ [name]: data });
-    expect(await page.textContent('#message')).toMatch(cause);
-    expect(await page.textContent('#message')).toContain(`${name}: `);
+    expect((await sandbox.messages()).at(-1)).toMatch(cause);
+    expect((await sandbox.messages()).at(-1)).toContain(`${name}: `);
   }
   expect(await bodies()).toEqual(before);
   await open({ '<b>bold.json': PAIR });
@@ -209,10 +222,82 @@ test('models become scenery or hulls, and a bad file is named, as text, and chan
   expect(complaints).toEqual([]);
 });
 
+test('glTF with physics is a scene; dropped, compressed and concave models land clear of its bodies', async () => {
+  const { page, complaints, bodies, idle, open, press } = await visit('?scene=box-pile&count=1&backend=cpu');
+  await press('Pause');
+  const nodes = [physics({ motion: { mass: 3 }, collider: collider(0) })];
+  await open({ 'crate.gltf': bytesOf(physicsFile({ nodes, shapes: [{ type: 'box', box: { size: [2, 2, 2] } }] })) });
+  expect(await bodies()).toMatchObject([{ mass: 3 }]);
+  await open({ 'draco.glb': await glbOf(new BoxGeometry(1, 1, 1), 'draco') });
+  await page.selectOption('#role', 'prop');
+  const torus = await glbOf(new TorusGeometry(0.4, 0.1, 8, 16), 'meshopt');
+  await page.evaluate((bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(bytes)], 'meshopt.glb'));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  }, Array.from(torus));
+  await idle();
+  const [, scenery, prop] = await bodies();
+  expect([scenery.shape.type, prop.shape.type]).toEqual(['mesh', 'compound']);
+  expect(prop.shape.children.length).toBeGreaterThan(3);
+  expect(scenery.position[1]).toBeCloseTo(1.5, 1);
+  expect(prop.position[1]).toBeGreaterThan(2.5);
+  expect(complaints).toEqual([]);
+});
+
+test('on a phone, every control is in reach and works, and Back and Forward move between scenes', async () => {
+  const sandbox = await visit('?scene=box-pile&count=1&backend=cpu', { width: 360, height: 640 });
+  const { page, complaints, field, idle, messages, open, press } = sandbox;
+  const titleIs = (title) => expect.poll(() => page.textContent('#title'), { timeout: 60_000 }).toBe(title);
+  const rights = await page
+    .locator('header > :visible')
+    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
+  expect(Math.max(...rights, await page.evaluate(() => document.documentElement.scrollWidth))).toBeLessThanOrEqual(360);
+
+  await page.waitForFunction(() => /Kinetic 0\b(?!\.)/.test(document.querySelector('#graphs').textContent));
+  const stepsInFrames = () =>
+    page.evaluate(() => {
+      const { world, sample } = window.sandbox;
+      const before = world.stepCount;
+      for (let frame = 0; frame < 80; frame++) sample.update(1 / 60);
+      return world.stepCount - before;
+    });
+  await field('Speed').selectOption('0.25');
+  expect(Math.abs((await stepsInFrames()) - 20)).toBeLessThanOrEqual(2);
+  await press('Pause');
+  expect(await stepsInFrames()).toBe(0);
+  await press('Reset');
+  await idle();
+  expect(await page.evaluate(() => window.sandbox.world.stepCount)).toBe(0);
+  await page.fill('#count', '1e');
+  await page.keyboard.press('Enter');
+  await idle();
+  expect([await messages(), await page.inputValue('#count')]).toEqual([[expect.stringMatching(/not 1e$/)], '1']);
+
+  await page.getByRole('link', { name: 'Newton’s cradle' }).dispatchEvent('click');
+  await titleIs('Newton’s cradle');
+  await open({ 'pair.json': PAIR });
+  for (const [move, title] of [
+    ['goBack', 'Newton’s cradle'],
+    ['goBack', 'Boxes'],
+    ['goForward', 'Newton’s cradle'],
+    ['goForward', 'pair.json'],
+  ]) {
+    await page[move]();
+    await titleIs(title);
+  }
+  await field('Back end').selectOption('gpu');
+  await idle();
+  expect(await page.evaluate(() => [window.sandbox.world.backend, window.sandbox.world.bodyCount])).toEqual(['gpu', 2]);
+  expect(complaints).toEqual([]);
+});
+
 test('with no WebGPU it runs on the CPU, and says so', async () => {
   const plain = await launchBrowser(false);
   onTestFinished(() => plain.close());
-  const sandbox = await openSandbox(plain, `${site.address}?scene=box-pile&count=1&backend=gpu`);
+  const sandbox = await openSandbox(plain, `${site.address}?scene=cradle&count=abc&backend=gpu`);
+  expect(await sandbox.messages()).toEqual([expect.stringMatching(/no WebGPU/), expect.stringMatching(/not abc/)]);
+  expect(await sandbox.page.textContent('#title')).toBe('Newton’s cradle');
   expect(await sandbox.page.textContent('#engine')).toMatch(/threads?; this browser has no WebGPU/);
   await openPair(sandbox);
   expect(

@@ -17,8 +17,8 @@ export async function serveSite(config) {
 }
 
 /** Drives the sandbox through its UI, and reads results from its world. */
-export async function openSandbox(browser, address) {
-  const { page, complaints } = await watchedPage(browser, { viewport: { width: 820, height: 620 } });
+export async function openSandbox(browser, address, viewport = { width: 820, height: 620 }) {
+  const { page, complaints } = await watchedPage(browser, { viewport });
   const idle = () => page.waitForSelector('body[aria-busy=false]');
   const frames = (count = 2) =>
     page.evaluate(async (left) => {
@@ -38,6 +38,7 @@ export async function openSandbox(browser, address) {
     frames,
     field,
     press: (name) => page.getByRole('button', { name, exact: true }).dispatchEvent('click'),
+    messages: () => page.locator('#message p').allTextContents(),
     bodies: () => page.evaluate(async () => (await sandbox.world.toScene()).bodies),
     async type(label, value, nth) {
       await field(label, nth).evaluate((input, text) => {

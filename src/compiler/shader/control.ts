@@ -14,6 +14,16 @@ interface Frame {
 /** Dawn lets statements nest 127 deep, and counts a `switch` as three but a `loop` as two. So deeper blocks are loops that run once. */
 const MAX_SWITCH_DEPTH = 8;
 
+/** Whether these statements, as they are printed, never reach their end. Code after them would draw a warning. */
+function alwaysExits(statements: readonly Statement[], exited: ReadonlySet<Block>, isTail: boolean): boolean {
+  return statements.some((statement) => {
+    const isLast = isTail && statement === statements.at(-1);
+    if (statement.kind === 'if') return statement.arms.every((arm) => alwaysExits(arm, exited, isLast));
+    if (statement.kind !== 'block') return statement.kind === 'exit';
+    return (isLast || !exited.has(statement)) && alwaysExits(statement.body, exited, isLast);
+  });
+}
+
 /** The variable that names the block which is being left, or is 0. */
 export const EXIT = 'exit';
 
@@ -95,7 +105,7 @@ export class Control {
     const isDeep = frame.depth > MAX_SWITCH_DEPTH;
     values.text += kind === 'loop' || isDeep ? 'loop{' : 'switch 0{default{';
     this.body(body, frame, kind === 'block');
-    values.text += kind === 'loop' ? '}' : isDeep ? 'break;}' : '}}';
+    values.text += kind === 'loop' ? '}' : !isDeep ? '}}' : alwaysExits(body, this.exited, true) ? '}' : 'break;}';
     const further = [...frame.flagged].filter((block) => !frame.ends.has(block));
     for (const block of frame.flagged) {
       if (further.includes(block)) outer.flagged.add(block);
