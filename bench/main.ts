@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { cac } from 'cac';
+import { checkOnGpu } from '../scenes/gpu-checks.ts';
 import { SCENES } from '../scenes/index.ts';
 import { ownDevice } from '../src/backends/gpu/device.ts';
 import { compareAccuracy } from './accuracy.ts';
 import { ENGINES, type EngineEntry } from './engines/index.ts';
-import { checkGpu } from './gpu-checks.ts';
 import type { Host } from './hosts/host.ts';
 import { childProcesses, serveJob, thisProcess } from './hosts/node.ts';
 import { SUITES, LIBRARY } from './suites/index.ts';
@@ -24,7 +24,7 @@ const { options } = cac('npm run bench --')
   .option('--only <suites>', 'Suites to run, with commas between', { default: [...SUITES.keys(), DOWNLOAD].join() })
   .option('--scenes <names>', 'Scenes to step', {
     default:
-      'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,ellipsoid-pile,terrain,scan,logs,rocks,tiles,spread,slab,drum,trench,forest',
+      'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,ellipsoid-pile,terrain,scan,logs,rocks,tiles,dominoes,stairs,spread,slab,drum,trench,forest',
   })
   .option('--sizes <counts>', 'Numbers of bodies', { default: '100,1000,10000,100000' })
   .option('--engines <names>', `Of ${[...ENGINES.keys()].join(', ')}`, { default: 'havok,rapier,jolt,cpu1,cpu' })
@@ -109,6 +109,14 @@ async function compareSpeed(host: Host, engines: readonly NamedEngine[]): Promis
   if (options.plot) writeFileSync(options.plot, plotOf(rows));
 }
 
+async function checkEveryScene(): Promise<void> {
+  for (const [name, make] of SCENES) {
+    const { isGood, text } = await checkOnGpu(make(20_000, 7), { backend: 'gpu' }, 300);
+    console.log(`${isGood ? 'ok  ' : 'FAIL'} ${name}: ${text}`);
+    if (!isGood) process.exitCode = 1;
+  }
+}
+
 async function describeGpu(): Promise<string> {
   const info = (await ownDevice(false))?.adapterInfo;
   return `GPU: ${info?.description}${info?.isFallbackAdapter ? ' (software: its times say nothing of a GPU)' : ''}`;
@@ -119,11 +127,18 @@ if (!(await serveJob()) && !options.help) {
   const host = await pick('host', HOSTS, options.host)[0][1]();
   console.log(`${host.title}, ${availableParallelism()} cores (${process.arch}, ${cpus()[0]?.model})`);
   if (engines.some(([name]) => name === 'gpu') && options.host !== 'chromium') console.log(await describeGpu());
-  if (options.check && !(await checkGpu())) process.exitCode = 1;
+  if (options.check) await checkEveryScene();
   if (options.accuracy) await compareAccuracy(engines.map(([, entry]) => entry));
   else if (options.budgets)
     for (const size of sizesOf('sizes'))
-      await (await import('./budgets.ts')).printBudgets(sceneNames(), size, options.seed);
+      await (
+        await import('./budgets.ts')
+      ).printBudgets(
+        sceneNames(),
+        size,
+        options.seed,
+        engines.some(([name]) => name === 'gpu'),
+      );
   else await compareSpeed(host, engines);
   await host.close?.();
 }

@@ -22,12 +22,12 @@ function panelOf(rows: readonly Row[], titles: readonly string[]): string {
     width - right,
   );
   const [y, times] = decades(
-    rows.map(({ median }) => median),
+    rows.map(({ time }) => time),
     height - bottom,
     top,
   );
   const lines = titles.map((title, at) => {
-    const points = rows.filter((row) => row.title === title).map(({ size, median }) => `${x(size)},${y(median)}`);
+    const points = rows.filter((row) => row.title === title).map(({ size, time }) => `${x(size)},${y(time)}`);
     return `<polyline points="${points.join(' ')}" fill="none" stroke="${COLORS[at]}" stroke-width="2"/>`;
   });
   return [

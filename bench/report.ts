@@ -4,7 +4,7 @@ import { median } from './timing.ts';
 
 /** One engine's results for one measurement. */
 export interface Row extends Omit<Job, 'seed'>, Omit<Result, 'times'>, Pick<EngineEntry, 'title' | 'role'> {
-  readonly median: number;
+  readonly time: number;
   readonly slowest: number;
 }
 
@@ -18,7 +18,8 @@ export function rowsOf(
     const matching = results.filter((result) => result.label === label);
     const times = matching.flatMap((result) => result.times);
     const { times: _, ...rest } = matching[0];
-    return { ...job, ...rest, title, role, median: median(times), slowest: Math.max(...times) };
+    const time = rest.isMean ? times.reduce((sum, each) => sum + each) / times.length : median(times);
+    return { ...job, ...rest, title, role, time, slowest: Math.max(...times) };
   });
 }
 
@@ -28,8 +29,8 @@ export function printCase(rows: readonly Row[], showsProfiles: boolean): void {
     const matching = rows.filter((row) => row.label === label);
     const [{ suite, scene, size }] = matching;
     console.log(`\n${[suite, ...(size ? [scene, size] : []), ...(label ? [label] : [])].join(', ')}`);
-    const baseline = Math.min(...matching.filter(({ role }) => role === 'baseline').map((row) => row.median));
-    for (const { title, role, median: time, slowest, bytes, note = '', profile } of matching) {
+    const baseline = Math.min(...matching.filter(({ role }) => role === 'baseline').map((row) => row.time));
+    for (const { title, role, time, slowest, bytes, note = '', profile } of matching) {
       const ratio = role === 'scree' && baseline < Infinity ? `${(baseline / time).toFixed(2)}x` : '';
       const figures = `${time.toFixed(3).padStart(9)} ms (slowest ${slowest.toFixed(2)})`;
       const memory = bytes === undefined ? '' : `${(bytes / 1e6).toFixed(0)} MB`;

@@ -18,5 +18,5 @@ export default {
   },
   server: { headers: ISOLATION },
   preview: { headers: ISOLATION },
-  build: { chunkSizeWarningLimit: 3000 },
+  build: { chunkSizeWarningLimit: 3000, rolldownOptions: { input: [here('index.html'), here('bench.html')] } },
 };

@@ -4,7 +4,7 @@ import { seededRandom } from './random.ts';
 import { hills, wave } from './terrain.ts';
 
 export const WALKERS = 2;
-const PERSON: Shape = { type: 'capsule', radius: 0.3, halfHeight: 0.6 };
+export const PERSON: Shape = { type: 'capsule', radius: 0.3, halfHeight: 0.6 };
 const SPACING = 2.5;
 
 const heightAt = (x: number, z: number): number => 0.5 * wave(x / 29) * wave(z / 23);

@@ -4,6 +4,7 @@ import { drum, forest, slab, spread, trench } from './awkward.ts';
 import { billiards } from './billiards.ts';
 import { crowd } from './crowd.ts';
 import { drones } from './drones.ts';
+import { game } from './game.ts';
 import { gas, mixedGas } from './gas.ts';
 import { harbour } from './harbour.ts';
 import { chains, cradle, ragdolls } from './joints.ts';
@@ -26,6 +27,7 @@ import { cloud, orbits, plummer } from './space.ts';
 import { masonry, net } from './structures.ts';
 import { terrain } from './terrain.ts';
 import { tiles } from './tiles.ts';
+import { dominoes, stairs } from './toppling.ts';
 import { traffic } from './traffic.ts';
 
 export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
@@ -44,6 +46,8 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['logs', logs],
   ['rocks', rockHeap],
   ['tiles', tiles],
+  ['dominoes', dominoes],
+  ['stairs', stairs],
   ['spread', spread],
   ['slab', slab],
   ['drum', drum],
@@ -60,6 +64,7 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['crowd', crowd],
   ['traffic', traffic],
   ['harbour', harbour],
+  ['game', game],
   ['drones', drones],
   ['cloud', cloud],
   ['orbits', orbits],

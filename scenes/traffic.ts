@@ -7,7 +7,7 @@ import { wave } from './terrain.ts';
 export const DRIVEN = 2;
 const [FIRST_LANE, LANE, GAP, CELL] = [20, 4, 14, 2];
 
-const CAR: Shape = {
+export const CAR: Shape = {
   type: 'hull',
   points: [-1, 1].flatMap((x) => [
     0.8 * x,
@@ -32,7 +32,7 @@ const CAR: Shape = {
 };
 
 /** Front left, front right, rear left and rear right. */
-const WHEELS: WheelOptions[] = [1.3, -1.3].flatMap((z) =>
+export const WHEELS: WheelOptions[] = [1.3, -1.3].flatMap((z) =>
   [0.8, -0.8].map((x) => ({
     position: [x, 0, z],
     radius: 0.33,

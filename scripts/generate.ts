@@ -89,7 +89,10 @@ writeFileSync(
 export const DECODER: string = '${readFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'base64')}';\n`,
 );
 // For the benchmark and for reading. The package leaves it out.
-writeModule('sources', { SOURCES: Object.fromEntries(sources.map(({ name, wgsl }) => [name, wgsl])) });
+writeModule('sources', {
+  SOURCES: Object.fromEntries(sources.map(({ name, wgsl }) => [name, wgsl])),
+  INTERLEAVED: [...interleaved],
+});
 writeModule(
   'layout',
   {

@@ -1,6 +1,6 @@
 /** Characters and vehicles, each driven from the host with the same commands in every engine. */
 import { WALKERS } from '../../scenes/crowd.ts';
-import type { BodyOptions } from '../../src/index.ts';
+import type { BodyOptions, Scene } from '../../src/index.ts';
 import { idle, median, timeEach } from '../timing.ts';
 import { scenarioOf, type Suite } from './suite.ts';
 
@@ -10,6 +10,17 @@ const [STRIDE, FALL] = [1.5 / 60, -0.03];
 const distancesBetween = (first: ArrayLike<number>, second: ArrayLike<number>, indices: number[]): number[] =>
   indices.map((at) => Math.hypot(second[3 * at] - first[3 * at], second[3 * at + 2] - first[3 * at + 2]));
 
+/** A scene's characters, and for each a step round the origin. */
+export function walkersOf(scene: Scene): { indices: number[]; displacements: Float32Array } {
+  const bodies = scene.bodies as BodyOptions[];
+  const indices = [...bodies.keys()].filter((at) => bodies[at].group === WALKERS);
+  const steps = indices.flatMap((at) => {
+    const [x, , z] = Array.from(bodies[at].position!);
+    return [(-z * STRIDE) / Math.hypot(x, z), FALL, (x * STRIDE) / Math.hypot(x, z)];
+  });
+  return { indices, displacements: Float32Array.from(steps) };
+}
+
 export const characters: Suite = {
   sizes: 'sizes',
   scenes: ['crowd'],
@@ -18,14 +29,7 @@ export const characters: Suite = {
     const { scene, settleSteps } = scenarioOf(job);
     const { engine, batch = 1 } = await load();
     const simulation = await engine(scene);
-    const bodies = scene.bodies as BodyOptions[];
-    const walkers = [...bodies.keys()].filter((at) => bodies[at].group === WALKERS);
-    const displacements = Float32Array.from(
-      walkers.flatMap((at) => {
-        const [x, , z] = Array.from(bodies[at].position!);
-        return [(-z * STRIDE) / Math.hypot(x, z), FALL, (x * STRIDE) / Math.hypot(x, z)];
-      }),
-    );
+    const { indices: walkers, displacements } = walkersOf(scene);
     const walk = simulation.characters!(walkers);
     await walk(displacements, settleSteps);
     const before = await simulation.states();

@@ -8,12 +8,15 @@ import { shapes, startup } from './loading.ts';
 import type { Job, Suite, Platform, Result } from './suite.ts';
 import { particles } from './particles.ts';
 import { queries } from './queries.ts';
+import { game, runs } from './runs.ts';
 import { joints, stepping } from './stepping.ts';
 
 export const SUITES: ReadonlyMap<string, Suite> = new Map(
   Object.entries({
     stepping,
     joints,
+    runs,
+    game,
     characters,
     vehicles,
     bodies,

@@ -16,6 +16,8 @@ export interface Result {
   readonly label?: string;
   /** In milliseconds. */
   readonly times: number[];
+  /** Whether to report their mean, and not their median. */
+  readonly isMean?: boolean;
   readonly note?: string;
   /** How much more memory the process or page needed, at its peak. */
   readonly bytes?: number;

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import * as v from 'valibot';
 import { cac } from 'cac';
+import { BENCH_SCENES, LARGEST_SIZE } from '../../scenes/benchmark.ts';
 import { SCENES } from '../../scenes/index.ts';
 import { check, mustBe, record, whole } from '../input/schema.ts';
 import { MAX_BODIES } from '../options/bodies.ts';
 import { sceneOptions } from '../options/world.ts';
+import { bench, type BenchFlags } from './bench.ts';
 import { runScene, type RunOptions } from './run.ts';
 
 const flags = record({
@@ -15,6 +17,13 @@ const flags = record({
   threads: sceneOptions.entries.threads,
   out: v.optional(v.string(mustBe('a file name'))),
   json: v.optional(v.boolean(mustBe('given once, with no value'))),
+});
+
+const benchFlags = record({
+  scenes: v.string(mustBe('names with commas between')),
+  bodies: flags.entries.bodies,
+  backend: flags.entries.backend,
+  threads: flags.entries.threads,
 });
 
 const cli = cac('scree').help();
@@ -30,6 +39,16 @@ cli
   .action((scene: string, { '--': _, ...options }: RunOptions & { '--': unknown }) => {
     check('options', flags, options);
     return runScene(scene, options);
+  });
+cli
+  .command('bench', 'Check the GPU for races, time some scenes at rising sizes, and print a table')
+  .option('--scenes <names>', 'Built-in scenes', { default: BENCH_SCENES.join() })
+  .option('--bodies <count>', 'The largest size', { default: LARGEST_SIZE })
+  .option('--backend <name>', 'auto, gpu or cpu')
+  .option('--threads <count>', 'CPU threads')
+  .action(({ '--': _, ...options }: BenchFlags & { '--': unknown }) => {
+    check('options', benchFlags, options);
+    return bench(options);
   });
 
 try {

@@ -20,6 +20,16 @@ test('a run shows progress, then the back end, the speed and the health', () => 
   expect(stdout).toMatch(/Back end: (cpu|gpu).*\nSpeed: +[\d.]+ ms a step\nHealth: +0 escaped, deepest overlap/);
 });
 
+test.each(['cpu', 'gpu'])('bench on the %s shows progress, and ends with a table that names the adapter', (backend) => {
+  const { status, stdout, stderr } = scree('bench', '--scenes', 'forest', '--bodies', '20', '--backend', backend);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/timing forest of 20\n.*done/)]);
+  expect(stdout).toMatch(
+    backend === 'cpu' ? /^Scree on the CPU/ : /^Scree on the GPU: \w[^]*Passed: forest of 20 repeats/,
+  );
+  expect(stdout).toMatch(/\| forest \| [\d.]+ \|/);
+  expect(scree('bench', '--scenes', 'nope').stderr).toMatch(/no scene called "nope"/);
+});
+
 test.each([...SCENES.keys()])('the built-in scene %s runs, and reports as JSON', (name) => {
   const { stdout } = scree('run', name, '--bodies', '60', '--steps', '20', '--backend', 'cpu', '--json');
   expect(JSON.parse(stdout)).toMatchObject({ scene: name, backend: 'cpu', steps: 20, health: { escaped: 0 } });

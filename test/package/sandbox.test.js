@@ -292,6 +292,17 @@ test('on a phone, every control is in reach and works, and Back and Forward move
   expect(complaints).toEqual([]);
 });
 
+test('the benchmark’s page shows its progress, and ends with a table', async () => {
+  const { page, complaints } = await watchedPage(browser);
+  onTestFinished(() => page.close());
+  await page.goto(`${site.address}bench.html?scenes=gas&bodies=50`);
+  await page.selectOption('#backend', 'cpu');
+  await page.click('#start');
+  await page.waitForSelector('#copy:enabled');
+  expect(await page.textContent('#report')).toMatch(/^Scree on the CPU[^]*\| gas \| [\d.]+ \|/);
+  expect([await page.evaluate(() => document.querySelector('progress').position), complaints]).toEqual([1, []]);
+});
+
 test('with no WebGPU it runs on the CPU, and says so', async () => {
   const plain = await launchBrowser(false);
   onTestFinished(() => plain.close());

@@ -70,19 +70,22 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
     return Frame({ position, rotation: compose(conjugate(rotation), probe.pose.rotation) });
   }
 
-  const walkMesh = sweepMeshWith<State>((state, triangle) => {
+  const walkShape = sweepMeshWith<State>((state, triangle) => {
     'use gpu';
-    const bounds = boundsOfTriangle(triangle);
-    if (!reaches(state.$.sweep, bounds)) return;
-    const data = Core.$.bodies[state.$.probe.other].data;
-    const other = Convex({
-      size: (bounds.max - bounds.min) / 2,
-      kind: Kind.triangle,
-      data,
-      triangle: Triangle(triangle),
-    });
+    const body = Core.$.bodies[state.$.probe.other];
+    let other = solidOf(body.size, kindOf(body.flags), body.data);
+    if (kindOf(body.flags) === Kind.mesh) {
+      const bounds = boundsOfTriangle(triangle);
+      if (!reaches(state.$.sweep, bounds)) return;
+      other = Convex({
+        size: (bounds.max - bounds.min) / 2,
+        kind: Kind.triangle,
+        data: body.data,
+        triangle: Triangle(triangle),
+      });
+    }
     visit(state, inputFor(state.$.probe, poseIn(state.$.probe), other, state.$.sweep.direction));
-  });
+  }, true);
 
   const walkOnce = walkGridWith<State>((state, slot) => {
     'use gpu';
@@ -92,14 +95,10 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
     const body = Core.$.bodies[slot];
     const pose = poseIn(probe);
     const heading = unrotate(body.rotation, probe.direction);
-    if (kindOf(body.flags) !== Kind.mesh) {
-      visit(state, inputFor(probe, pose, solidOf(body.size, kindOf(body.flags), body.data), heading));
-      return;
-    }
     const inWorld = Sweep(state.$.sweep);
     const extents = worldExtents(probe.kind, probe.size, pose.rotation) + d.vec3f(probe.margin);
     state.$.sweep = sweepOf(pose.position, heading, extents, inWorld.limit);
-    walkMesh(state, body.data);
+    walkShape(state, std.select(d.u32(NONE), body.data, kindOf(body.flags) === Kind.mesh));
     inWorld.limit = state.$.sweep.limit;
     state.$.sweep = Sweep(inWorld);
   });

@@ -71,6 +71,7 @@ export function reaches(sweep: Sweep, box: Box): boolean {
 /** Makes a walk that calls `visit` with the triangles of a mesh that a sweep may reach, the nearer ones first. */
 export function sweepMeshWith<State extends { sweep: Sweep }>(
   visit: (state: d.ref<State>, triangle: Triangle) => void,
+  takesNone = false,
 ): (state: d.ref<State>, mesh: number) => void {
   const walk = walkTreeWith<State>(
     (state, bounds) => {
@@ -82,6 +83,7 @@ export function sweepMeshWith<State extends { sweep: Sweep }>(
       'use gpu';
       return regionWithin(state.$.sweep, bounds);
     },
+    takesNone,
   );
   return (state, mesh) => {
     'use gpu';

@@ -4,8 +4,9 @@
  * the row of the particle grid; and whether the mesh is closed.
  */
 import { d, std } from 'typegpu';
+import { NONE } from '../../core/constants.ts';
 import { Box } from '../../core/math/box.ts';
-import { boundsOfNode, nextLeafWith, storedFarCorner, storedTriangle, treeCursorOf } from './bvh.ts';
+import { boundsOfNode, nextLeafWith, storedFarCorner, storedTriangle, TreeCursor, treeCursorOf } from './bvh.ts';
 import { TRIANGLE_ROWS } from './constants.ts';
 import {
   CellCursor,
@@ -16,7 +17,7 @@ import {
   triangleOfHeights,
 } from './heightfields.ts';
 import { wordsAt } from './rows.ts';
-import type { Triangle } from './triangles.ts';
+import { Triangle } from './triangles.ts';
 
 export function isCulled(mesh: number): boolean {
   'use gpu';
@@ -56,25 +57,38 @@ export function farCornerOf(mesh: number, index: number, edge: number): d.v4f {
 /**
  * Makes a walk that calls `visit` with each triangle in the leaves that `wants` accepts, roughly in their order along
  * `heading`. `regionOf` gives a box around all that it can want within the mesh's bounds, where a heightfield starts.
+ * With `takesNone`, a mesh of `NONE` gives one empty triangle, so that a large `visit` serves other shapes and is inlined once.
  */
 export function walkTreeWith<State>(
   wants: (state: d.ref<State>, bounds: Box) => boolean,
   visit: (state: d.ref<State>, triangle: Triangle) => void,
   regionOf: (state: d.ref<State>, bounds: Box) => Box,
+  takesNone = false,
 ): (state: d.ref<State>, mesh: number, heading: d.v3f) => void {
   const nextLeaf = nextLeafWith(wants);
   const nextCell = nextCellWith(wants);
   return (state, mesh, heading) => {
     'use gpu';
-    const inTree = d.ref(treeCursorOf(mesh, heading));
+    const isNone = takesNone && mesh === NONE;
+    const inTree = d.ref(TreeCursor());
     const inField = d.ref(CellCursor());
-    if (isHeightfield(mesh)) inField.$ = cellCursorOf(mesh, regionOf(state, boundsOfMesh(mesh)), heading);
+    if (!isNone) {
+      inTree.$ = treeCursorOf(mesh, heading);
+      if (isHeightfield(mesh)) inField.$ = cellCursorOf(mesh, regionOf(state, boundsOfMesh(mesh)), heading);
+    }
     while (true) {
-      let leaf = d.vec3u();
-      if (isHeightfield(mesh)) leaf = nextCell(state, mesh, inField);
-      else leaf = nextLeaf(state, mesh, inTree);
+      let leaf = d.vec3u(0, 1, 1);
+      if (!isNone) {
+        if (isHeightfield(mesh)) leaf = nextCell(state, mesh, inField);
+        else leaf = nextLeaf(state, mesh, inTree);
+      }
       if (leaf.z === 0) break;
-      for (let index = leaf.x; index < leaf.y; index += leaf.z) visit(state, triangleAt(mesh, index));
+      for (let index = leaf.x; index < leaf.y; index += leaf.z) {
+        let triangle = Triangle();
+        if (!isNone) triangle = triangleAt(mesh, index);
+        visit(state, triangle);
+      }
+      if (isNone) break;
     }
   };
 }
