@@ -9,7 +9,7 @@ const APART = [
   ...['collide', 'health', 'large-hulls', 'preparation', 'shape-queries'].map((name) => `test/geometry/${name}.`),
 ];
 
-/** Cases that take a software GPU driver minutes in all. `--slow` runs them, and their CPU twins always run. */
+/** Cases that take a software GPU driver minutes in all. `--slow` runs them, and any CPU twins always run. */
 const SLOW_ON_GPU = [
   'the accuracy table',
   '100,000 bodies',
@@ -33,14 +33,38 @@ const SLOW_ON_GPU = [
   'an eccentric orbit about a static planet',
   'a hinge limited to 0',
   'drones flock',
+  'trace the figure eight',
+  'the Moon goes round',
+  'a pendulum on a (distance|ball) joint',
+  'random calls keep the invariants',
+  'queries between steps change nothing',
+  'with and without the inactive grid',
+  'rolls back again and again',
+  'a rope is slack until',
+  'a joint breaks past its force',
+  'steps that are queued on the GPU fail',
+  'a table of 4,096 entries',
+  'a forgotten gpu world',
+  'a scene file runs on the gpu',
+  'a body is picked, edited',
+  'three draws a gpu world with WebGPU .core',
+  'shares a WebGPU renderer',
 ];
-const SLOW = String.raw`(?=.*\('?gpu'?\)).*(${SLOW_ON_GPU.join('|')})`;
+/** It installs and builds the whole project again. */
+const SLOW_ANYWHERE = 'from a git URL';
+const SLOW = `((?=.*(gpu|GPU)).*(${SLOW_ON_GPU.join('|')})|.*${SLOW_ANYWHERE})`;
 
 function runsFor(given) {
   if (given[0] === '--slow') return [['-t', `^${SLOW}`]];
   if (given.length > 0) return [given];
-  console.log(`These are skipped on the GPU, and run by \`npm run test:long\`: ${SLOW_ON_GPU.join('; ')}.`);
-  return [[...APART.flatMap((start) => ['--exclude', `${start}**`]), '-t', `^(?!${SLOW})`], APART];
+  console.log(
+    `Skipped, and run by \`npm run test:long\`: ${SLOW_ANYWHERE}; and on the GPU, ${SLOW_ON_GPU.join('; ')}.`,
+  );
+  return [APART.flatMap((start) => ['--exclude', `${start}**`]), APART].map((files) => [
+    ...files,
+    '-t',
+    `^(?!${SLOW})`,
+  ]);
 }
 
 const codes = await Promise.all(

@@ -82,7 +82,7 @@ export function compoundOf(model: Model, { decompose = false }: CompoundOptions 
 }
 
 /** A triangle mesh of the whole model, for static or kinematic bodies. */
-export function meshOf(model: Model): Shape {
+export function meshOf(model: Model): Extract<Shape, { type: 'mesh' }> {
   const { vertices, indices } = joined(submeshesOf('meshOf', model));
   return { type: 'mesh', vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
 }

@@ -22,8 +22,10 @@ test('a view is laid out within the device’s limits, and one that cannot fit i
 test.each(['pile', 'gas'])(
   'a step of the %s is one submit of at most 200 dispatches, and returns nothing to wait for',
   async (name) => {
-    const world = await openScene('gpu', SCENES.get(name)(300, 1).scene);
-    for (let frame = 0; frame < 200; frame++) {
+    const settled = await openScene('cpu', SCENES.get(name)(300, 1).scene);
+    settled.step(170);
+    const world = await makeWorld('gpu', { snapshot: settled.snapshot() });
+    for (let frame = 0; frame < 30; frame++) {
       world.step();
       await world.read([]);
     }

@@ -165,7 +165,8 @@ test('it runs with threads from a plain module script', async () => {
 
 describe('a React app', () => {
   const GAME = readFileSync('test/support/react-game.jsx', 'utf8');
-  const faultsIn = (complaints) => complaints.filter((text) => !/DevTools|THREE\.Clock|GPU stall/.test(text));
+  const faultsIn = (complaints) =>
+    complaints.filter((text) => !/DevTools|THREE\.Clock|PCFSoftShadowMap|GPU stall/.test(text));
 
   async function play(query) {
     app.write({
@@ -214,8 +215,9 @@ describe('a React app', () => {
 
   test('shares a WebGPU renderer’s device, and draws its instances from there', async () => {
     const { page, complaints } = await play('?gpu');
-    await page.waitForFunction(() => game.world?.stepCount > 20);
+    await page.waitForFunction(() => game.world && !game.isDisposed(game.world) && game.world.stepCount > 20);
     expect(await page.evaluate(() => game.world.backend)).toBe('gpu');
+    expect(await page.evaluate(() => [...game.worlds].filter((world) => !game.isDisposed(world)).length)).toBe(1);
     const matrices = await page.evaluate(() => game.matrices.current.instanceMatrix.version);
     await page.waitForFunction(() => game.instancesAreDrawnLow());
     expect(await page.evaluate(() => game.matrices.current.instanceMatrix.version)).toBe(matrices);

@@ -254,12 +254,12 @@ test('on a phone, every control is in reach and works, and Back and Forward move
     .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
   expect(Math.max(...rights, await page.evaluate(() => document.documentElement.scrollWidth))).toBeLessThanOrEqual(360);
 
-  await page.waitForFunction(() => /Kinetic 0\b(?!\.)/.test(document.querySelector('#graphs').textContent));
+  await page.waitForFunction(() => /Kinetic 0(?![.\d])/.test(document.querySelector('#graphs').textContent));
   const stepsInFrames = () =>
-    page.evaluate(() => {
+    page.evaluate(async () => {
       const { world, sample } = window.sandbox;
       const before = world.stepCount;
-      for (let frame = 0; frame < 80; frame++) sample.update(1 / 60);
+      for (let frame = 0; frame < 80; frame++) await sample.update(1 / 60);
       return world.stepCount - before;
     });
   await field('Speed').selectOption('0.25');

@@ -34,7 +34,7 @@ window.game = {
   instancesAreDrawnLow() {
     const { gl, scene, camera } = game.three;
     gl.render(scene, camera);
-    const pen = new OffscreenCanvas(40, 40).getContext('2d');
+    const pen = new OffscreenCanvas(40, 40).getContext('2d', { willReadFrequently: true });
     pen.drawImage(gl.domElement, 0, 0, 40, 40);
     const hasRed = (top, rows) => pen.getImageData(0, top, 40, rows).data.some((red, at) => at % 4 === 0 && red > 100);
     return hasRed(16, 5) && !hasRed(0, 15);

@@ -51,7 +51,7 @@ test.each([
       }),
     /shape\.points\[1\]\[1\]/,
   ],
-  [(world) => world.addBody({ shape: gridMesh(1, 1) }), /only static or kinematic.*hull or a compound/],
+  [(world) => world.addBody({ shape: gridMesh(1, 1) }), /only static or kinematic.*hull, or.*decompose/],
   [(world, id) => world.setBody(id, { shape: { type: 'quad', halfExtents: [1, 1] } }), /only static or kinematic/],
   [
     (world) => world.addBody({ type: 'static', shape: { ...gridMesh(1, 1), indices: [0, 1, 4] } }),
