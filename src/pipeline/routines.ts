@@ -1,6 +1,6 @@
 import type { Range } from '../backends/backend.ts';
 import { Counter, Kind } from '../generated/layout.ts';
-import { BUCKETS_PER_ROUTINE, Routine } from '../kernels/collide/pairs/constants.ts';
+import { BUCKETS_PER_ROUTINE, Routine, ROUTINE_BUCKETS } from '../kernels/collide/pairs/constants.ts';
 
 export type RoutineName = keyof typeof Routine;
 
@@ -32,7 +32,8 @@ export function kernelOf<Family extends string>(
 /** A routine's part of the step's list of pairs. */
 export function pairsOf(routine: number): Range {
   const from = Counter.routineStarts + routine * BUCKETS_PER_ROUTINE;
-  return { from, to: from + BUCKETS_PER_ROUTINE, pool: 'pairs' };
+  const to = routine === Routine.convex ? Counter.routineStarts + ROUTINE_BUCKETS : from + BUCKETS_PER_ROUTINE;
+  return { from, to, pool: 'pairs' };
 }
 
 /** In a step, where meshes have kernels of their own. */

@@ -4,16 +4,18 @@
  * step's motion is under the reuse limit.
  */
 import { d, std } from 'typegpu';
-import { hasFlag } from '../../core/bodies/flags.ts';
+import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { smallTurn } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
-import { swingRadius } from '../../shapes/kinds.ts';
+import { isHull, isRounded, swingRadius } from '../../shapes/kinds.ts';
+import { Kind } from '../../shapes/registry.ts';
 import {
   BUCKETS_PER_ROUTINE,
   COMPOUND,
   CompoundKey,
+  CONVEX_FAMILIES,
   HAS_NORMAL,
   INACTIVE,
   JOINT_FILTERED,
@@ -21,9 +23,10 @@ import {
   NEW_AT_REST,
   POINT_COUNT,
   REUSABLE,
+  Routine,
   SENSOR,
 } from '../pairs/constants.ts';
-import { relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
+import { marginOf, relativePose, reuseLimitOf, speculativeDistanceOf, sweepOf } from '../pairs/motion.ts';
 import { prefetchPair } from '../pairs/prefetch.ts';
 import { stepRoutineFor } from '../pairs/routines.ts';
 import { slotOfNewPair } from '../pairs/slots.ts';
@@ -50,6 +53,13 @@ function routineOf(index: number): number {
   return routine;
 }
 
+/** Shapes of a family take much the same branches: rounded ones, boxes, hulls, and the rest. */
+function familyOf(slot: number): number {
+  'use gpu';
+  const kind = kindOf(Core.$.bodies[slot].flags);
+  return d.u32(isRounded(kind)) + 2 * d.u32(kind === Kind.box) + 3 * d.u32(isHull(kind));
+}
+
 function classify(index: number): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
@@ -66,8 +76,13 @@ function classify(index: number): void {
       routine = MESH_ROUTINE;
     }
   }
-  const bucket = routine * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
-  Pairs.$.keys[index] = std.select(routine, bucket, routine <= MESH_ROUTINE);
+  let batch = d.u32(routine);
+  if (routine === Routine.convex) {
+    const isFast = sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b);
+    batch += 2 * (CONVEX_FAMILIES * familyOf(pair.a) + familyOf(pair.b)) + d.u32(isFast);
+  }
+  const bucket = batch * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
+  Pairs.$.keys[index] = std.select(routine, bucket, routine <= Routine.convex);
 }
 
 /** One pair, which writes only its own key and state: picks its narrow-phase routine, or none if it can be skipped. */

@@ -7,12 +7,14 @@ export const INACTIVE = 0xfffffffe;
 export const CompoundKey = { fresh: 0xfffffffc, stale: 0xfffffffd } as const;
 
 /** The routines of the narrow phase. Each has its own kernel. */
-export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 4 } as const;
-/** Pairs with a mesh are grouped after those, and go through the midphase. */
-export const MESH_ROUTINE = 5;
+export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 5 } as const;
+/** Pairs with a mesh are grouped too, and go through the midphase. */
+export const MESH_ROUTINE = 4;
 /** Within a routine, pairs that had no points come first. They take other branches, so lanes of one sort finish sooner. */
 export const BUCKETS_PER_ROUTINE = 2;
-export const ROUTINE_BUCKETS = 6 * BUCKETS_PER_ROUTINE;
+/** For the same reason the convex routine, which is the last, is split by its shapes' families and by speed. */
+export const CONVEX_FAMILIES = 4;
+export const ROUTINE_BUCKETS = (Routine.convex + 2 * CONVEX_FAMILIES * CONVEX_FAMILIES) * BUCKETS_PER_ROUTINE;
 
 /** Contacts of a colour share no dynamic body. Those that fit none get the colour `COLOURS`, the overflow. */
 export const COLOURS = 12;
