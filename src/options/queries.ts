@@ -108,9 +108,9 @@ export const shapeCast = skippingAbsentFields(record({ shape, ...pose, direction
 export const namedDirection = record({ direction });
 
 const overlaps = {
-  point: record({ point: vector, ...filter }),
-  box: record({ box, ...filter }),
-  shape: record({ shape, ...pose, ...filter }),
+  point: skippingAbsentFields(record({ point: vector, ...filter })),
+  box: skippingAbsentFields(record({ box, ...filter })),
+  shape: skippingAbsentFields(record({ shape, ...pose, ...filter })),
 };
 export const overlapQuery = v.lazy(
   (query) => overlaps['point' in Object(query) ? 'point' : 'box' in Object(query) ? 'box' : 'shape'],

@@ -75,7 +75,12 @@ function rayJob(
   backend.reserve('rays', (hasRemainders ? WORDS_PER_FAR_RAY : WORDS_PER_RAY) * count);
   backend.reserve('hits', WORDS_PER_RAY * count);
   const commands = [run('castRays', count, count)];
-  return context.job(where, hasRemainders ? { ...options, hasRemainders } : options, true, { uploads, commands });
+  // Spreading the options would take longer than the ray.
+  const { ignore, types, mask, sensors, maxDistance, anyHit } = options;
+  return context.job(where, { ignore, types, mask, sensors, maxDistance, anyHit, ignores, hasRemainders }, true, {
+    uploads,
+    commands,
+  });
 }
 
 export function castRays(context: QueryContext, options: Rays, out: Partial<Hits>): Eventually<Hits> {
