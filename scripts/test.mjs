@@ -1,6 +1,7 @@
 // Runs the tests. Those that need none of a step's GPU pipelines, or make their own, run beside the rest.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { constants, setPriority } from 'node:os';
 
 const APART = [
   'test/package/',
@@ -47,7 +48,17 @@ const SLOW_ON_GPU = [
   'a forgotten gpu world',
   'a scene file runs on the gpu',
   'a body is picked, edited',
-  'three draws a gpu world with WebGPU .core',
+  'three draws a gpu world with Web(GL|GPU .core)',
+  'a page runs on WebGPU',
+  'bench on the gpu',
+  'a chain of 2,000 statements',
+  'put against it wakes|that nears it wakes|a new joint wakes',
+  'so do a pendulum at the top|a slow flywheel',
+  'a bridge that is built taut|joined bodies that tumble',
+  '40 cradles of 50|a bouncy ball comes to rest',
+  'none leaks from a closed mesh that is still',
+  'a cloud of rocks collapses|particles orbit what attracts',
+  'a wall shares its load alike',
   'shares a WebGPU renderer',
 ];
 /** It installs and builds the whole project again. */
@@ -68,8 +79,10 @@ function runsFor(given) {
 }
 
 const codes = await Promise.all(
-  runsFor(process.argv.slice(2)).map(async (args) => {
+  runsFor(process.argv.slice(2)).map(async (args, at) => {
     const child = spawn(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...args], { stdio: 'inherit' });
+    // The first run is the longer, and mostly on one core, so the second takes what that leaves.
+    if (at > 0) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     return (await once(child, 'exit'))[0];
   }),
 );
