@@ -2,7 +2,8 @@ import { describe, expect, onTestFinished } from 'vitest';
 import { create } from 'webgpu';
 import { createWorld, loadScene } from '../../src/index.ts';
 
-export const dawn = create([]);
+/** Under Deno it is wgpu. */
+export const dawn = globalThis.navigator?.gpu ?? create([]);
 const deviceErrors = [];
 let opening;
 

@@ -34,6 +34,8 @@ export class Recorder {
 
   /** `writeBuffer` would take effect before all of a caller's encoder, so there the bytes go through a staging buffer. */
   write(target: GPUBuffer, bytes: Uint8Array): void {
+    // Deno aborts on an empty write.
+    if (bytes.length === 0) return;
     if (!this.external) return this.device.queue.writeBuffer(target, 0, bytes as Uint8Array<ArrayBuffer>);
     const staging = this.device.createBuffer({ size: bytes.length, usage: Usage.copySource | Usage.copyTarget });
     this.device.queue.writeBuffer(staging, 0, bytes as Uint8Array<ArrayBuffer>);
