@@ -1,7 +1,7 @@
 /** The dispatches that carry out a command. */
 import type { Command, Dispatch, Range, Reserve } from '../backend.ts';
 import { MAX_BUCKETS, RADIX, SORT_TILES, TILE, type PRIMITIVES } from './primitives.ts';
-import { WARP, WORKGROUP, type Call } from './shaders.ts';
+import { WORKGROUP, type Call } from './shaders.ts';
 
 /** Enough invocations to fill the largest GPU. More would have nothing to do. */
 const MAX_WORKGROUPS = 4096;
@@ -53,13 +53,6 @@ export function serialLaunchOf(command: Dispatch, capacityOf: CapacityOf): Launc
   const { kernel, argument, guard } = command;
   const call = { ...callOf(command, sizeOf(command, capacityOf)), argument, rounds: guard!.maxRounds, ...guard!.steps };
   return { command, entry: { kind: 'serial', name: kernel }, workgroups: 1, call };
-}
-
-/** A kernel's launch, with room to spread a few indices over up to `spread` invocations. */
-export function spreadOut(launch: Launch, spread: number): Launch {
-  if (launch.entry.kind !== 'kernel') return launch;
-  const wanted = Math.ceil(Math.min(WARP * launch.call.limit!, spread) / WORKGROUP);
-  return { ...launch, workgroups: Math.max(launch.workgroups, wanted), call: { ...launch.call, spread } };
 }
 
 export function launchesOf(command: Exclude<Command, Reserve>, capacityOf: CapacityOf): Launch[] {

@@ -1,6 +1,6 @@
 import type { Command } from '../backend.ts';
 import type { Budgets } from './budgets.ts';
-import { spreadOut, SCRATCH_WORDS, type Entry, type Launch } from './dispatches.ts';
+import { SCRATCH_WORDS, type Entry, type Launch } from './dispatches.ts';
 import type { ErrorMonitor } from './errors.ts';
 import { Usage } from './flags.ts';
 import { labelOf, type ShaderLibrary } from './library.ts';
@@ -33,9 +33,6 @@ interface Schedule {
   readonly launches: readonly Launch[];
   plan?: Plan;
 }
-
-/** About as many invocations as a device runs at once. */
-const SPREAD = { hardware: 8192, software: 8 } as const;
 
 function callsOf(launches: readonly Launch[]): Uint32Array {
   const words = new Uint32Array(launches.length * CALL_WORDS);
@@ -100,9 +97,7 @@ export class Planner {
         budgets,
         capacityOf: (pool) => storage.capacityOf(pool),
         isCompiled: (entry) => library.isCompiled(entry),
-      }).map((launch) =>
-        spreadOut(launch, this.device.adapterInfo?.isFallbackAdapter ? SPREAD.software : SPREAD.hardware),
-      );
+      });
       for (const { command } of launches)
         if (command.kind === 'reserve') this.reserved.set(command.pool, command.counter);
       this.schedules.set(commands, (scheduled = { version, first, launches }));

@@ -7,7 +7,7 @@ export const Halt = { job: 0, command: 1, needed: 2 } as const;
 /**
  * The uniform parameters of one dispatch. `begin`, `end` and `guard` are indices of counters, or 0 for none. With no
  * `end`, the count is `limit`. A serial dispatch goes on up to the round `rounds`, and from each round to the next it adds
- * `rangeStep` to `begin` and `end`, and `argumentStep` to `argument`. Few indices are spread over up to `spread` invocations.
+ * `rangeStep` to `begin` and `end`, and `argumentStep` to `argument`.
  */
 export const CALL_FIELDS = [
   'begin',
@@ -21,7 +21,6 @@ export const CALL_FIELDS = [
   'rounds',
   'rangeStep',
   'argumentStep',
-  'spread',
 ] as const;
 export type Call = Partial<Record<(typeof CALL_FIELDS)[number], number>>;
 
@@ -29,7 +28,7 @@ export const CALL_BINDING = 999;
 /** Invocations in every workgroup: the most that compatibility mode allows by default. */
 export const WORKGROUP = 128;
 /** Invocations take aligned runs of this many indices, so that they line up with interleaved records. */
-export const WARP = 32;
+const ALIGNMENT = 32;
 
 const CALL = `
 struct Call { ${CALL_FIELDS.map((field) => `${field}_: u32`).join(', ')} }
@@ -59,11 +58,7 @@ function withEntry({ wgsl, bindings, written }: Shader, entry: string): Shader {
   };
 }
 
-/**
- * The count is on the device, so the host dispatches an estimate, and each invocation strides over the rest. A few indices
- * would share a few warps, and wait on each other's branches and loads while most of the GPU stood idle. So they take every
- * second invocation, or fewer, down to one in a warp.
- */
+/** The count is on the device, so the host dispatches an estimate, and each invocation strides over the rest. */
 export function kernelShader(name: string, shader: Shader): Shader {
   return withEntry(
     shader,
@@ -72,11 +67,7 @@ export function kernelShader(name: string, shader: Shader): Shader {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let begin = counterOr_(call.begin_, 0);
   let end = end_() * u32(isDue_());
-  let invocations = groups.x * ${WORKGROUP};
-  let shift = firstLeadingBit(clamp(min(invocations, call.spread_) / max(end - begin, 1), 1, ${WARP}));
-  if (id.x % (1u << shift) != 0) { return; }
-  let first = select(begin, begin - begin % ${WARP}, shift == 0);
-  for (var index = first + (id.x >> shift); index < end; index += invocations >> shift) {
+  for (var index = begin - begin % ${ALIGNMENT} + id.x; index < end; index += groups.x * ${WORKGROUP}) {
     if (index >= begin) { ${name}(index, call.argument_); }
   }
 }`,
