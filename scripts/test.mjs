@@ -55,6 +55,8 @@ const SLOW_ON_GPU = [
   'none leaks from a closed mesh that is still',
   'shares a WebGPU renderer',
   'its page webgpu',
+  'drives a character',
+  'every kind of shape is hit where a ray',
   ...[
     'collide',
     'shape queries',
@@ -69,6 +71,9 @@ const SLOW_ON_GPU = [
     'a ball joint’s drive and cone',
     'a rollback',
     'setHeights',
+    'characters in the step',
+    'a character',
+    'a ferry with cars and people',
     'meshes',
     'capsules, cylinders, hulls and compounds',
   ].map((suite) => `${suite} .gpu`),
