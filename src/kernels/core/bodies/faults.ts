@@ -41,3 +41,10 @@ export const takeFaults = kernel((index) => {
   Core.$.readings[index] = d.f32(hasFlag(body.flags, Flag.faulty));
   body.flags &= ~d.u32(Flag.faulty);
 });
+
+const INFINITY_BITS = 0x7f800000;
+
+export function isFiniteVector(v: d.v3f): boolean {
+  'use gpu';
+  return magnitudeBits(v) < INFINITY_BITS;
+}

@@ -1,6 +1,6 @@
 /** How a user's kernel acts. Nothing takes effect until it has run for every body. */
 import { tgpu, d, std } from 'typegpu';
-import { magnitudeBits } from '../../core/bodies/faults.ts';
+import { isFiniteVector } from '../../core/bodies/faults.ts';
 import { slotOfId } from '../../core/bodies/flags.ts';
 import { between, locationAt, locationOf } from '../../core/bodies/locations.ts';
 import { addToCounter } from '../../core/counters.ts';
@@ -25,13 +25,11 @@ export const addToTally = tgpu.fn([d.u32, d.i32])((tally, amount) => {
   if (tally < TALLIES && !isReplay.$) addToCounter(Gameplay.counters.tallies + tally, d.u32(amount));
 });
 
-const INFINITY_BITS = 0x7f800000;
-
 /** Records an action, and returns whether to apply it. A non-finite vector is refused: it would spread by contact. */
 function request(bit: number, v: d.v3f): boolean {
   'use gpu';
   if (isReplay.$) return false;
-  if (magnitudeBits(v) >= INFINITY_BITS) {
+  if (!isFiniteVector(v)) {
     Gameplay.$.actors[ownSlot.$].actions |= d.u32(Action.refused);
     addToCounter(Gameplay.counters.refusedActions, 1);
     return false;

@@ -1,6 +1,6 @@
 /** What a user's contact kernel is given, and what it can do. */
 import { tgpu, d, std } from 'typegpu';
-import { magnitudeBits } from '../../core/bodies/faults.ts';
+import { isFiniteVector } from '../../core/bodies/faults.ts';
 import { NONE } from '../../core/constants.ts';
 import { addToCounter } from '../../core/counters.ts';
 import { scramble } from '../../core/math/random.ts';
@@ -44,11 +44,9 @@ export const dropContact = tgpu.fn([])(() => {
   Gameplay.$.contactEdits[ownPair.$].changes |= ContactChange.drop;
 });
 
-const INFINITY_BITS = 0x7f800000;
-
 function change(bit: number, value: number): boolean {
   'use gpu';
-  const isFinite = magnitudeBits(d.vec3f(value)) < INFINITY_BITS;
+  const isFinite = isFiniteVector(d.vec3f(value));
   if (isFinite) Gameplay.$.contactEdits[ownPair.$].changes |= d.u32(bit);
   else addToCounter(Gameplay.counters.refusedActions, 1);
   return isFinite;
