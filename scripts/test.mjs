@@ -80,7 +80,8 @@ const SLOW_ON_GPU = [
 ];
 /** It installs and builds the whole project again. */
 const SLOW_ANYWHERE = 'from a git URL';
-const SLOW = `((?=.*(gpu|GPU)).*(${SLOW_ON_GPU.join('|')})|.*${SLOW_ANYWHERE})`;
+/** A title that only names TypeGPU's `tgpu` is no GPU case. */
+const SLOW = `((?=.*((?<!t)gpu|GPU)).*(${SLOW_ON_GPU.join('|')})|.*${SLOW_ANYWHERE})`;
 
 function runsFor(given) {
   if (given[0] === '--slow') return [['-t', `^${SLOW}`]];
