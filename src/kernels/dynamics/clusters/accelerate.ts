@@ -1,11 +1,11 @@
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
-import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { SpatialVector } from '../../core/math/spatial.ts';
 import { total } from '../../core/math/vector.ts';
 import { solveFriction, solveNormal } from '../contacts/contact.ts';
 import { Contacts } from '../contacts/state.ts';
-import { changeOf, forWholeBodies } from '../contacts/velocities.ts';
-import { addToTrial, along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf } from './blocks.ts';
+import { changeOf, forWholeBodies, responseTo } from '../contacts/velocities.ts';
+import { addToTrial, along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf, wrenchOf } from './blocks.ts';
 import { Impulses } from './schemas.ts';
 import { Clusters } from './state.ts';
 
@@ -46,20 +46,23 @@ export function sweepCluster(cluster: number): d.Infer<typeof Swept> {
   return swept;
 }
 
-/** Takes the trial as the best. If `extrapolates`, the trial then goes as far again as it had come from the old best. */
+/**
+ * Takes the trial as the best. If `extrapolates`, the trial then goes as far again as it had come from the old best.
+ * Velocities follow from the impulses: extrapolated by themselves, their rounding would grow into false momentum.
+ */
 export function acceptTrial(cluster: number, extrapolates: boolean): void {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
+  for (let at = range.first; at <= range.first + range.members; at++)
+    Clusters.$.members[at].best = SpatialVector(Clusters.$.members[at].trial);
   for (let at = range.first; at < range.first + range.blocks; at++) {
     const block = Clusters.$.clusterBlocks[at];
     const now = impulsesOf(block.index);
-    if (extrapolates) setImpulses(block.index, along(now, changeBetween(block.best, now), d.f32(1)));
+    if (extrapolates) {
+      const change = changeBetween(block.best, now);
+      setImpulses(block.index, along(now, change, d.f32(1)));
+      addToTrial(at, responseTo(block.index, wrenchOf(block.index, change)));
+    }
     block.best = Impulses(now);
-  }
-  for (let at = range.first; at <= range.first + range.members; at++) {
-    const member = Clusters.$.members[at];
-    const now = SpatialVector(member.trial);
-    if (extrapolates) member.trial = plusScaled(now, plusScaled(now, member.best, d.f32(-1)), d.f32(1));
-    member.best = SpatialVector(now);
   }
 }
