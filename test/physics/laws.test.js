@@ -44,7 +44,10 @@ onBothBackends('bodies that collide in space', (_, backend) => {
   );
 });
 
-test.each(range(8))('a heap on ice keeps its momentum along the ice, and gains no energy: seed %d', async (seed) => {
+// In the last seeds, a heavy body lands on a tumbling stack, or wedges a light one against another.
+const HEAP_SEEDS = [...range(32), 79, 104, 132, 163, 180, 247, 286];
+
+test.each(HEAP_SEEDS)('a heap on ice keeps its momentum along the ice, and gains no energy: seed %d', async (seed) => {
   const random = seededRandom(seed + 1);
   const world = await makeWorld('cpu');
   world.addBody({ ...FLOOR, friction: 0 });

@@ -105,6 +105,8 @@ export const TUMBLING_TIME = 2;
 export const MAX_TUMBLING_SPEED = 16;
 export const MIN_TRIGGER_SPEED = 0.001;
 export const MAX_TRIGGER_SPEED = 5;
+/** A collision of this many m/s can wind up the warm start, so tumbling does not keep its cluster off the list. */
+export const WINDING_SPEED = 3;
 
 /** It stops at this share of the first residual, or at this many m/s. */
 export const CONVERGED_SHARE = 0.003;

@@ -5,7 +5,16 @@ import { total } from '../../core/math/vector.ts';
 import { solveFriction, solveNormal } from '../contacts/contact.ts';
 import { Contacts } from '../contacts/state.ts';
 import { changeOf, forWholeBodies, responseTo } from '../contacts/velocities.ts';
-import { addToTrial, along, changeBetween, impulsesOf, product, setImpulses, trialVelocitiesOf, wrenchOf } from './blocks.ts';
+import {
+  addToTrial,
+  along,
+  changeBetween,
+  impulsesOf,
+  product,
+  setImpulses,
+  trialVelocitiesOf,
+  wrenchOf,
+} from './blocks.ts';
 import { Impulses } from './schemas.ts';
 import { Clusters } from './state.ts';
 

@@ -59,7 +59,7 @@ export function solveToConvergence(cluster: number, trigger: number, isNewtonOnl
     if (round === 0) {
       const speeds = speedsOf(cluster);
       squeezeSpeed = std.max(speeds.x, SQUEEZE_FACTOR * (speeds.y + range.imposed + WARM_START_SPEED));
-      const enough = std.min(range.trigger, swept.residual) / 8;
+      const enough = std.min(range.trigger + range.tumbling, swept.residual) / 8;
       tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
     }
     usesNewton = usesNewton && round < NEWTON_ROUNDS;

@@ -18,6 +18,8 @@ export const Cluster = d.struct({
   blocks: d.u32,
   /** The residual, in m/s, above which it is solved. */
   trigger: d.f32,
+  /** What tumbling adds to that, while its contacts hold little. */
+  tumbling: d.f32,
   /** Whether it is solved once a step whatever its residual, as it would buckle otherwise. */
   isSlender: d.u32,
   isTree: d.u32,
@@ -37,7 +39,7 @@ export const Vertex = d.struct({
   firstEnd: atomicU32,
   degree: atomicU32,
   /** At an island's root. See `extremes.ts`. */
-  extremes: d.arrayOf(atomicU32, 5),
+  extremes: d.arrayOf(atomicU32, 6),
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,

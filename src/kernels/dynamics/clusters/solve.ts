@@ -43,13 +43,14 @@ import { Clusters } from './state.ts';
 
 const Problem = { velocities: 0, loads: 1, displacements: 2 } as const;
 
-/** The greatest of a cluster's `Contact.errors`. */
-function errorsOf(cluster: number): d.v2f {
+/** The greatest of a cluster's `Contact.errors`, and of its warm-start impulses over their effective masses. */
+function errorsOf(cluster: number): d.v3f {
   'use gpu';
-  let errors = d.vec2f();
+  let errors = d.vec3f();
   for (let slot = Clusters.$.vertices[cluster].cluster.root; slot !== NONE; slot = Clusters.$.vertices[slot].next) {
     for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
-      errors = std.max(errors, Contacts.$.contacts[end >>> 1].errors);
+      const contact = Contacts.$.contacts[end >>> 1];
+      errors = std.max(errors, d.vec3f(contact.errors, contact.impulse / contact.mass));
     }
   }
   return errors;
@@ -171,9 +172,13 @@ function solveCluster(at: number, substep: number): void {
   const cluster = Clusters.$.vertices[at].cluster;
   if (cluster.budget < 0) return;
   const errors = errorsOf(at);
-  const trigger = std.select(cluster.trigger, 0, cluster.isSlender !== 0 && substep === Substep.first);
+  // A collision that the sweeps are slow to stop winds up the warm start, which would then throw the bodies apart.
+  const wound = errors.z / (2 * WARM_START_SPEED);
+  const tolerated = cluster.trigger + cluster.tumbling / (1 + wound * wound);
+  const trigger = std.select(tolerated, 0, cluster.isSlender !== 0 && substep === Substep.first);
   let isMoved = errors.x >= trigger;
-  const isSunk = substep === Substep.last && errors.y > cluster.trigger * Core.$.params.timeStep + SLOP;
+  const isSunk =
+    substep === Substep.last && errors.y > (cluster.trigger + cluster.tumbling) * Core.$.params.timeStep + SLOP;
   if (isMoved || isSunk) orderCluster(at);
   for (let problem = d.u32(0); problem <= Problem.displacements; problem++) {
     if (!std.select(isMoved, isSunk, problem === Problem.displacements)) continue;

@@ -11,6 +11,7 @@ import {
   MIN_TRIGGER_SPEED,
   TRIGGER_SPEED,
   TUMBLING_TIME,
+  WINDING_SPEED,
 } from '../../core/tolerances.ts';
 import { CLUSTER_LANES } from './constants.ts';
 import { extremesOf, type Extremes } from './extremes.ts';
@@ -70,18 +71,23 @@ function surveyFrom(root: number): Survey {
   return survey;
 }
 
-/**
- * The residual at which a solve is worth its cost. The cost grows with the contacts and their loops. The sweeps' error
- * grows with the mass ratio and the depth, and counts for little among tumbling bodies, whose contacts are soon stale.
- */
+/** The residual at which a solve is worth its cost, which grows with contacts and loops. The sweeps' error grows with mass ratio and depth. */
 function triggerFor(survey: Survey, extremes: Extremes): number {
   'use gpu';
   const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
   const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
-  let tumbling = std.min(TUMBLING_TIME * extremes.spinning * d.f32(survey.bodies), MAX_TUMBLING_SPEED);
-  if (extremes.pressing > 0) tumbling = std.min(tumbling, extremes.pressing / 2);
-  const speed = TRIGGER_SPEED * cost + tumbling;
-  return std.max(speed / extremes.massRatio, MIN_TRIGGER_SPEED);
+  return std.max((TRIGGER_SPEED * cost) / extremes.massRatio, MIN_TRIGGER_SPEED);
+}
+
+/** A residual counts for little among tumbling bodies, whose contacts are soon stale. */
+function tumblingOf(survey: Survey, extremes: Extremes): number {
+  'use gpu';
+  const most = std.select(
+    MAX_TUMBLING_SPEED,
+    std.min(extremes.pressing / 2, MAX_TUMBLING_SPEED),
+    extremes.pressing > 0,
+  );
+  return std.min(TUMBLING_TIME * extremes.spinning * d.f32(survey.bodies), most) / extremes.massRatio;
 }
 
 /**
@@ -105,7 +111,9 @@ function listCluster(root: number, ends: number): void {
   const trigger = triggerFor(survey, extremes);
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && extremes.pressing === 0) return;
-  if (trigger > MAX_TRIGGER_SPEED && extremes.stiffness <= 1) return;
+  const tumbling = tumblingOf(survey, extremes);
+  const least = trigger + tumbling * d.f32(extremes.colliding < WINDING_SPEED);
+  if (least > MAX_TRIGGER_SPEED && extremes.stiffness <= 1) return;
   const at = addToCounter(Clusters.counters.clusters, 1);
   maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
   Clusters.$.vertices[at].cluster = Cluster({
@@ -115,6 +123,7 @@ function listCluster(root: number, ends: number): void {
     members: 0,
     blocks: 0,
     trigger,
+    tumbling,
     isSlender: d.u32(extremes.stiffness > 1),
     isTree: d.u32(survey.links < survey.bodies),
     mass: 0,
