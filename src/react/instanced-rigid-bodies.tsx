@@ -40,14 +40,18 @@ export function InstancedRigidBodies({
     if (!simulation.isOpen) return undefined;
     const own = (current.current = new Instances(simulation, object.current!));
     boundaries.add(object.current!);
-    const stops = meshesBelow(object.current!)
-      .filter((mesh) => 'isInstancedMesh' in mesh)
-      .map((mesh) => own.draw(mesh as InstancedMesh, scene, renderer as object));
     return () => {
-      for (const stop of stops) stop();
+      own.drawAs([], scene, renderer);
       simulation.remove(own.handles);
     };
   }, [simulation, scene, renderer]);
+
+  // A mesh whose `args` change is replaced by a new one.
+  useEffect(() => {
+    if (!simulation.isOpen) return;
+    const meshes = meshesBelow(object.current!).filter((mesh) => 'isInstancedMesh' in mesh);
+    current.current!.drawAs(meshes as InstancedMesh[], scene, renderer);
+  });
 
   useEffect(() => {
     if (!simulation.isOpen) return;

@@ -64,7 +64,9 @@ export class Instances {
   private readonly simulation: Simulation;
   private readonly parent: Object3D;
   private byKey = new Map<string | number, InstanceHandle>();
-  private onChange: (() => void) | undefined;
+  /** Each body's index in `handles`. */
+  private places = new Map<number, number>();
+  private readonly stops = new Map<InstancedMesh, () => void>();
 
   constructor(simulation: Simulation, parent: Object3D) {
     this.simulation = simulation;
@@ -108,11 +110,22 @@ export class Instances {
       return handle;
     });
     this.byKey = new Map(instances.map(({ key }, at) => [key, this.handles[at]]));
-    this.onChange?.();
+    this.places = new Map(this.handles.map(({ id }, at) => [id, at]));
+  }
+
+  /** Draws the bodies as the instances of these meshes, and of no others. */
+  drawAs(meshes: readonly InstancedMesh[], scene: Object3D, renderer: object): void {
+    const { stops } = this;
+    for (const [mesh, stop] of stops) {
+      if (meshes.includes(mesh)) continue;
+      stop();
+      stops.delete(mesh);
+    }
+    for (const mesh of meshes) if (!stops.has(mesh)) stops.set(mesh, this.draw(mesh, scene, renderer));
   }
 
   /** Starts to draw the bodies as a mesh's instances. Gives the function that stops. */
-  draw(mesh: InstancedMesh, scene: Object3D, renderer: { backend?: { device?: GPUDevice } }): () => void {
+  private draw(mesh: InstancedMesh, scene: Object3D, renderer: { backend?: { device?: GPUDevice } }): () => void {
     const { world, drawers } = this.simulation;
     const ids = (): number[] => this.handles.map(({ id }) => id).filter((id) => world.hasBody(id));
     if (world.device && world.device === renderer.backend?.device) return this.drawOnDevice(mesh, scene, renderer, ids);
@@ -141,15 +154,13 @@ export class Instances {
   /** A view takes the mesh's place, with its geometry, material and colours. */
   private drawOnDevice(mesh: InstancedMesh, scene: Object3D, renderer: object, bodies: () => number[]): () => void {
     const { simulation } = this;
-    let places = new Map<number, number>();
-    this.onChange = (): void => void (places = new Map(this.handles.map(({ id }, at) => [id, at])));
-    this.onChange();
     const color = new Color();
     const opening = drawBodies(simulation.world, mesh.geometry, mesh.material as Material, {
       renderer,
       bodies,
-      scaleOf: (id) => this.handles[places.get(id)!].size,
-      colorOf: (id) => (mesh.instanceColor ? color.fromArray(mesh.instanceColor.array, 3 * places.get(id)!) : 0xffffff),
+      scaleOf: (id) => this.handles[this.places.get(id)!].size,
+      colorOf: (id) =>
+        mesh.instanceColor ? color.fromArray(mesh.instanceColor.array, 3 * this.places.get(id)!) : 0xffffff,
     }).then((view) => {
       const drawer = (share: number): void => view.update(share);
       scene.add(Object.assign(view, { castShadow: mesh.castShadow, receiveShadow: mesh.receiveShadow }));

@@ -8,7 +8,6 @@ import {
   RGBAFormat,
   type BufferGeometry,
   type Material,
-  type Texture,
 } from 'three';
 import {
   cross,
@@ -27,7 +26,7 @@ import {
   varying,
   vec4,
 } from 'three/tsl';
-import type { Node, NodeMaterial } from 'three/webgpu';
+import type { Node, NodeMaterial, TextureNode } from 'three/webgpu';
 import { ATTRIBUTE_STRIDE, DrawMode, POSE_STRIDE, type InstanceSet } from './instance-set.ts';
 import type { View } from './view.ts';
 
@@ -90,21 +89,28 @@ function free({ buffer, poses, attributes }: PoseTextures): void {
 const rotate = (q: Node<'vec4'>, v: Node<'vec3'>): Node<'vec3'> =>
   v.add(cross(q.xyz, cross(q.xyz, v).add(v.mul(q.w))).mul(2));
 
-const texel = ({ columns }: Grid, from: Texture, half: number): Node<'vec4'> =>
-  texture(from).load(ivec2(int(instanceIndex).mod(columns).mul(2).add(half), int(instanceIndex).div(columns)));
+/** The nodes that read the textures. They outlive them, so that larger ones need no new material. */
+interface PoseNodes {
+  readonly columns: number;
+  readonly poses: TextureNode[];
+  readonly attributes: TextureNode | undefined;
+}
+
+const texel = ({ columns }: PoseNodes, from: TextureNode, half: number): Node<'vec4'> =>
+  from.load(ivec2(int(instanceIndex).mod(columns).mul(2).add(half), int(instanceIndex).div(columns)));
 
 /** Transforms each instance's vertices and normals. A hidden instance shrinks to a point. */
-function positionNodeFor(textures: PoseTextures, blend: Node<'float'>): Node<'vec3'> {
-  const { poses, attributes } = textures;
+function positionNodeFor(nodes: PoseNodes, blend: Node<'float'>): Node<'vec3'> {
+  const { poses, attributes } = nodes;
   return Fn(() => {
-    const [from, to] = poses.map((each) => texel(textures, each, 0).toVar());
-    const attribute = attributes ? texel(textures, attributes, 0).toVar() : vec4(1, 1, 1, DrawMode.blended);
+    const [from, to] = poses.map((each) => texel(nodes, each, 0).toVar());
+    const attribute = attributes ? texel(nodes, attributes, 0).toVar() : vec4(1, 1, 1, DrawMode.blended);
     const isBlended = attribute.w.equal(DrawMode.blended).and(from.w.greaterThanEqual(to.w));
     const previousWeight = select(isBlended, blend.oneMinus(), float(0)).toVar();
     const size = attribute.xyz.mul(select(to.w.greaterThan(0), attribute.w.min(1), float(0)));
     const centre = mix(to.xyz, from.xyz, previousWeight);
     if (!attributes) return centre.add(positionLocal.mul(size));
-    const [fromRotation, toRotation] = poses.map((each) => texel(textures, each, 1).toVar());
+    const [fromRotation, toRotation] = poses.map((each) => texel(nodes, each, 1).toVar());
     const rotation = mix(
       toRotation,
       fromRotation.mul(select(toRotation.dot(fromRotation).lessThan(0), float(-1), float(1))),
@@ -120,15 +126,23 @@ function positionNodeFor(textures: PoseTextures, blend: Node<'float'>): Node<'ve
 /** Draws from poses that stay on the device, which the world and a `WebGPURenderer` share. */
 export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implements View {
   private readonly instances: InstanceSet;
-  private readonly color: Node<'vec4'>;
+  private readonly nodes: PoseNodes;
   private readonly blend = uniform(1);
-  private textures: PoseTextures | undefined;
+  private textures: PoseTextures;
   private attributes: Float32Array | undefined;
 
   constructor(instances: InstanceSet, geometry: BufferGeometry, material: Material) {
     super(new InstancedBufferGeometry().copy(geometry as InstancedBufferGeometry), material.clone());
     this.instances = instances;
-    this.color = vec4(((material as NodeMaterial).colorNode ?? materialColor) as Node<'vec4'>);
+    this.textures = this.createFor(instances.count, 1);
+    const { columns, poses, attributes } = this.textures;
+    const nodes = { columns, poses: poses.map((each) => texture(each)), attributes: attributes && texture(attributes) };
+    this.nodes = nodes;
+    const own = this.material as NodeMaterial;
+    own.positionNode = positionNodeFor(nodes, this.blend);
+    if (!nodes.attributes) return;
+    const tint = vec4(varying(texel(nodes, nodes.attributes, 1).xyz), 1);
+    own.colorNode = vec4((own.colorNode ?? materialColor) as Node<'vec4'>).mul(tint);
   }
 
   update(share = 1): void {
@@ -147,7 +161,7 @@ export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implemen
   }
 
   override dispose(): void {
-    if (this.textures) free(this.textures);
+    free(this.textures);
     this.geometry.dispose();
     this.material.dispose();
   }
@@ -162,19 +176,17 @@ export class DeviceView extends Mesh<InstancedBufferGeometry, Material> implemen
 
   /** Textures for at least `count` instances. New ones start with zero poses, so their first frame is not blended. */
   private texturesFor(count: number): PoseTextures {
-    if (this.textures && count <= this.textures.rows * this.textures.columns) return this.textures;
-    const device = this.instances.world.device!;
-    const grid = gridFor(device, count, (this.textures ? 1.5 : 1) * count + 1);
-    if (this.textures) free(this.textures);
-    const textures = createTextures(device, grid, Boolean(this.instances.attributes));
+    if (count <= this.textures.rows * this.textures.columns) return this.textures;
+    const grown = this.createFor(count, 1.5);
+    free(this.textures);
+    for (const [at, node] of this.nodes.poses.entries()) node.value = grown.poses[at];
+    if (this.nodes.attributes) this.nodes.attributes.value = grown.attributes!;
     this.attributes = undefined;
-    this.material.dispose();
-    this.material = Object.assign(this.material.clone(), {
-      positionNode: positionNodeFor(textures, this.blend),
-      ...(textures.attributes && {
-        colorNode: this.color.mul(vec4(varying(texel(textures, textures.attributes, 1).xyz), 1)),
-      }),
-    });
-    return (this.textures = textures);
+    return (this.textures = grown);
+  }
+
+  private createFor(count: number, growth: number): PoseTextures {
+    const device = this.instances.world.device!;
+    return createTextures(device, gridFor(device, count, growth * count + 1), Boolean(this.instances.attributes));
   }
 }

@@ -174,6 +174,7 @@ describe('a React app', () => {
       'react/index.html': pageFor('/main.jsx'),
       'react/main.jsx': readFileSync('test/support/react-main.jsx', 'utf8'),
       'react/react-game.jsx': GAME,
+      'react/react-catalogue.jsx': readFileSync('test/support/react-catalogue.jsx', 'utf8'),
     });
     return visit((await develop('react')) + query);
   }
@@ -198,6 +199,9 @@ describe('a React app', () => {
     });
     expect(await counts()).toEqual([56, 1]);
 
+    await page.evaluate(() => game.render({ count: 60 }));
+    await page.waitForFunction(() => Math.abs(game.measure().lastInstance - 0.1) < 0.005);
+
     await page.evaluate(() => game.render({ paused: true, debug: true }));
     const steps = await page.evaluate(
       () => (game.ball.current.applyImpulse({ x: 0, y: 3, z: 0 }), game.world.stepCount),
@@ -213,6 +217,28 @@ describe('a React app', () => {
     expect(faultsIn(complaints)).toEqual([]);
   });
 
+  test('has every collider and joint hook, with Rapier’s arguments', async () => {
+    const { page, complaints } = await play('');
+    await page.waitForFunction(() => window.game?.world);
+    await page.evaluate(() => game.render({ isEmpty: true, isCatalogue: true, paused: true }));
+    await page.waitForFunction(() => game.world.readJoints().ids.length === 5);
+    const heights = await page.evaluate(() => {
+      game.world.step(600);
+      return Object.entries(game.bodies).map(([name, { current }]) => [
+        name,
+        game.world.read([current.id]).positions[1],
+      ]);
+    });
+    const lying = { roundCuboid: 0.25, capsule: 0.15, cylinder: 0.1, cone: 0.35, hull: 0.15, trimesh: 0.3, mesh: 0.4 };
+    const hanging = { fixed: 5, spherical: 4, revolute: 5 - Math.sin(0.5), prismatic: 4.3, spring: 3.9 };
+    expect(Object.fromEntries(heights)).toEqual(
+      Object.fromEntries(
+        Object.entries({ ...lying, onHeightfield: 2.25, ...hanging }).map(([name, y]) => [name, expect.closeTo(y, 2)]),
+      ),
+    );
+    expect(faultsIn(complaints)).toEqual([]);
+  });
+
   test('shares a WebGPU renderer’s device, and draws its instances from there', async () => {
     const { page, complaints } = await play('?gpu');
     await page.waitForFunction(() => game.world && !game.isDisposed(game.world) && game.world.stepCount > 20);
@@ -221,6 +247,11 @@ describe('a React app', () => {
     const matrices = await page.evaluate(() => game.matrices.current.instanceMatrix.version);
     await page.waitForFunction(() => game.instancesAreDrawnLow());
     expect(await page.evaluate(() => game.matrices.current.instanceMatrix.version)).toBe(matrices);
+
+    await page.evaluate(() => game.render({ count: 100_000, paused: true }));
+    const drawn = () => game.three.scene.children.map(({ geometry }) => geometry?.instanceCount).filter(Boolean);
+    await expect.poll(() => page.evaluate(drawn), { timeout: 60_000 }).toEqual([100_000]);
+    expect(await page.evaluate(() => [game.world.bodyCount, game.matrices.current.count])).toEqual([100_001, 0]);
     expect(faultsIn(complaints)).toEqual([]);
   });
 

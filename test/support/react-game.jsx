@@ -16,18 +16,18 @@ function Pendulum({ game }) {
   );
 }
 
-function Rain({ game }) {
+function Rain({ game, count = INSTANCES }) {
   const instances = useMemo(
     () =>
-      Array.from({ length: INSTANCES }, (_, key) => ({
+      Array.from({ length: count }, (_, key) => ({
         key,
         position: [(key % 10) / 4 - 1, 1.5, 2 + Math.floor(key / 10) / 4],
       })),
-    [],
+    [count],
   );
   return (
     <InstancedRigidBodies instances={instances}>
-      <instancedMesh ref={game.matrices} args={[undefined, undefined, INSTANCES]} frustumCulled={false}>
+      <instancedMesh ref={game.matrices} args={[undefined, undefined, count]} frustumCulled={false}>
         <boxGeometry args={[0.2, 0.2, 0.2]} />
         <meshBasicMaterial color="red" />
       </instancedMesh>
@@ -70,13 +70,13 @@ function Props({ game }) {
   );
 }
 
-export function Game({ game, hasProps }) {
+export function Game({ game, hasProps, count }) {
   return (
     <>
       <RigidBody type="fixed" name="floor">
         <CuboidCollider args={[9, 1, 9]} position={[0, -1, 0]} />
       </RigidBody>
-      <Rain game={game} />
+      <Rain game={game} count={count} />
       {hasProps && <Props game={game} />}
     </>
   );

@@ -3,6 +3,7 @@ import { createRef, StrictMode, Suspense } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Physics, useWorld } from 'scree/react';
 import { Vector3, WebGPURenderer } from 'three/webgpu';
+import { Catalogue } from './react-catalogue.jsx';
 import { Game } from './react-game.jsx';
 
 const isOnGpu = location.search === '?gpu';
@@ -11,6 +12,7 @@ const heightOf = (name) => game.three.scene.getObjectByName(name).getWorldPositi
 
 window.game = {
   events: [],
+  bodies: {},
   worlds: new Set(),
   ball: createRef(),
   bob: createRef(),
@@ -39,7 +41,7 @@ window.game = {
     const hasRed = (top, rows) => pen.getImageData(0, top, 40, rows).data.some((red, at) => at % 4 === 0 && red > 100);
     return hasRed(16, 5) && !hasRed(0, 15);
   },
-  async render({ hasPhysics = true, isEmpty, ...props } = {}) {
+  async render({ hasPhysics = true, isEmpty, isCatalogue, count, ...props } = {}) {
     root.render(
       <StrictMode>
         <Canvas gl={isOnGpu ? openRenderer : undefined}>
@@ -47,7 +49,8 @@ window.game = {
             {hasPhysics && (
               <Physics {...props}>
                 <Watcher />
-                {!isEmpty && <Game game={game} hasProps={!isOnGpu} />}
+                {!isEmpty && <Game game={game} hasProps={!isOnGpu} count={count} />}
+                {isCatalogue && <Catalogue game={game} />}
               </Physics>
             )}
           </Suspense>
