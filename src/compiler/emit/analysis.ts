@@ -9,6 +9,7 @@ import {
   type Value,
   type Variable,
 } from '../model/ir.ts';
+import { findHeld } from './liveness.ts';
 
 export interface Analysis {
   /** How often each value is used by live code. A dead value is absent. */
@@ -64,14 +65,25 @@ function isGroupIndex({ op, args: [index, bits] }: Value): boolean {
   return op === 'shr' && index.op === 'invocation' && bits.op === 'constant' && (bits.immediate & 31) >= 2;
 }
 
-/** Uniformity analysis: propagates divergence from the invocation index, to a fixed point. */
-function findVarying(body: Statement[], invocation: Value | undefined): Pick<Analysis, 'varying' | 'masked'> {
-  const varying = new Set<Value | Variable | Block>(invocation && [invocation]);
-  const masked = new Set<Assign>();
-  const diverges = (construct: If | Block): boolean =>
-    varying.has(construct.kind === 'if' ? construct.condition : construct);
+/** A branch or a block, and the arm or body of it that holds a statement. */
+interface Enclosing {
+  readonly construct: If | Block;
+  readonly body: Statement[];
+}
 
-  function visit(statement: Statement, around: (If | Block)[]): void {
+/** Uniformity analysis: propagates divergence from the invocation index, to a fixed point. */
+function findVarying(program: Statement[], uses: Analysis['uses']): Pick<Analysis, 'varying' | 'masked'> {
+  const varying = new Set<Value | Variable | Block>([...uses.keys()].filter((value) => value.op === 'invocation'));
+  const masked = new Set<Assign>();
+  const held = findHeld(program, uses);
+  /** The blocks that lanes may have left by the statement that is being visited. */
+  const left = new Set<Block>();
+  const diverges = ({ construct }: Enclosing): boolean =>
+    varying.has(construct.kind === 'if' ? construct.condition : construct);
+  const holds = (each: Enclosing, variable: Variable): boolean =>
+    diverges(each) && (each.construct.kind === 'if' || left.has(each.construct)) && held.get(each.body)!.has(variable);
+
+  function visit(statement: Statement, around: Enclosing[]): void {
     switch (statement.kind) {
       case 'define':
         if (statement.value.args.some((arg) => varying.has(arg)) && !isGroupIndex(statement.value))
@@ -81,7 +93,7 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
         if (varying.has(statement.variable)) varying.add(statement.result);
         return;
       case 'assign':
-        if (around.slice(statement.variable.depth).some(diverges)) masked.add(statement);
+        if (around.some((each) => holds(each, statement.variable))) masked.add(statement);
         if (masked.has(statement) || varying.has(statement.value)) varying.add(statement.variable);
         return;
       case 'load':
@@ -91,18 +103,25 @@ function findVarying(body: Statement[], invocation: Value | undefined): Pick<Ana
         varying.add(statement.result);
         return;
       case 'exit':
-        if (around.slice(around.indexOf(statement.block)).some(diverges)) varying.add(statement.block);
-        return;
-      default: {
-        const inside = statement.kind === 'if' || statement.kind === 'block' ? [...around, statement] : around;
-        for (const inner of bodiesOf(statement).flat()) visit(inner, inside);
-      }
+        if (around.slice(around.findIndex((each) => each.construct === statement.block)).some(diverges))
+          varying.add(statement.block);
+        return void left.add(statement.block);
+      case 'loop':
+        for (const { construct } of around) if (construct.kind === 'block') left.add(construct);
+        return statement.body.forEach((inner) => visit(inner, around));
+      case 'if':
+      case 'block':
+        for (const body of bodiesOf(statement)) {
+          const inside = [...around, { construct: statement, body }];
+          for (const inner of body) visit(inner, inside);
+        }
     }
   }
 
   for (let known = -1; known !== varying.size + masked.size;) {
     known = varying.size + masked.size;
-    for (const statement of body) visit(statement, []);
+    left.clear();
+    for (const statement of program) visit(statement, []);
   }
   return { varying, masked };
 }
@@ -137,6 +156,5 @@ export function analyse(body: Statement[], lanes: 1 | 4): Analysis {
   const used = findLive(flatten(body));
   const live = { ...used, spilled: findSpilled(body, used.liveVariables) };
   if (lanes === 1) return { ...live, varying: new Set(), masked: new Set() };
-  const invocation = [...live.uses.keys()].find((value) => value.op === 'invocation');
-  return { ...live, ...findVarying(body, invocation) };
+  return { ...live, ...findVarying(body, live.uses) };
 }

@@ -18,7 +18,8 @@ const FIRST_PREFETCHED = 8192;
 function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, end: number): void {
   const { begin } = PARAMETERS;
   const analysis = analyse(body, lanes);
-  const values = new Values(asm, analysis);
+  const first = asm.get(begin).i32(-lanes).put(OP.i32And).keep('i32');
+  const values = new Values(asm, analysis, first);
   const mask = lanes === 4 ? asm.local('v128') : undefined;
   const inputs = (op: Value['op']): Value[] => [...analysis.uses.keys()].filter((value) => value.op === op);
 
@@ -29,7 +30,6 @@ function emitRange(asm: Assembler, body: Statement[], lanes: 1 | 4, end: number)
       .set(values.localOf(base));
   for (const name of ['argument', 'scratch'] as const)
     for (const input of inputs(name)) asm.get(PARAMETERS[name]).set(values.localOf(input));
-  const first = asm.get(begin).i32(-lanes).put(OP.i32And).keep('i32');
 
   function startGroup(): void {
     let index = first;

@@ -114,8 +114,8 @@ export class MemoryAccess {
   }
 
   private firstAddress(address: Value): number {
-    this.values.push(address, true);
-    return this.asm.put(OP.i32x4Extract, 0).keep('i32');
+    this.values.pushFirst(address);
+    return this.asm.keep('i32');
   }
 
   private addressesOf(address: Value): number[] {

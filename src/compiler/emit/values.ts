@@ -17,8 +17,11 @@ export class Values {
   private readonly treeDepths = new Map<Value, number>();
   private readonly asm: Assembler;
   private readonly analysis: Analysis;
+  /** The local with the first lane's index. */
+  private readonly firstIndex: number;
 
-  constructor(asm: Assembler, analysis: Analysis) {
+  constructor(asm: Assembler, analysis: Analysis, firstIndex: number) {
+    this.firstIndex = firstIndex;
     this.asm = asm;
     this.analysis = analysis;
   }
@@ -64,6 +67,14 @@ export class Values {
     if (!wide || this.isWide(value)) return;
     if (value.type === 'bool') asm.i32(-1).put(OP.i32Mul);
     asm.put(value.type === 'f32' ? OP.f32x4Splat : OP.i32x4Splat);
+  }
+
+  /** Puts the first lane of the address of an invocation's own record on the stack. Scalar arithmetic gives it sooner. */
+  pushFirst(value: Value): void {
+    if (!this.isWide(value)) return this.push(value, false);
+    if (value.op === 'invocation') return void this.asm.get(this.firstIndex);
+    for (const arg of value.args) this.pushFirst(arg);
+    this.asm.put(ENCODINGS.u32[value.op as Operation]!.single);
   }
 
   /** A local that holds the value in all four lanes. */

@@ -34,7 +34,6 @@ interface Scope {
   /** Each variable's last assignment since the last control flow statement. */
   readonly lastAssignments: Map<Variable, Assign>;
   readonly assigned: Set<Variable>;
-  readonly depth: number;
   /** Loads and variables from before a loop are not available in it, as a later iteration may have changed them. */
   isLoop?: boolean;
 }
@@ -42,11 +41,10 @@ interface Scope {
 /** Up to this many statements cost less than a mispredicted branch, so they are run unconditionally. */
 const MAX_SPECULATED = 24;
 
-function openScope(body: Statement[], parent: Scope | undefined, depth: number): Scope {
+function openScope(body: Statement[], parent: Scope | undefined): Scope {
   return {
     body,
     parent,
-    depth,
     contents: new Map(),
     lastAssignments: new Map(),
     values: new Map(),
@@ -62,7 +60,7 @@ function openScope(body: Statement[], parent: Scope | undefined, depth: number):
 export class Builder implements Arithmetic {
   /** Inlining can make a kernel's size exponential in that of its source. */
   readonly operations = new Budget(MAX_OPERATIONS, 'operations in one kernel, with calls inlined');
-  private scope: Scope = openScope([], undefined, 0);
+  private scope: Scope = openScope([], undefined);
   private readonly leaves = new Map<string, Value>();
   /** For each footprint that is stored to, how many stores there had been at its latest. */
   private readonly stores = new Map<string, { footprint: Footprint; count: number }>();
@@ -105,7 +103,7 @@ export class Builder implements Arithmetic {
   }
 
   declare(initial: Value): Variable {
-    const variable = { type: initial.type, depth: this.scope.depth };
+    const variable = { type: initial.type };
     this.assign(variable, initial);
     return variable;
   }
@@ -176,7 +174,7 @@ export class Builder implements Arithmetic {
   branch(condition: Value, whenTrue: () => void, whenFalse: () => void = () => {}): void {
     if (condition.op === 'constant') return condition.immediate ? whenTrue() : whenFalse();
     const arms: [Statement[], Statement[]] = [[], []];
-    const scopes = [this.nest(arms[0], 1, whenTrue), this.nest(arms[1], 1, whenFalse)];
+    const scopes = [this.nest(arms[0], whenTrue), this.nest(arms[1], whenFalse)];
     this.close({ kind: 'if', condition, arms }, scopes);
   }
 
@@ -187,7 +185,7 @@ export class Builder implements Arithmetic {
     const arm: Statement[] = [];
     const isNeeded = op === 'and' ? first : this.op('not', first);
     let value!: Value;
-    const scope = this.nest(arm, 1, () => (value = second()));
+    const scope = this.nest(arm, () => (value = second()));
     if (arm.length <= MAX_SPECULATED && arm.every(({ kind }) => kind === 'define' || kind === 'get')) {
       this.scope.body.push(...arm);
       return this.op(op, first, value);
@@ -200,12 +198,12 @@ export class Builder implements Arithmetic {
 
   block(fill: (block: Block) => void): void {
     const block: Block = { kind: 'block', body: [] };
-    this.close(block, [this.nest(block.body, 1, () => fill(block))]);
+    this.close(block, [this.nest(block.body, () => fill(block))]);
   }
 
   loop(fill: () => void): void {
     const body: Statement[] = [];
-    const scope = this.nest(body, 0, () => {
+    const scope = this.nest(body, () => {
       this.scope.isLoop = true;
       fill();
     });
@@ -245,9 +243,9 @@ export class Builder implements Arithmetic {
     body.length = length;
   }
 
-  private nest(body: Statement[], deeper: number, fill: () => void): Scope {
+  private nest(body: Statement[], fill: () => void): Scope {
     const outer = this.scope;
-    const inner = openScope(body, outer, outer.depth + deeper);
+    const inner = openScope(body, outer);
     this.scope = inner;
     this.nesting.enter();
     fill();

@@ -25,7 +25,6 @@ function lowerAssignment(context: Context, target: Expression, operator: string,
   write(ir, place, (old ? binary(ir, operator, old, data) : data).parts);
 }
 
-/** The counter is declared inside the block that `break` leaves, so it stays uniform across the active lanes. */
 function lowerLoop(outer: Context, { init, condition, update, body }: Loop): void {
   const { ir } = outer;
   ir.block((onBreak) => {

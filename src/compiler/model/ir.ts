@@ -44,8 +44,6 @@ export interface Arithmetic {
 
 export interface Variable {
   readonly type: Scalar;
-  /** How many `If`s and `Block`s enclose the declaration. */
-  readonly depth: number;
 }
 
 /** Up to four consecutive words of memory, which each lane can load or store as one vector. */
