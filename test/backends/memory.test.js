@@ -26,8 +26,8 @@ const upTo = (mebibytes) => limitMemories(({ maximum }) => maximum <= mebibytes 
 const reserveMiB = ({ backend }, mebibytes) => backend.reserve('staging', (mebibytes * 2 ** 20) / 4);
 
 test.each([
-  [4096, [128, 4096]],
-  [1000, [128, 972]],
+  [4096, [64, 4096]],
+  [1000, [64, 972]],
 ])('with %d MiB allowed, a world starts small and then takes about all of it', async (limit, maxima) => {
   const given = upTo(limit);
   const engine = await cpuEngine(1, true);
@@ -37,11 +37,11 @@ test.each([
   expect(given).toEqual(maxima);
 });
 
-test('a world starts with less where 128 MiB is refused, and says so where all is', async () => {
+test('a world starts with less where 64 MiB is refused, and says so where all is', async () => {
   let limit = 60;
   const given = limitMemories(({ maximum }) => maximum <= limit * PAGES_IN_A_MIB);
   worldOn(await cpuEngine(1, true), busyScene(20)).step(2);
-  expect(given).toEqual([54]);
+  expect(given).toEqual([48]);
   limit = 0;
   await expect(createWorld({ backend: 'cpu' })).rejects.toThrow(
     new RangeError('This platform gives the CPU back end no memory for another world'),
@@ -49,11 +49,11 @@ test('a world starts with less where 128 MiB is refused, and says so where all i
 });
 
 test('a pool takes a tighter capacity before it is refused, and a refusal changes nothing', async () => {
-  upTo(128);
+  upTo(64);
   const engine = await cpuEngine(1, true);
   const [world, untouched] = [engine, await cpuEngine(1, true)].map((each) => worldOn(each, busyScene(50)));
   world.step(5);
-  reserveMiB(engine, 100);
+  reserveMiB(engine, 48);
   const before = await world.snapshot();
   const add = () => world.addBodies({ count: 100_000, shape: sphere(1) });
   expect(add).toThrow(RangeError);
@@ -87,8 +87,8 @@ test.each([1, 3])('moving to a new memory, even within a step, changes no bit (%
 });
 
 test('a move copies every word, and does not touch pages that were never used', () => {
-  const memory = growMemory(createMemory(), 128 * PAGES_IN_A_MIB);
-  const written = [0, 1023, 1024, 5000, 2 ** 25 - 1];
+  const memory = growMemory(createMemory(), 64 * PAGES_IN_A_MIB);
+  const written = [0, 1023, 1024, 5000, 2 ** 24 - 1];
   for (const at of written) new Int32Array(memory.buffer)[at] = ~at;
   const before = process.memoryUsage.rss();
   const moved = growMemory(memory, 200 * PAGES_IN_A_MIB);

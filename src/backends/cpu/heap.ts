@@ -1,5 +1,5 @@
 import { grownCapacity, type BufferSpec } from '../backend.ts';
-import { createMemory, growMemory, PAGE } from './memory.ts';
+import { clearWords, copyWords, createMemory, growMemory, PAGE } from './memory.ts';
 
 /** The table of buffer addresses comes first, then each thread's scratch memory. */
 const TABLE_BYTES = 1024;
@@ -27,6 +27,8 @@ export class Heap {
   counters = this.words;
   private readonly specs: readonly BufferSpec[];
   private readonly bindings: ReadonlyMap<string, number>;
+  /** The bindings, from the highest address down. A pool's buffers lie together, so its growth moves no earlier pool. */
+  private readonly downward: readonly number[];
   private readonly capacities = new Map<string, number>();
   private readonly start: number;
   private end = 0;
@@ -34,6 +36,8 @@ export class Heap {
   constructor(specs: readonly BufferSpec[], threads: number) {
     this.specs = specs;
     this.bindings = new Map(specs.map(({ name }, binding) => [name, binding]));
+    const pools = specs.map(({ pool }) => pool);
+    this.downward = [...specs.keys()].toSorted((a, b) => pools.indexOf(pools[b]) - pools.indexOf(pools[a]) || b - a);
     this.start = scratchAddress(threads);
     this.words.fill(this.start, 0, specs.length);
   }
@@ -81,13 +85,14 @@ export class Heap {
     const words = (this.words = new Uint32Array(this.buffer));
     this.counters = words.subarray(this.start / 4);
 
-    for (const [binding, spec] of [...this.specs.entries()].toReversed()) {
+    const signed = new Int32Array(this.buffer);
+    for (const binding of this.downward) {
+      const spec = this.specs[binding];
       const from = words[binding] / 4;
       const to = (end - sizes[binding]) / 4;
       const kept = (spec.stride * this.capacityOf(spec.pool)) / 4;
-      if (to !== from) words.copyWithin(to, from, from + kept);
-      // Memory that has never been used is zero already, and takes no physical memory until it is written.
-      if (spec.zeroed) words.fill(0, to + kept, Math.min(end, this.end) / 4);
+      if (to !== from) copyWords(signed, signed, from, from + kept, to - from);
+      if (spec.zeroed) clearWords(signed, to + kept, Math.min(end, this.end) / 4);
       words[binding] = end = 4 * to;
     }
     this.end = total;

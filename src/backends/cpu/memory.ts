@@ -5,9 +5,9 @@
 
 /** Bytes in a WebAssembly page. */
 export const PAGE = 65536;
-/** In pages: 1 MiB, 128 MiB and 4 GiB. */
+/** In pages: 1 MiB, 64 MiB and 4 GiB. */
 const INITIAL_PAGES = 16;
-const FIRST_MAXIMUM = 2048;
+const FIRST_MAXIMUM = 1024;
 const LARGEST_MAXIMUM = 65536;
 
 /** Words in the smallest page of an operating system. */
@@ -26,13 +26,30 @@ function allocate(initial: number, limit: number): WebAssembly.Memory | undefine
   return undefined;
 }
 
-/** Copies into new memory. Pages of zeros are not written, so they still take no physical memory. */
-function copyNonZeroPages(from: Int32Array, to: Int32Array): void {
-  for (let start = 0; start < from.length; start += SYSTEM_PAGE_WORDS) {
-    const end = start + SYSTEM_PAGE_WORDS;
-    let at = start;
-    while (at < end && from[at] === 0) at++;
-    if (at < end) to.set(from.subarray(at, end), at);
+function isZero(words: Int32Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (words[at] !== 0) return false;
+  return true;
+}
+
+/*
+ * A page takes no physical memory until it is written. So these two leave a page of zeros alone, and the room that a
+ * buffer has never used stays free when the buffer moves.
+ */
+
+export function clearWords(words: Int32Array, start: number, end: number): void {
+  for (let at = start; at < end; at += SYSTEM_PAGE_WORDS) {
+    const stop = Math.min(at + SYSTEM_PAGE_WORDS, end);
+    if (!isZero(words, at, stop)) words.fill(0, at, stop);
+  }
+}
+
+/** To another memory, or up by `shift` words within one. */
+export function copyWords(from: Int32Array, to: Int32Array, start: number, end: number, shift: number): void {
+  for (let stop = end; stop > start; stop -= SYSTEM_PAGE_WORDS) {
+    const at = Math.max(stop - SYSTEM_PAGE_WORDS, start);
+    if (isZero(from, at, stop)) clearWords(to, at + shift, stop + shift);
+    else if (from === to) to.copyWithin(at + shift, at, stop);
+    else to.set(from.subarray(at, stop), at + shift);
   }
 }
 
@@ -52,6 +69,7 @@ export function growMemory(memory: WebAssembly.Memory, pages: number): WebAssemb
     if (!(error instanceof RangeError)) throw error;
   }
   const larger = allocate(pages, LARGEST_MAXIMUM);
-  if (larger) copyNonZeroPages(new Int32Array(memory.buffer), new Int32Array(larger.buffer));
+  const words = new Int32Array(memory.buffer);
+  if (larger) copyWords(words, new Int32Array(larger.buffer), 0, words.length, 0);
   return larger;
 }
