@@ -88,6 +88,8 @@ export const SubstepState = d.struct({
   unconstrained: SpatialVector,
   /** See `dynamics/integrate/gyroscope.ts`. Its w is negative for a body that `jointed.ts` turns. */
   gyroscope: d.vec4f,
+  /** 1 if the substeps move it. This spares each of them a read of its `Body`. */
+  moves: d.u32,
 });
 
 /** A body as a node of the constraint graph. */

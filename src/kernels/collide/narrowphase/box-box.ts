@@ -24,8 +24,6 @@ import { ContactPoints, isPoint, singlePoint } from '../reduce/points.ts';
 import { clipFace, Face } from './clip.ts';
 import type { CollisionInput } from './input.ts';
 
-/** Edges whose sine squared is below this are parallel to within rounding, and the face axes cover them. */
-
 /** A separating axis, from A to B, with the axes of the edges of A and B that give it. */
 const Axis = d.struct({ normal: d.vec3f, gap: d.f32, edgeA: d.vec3f, edgeB: d.vec3f });
 type Axis = d.Infer<typeof Axis>;

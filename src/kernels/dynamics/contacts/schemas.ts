@@ -35,24 +35,28 @@ export const Contact = d.struct({
   slidingMass: d.f32,
   /** The points' mean distance from the centre. */
   twistRadius: d.f32,
+  /** Rolling resistance in metres. */
+  rolling: d.f32,
+  /** A's translation locks, then B's, and the bits that `velocities.ts` names. */
+  massFlags: d.u32,
+  /** About the tangent and bitangent. */
+  rollingImpulse: d.vec2f,
+  /** As of its last solve: the change of its impulses over its effective mass, and its overlap. */
+  errors: d.vec2f,
+
+  // Most solves read none of the rest.
   restitution: d.f32,
   /** Time of impact, in seconds into the step; negative if there is none. */
   impactTime: d.f32,
   pairHash: d.u32,
   /** The slot whose axes the manifold uses. */
   frame: d.u32,
-  /** Rolling resistance in metres, the inertia that it acts on, and its impulse about the tangent and bitangent. */
-  rolling: d.f32,
-  rollingMass: d.f32,
   /** For A and B, the contact's fraction of the body's split mass. */
   shares: d.vec2f,
-  rollingImpulse: d.vec2f,
-  /** A's translation locks, then B's, and the bits that `velocities.ts` names. */
-  massFlags: d.u32,
+  /** The inertia that rolling resistance acts on. */
+  rollingMass: d.f32,
   /** The impulse of this step's bounces and transient impulses, which the warm start leaves out. */
   impactImpulse: d.f32,
-  /** As of its last solve: the change of its impulses over its effective mass, and its overlap. */
-  errors: d.vec2f,
   /** The next in A's and in B's list of contacts. See `clusters/schemas.ts`. */
   nextEnds: d.vec2u,
 });

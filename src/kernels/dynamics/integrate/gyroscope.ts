@@ -60,18 +60,17 @@ function spinsInPlace(slot: number, axis: d.v3f, twist: number): boolean {
 /** A top's axis and I₃ / I₁, or zero for any other body. */
 export function gyroscopeOf(slot: number): d.v4f {
   'use gpu';
-  if (firstEndOf(slot) === NONE) return d.vec4f();
   const body = Core.$.bodies[slot];
-  const spin = Core.$.motions[slot].spin;
   const middle = middleOf(body.inverseInertia);
-  const axis = rotate(body.rotation, ownAxisOf(slot));
-  const twist = std.dot(spin, axis);
-  const most = std.min(GYROSCOPE_SWING_SHARE * std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
   const excess = std.abs(body.inverseInertia - d.vec3f(middle));
   const isSymmetric =
     middleOf(excess) <= GYROSCOPE_ASYMMETRY * middle && largest(excess) > GYROSCOPE_ASYMMETRY * middle;
-  if (!isSymmetric || squared(spin - axis * twist) >= most * most || smallest(body.inverseInertia) === 0)
-    return d.vec4f();
+  if (!isSymmetric || smallest(body.inverseInertia) === 0) return d.vec4f();
+  const spin = Core.$.motions[slot].spin;
+  const axis = rotate(body.rotation, ownAxisOf(slot));
+  const twist = std.dot(spin, axis);
+  const most = std.min(GYROSCOPE_SWING_SHARE * std.abs(twist), MAX_GYROSCOPE_SWING / Core.$.params.timeStep);
+  if (squared(spin - axis * twist) >= most * most) return d.vec4f();
   // Joints follow their bodies' turning themselves.
   const isHeld = hasFlag(body.flags, Flag.jointed) || hasFlag(body.traits, Trait.rotationLocks);
   if (isHeld || !spinsInPlace(slot, axis, twist)) return d.vec4f();

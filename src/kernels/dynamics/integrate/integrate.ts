@@ -102,9 +102,10 @@ function startSubstep(slot: number, unconstrained: SpatialVector, warm: SpatialV
   Core.$.motions[slot].spin = unconstrained.angular + warm.angular;
 }
 
-/** One body: decides whether it is a top. It writes only its own state, while others read its velocity and contacts. */
+/** One body: decides whether it moves, and whether it is a top. It writes only its own state, while others read its velocity and contacts. */
 export const findGyroscopes = wideKernel((slot) => {
   'use gpu';
+  Core.$.substepStates[slot].moves = d.u32(isAwakeBody(slot));
   if (!isAwakeBody(slot)) return;
   let gyroscope = d.vec4f();
   if (std.length(Core.$.motions[slot].spin) * Core.$.params.timeStep > MIN_GYROSCOPE_TWIST)
@@ -133,7 +134,7 @@ export const integrateVelocities = wideKernel((slot) => {
  */
 export const advanceBodies = wideKernel((slot, isAfterFirst) => {
   'use gpu';
-  if (!isAwakeBody(slot)) return;
+  if (Core.$.substepStates[slot].moves === 0) return;
   const motion = Core.$.motions[slot];
   const state = Core.$.substepStates[slot];
   const solved = velocityOf(slot);
