@@ -19,7 +19,8 @@ export interface KernelSource {
 export interface CompiledKernels {
   /**
    * Imports a shared `env.memory`, whose word `n` holds the address of the buffer at `@binding(n)`. Exports each
-   * kernel as `(begin, end, argument, scratch)`, where `scratch` is the address of 4 KiB that the calling thread may overwrite.
+   * kernel as `(begin, end, argument, scratch, isShared)`. `scratch` is the address of 4 KiB that the calling thread may
+   * overwrite, and `isShared` is 1 if other threads are running the kernel too.
    */
   readonly wasm: Uint8Array<ArrayBuffer>;
   /** Per kernel, the bindings that it may store to. */

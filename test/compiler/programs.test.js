@@ -219,7 +219,9 @@ test('atomics agree with Dawn when every invocation meets at the same words', as
       atomicStore(&totals[700 + i], atomicExchange(&totals[100 + i], x) + atomicLoad(&totals[100 + i]));
     }`;
   const expected = await runOnDawn(wgsl, [integers, untouched], RANGE);
-  for (const lanes of [1, 4]) expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes })).toEqual(expected);
+  for (const lanes of [1, 4])
+    for (const isShared of [0, 1])
+      expect(runCompiled(wgsl, [integers, untouched], { ...RANGE, lanes, isShared })).toEqual(expected);
   expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 

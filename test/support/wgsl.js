@@ -6,7 +6,11 @@ const SCRATCH = 1024;
 const FIRST_BUFFER = 8192;
 
 /** `buffers` are Uint32Arrays, by binding. Runs `kernel` for the indices in a range, and returns their new contents. */
-export function runCompiled(wgsl, buffers, { begin = 0, end, argument = 0, lanes, interleaved, prefetch }) {
+export function runCompiled(
+  wgsl,
+  buffers,
+  { begin = 0, end, argument = 0, lanes, interleaved, prefetch, isShared = 0 },
+) {
   const { wasm } = compile([{ name: 'kernel', wgsl, lanes, prefetch }], interleaved);
   const memory = new WebAssembly.Memory({ initial: 32, maximum: 65536, shared: true });
   const words = new Uint32Array(memory.buffer);
@@ -21,6 +25,7 @@ export function runCompiled(wgsl, buffers, { begin = 0, end, argument = 0, lanes
     end,
     argument,
     SCRATCH,
+    isShared,
   );
   return buffers.map(({ length }, binding) =>
     Uint32Array.from(words.subarray(words[binding] / 4, words[binding] / 4 + length)),

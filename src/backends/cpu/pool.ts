@@ -75,12 +75,12 @@ export class ThreadPool {
     const { governor, costs } = this;
     const kernel = this.kernelIndices.get(name)!;
     const count = end - begin;
-    if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.context.scratch);
+    if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
     const expected = count * costs[kernel];
     if (!this.started && (this.untilStart -= expected) < 0 && expected > LONG_TASK) this.start();
     // In a page, reading the clock costs as much as a short task.
     if (!this.started && expected < LONG_TASK && this.calls[kernel]++ % TIMED_EVERY > 0)
-      return this.kernels[kernel](begin, end, argument, this.context.scratch);
+      return this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
     const before = performance.now();
     governor.retryIfDue(before);
     let work = expected;
@@ -97,7 +97,7 @@ export class ThreadPool {
       if (2 * own * governor.active >= chunks) work = ((ownDone - posted) * chunks) / own;
       governor.record(finished, serialTime(work, expected) - (finished - before));
     } else {
-      this.kernels[kernel](begin, end, argument, this.context.scratch);
+      this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
       work = performance.now() - before;
     }
     costs[kernel] += (Math.min(work / count, 4 * costs[kernel]) - costs[kernel]) / 4;

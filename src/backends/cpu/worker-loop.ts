@@ -3,7 +3,7 @@
  * Each function may therefore use only its arguments and globals.
  */
 
-export type KernelFunction = (begin: number, end: number, argument: number, scratch: number) => void;
+export type KernelFunction = (begin: number, end: number, argument: number, scratch: number, isShared: 0 | 1) => void;
 
 /** Word offsets in the shared control block. Words that different threads write are on different cache lines. */
 export const CONTROL = {
@@ -68,7 +68,13 @@ export function runChunks(context: ThreadContext, kernels: readonly KernelFuncti
         const first =
           (control[layout.begin] & ~3) + (turn === 0 ? seen & 0xffff : (seen >> 16) - 1) * control[layout.chunk];
         const end = Math.min(first + control[layout.chunk], control[layout.end]);
-        kernels[control[layout.kernel]](Math.max(first, control[layout.begin]), end, control[layout.argument], scratch);
+        kernels[control[layout.kernel]](
+          Math.max(first, control[layout.begin]),
+          end,
+          control[layout.argument],
+          scratch,
+          1,
+        );
       }
     }
   } catch (error) {

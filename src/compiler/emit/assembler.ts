@@ -2,9 +2,9 @@ import { checkLimit, MAX_FUNCTION_BYTES, MAX_LOCALS } from '../model/limits.ts';
 import { allocateLocals, type Code, type Span } from './locals.ts';
 import { OP, signed, unsigned, VALUE_TYPES, type Bytes, type ValueType } from './opcodes.ts';
 
-/** A kernel's function is `(begin, end, argument, scratch)`; these are its first locals. */
-export const PARAMETERS = { begin: 0, end: 1, argument: 2, scratch: 3 } as const;
-const PARAMETER_COUNT = 4;
+/** A kernel's function is `(begin, end, argument, scratch, isShared)`; these are its first locals. */
+export const PARAMETERS = { begin: 0, end: 1, argument: 2, scratch: 3, isShared: 4 } as const;
+const PARAMETER_COUNT = 5;
 const PASSIVE_SEGMENT = 1;
 const MUTABLE = 1;
 

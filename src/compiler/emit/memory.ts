@@ -1,6 +1,6 @@
 import type { Atomic, Load, Store, Value } from '../model/ir.ts';
 import { PARAMETERS, type Assembler } from './assembler.ts';
-import { ATOMIC_OPS, OP } from './opcodes.ts';
+import { ATOMIC_OPS, ENCODINGS, OP } from './opcodes.ts';
 import { LANES, type Values } from './values.ts';
 
 /** Emits loads, stores and atomics. Inactive lanes access the thread's scratch area, so no access needs a branch. */
@@ -96,21 +96,40 @@ export class MemoryAccess {
     }
   }
 
+  /** A thread that runs a task alone needs no atomic instruction, which costs as much as twenty plain ones. */
   atomic({ address, offset, op, args, result }: Atomic): void {
     const { asm, values } = this;
-    if (this.mask === undefined) {
-      for (const value of [address, ...args]) values.push(value, false);
-      asm.access(ATOMIC_OPS[op]!, offset);
-    } else {
-      const starts = this.addressesOf(address);
-      const vectors = args.map((arg) => values.wideLocal(arg));
-      values.byLane((lane) => {
-        asm.get(starts[lane]);
-        for (const vector of vectors) asm.get(vector).put(OP.i32x4Extract, lane);
+    const isWide = this.mask !== undefined;
+    const scalarOf = (value: Value): number => (values.push(value, false), asm.keep('i32'));
+    const starts = isWide ? this.addressesOf(address) : [scalarOf(address)];
+    const given = args.map((arg) => (isWide ? values.wideLocal(arg) : scalarOf(arg)));
+    const run = (isShared: boolean): void => {
+      const inLane = (lane: number): void => {
+        const operands = given.map((local) => (isWide ? asm.get(local).put(OP.i32x4Extract, lane).keep('i32') : local));
+        if (!isShared) return this.update(op, starts[lane], offset, operands);
+        for (const local of [starts[lane], ...operands]) asm.get(local);
         asm.access(ATOMIC_OPS[op]!, offset);
-      });
-    }
-    asm.set(values.localOf(result));
+      };
+      if (isWide) values.byLane(inLane);
+      else inLane(0);
+      asm.set(values.localOf(result));
+    };
+    asm.get(PARAMETERS.isShared).enclose(OP.if, {}, () => {
+      run(true);
+      asm.put(OP.else);
+      run(false);
+    });
+  }
+
+  /** An atomic operation, by a plain load and store. It leaves the old word on the stack. */
+  private update(op: Atomic['op'], start: number, offset: number, [first, second]: number[]): void {
+    const { asm } = this;
+    const old = asm.get(start).access(OP.i32Load, offset).keep('i32');
+    asm.get(start);
+    if (op === 'exchange') asm.get(first);
+    else if (op === 'compareExchange') asm.get(old).get(second).get(old).get(first).put(OP.i32Xor).put(OP.select);
+    else asm.get(old).get(first).put(ENCODINGS.u32[op]!.single);
+    asm.access(OP.i32Store, offset).get(old);
   }
 
   private firstAddress(address: Value): number {
