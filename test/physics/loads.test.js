@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../scenes/random.ts';
+import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { box, capsule, FLOOR, G, sphere, WEIGHTLESS } from '../support/bodies.js';
 import { TURNED, turnBody, UPRIGHT, unturnState } from '../support/frames.js';
 import { about, expectNear, norm, range, rotate, sub } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
-import { makeWorld, onBothBackends, statesOf } from '../support/worlds.js';
+import { makeWorld, onBothBackends, record, statesOf } from '../support/worlds.js';
 
 const ICE = { ...FLOOR, friction: 0 };
 const WALL = { type: 'static', shape: box(0.5, 5, 9), position: [-0.5, 0, 0] };
@@ -203,4 +203,37 @@ test('thousands of heavy cubes land on light ones at once, alike with any number
     ends.push(world.read());
   }
   expect(ends[0]).toEqual(ends[1]);
+});
+
+test.each([
+  [30, UPRIGHT],
+  [300, TURNED],
+  [1000, UPRIGHT],
+])('a boulder of %d times the mass of each in a large, loose heap does not bounce off it', async (mass, turn) => {
+  const [side, half, random] = [14, 4.9, seededRandom(mass)];
+  const world = await makeWorld('cpu', { gravity: rotate(turn, [0, -G, 0]) });
+  const place = (body) => world.addBody(turnBody(turn, body));
+  place(FLOOR);
+  for (const [x, z] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ])
+    place({ type: 'static', shape: box(half, 5, half), position: [2 * half * x, 5, 2 * half * z] });
+  for (const at of range(4 * side * side)) {
+    const [x, z, y] = [at % side, Math.floor(at / side) % side, Math.floor(at / side / side)].map(
+      (step) => 0.7 * step + 0.35,
+    );
+    place({
+      shape: at % 2 ? box(0.2) : sphere(0.25),
+      mass: 1,
+      rotation: randomRotation(random),
+      position: [x - half, y, z - half],
+    });
+  }
+  world.step(120);
+  const boulder = place({ shape: box(0.8), mass, position: [0, 3.5, 0], velocity: [0, -6, 0] });
+  const rises = (await record(world, [boulder], 60)).map(([state]) => unturnState(turn, state).velocity[1]);
+  expect(Math.max(...rises)).toBeLessThan(0.2 * -Math.min(...rises));
 });

@@ -135,6 +135,13 @@ export const SPANNED_SHARE = 1e-3;
 /** In a substep, a contact's warm-start impulse grows by at most this fraction, plus effective mass times this m/s. */
 export const WARM_START_GROWTH = 0.4;
 export const WARM_START_SPEED = 0.1;
+/**
+ * While it is over effective mass times the first of these m/s, it is wound up. If a solve then lowers it by more than the
+ * second, it loses this many times the excess too. Much more, and a pile's own trembling would let it sink.
+ */
+export const WOUND_SPEED = 1;
+export const UNLOADING_SPEED = 0.03;
+export const UNLOADING_FACTOR = 8;
 
 /** Overlap beyond this depth is corrected in full, up to `MAX_PUSH_SPEED`. */
 export const DEEP_OVERLAP = 4 * SLOP;

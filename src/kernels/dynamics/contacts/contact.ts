@@ -9,8 +9,11 @@ import {
   MAX_PUSH_SPEED,
   PUSH_SHARE,
   SLOP,
+  UNLOADING_FACTOR,
+  UNLOADING_SPEED,
   WARM_START_GROWTH,
   WARM_START_SPEED,
+  WOUND_SPEED,
 } from '../../core/tolerances.ts';
 import {
   atPoints,
@@ -39,6 +42,10 @@ import { afterImpulse, PairMotion, relative } from './velocities.ts';
  *
  * Overlap is corrected in the displacements alone, like split impulses. Growth of λₙ beyond a limit is transient: it is
  * applied, but left out of the warm start.
+ *
+ * Where the sweeps have not converged, the warm start is a spring that a collision winds up. So it unloads more steeply
+ * than it loads, and gives back little of that energy (Walton and Braun, "Viscosity, Granular-Temperature, and Stress
+ * Calculations for Shearing Assemblies of Inelastic, Frictional Disks", 1986).
  */
 
 /** Iterations over a manifold's points in one solve. They cost little, as they touch no body. */
@@ -48,7 +55,7 @@ const IMPACT_SWEEPS = 6;
 
 /**
  * The result of one solve: the velocities, the total normal impulse, the change in normal impulse and its two moments,
- * the friction impulse before, and the transient fraction of the change.
+ * the friction impulse before, the transient fraction of the change, and the normal impulse to release from the warm start.
  */
 const Solved = d.struct({
   motions: PairMotion,
@@ -56,6 +63,7 @@ const Solved = d.struct({
   load: d.vec3f,
   frictionBefore: d.vec3f,
   transient: d.f32,
+  released: d.f32,
 });
 type Solved = d.Infer<typeof Solved>;
 
@@ -126,6 +134,7 @@ export function solveNormal(index: number, given: PairMotion, targets: d.v4f, ma
     load: change,
     frictionBefore: d.vec3f(contact.frictionImpulse),
     transient: std.select(0, 1 - maxGrowth / std.max(change.x, maxGrowth), change.x > maxGrowth),
+    released: 0,
   });
 }
 
@@ -143,12 +152,19 @@ function solveRolling(index: number, motions: PairMotion, totalImpulse: number):
   return afterImpulse(index, motions, rollingImpulseOf(index, rollingImpulse - old));
 }
 
+/** The warm start's normal impulse and its two moments. */
+function warmLoadOf(index: number): d.v3f {
+  'use gpu';
+  let load = d.vec3f(Contacts.$.contacts[index].impulse, 0, 0);
+  if (Contacts.$.contacts[index].points > 1) load = loadOf(index, Contacts.$.patches[index].impulses);
+  return load;
+}
+
 /** Applies the last step's impulses. */
 export function warmStart(index: number, motions: PairMotion): PairMotion {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  let load = d.vec3f(contact.impulse, 0, 0);
-  if (contact.points > 1) load = loadOf(index, Contacts.$.patches[index].impulses);
+  const load = warmLoadOf(index);
   const impulse = plusScaled(normalImpulse(index, load), frictionImpulseOf(index, contact.frictionImpulse), d.f32(1));
   if (contact.rolling > 0) impulse.angular += rollingImpulseOf(index, contact.rollingImpulse).angular;
   return afterImpulse(index, motions, impulse);
@@ -186,28 +202,32 @@ export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f)
   const solved = solveNormal(index, motions, targetsOf(index, gaps), maxGrowth);
   if (contact.rolling > 0) solved.motions = solveRolling(index, solved.motions, solved.totalImpulse);
   solved.motions = solveFriction(index, solved.motions, solved.totalImpulse);
+  const unloading = UNLOADING_FACTOR * (-solved.load.x - contact.mass * UNLOADING_SPEED);
+  solved.released = std.max(std.min(unloading, contact.impulse - contact.mass * WOUND_SPEED), 0);
   const change = std.abs(solved.load.x) + roughLength(contact.frictionImpulse - solved.frictionBefore);
   contact.errors = d.vec2f(change / contact.mass, -smallestOfFour(gaps));
   return solved;
 }
 
-/**
- * Removes the transient part of a solve's friction from the contact. Returns the change of velocity due to the whole
- * transient impulse.
- */
+export function hasTransient(solved: Solved): boolean {
+  'use gpu';
+  return solved.transient + solved.released > 0;
+}
+
+/** Takes what is transient or released out of the contact's warm start. Returns the change of velocity that is due to it. */
 export function transientChange(index: number, solved: Solved): PairMotion {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  const frictionImpulse = (contact.frictionImpulse - solved.frictionBefore) * solved.transient;
-  const impulse = plusScaled(
-    frictionImpulseOf(index, frictionImpulse),
-    normalImpulse(index, solved.load),
-    solved.transient,
-  );
-  const change = afterImpulse(index, PairMotion(), impulse);
+  const share = solved.released / std.max(contact.impulse, TINY);
+  const frictionImpulse =
+    (contact.frictionImpulse - solved.frictionBefore) * solved.transient + contact.frictionImpulse * share;
+  const load = solved.load * solved.transient + warmLoadOf(index) * share;
+  const impulse = plusScaled(frictionImpulseOf(index, frictionImpulse), normalImpulse(index, load), d.f32(1));
   contact.frictionImpulse -= frictionImpulse;
+  contact.impulse *= 1 - share;
+  if (contact.points > 1) Contacts.$.patches[index].impulses *= 1 - share;
   contact.impactImpulse += solved.totalImpulse;
-  return change;
+  return afterImpulse(index, PairMotion(), impulse);
 }
 
 export function isPenetrating(gaps: d.v4f): boolean {

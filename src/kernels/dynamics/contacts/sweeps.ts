@@ -6,6 +6,7 @@ import { splitWeightsOn } from '../graph/split.ts';
 import { accumulateIn } from './accumulators.ts';
 import {
   gapsOf,
+  hasTransient,
   isIdle,
   isPenetrating,
   isUnloaded,
@@ -47,7 +48,7 @@ export const solveColour = wideKernel((index) => {
   const solved = solveVelocities(index, velocities, gaps);
   setVelocities(index, solved.motions);
   if (isPenetrating(gaps)) setDisplacements(index, pushOut(index, displacementsOf(index), gaps));
-  if (solved.transient > 0) {
+  if (hasTransient(solved)) {
     const change = transientChange(index, solved);
     if (contact.inverseMassA > 0) excludeFromWarmStart(contact.a, change.a);
     if (contact.inverseMassB > 0) excludeFromWarmStart(contact.b, change.b);
@@ -85,7 +86,7 @@ export const solveOverflow = wideKernel((index) => {
   if (isPenetrating(gaps)) displacementSum.accumulate(index, pushOut(index, PairMotion(), gaps));
   const solved = solveVelocities(index, velocities, gaps);
   velocitySum.accumulate(index, changeOf(velocities, solved.motions));
-  if (solved.transient > 0) transientSum.accumulate(index, transientChange(index, solved));
+  if (hasTransient(solved)) transientSum.accumulate(index, transientChange(index, solved));
 });
 
 /** One body: applies its own accumulators, which gives the mass-weighted average of its split parts. */
