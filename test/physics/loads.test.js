@@ -206,6 +206,26 @@ test('thousands of heavy cubes land on light ones at once, alike with any number
 });
 
 test.each([
+  [5, 5, 5, UPRIGHT],
+  [4, 10, 20, TURNED],
+])('a blade that crushes %d by %d by %d crates into a wall does not burst them', async (deep, high, wide, turn) => {
+  const crates = range(deep * high * wide).map((at) => {
+    const [x, y, z] = [at % deep, Math.floor(at / deep) % high, Math.floor(at / deep / high) - (wide - 1) / 2];
+    return cube(0.5, 1, [0.25 + x / 2, 0.25 + y / 2, 0.502 * z]);
+  });
+  const blade = {
+    type: 'kinematic',
+    shape: box(0.1, 1, 3),
+    position: [deep / 2 + 0.2, 1.01, 0.1],
+    velocity: [-2, 0, 0],
+  };
+  const history = await run('cpu', [FLOOR, WALL, ...crates, blade], 15 * deep, { turn });
+  // Until they are squeezed to half their depth, and then to nothing. Some fall from 5 m, at 10 m/s.
+  expect(fastest(history.slice(0, 7 * deep))).toBeLessThan(6);
+  expect(fastest(history)).toBeLessThan(12);
+});
+
+test.each([
   [30, UPRIGHT],
   [300, TURNED],
   [1000, UPRIGHT],

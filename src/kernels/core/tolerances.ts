@@ -146,8 +146,9 @@ export const UNLOADING_FACTOR = 8;
 /** Overlap beyond this depth is corrected in full, up to `MAX_PUSH_SPEED`. */
 export const DEEP_OVERLAP = 4 * SLOP;
 
-/** A kinematic body that is deeper than that by this share of another's radius is crushing it. */
-export const CRUSH_SHARE = 0.06;
+/** A contact is jammed if it is deeper than that by this share of the smaller radius, with an impulse of its effective mass times this m/s. */
+export const JAM_SHARE = 0.15;
+export const JAM_SPEED = 5;
 
 /** A cluster is jammed if an impulse grows by this many times the momentum that it would have at the speeds imposed. */
 export const JAM_FACTOR = 2;

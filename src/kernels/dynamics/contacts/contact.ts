@@ -1,11 +1,13 @@
 import { d, std } from 'typegpu';
+import { counter } from '../../core/counters.ts';
 import { FAR } from '../../core/constants.ts';
 import { plusScaled } from '../../core/math/spatial.ts';
 import { roughLength, smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { substepLength, substepScale } from '../../core/substeps.ts';
 import {
   DEEP_OVERLAP,
   IMPACT_SPEED,
+  JAM_SPEED,
   MAX_PUSH_SPEED,
   PUSH_SHARE,
   SLOP,
@@ -29,7 +31,7 @@ import {
 } from './plane.ts';
 import { solvePoints } from './points.ts';
 import { Contacts } from './state.ts';
-import { afterImpulse, PairMotion, relative } from './velocities.ts';
+import { afterImpulse, drivenMotionOf, PairMotion, relative } from './velocities.ts';
 
 /*
  * The contact constraint, by sequential impulses (projected Gauss-Seidel: Catto, "Iterative Dynamics with Temporal
@@ -195,11 +197,24 @@ export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean
   return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLength())) > 0;
 }
 
+/**
+ * The speed at which a kinematic body may sink into another during a jam. Nothing can stop it, so a pile that it presses
+ * against a wall would otherwise wind up without bound, and then burst.
+ */
+function giveWayOf(index: number): number {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const pressing = std.max(-std.dot(drivenMotionOf(index).linear, contact.normal), 0);
+  return std.clamp(contact.impulse / (contact.mass * substepScale()) - JAM_SPEED, 0, 2 * pressing);
+}
+
 export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f): Solved {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const maxGrowth = contact.mass * WARM_START_SPEED + contact.impulse * WARM_START_GROWTH;
-  const solved = solveNormal(index, motions, targetsOf(index, gaps), maxGrowth);
+  let targets = targetsOf(index, gaps);
+  if (counter(Contacts.counters.anyJam) !== 0) targets -= d.vec4f(giveWayOf(index));
+  const solved = solveNormal(index, motions, targets, maxGrowth);
   if (contact.rolling > 0) solved.motions = solveRolling(index, solved.motions, solved.totalImpulse);
   solved.motions = solveFriction(index, solved.motions, solved.totalImpulse);
   const unloading = UNLOADING_FACTOR * (-solved.load.x - contact.mass * UNLOADING_SPEED);

@@ -6,14 +6,16 @@ import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, Flag, Trait } from '../../core/constants.ts';
+import { maxCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { axesOf, smallTurn } from '../../core/math/quaternion.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { perpendicular, smallestOfFour, TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
-  CRUSH_SHARE,
   DEEP_OVERLAP,
+  JAM_SHARE,
+  JAM_SPEED,
   MIN_TWIST_FRICTION,
   MIN_TWIST_RESPONSE,
   TWIST_OVERSHOOT,
@@ -24,7 +26,7 @@ import {
 import { hashOfPair } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { combine } from './combine.ts';
-import { frictionImpulseOf, leastSeparationOf, pointImpulsesOf } from './plane.ts';
+import { frictionImpulseOf, pointImpulsesOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
@@ -230,6 +232,9 @@ export const prepareContacts = wideKernel((at) => {
   const isRoomyB = (bodyB.flags & (Flag.dynamic | Flag.crowded)) === Flag.dynamic;
   contact.massFlags |= std.select(d.u32(CROWDED), d.u32(0), isRoomyA || isRoomyB);
   contact.mass = 1 / response(contact, normal, normal);
+  const depth = JAM_SHARE * std.min(bodyA.radius, bodyB.radius) + DEEP_OVERLAP;
+  const isJammed = smallestOfFour(separations) < -depth && contact.impulse > contact.mass * JAM_SPEED;
+  if (isJammed && !hasFlag(bodyA.flags | bodyB.flags, Flag.kinematic)) maxCounter(Contacts.counters.anyJam, 1);
   // Scaled to near 1 first, so that the determinant cannot overflow or vanish whatever the masses.
   const uu = response(contact, tangent, tangent) * contact.mass;
   const vv = response(contact, bitangent, bitangent) * contact.mass;
@@ -268,22 +273,6 @@ export const prepareContacts = wideKernel((at) => {
   Contacts.$.contacts[at] = Contact(contact);
 }, prefetchContact);
 
-/**
- * Whether a kinematic body has been driven deep into another. No impulse can stop it, so a warm-started one would grow
- * without bound, and then eject the other body at high speed.
- */
-function isCrushing(at: number): boolean {
-  'use gpu';
-  const contact = Contacts.$.contacts[at];
-  if (std.min(contact.inverseMassA, contact.inverseMassB) > 0) return false;
-  const isFirst = contact.inverseMassA === 0;
-  const radius = Core.$.bodies[std.select(contact.a, contact.b, isFirst)].radius;
-  return (
-    hasFlag(Core.$.bodies[std.select(contact.b, contact.a, isFirst)].flags, Flag.kinematic) &&
-    leastSeparationOf(at) < -CRUSH_SHARE * radius - DEEP_OVERLAP
-  );
-}
-
 /** One contact: hands its impulses back to its own manifold, to warm-start the next step. */
 export const storeImpulses = wideKernel((at) => {
   'use gpu';
@@ -295,12 +284,6 @@ export const storeImpulses = wideKernel((at) => {
   manifold.impulses = d.vec4f(impulses);
   manifold.frictionImpulse = d.vec3f(frictionImpulse);
   manifold.twist = contact.frictionImpulse.z;
-  if (isCrushing(at)) {
-    manifold.impulses = d.vec4f();
-    manifold.frictionImpulse = d.vec3f();
-    manifold.twist = 0;
-    return;
-  }
   if (contact.rolling > 0) {
     manifold.rollingU = contact.rollingImpulse.x;
     manifold.rollingV = contact.rollingImpulse.y;

@@ -10,4 +10,8 @@ export const Contacts = defineStage({
     transientSums: { element: Accumulator, pool: 'bodies', zeroed: true },
     oneWayMarks: { element: OneWayMarks, pool: 'bodies' },
   },
+  counters: {
+    /** 1 if a contact of this pass is deep although its warm start is large. See `giveWayOf`. */
+    anyJam: { reset: 0 },
+  },
 });
