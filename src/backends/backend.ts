@@ -22,8 +22,8 @@ export interface Guard {
   readonly maxRounds: number;
   /** Most passes skip it, so a job does not wait for its shaders to be compiled. */
   readonly isOccasional?: boolean;
-  /** If every round is one dispatch of one kernel: what each adds to the last one's counters of the range, and argument. */
-  readonly steps?: { readonly rangeStep: number; readonly argumentStep: number };
+  /** Every round is one dispatch of one kernel over one range, whose argument is the round. */
+  readonly isPlain?: boolean;
   /** Loops on one counter in the same pass of a job need the same number of rounds. */
   readonly pass: number;
 }
@@ -62,6 +62,8 @@ export interface Dispatch extends Guarded {
   readonly kernel: string;
   readonly over: Range | number;
   readonly argument: number;
+  /** Runs it over `count` ranges in turn, each of whose counters are `step` after the last one's. */
+  readonly series?: { readonly count: number; readonly step: number };
 }
 
 /** Writes the exclusive prefix sum of `sizes` to `starts`, followed by the total, and zeroes `sizes`. */

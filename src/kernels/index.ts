@@ -77,7 +77,7 @@ export { applyAccumulators, solveColour, solveOverflow, warmColour, warmOverflow
 export { measureIslands } from './dynamics/clusters/extremes.ts';
 export { linkVertices, resetVertices } from './dynamics/clusters/graph.ts';
 export { placeClusters, surveyIslands } from './dynamics/clusters/survey.ts';
-export { seedBodies, seedContacts } from './dynamics/contacts/seeding.ts';
+export { seedContacts } from './dynamics/contacts/seeding.ts';
 export * from './dynamics/integrate/rescale.ts';
 export { solveClusters } from './dynamics/clusters/solve.ts';
 export { resetCounters } from './start.ts';

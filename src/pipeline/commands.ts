@@ -16,32 +16,43 @@ export const BODIES_IN_ACTIVE_BLOCKS = {
 export const ACTIVE_BODIES = { ...BODIES_IN_ACTIVE_BLOCKS, to: Counter.activeBodies } satisfies Range;
 export const ACTIVE_PAIRS: Range = { to: Counter.activePairs, pool: 'pairs' };
 export const CONTACTS: Range = { to: Counter.contacts, pool: 'contacts' };
+/** The contacts that had no colour as the pass began. */
+export const UNCOLOURED: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
 
 export function run(kernel: KernelName, over: Range | number, argument = 0): Dispatch {
   return { kind: 'dispatch', kernel, over, argument };
 }
 
-/** Rounds that are each one dispatch must differ by equal steps. */
-function stepsOf([first, second]: Command[][]): Guard['steps'] {
-  if (first.length !== 1 || first[0].kind !== 'dispatch' || second?.[0].kind !== 'dispatch') return undefined;
-  const [start, next] = [first[0].over, second[0].over].map((over) => (typeof over === 'number' ? 0 : over.to));
-  return { rangeStep: next - start, argumentStep: second[0].argument - first[0].argument };
+/** Unrolls a loop. A round runs only if it is below a counter, which the rounds before it may raise. */
+function unroll(
+  loop: Pick<Guard, 'counter' | 'minRounds' | 'isOccasional' | 'isPlain'>,
+  rounds: Command[][],
+): Command[] {
+  const shared = { ...loop, maxRounds: rounds.length, pass: 0 };
+  let rest = rounds.flat().length;
+  return rounds.flatMap((commands, round) =>
+    commands.map((command): Command => ({ ...command, guard: { ...shared, round, rest: --rest } })),
+  );
 }
 
-/** Unrolls a loop of at most `maxRounds`. A round runs only if it is below a counter, which the body may raise. */
-export function repeat(
+/** Runs commands as many times as a counter says. */
+export function repeat(counter: number, maxRounds: number, commands: Command[]): Command[] {
+  return unroll(
+    { counter, minRounds: 0 },
+    Array.from({ length: maxRounds }, () => commands),
+  );
+}
+
+/** Runs a kernel with the arguments 0, 1, 2 and so on, while they are below a counter. */
+export function iterate(
   counter: number,
   minRounds: number,
   maxRounds: number,
-  body: (round: number) => Command[],
-  isOccasional = false,
+  kernel: KernelName,
+  over: Range,
 ): Command[] {
-  const rounds = Array.from({ length: maxRounds }, (_, round) => body(round));
-  const loop = { counter, minRounds, maxRounds, isOccasional, steps: stepsOf(rounds), pass: 0 };
-  let rest = rounds.flat().length;
-  return rounds.flatMap((commands, round) =>
-    commands.map((command): Command => ({ ...command, guard: { ...loop, round, rest: --rest } })),
-  );
+  const rounds = Array.from({ length: maxRounds }, (_, round) => [run(kernel, over, round)]);
+  return unroll({ counter, minRounds, isPlain: true }, rounds);
 }
 
 /**
@@ -49,7 +60,9 @@ export function repeat(
  * compiled. For `rare` ones it halts, unless they have run lately.
  */
 export function when(counter: number, frequency: 'common' | 'occasional' | 'rare', commands: Command[]): Command[] {
-  return repeat(counter, Number(frequency !== 'rare'), 1, () => commands, frequency === 'occasional');
+  return unroll({ counter, minRounds: Number(frequency !== 'rare'), isOccasional: frequency === 'occasional' }, [
+    commands,
+  ]);
 }
 
 export type Stage =

@@ -6,7 +6,7 @@ import { MAX_SUBSTEPS, SUBSTEPS } from '../kernels/core/constants.ts';
 import { Substep } from '../kernels/dynamics/clusters/constants.ts';
 import { SEEDING_ROUNDS } from '../kernels/dynamics/contacts/constants.ts';
 import { BUCKETS_PER_COLOUR } from '../kernels/dynamics/graph/constants.ts';
-import { ACTIVE_BODIES, CONTACTS, repeat, run, when } from './commands.ts';
+import { ACTIVE_BODIES, CONTACTS, iterate, repeat, run, UNCOLOURED, when } from './commands.ts';
 import type { FluidStages } from './fluids.ts';
 import type { JointStages } from './joints.ts';
 import type { VehicleStages } from './vehicles.ts';
@@ -15,10 +15,7 @@ const LANES: Range = { to: Counter.clusterLanes, pool: 'bodies', share: 1 / 2 };
 
 /** Gives stacks that are created at rest an initial warm start. */
 export function seedingCommands(): Command[] {
-  return repeat(Counter.seedingRounds, 0, SEEDING_ROUNDS, (round) => [
-    run('seedContacts', CONTACTS),
-    run('seedBodies', ACTIVE_BODIES, round),
-  ]);
+  return iterate(Counter.seedingPhases, 0, 2 * SEEDING_ROUNDS, 'seedContacts', UNCOLOURED);
 }
 
 function rescale(isBack: 0 | 1): Command[] {
@@ -51,7 +48,7 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
       run(`${stage}Overflow`, contactsOf(COLOURS)),
       run('applyAccumulators', { ...ACTIVE_BODIES, to: Counter.overflow }),
     ]),
-    ...repeat(Counter.colours, COLOURS, COLOURS, (colour) => [run(`${stage}Colour`, contactsOf(colour))]),
+    { ...run(`${stage}Colour`, contactsOf(0)), series: { count: COLOURS, step: BUCKETS_PER_COLOUR } },
   ];
 }
 
@@ -78,8 +75,8 @@ export function substepCommands(joints: JointStages, vehicles: VehicleStages, fl
     ...sweep('warm'),
     ...solve(Substep.first),
     ...later(Substep.middle, 1),
-    // Loops do not nest, so these run every colour. Those that are not in use have empty ranges.
-    ...repeat(Counter.extraSubsteps, 0, MAX_SUBSTEPS - SUBSTEPS, () => middle),
+    // Loops do not nest, so these run the overflow and the clusters, whose ranges may be empty.
+    ...repeat(Counter.extraSubsteps, MAX_SUBSTEPS - SUBSTEPS, middle),
     ...Array.from({ length: SUBSTEPS - 3 }, () => middle).flat(),
     ...later(Substep.last),
     ...rescale(1),

@@ -33,10 +33,11 @@ import {
   hasCompounds,
   inPass,
   inStage,
+  iterate,
   placeParts,
-  repeat,
   run,
   scanCells,
+  UNCOLOURED,
   when,
 } from './commands.ts';
 import { characterCommands } from './characters.ts';
@@ -133,13 +134,12 @@ function ghostRemoval(): Command[] {
 }
 
 function colouring(waking: Command[]): Command[] {
-  const uncoloured: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
   return [
     run('resetNodes', ACTIVE_BODIES),
     ...when(Counter.anySlept, 'common', [run('passSleepers', ACTIVE_PAIRS)]),
     run('admitContacts', ACTIVE_PAIRS),
     ...waking,
-    ...repeat(Counter.colourRounds, 8, COLOUR_ROUNDS, (round) => [run('colourContacts', uncoloured, round)]),
+    ...iterate(Counter.colourRounds, 8, COLOUR_ROUNDS, 'colourContacts', UNCOLOURED),
     run('keyContacts', ACTIVE_PAIRS),
     groupPairs(CONTACT_BUCKETS, Counter.contactStarts),
     { kind: 'reserve', pool: 'contacts', counter: Counter.contacts },
@@ -169,7 +169,7 @@ function ccd(bouncy: boolean, closeJoints: Command[]): Command[] {
 function impacts(): Command[] {
   return [
     run('resetRebounds', ACTIVE_BODIES),
-    ...repeat(Counter.impactPhases, 8, 2 * IMPACT_ROUNDS, (phase) => [run('resolveImpacts', CONTACTS, phase)]),
+    ...iterate(Counter.impactPhases, 8, 2 * IMPACT_ROUNDS, 'resolveImpacts', CONTACTS),
   ];
 }
 

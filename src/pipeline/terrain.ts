@@ -2,7 +2,7 @@
 import type { Command } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
 import { EditPhase, SHOVE_ROUNDS } from '../kernels/features/terrain/constants.ts';
-import { clearGrid, PAIRS, placeParts, repeat, run } from './commands.ts';
+import { clearGrid, iterate, PAIRS, placeParts, run } from './commands.ts';
 
 /** How many slots of each kind a world has. */
 export interface Population {
@@ -24,7 +24,7 @@ export function beforeEditCommands(population: Population): Command[] {
 }
 
 export function afterEditCommands(population: Population): Command[] {
-  passing ??= repeat(Counter.shoveRounds, 3, SHOVE_ROUNDS, (round) => [run('passShoves', PAIRS, round)]);
+  passing ??= iterate(Counter.shoveRounds, 3, SHOVE_ROUNDS, 'passShoves', PAIRS);
   return [
     ...measure(population, EditPhase.after),
     ...passing,

@@ -1,15 +1,25 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
+import { gpuEngine } from '../../src/api/gpu-engine.ts';
 import { COUNTERS } from '../../src/generated/layout.ts';
 import { engineOf, wordsOf } from '../support/engines.js';
 import { range } from '../support/maths.js';
+import { dawn } from '../support/worlds.js';
 
 const COUNT = 10;
 const STARTS = 20;
 
-describe.each(['cpu', 'gpu'])('primitives (%s)', (kind) => {
+let opening;
+
+/** The tests' shared device has no subgroups. */
+async function engineWithSubgroups() {
+  opening ??= dawn.requestAdapter().then((adapter) => adapter.requestDevice({ requiredFeatures: ['subgroups'] }));
+  return gpuEngine(await opening);
+}
+
+describe.each(['cpu', 'gpu', 'gpu, with subgroups'])('primitives (%s)', (kind) => {
   async function runOn(pool, input, values, command, output, count = values.length) {
-    const { backend } = await engineOf(kind);
+    const { backend } = await (kind.includes('subgroups') ? engineWithSubgroups() : engineOf(kind));
     onTestFinished(() => backend.dispose());
     backend.reserve('counters', COUNTERS);
     backend.reserve(pool, values.length + 1);

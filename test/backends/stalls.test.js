@@ -76,6 +76,29 @@ test('once a GPU world is compiled, a bullet that wakes a laden tray takes one s
   expect([halts.mock.calls.length, compiles.mock.calls.length]).toEqual([0, 0]);
 });
 
+test('stacks that are put down at rest are seeded and coloured with no halt, as on the CPU', async () => {
+  const stacks = range(400).map((at) => ({
+    shape: box(0.5),
+    position: [2 * (at % 10) - 9, Math.floor(at / 100) + 0.5, 2 * (Math.floor(at / 10) % 10) - 9],
+  }));
+  const worlds = [await makeWorld('gpu'), await makeWorld('cpu')];
+  for (const world of worlds) world.addBody(FLOOR);
+  await worlds[0].compile();
+  // Bodies that fall, and so are not seeded, grow the buffers first.
+  const falling = stacks.map((body) => worlds[0].addBody({ ...body, velocity: [0, -1, 0] }));
+  worlds[0].step();
+  worlds[0].removeBodies(falling);
+  for (const _ of range(3)) await Promise.all([worlds[0].step(), worlds[0].read([])]);
+  const halts = spyOn(GpuBackend.prototype, 'recover');
+  for (const world of worlds) {
+    const ids = stacks.map((body) => world.addBody(body));
+    world.step();
+    const { velocities } = await world.read(ids);
+    expect(Math.max(...velocities.map(Math.abs))).toBeLessThan(1e-4);
+  }
+  expect(halts).not.toHaveBeenCalled();
+});
+
 test.each(['cpu', 'gpu'])('compiling changes no result (%s)', async (backend) => {
   const { scene } = SCENES.get('box-pile')(20, 1);
   const worlds = [await openScene(backend, scene), await openScene(backend, scene)];

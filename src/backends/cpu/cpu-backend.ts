@@ -105,10 +105,15 @@ export class CpuBackend implements Backend {
     return new Int32Array(this.heap.buffer, 4 * (this.heap.startOf(buffer) + from), length);
   }
 
-  private dispatchOver({ kernel, over, argument }: Dispatch): void {
+  private dispatchOver({ kernel, over, argument, series }: Dispatch): void {
     if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
     const { runs } = this;
     const { counters } = this.heap;
+    if (series) {
+      for (let shift = 0; shift < series.count * series.step; shift += series.step)
+        this.dispatch(kernel, counters[over.from! + shift], counters[over.to + shift], argument);
+      return;
+    }
     const end = counters[over.to];
     if (!over.activeBlocks || !findRuns(counters, over.activeBlocks, end, runs))
       return this.dispatch(kernel, over.from === undefined ? 0 : counters[over.from], end, argument);

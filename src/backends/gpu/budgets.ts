@@ -1,35 +1,74 @@
-import type { Guard } from '../backend.ts';
+import type { Command, Dispatch, Guard, Range } from '../backend.ts';
+import { WORKGROUP } from './shaders.ts';
 
 /** After this many read-backs, a loop's need is lowered to the most rounds that any of them showed. */
 const SAMPLES = 40;
 
+/** One workgroup runs up to this many indices as quickly as a dispatch does. */
+const SMALL_RANGE = 2 * WORKGROUP;
+
 interface Loop {
-  readonly maxRounds: number;
+  readonly guard: Guard;
+  /** That of every round, if one workgroup can run them. */
+  readonly range: Range | undefined;
   needed: number;
   samples: number;
   peak: number;
 }
 
-/** How many rounds each loop has needed lately. Encoding too few only costs time; results never depend on it. */
+interface Series {
+  readonly command: Dispatch;
+  needed: number;
+}
+
+function isSmall(counters: Uint32Array, { from, to }: Range, shift = 0): boolean {
+  return counters[to + shift] - (from === undefined ? 0 : counters[from + shift]) <= SMALL_RANGE;
+}
+
+/**
+ * How many of a loop's rounds, or of a series' ranges, have needed dispatches of their own. Encoding too few only costs
+ * time; results never depend on it.
+ */
 export class Budgets {
   /** Rises whenever a need changes. */
   version = 0;
   private readonly loops = new Map<number, Loop>();
+  private readonly series = new Map<number, Series>();
 
-  /** From the first call on, the loop's counter is watched. */
-  neededBy({ counter, maxRounds }: Guard): number {
-    const loop = this.loops.get(counter);
-    if (!loop || loop.maxRounds < maxRounds)
-      this.loops.set(counter, { needed: 0, samples: 0, peak: 0, ...loop, maxRounds });
+  /** Lately, for a command's loop. From the first call on, the loop is watched. */
+  roundsOf(command: Command): number {
+    const guard = command.guard!;
+    const loop = this.loops.get(guard.counter);
+    if (!loop || loop.guard.maxRounds < guard.maxRounds) {
+      const range = guard.isPlain ? ((command as Dispatch).over as Range) : undefined;
+      this.loops.set(guard.counter, { needed: 0, samples: 0, peak: 0, ...loop, guard, range });
+    }
     return loop?.needed ?? 0;
   }
 
+  /** At any time, since a series can fill again in one step, as when a pile wakes. */
+  rangesOf(command: Dispatch): number {
+    const { to } = command.over as Range;
+    if (!this.series.has(to)) this.series.set(to, { command, needed: 0 });
+    return this.series.get(to)!.needed;
+  }
+
   observe(counters: Uint32Array): void {
-    for (const [counter, loop] of this.loops) {
-      loop.peak = Math.max(loop.peak, Math.min(counters[counter], loop.maxRounds));
+    for (const loop of this.loops.values()) {
+      const { guard, range } = loop;
+      if (!range || !isSmall(counters, range))
+        loop.peak = Math.max(loop.peak, Math.min(counters[guard.counter], guard.maxRounds));
       if (loop.peak <= loop.needed && ++loop.samples < SAMPLES) continue;
       if (loop.peak !== loop.needed) this.version++;
-      this.loops.set(counter, { ...loop, needed: loop.peak, samples: 0, peak: 0 });
+      Object.assign(loop, { needed: loop.peak, samples: 0, peak: 0 });
+    }
+    for (const series of this.series.values()) {
+      const { count, step } = series.command.series!;
+      for (let at = series.needed; at < count; at++) {
+        if (isSmall(counters, series.command.over as Range, at * step)) continue;
+        series.needed = at + 1;
+        this.version++;
+      }
     }
   }
 }

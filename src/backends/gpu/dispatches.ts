@@ -42,17 +42,32 @@ function callOf(command: Exclude<Command, Reserve>, size: number): Call {
   return { begin: range?.from, end: range?.to, limit: size, guard: guard?.counter, round: guard?.round };
 }
 
-/** Halts the device at the command numbered `at`, if a counter is past `limit`. */
+/** Halts the device at the command numbered `at`, if that is due and a counter is past `limit`. */
 export function checkOf(command: Command, at: number, counter: number, limit: number): Launch {
   const entry = { kind: 'primitive', name: 'check' } as const;
-  return { command, entry, operands: [], workgroups: 1, call: { end: counter, limit, command: at } };
+  const call = { guard: command.guard?.counter, round: command.guard?.round, end: counter, limit, command: at };
+  return { command, entry, operands: [], workgroups: 1, call };
 }
 
-/** A loop's remaining rounds, from `command` on, in one workgroup. */
+/** From `command` on, a plain loop's remaining rounds or a series' ranges, in one workgroup. */
 export function serialLaunchOf(command: Dispatch, capacityOf: CapacityOf): Launch {
-  const { kernel, argument, guard } = command;
-  const call = { ...callOf(command, sizeOf(command, capacityOf)), argument, rounds: guard!.maxRounds, ...guard!.steps };
+  const { kernel, argument, guard, series } = command;
+  const steps = series
+    ? { rounds: series.count, rangeStep: series.step }
+    : { rounds: guard!.maxRounds - guard!.round, roundStep: 1 };
+  const call = { ...callOf(command, sizeOf(command, capacityOf)), argument, ...steps };
   return { command, entry: { kind: 'serial', name: kernel }, workgroups: 1, call };
+}
+
+/** A series whose first `wide` ranges have a dispatch each, and whose others share one workgroup. */
+export function seriesLaunchesOf(command: Dispatch, wide: number, capacityOf: CapacityOf): Launch[] {
+  const { count, step } = command.series!;
+  const shifted = ({ call, ...launch }: Launch, by: number): Launch => ({
+    ...launch,
+    call: { ...call, begin: call.begin! + by * step, end: call.end! + by * step, rounds: count - by },
+  });
+  const [[first], serial] = [launchesOf(command, capacityOf), serialLaunchOf(command, capacityOf)];
+  return Array.from({ length: Math.min(wide + 1, count) }, (_, at) => shifted(at < wide ? first : serial, at));
 }
 
 export function launchesOf(command: Exclude<Command, Reserve>, capacityOf: CapacityOf): Launch[] {

@@ -5,6 +5,7 @@ import { Pipelines, type Pipeline } from './pipelines.ts';
 import { PRIMITIVES } from './primitives.ts';
 import { entriesOf } from './schedule.ts';
 import { kernelShader, serialShader } from './shaders.ts';
+import { workgroupScanFor } from './workgroup-scan.ts';
 
 export const labelOf = ({ kind, name }: Entry): string => (kind === 'serial' ? `${name}, serial` : name);
 
@@ -16,6 +17,7 @@ const distinct = (entries: readonly Entry[]): Entry[] => [
 export class ShaderLibrary {
   readonly shaders: Record<string, Shader>;
   private readonly pipelines: Pipelines;
+  private readonly workgroupScan: string;
   /** A software driver would compile on the cores that run the world, so it compiles only what is needed. */
   private looksAhead: boolean;
   private readonly seen = new WeakSet<readonly Command[]>();
@@ -24,6 +26,7 @@ export class ShaderLibrary {
   constructor(device: GPUDevice, shaders: Readonly<Record<string, Shader>>) {
     this.shaders = { ...shaders };
     this.pipelines = Pipelines.of(device);
+    this.workgroupScan = workgroupScanFor(device);
     this.looksAhead = !device.adapterInfo?.isFallbackAdapter;
   }
 
@@ -74,7 +77,8 @@ export class ShaderLibrary {
   }
 
   private shaderOf(entry: Entry): Shader {
-    if (entry.kind === 'primitive') return PRIMITIVES[entry.name];
+    if (entry.kind === 'primitive')
+      return { ...PRIMITIVES[entry.name], wgsl: this.workgroupScan + PRIMITIVES[entry.name].wgsl };
     return (entry.kind === 'serial' ? serialShader : kernelShader)(entry.name, this.shaders[entry.name]);
   }
 }

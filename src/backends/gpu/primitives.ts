@@ -1,4 +1,4 @@
-/** The GPU back end's own shaders, for the commands that are not kernels. */
+/** The GPU back end's own shaders, for the commands that are not kernels. Each follows `workgroup-scan.ts` in its module. */
 import type { Shader } from '../backend.ts';
 import { ATOMIC_COUNTERS, ATOMIC_PRELUDE, Halt, WORKGROUP } from './shaders.ts';
 
@@ -21,7 +21,7 @@ const MASK_WORDS = WORKGROUP / 32;
 const Primitive = { input: 2, output: 3, scratch: 4, previous: 5 } as const;
 
 /**
- * Wraps `body`, which sees `local` (its index in the workgroup), `group`, `count`, and `first` (its tile's first
+ * Wraps `body`, which sees `local` (its rank in the workgroup), `group`, `count`, and `first` (its tile's first
  * element). A workgroup with nothing to do returns as a whole, as barriers require uniform control flow.
  */
 function primitive(scratchType: string, declarations: string, body: string, isByTile = true): Shader {
@@ -30,23 +30,10 @@ function primitive(scratchType: string, declarations: string, body: string, isBy
 @group(0) @binding(${Primitive.output}) var<storage, read_write> output: array<u32>;
 @group(0) @binding(${Primitive.scratch}) var<storage, read_write> scratch: array<${scratchType}>;
 var<workgroup> dueAndCount: vec2u;
-var<workgroup> sums: array<u32, ${WORKGROUP}>;
 ${declarations}
-// A Hillis-Steele scan over the workgroup. Returns the exclusive prefix sum and the total.
-fn prefix(local: u32, value: u32) -> vec2u {
-  workgroupBarrier();
-  sums[local] = value;
-  for (var stride = 1u; stride < ${WORKGROUP}; stride *= 2) {
-    workgroupBarrier();
-    let earlier = select(0, sums[(local - stride) % ${WORKGROUP}], local >= stride);
-    workgroupBarrier();
-    sums[local] += earlier;
-  }
-  workgroupBarrier();
-  return vec2u(sums[local] - value, sums[${WORKGROUP - 1}]);
-}
 @compute @workgroup_size(${WORKGROUP})
-fn main(@builtin(local_invocation_index) local: u32, @builtin(workgroup_id) group: vec3u) {
+fn main(@builtin(local_invocation_index) invocation: u32, @builtin(workgroup_id) group: vec3u) {
+  let local = rankOf(invocation);
   if (local == 0) { dueAndCount = vec2u(u32(isDue_()), end_()); }
   let task = workgroupUniformLoad(&dueAndCount);
   let count = task.y;

@@ -1,11 +1,21 @@
 /** Which of a job's commands are encoded. The host does not know how many rounds a loop will need. */
-import type { Command, Dispatch, Guard } from '../backend.ts';
+import type { Command, Dispatch } from '../backend.ts';
 import type { Budgets } from './budgets.ts';
-import { checkOf, launchesOf, serialLaunchOf, sizeOf, type CapacityOf, type Entry, type Launch } from './dispatches.ts';
+import {
+  checkOf,
+  launchesOf,
+  rangeOf,
+  serialLaunchOf,
+  seriesLaunchesOf,
+  sizeOf,
+  type CapacityOf,
+  type Entry,
+  type Launch,
+} from './dispatches.ts';
 import { WORKGROUP } from './shaders.ts';
 
-/** One workgroup runs a round of up to the first size as quickly as a dispatch does, and up to the second in fair time. */
-const SERIAL = { quick: 2 * WORKGROUP, most: 32 * WORKGROUP } as const;
+/** The most indices in a round that one workgroup is left to run. It takes about a millisecond for them. */
+const MAX_SERIAL = 256 * WORKGROUP;
 
 export interface Conditions {
   readonly capacityOf: CapacityOf;
@@ -15,7 +25,7 @@ export interface Conditions {
 
 function allLaunchesOf(command: Command, capacityOf: CapacityOf): Launch[] {
   if (command.kind === 'reserve') return [checkOf(command, 0, 0, 0)];
-  const serial = command.guard?.steps ? [serialLaunchOf(command as Dispatch, capacityOf)] : [];
+  const serial = command.guard?.isPlain || 'series' in command ? [serialLaunchOf(command as Dispatch, capacityOf)] : [];
   return [...launchesOf(command, capacityOf), ...serial];
 }
 
@@ -24,9 +34,13 @@ export function entriesOf(commands: readonly Command[]): Entry[] {
   return commands.flatMap((command) => allLaunchesOf(command, () => 1).map(({ entry }) => entry));
 }
 
-/** How many rounds to encode where any more would halt the device. */
-function roundsWithSpare(guard: Guard, loop: readonly Command[], { budgets, isCompiled }: Conditions): number {
-  const needed = budgets.neededBy(guard);
+const withSpare = (needed: number): number => needed && needed + 1;
+
+/** How many of a loop's rounds to encode: those that it has needed lately, and some to spare. */
+function roundsOf(loop: readonly Command[], mayHalt: boolean, { budgets, isCompiled }: Conditions): number {
+  const guard = loop[0].guard!;
+  const needed = budgets.roundsOf(loop[0]);
+  if (!mayHalt) return withSpare(needed);
   const least = guard.isOccasional && !entriesOf(loop).every(isCompiled) ? 0 : guard.minRounds;
   return Math.max(needed && Math.ceil(1.5 * needed) + 1, least);
 }
@@ -40,7 +54,7 @@ export function schedule(commands: readonly Command[], first: number, conditions
   const launches: Launch[] = [];
   /** Per counter, the last pass in which it was checked. */
   const checked = new Map<number, number>();
-  let [loopEnd, rounds, isSerial] = [-1, 0, false];
+  let [loopEnd, rounds, mayHalt] = [-1, 0, false];
   for (let at = first; at < commands.length; at++) {
     const command = commands[at];
     const { guard } = command;
@@ -50,18 +64,22 @@ export function schedule(commands: readonly Command[], first: number, conditions
     }
     if (guard && at > loopEnd) {
       loopEnd = at + guard.rest;
-      const size = sizeOf(command, capacityOf);
-      isSerial = guard.steps !== undefined && size <= SERIAL.most;
-      if (isSerial) rounds = size <= SERIAL.quick ? 0 : budgets.neededBy(guard) + 1;
-      else rounds = roundsWithSpare(guard, commands.slice(at, loopEnd + 1), conditions);
+      mayHalt = !guard.isPlain || sizeOf(command, capacityOf) > MAX_SERIAL;
+      rounds = roundsOf(commands.slice(at, loopEnd + 1), mayHalt, conditions);
     }
     if (!guard || guard.round < rounds) {
-      launches.push(...launchesOf(command, capacityOf));
+      if ('series' in command)
+        launches.push(...seriesLaunchesOf(command, withSpare(budgets.rangesOf(command)), capacityOf));
+      else launches.push(...launchesOf(command, capacityOf));
       continue;
     }
-    if (isSerial) launches.push(serialLaunchOf(command as Dispatch, capacityOf));
-    else if (checked.get(guard.counter) !== guard.pass) launches.push(checkOf(command, at, guard.counter, guard.round));
-    if (!isSerial) checked.set(guard.counter, guard.pass);
+    if (guard.isPlain) {
+      if (mayHalt) launches.push(checkOf(command, at, rangeOf(command)!.to, MAX_SERIAL));
+      launches.push(serialLaunchOf(command as Dispatch, capacityOf));
+    } else if (checked.get(guard.counter) !== guard.pass) {
+      launches.push(checkOf(command, at, guard.counter, guard.round));
+      checked.set(guard.counter, guard.pass);
+    }
     at = loopEnd;
   }
   return launches;

@@ -6,8 +6,8 @@ export const Halt = { job: 0, command: 1, needed: 2 } as const;
 
 /**
  * The uniform parameters of one dispatch. `begin`, `end` and `guard` are indices of counters, or 0 for none. With no
- * `end`, the count is `limit`. A serial dispatch goes on up to the round `rounds`, and from each round to the next it adds
- * `rangeStep` to `begin` and `end`, and `argumentStep` to `argument`.
+ * `end`, the count is `limit`. A serial dispatch has `rounds` rounds. From each to the next it adds `rangeStep` to `begin`
+ * and `end`, and `roundStep` to `round` and `argument`.
  */
 export const CALL_FIELDS = [
   'begin',
@@ -20,7 +20,7 @@ export const CALL_FIELDS = [
   'command',
   'rounds',
   'rangeStep',
-  'argumentStep',
+  'roundStep',
 ] as const;
 export type Call = Partial<Record<(typeof CALL_FIELDS)[number], number>>;
 
@@ -74,7 +74,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
   );
 }
 
-/** One workgroup runs a loop's rounds in turn, with a barrier where there would be a dispatch. */
+/** One workgroup runs a loop's rounds or a series' ranges in turn, with a barrier where there would be a dispatch. */
 export function serialShader(name: string, shader: Shader): Shader {
   return withEntry(
     shader,
@@ -82,16 +82,16 @@ export function serialShader(name: string, shader: Shader): Shader {
 var<workgroup> task_: vec3u;
 @compute @workgroup_size(${WORKGROUP})
 fn main(@builtin(local_invocation_index) local: u32) {
-  for (var done = 0u; call.round_ + done < call.rounds_; done++) {
+  for (var done = 0u; done < call.rounds_; done++) {
     if (local == 0) {
       let shift = done * call.rangeStep_;
-      let isDue = isDueIn_(call.round_ + done);
+      let isDue = isDueIn_(call.round_ + done * call.roundStep_);
       task_ = vec3u(counterOr_(call.begin_ + shift, 0), counterOr_(call.end_ + shift, call.limit_), u32(isDue));
     }
     let task = workgroupUniformLoad(&task_);
     if (task.z == 0) { return; }
     for (var index = task.x + local; index < task.y; index += ${WORKGROUP}) {
-      ${name}(index, call.argument_ + done * call.argumentStep_);
+      ${name}(index, call.argument_ + done * call.roundStep_);
     }
     storageBarrier();
   }

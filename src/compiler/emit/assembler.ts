@@ -4,7 +4,7 @@ import { OP, signed, unsigned, VALUE_TYPES, type Bytes, type ValueType } from '.
 
 /** A kernel's function is `(begin, end, argument, scratch, isShared)`; these are its first locals. */
 export const PARAMETERS = { begin: 0, end: 1, argument: 2, scratch: 3, isShared: 4 } as const;
-const PARAMETER_COUNT = 5;
+const PARAMETER_COUNT = Object.keys(PARAMETERS).length;
 const PASSIVE_SEGMENT = 1;
 const MUTABLE = 1;
 

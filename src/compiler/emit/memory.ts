@@ -96,7 +96,7 @@ export class MemoryAccess {
     }
   }
 
-  /** A thread that runs a task alone needs no atomic instruction, which costs as much as twenty plain ones. */
+  /** A thread that runs a task alone needs no atomic instruction, which is far slower than a plain load and store. */
   atomic({ address, offset, op, args, result }: Atomic): void {
     const { asm, values } = this;
     const isWide = this.mask !== undefined;

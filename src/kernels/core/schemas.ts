@@ -106,8 +106,6 @@ export const Node = d.struct({
   clampShare: atomicU32,
   /** The fraction that it must keep all the same, to stay ahead of what pushes it. */
   pushedShare: atomicU32,
-  /** While a new stack is weighed: its supports and its burden, as gathered in this round and as of the last. */
-  gathered: d.arrayOf(atomicU32, 2),
-  supports: d.u32,
-  burden: d.u32,
+  /** While a new stack is weighed: its supports and its burden, for even rounds and for odd ones. */
+  seeds: d.arrayOf(atomicU32, 4),
 });

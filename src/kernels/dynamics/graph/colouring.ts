@@ -38,11 +38,10 @@ function pointsOf(state: number): number {
 export const resetNodes = kernel((slot) => {
   'use gpu';
   const node = Core.$.nodes[slot];
-  node.supports = 0;
-  node.burden = 0;
   std.atomicStore(Seams.$.firstFaces[slot], 0);
   for (const word of tgpu.unroll(std.range(2))) std.atomicStore(node.splitWeights[word], 0);
   for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.bids[word], 0);
+  for (const word of tgpu.unroll(std.range(4))) std.atomicStore(node.seeds[word], 0);
 });
 
 /**
@@ -57,7 +56,7 @@ export const admitContacts = kernel((index) => {
     pair.colour = NONE;
     Pairs.$.uncoloured[std.atomicAdd(Core.$.counters[Graph.counters.uncoloured], 1)] = index;
     maxCounter(Graph.counters.colourRounds, 1);
-    if ((pair.state & NEW_AT_REST) !== 0) maxCounter(Graph.counters.seedingRounds, 1);
+    if ((pair.state & NEW_AT_REST) !== 0) maxCounter(Graph.counters.seedingPhases, 1);
   } else if (!touches && pair.colour !== NONE) {
     releaseColour(index);
   }
@@ -112,8 +111,7 @@ export const keyContacts = kernel((index) => {
   let key = d.u32(NONE);
   if (points > 0) {
     const colour = std.min(pair.colour, COLOURS);
-    if (colour < COLOURS) maxCounter(Graph.counters.colours, colour + 1);
-    else {
+    if (colour === COLOURS) {
       maxCounter(Graph.counters.overflow, Core.$.params.bodyCount);
       addSplitWeight(pair.ownerA, pair.ownerB);
       addSplitWeight(pair.ownerB, pair.ownerA);

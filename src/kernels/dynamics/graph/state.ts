@@ -3,12 +3,11 @@ import { CONTACT_BUCKETS } from './constants.ts';
 
 export const Graph = defineStage({
   counters: {
-    /** Rounds of colouring that are needed, colours in use, and the body count if a contact is in the overflow. */
+    /** Rounds of colouring that are needed, and the body count if a contact is in the overflow. */
     colourRounds: { reset: 0 },
-    colours: { reset: 0 },
     overflow: { reset: 0 },
-    /** Rounds of seeding that are needed. A new contact at rest starts them. */
-    seedingRounds: { reset: 0 },
+    /** Phases of seeding that are needed. A new contact at rest starts them. */
+    seedingPhases: { reset: 0 },
     /** Where each bucket of contacts starts in `order`. The end of the last is the number of contacts. */
     contactStarts: { words: CONTACT_BUCKETS },
     contacts: {},
