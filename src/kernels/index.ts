@@ -46,7 +46,7 @@ export { postBreaks } from './features/events/breaks.ts';
 export { clearJointKeys, finishJoints, prepareJoints, warmJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
 export { reportJoints } from './dynamics/joints/report.ts';
 export { solveCouplings } from './dynamics/joints/couplings.ts';
-export { solveLoops } from './dynamics/joints/loops.ts';
+export { solveLoops, solveLoopsBack } from './dynamics/joints/loops.ts';
 export { eliminateSupports, listSupports, storeSupports } from './dynamics/joints/supports.ts';
 export { closeTrees } from './dynamics/joints/closing.ts';
 export { solveTrees } from './dynamics/joints/trees.ts';

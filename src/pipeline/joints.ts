@@ -40,7 +40,7 @@ export function jointStages(contents: JointContents | undefined): JointStages {
   const supports = (kernel: KernelName): Command[] => (hasDrives ? withTrees(run(kernel, ACTIVE_BODIES)) : []);
   // A plain colour that has just been solved would gain nothing from another turn.
   const endsInList = (loops.at(-1) ?? couplings.at(-1) ?? 0) % JOINT_COLOURS === JOINT_COLOURS - 1;
-  const back = colours('solveCouplings', 'solveLoops', 1).toReversed().slice(Number(!endsInList));
+  const back = colours('solveCouplings', 'solveLoopsBack', 1).toReversed().slice(Number(!endsInList));
   return {
     start: once(run('startJoints', 1)),
     wake: once(run('wakeJointed', JOINTS)),
@@ -54,9 +54,10 @@ export function jointStages(contents: JointContents | undefined): JointStages {
       starts: Counter.jointStarts,
     }),
     warm: once(
-      run('beginJointedBodies', ACTIVE_BODIES),
+      run('resetJointedBodies', ACTIVE_BODIES),
       ...colours('warmJoints', 'warmJoints'),
       ...trees('warmJoints'),
+      run('beginJointedBodies', ACTIVE_BODIES),
       ...withTrees(run('listSupports', CONTACTS)),
     ),
     turn: once(run('turnJointedBodies', ACTIVE_BODIES)),

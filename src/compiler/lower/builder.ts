@@ -41,6 +41,8 @@ interface Scope {
 /** Up to this many statements cost less than a mispredicted branch, so they are run unconditionally. */
 const MAX_SPECULATED = 24;
 
+const keyOf = ({ address, offset }: Row): string => `${address.id} ${offset}`;
+
 function openScope(body: Statement[], parent: Scope | undefined): Scope {
   return {
     body,
@@ -135,17 +137,20 @@ export class Builder implements Arithmetic {
 
   load(footprint: Footprint, row: Row, word: number, type: Scalar): Value {
     this.operations.spend(1);
-    const key = `${row.address.id} ${row.offset}`;
-    let { load, since } =
-      this.find<Partial<Loaded>>((scope) => scope.loads.get(key) ?? (scope.isLoop ? {} : undefined)) ?? {};
-    if (!load || this.isStoredTo(footprint, since!)) {
+    let load = this.availableLoad(footprint, row);
+    if (!load) {
       load = { kind: 'load', ...row, words: [] };
-      this.scope.loads.set(key, { load, since: this.storeCount });
+      this.scope.loads.set(keyOf(row), { load, since: this.storeCount });
       this.scope.body.push(load);
     }
     const value = (load.words[word] ??= this.create('result', type));
     this.origins.set(value, { load, word });
     return value;
+  }
+
+  /** Whether a word of memory is known to hold a value, having given it to a load. */
+  holds(footprint: Footprint, row: Row, word: number, value: Value): boolean {
+    return this.origins.has(value) && this.availableLoad(footprint, row)?.words[word] === value;
   }
 
   store(footprint: Footprint, row: Row, word: number, value: Value | 'padding'): void {
@@ -224,6 +229,12 @@ export class Builder implements Arithmetic {
   /** The buffers that the program so far stores to. */
   written(): number[] {
     return [...new Set(Array.from(this.stores.values(), ({ footprint }) => footprint.buffer))];
+  }
+
+  private availableLoad(footprint: Footprint, row: Row): Load | undefined {
+    const { load, since } =
+      this.find<Partial<Loaded>>((scope) => scope.loads.get(keyOf(row)) ?? (scope.isLoop ? {} : undefined)) ?? {};
+    return load && !this.isStoredTo(footprint, since!) ? load : undefined;
   }
 
   private recordStore(footprint: Footprint): void {

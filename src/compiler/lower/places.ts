@@ -90,6 +90,7 @@ export function read(ir: Builder, place: Place): Data {
 
 function writeMemory(ir: Builder, place: Memory, parts: readonly Value[]): void {
   const leaves = leavesOf(place.type);
+  if (leaves.every(({ offset }, at) => ir.holds(...rowOf(ir, place, offset), parts[at]))) return;
   leaves.forEach(({ offset }, at) => {
     ir.store(...rowOf(ir, place, offset), parts[at]);
     if (place.interleaved !== 'no') return;

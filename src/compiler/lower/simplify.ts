@@ -72,6 +72,7 @@ export function simplify(ir: Arithmetic, op: Operation, type: Scalar, args: Valu
   if ((op === 'not' || op === 'neg') && a.op === op) return a.args[0];
   if (op === 'not' && (a.op === 'eq' || a.op === 'ne')) return ir.op(a.op === 'eq' ? 'ne' : 'eq', ...a.args);
   if (!b) return undefined;
+  if (op === 'sub' && a === b) return ir.constant(type, 0);
   if ((op === 'div' && is(b, 1)) || ((op === 'sub' || op === 'shl' || op === 'shr') && is(b, 0))) return a;
   if ((op === 'add' || op === 'sub') && b.op === 'neg') return ir.op(op === 'add' ? 'sub' : 'add', a, b.args[0]);
   if (op === 'sub' && type === 'f32' && is(a, 0)) return ir.op('neg', b);

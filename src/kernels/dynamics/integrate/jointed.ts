@@ -5,8 +5,9 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
+import { lockedResponse } from '../../core/bodies/locks.ts';
 import { Trait } from '../../core/constants.ts';
-import { wideKernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { axesOf, compose, conjugate, rotate, rotationBy, turnBetween, unrotate } from '../../core/math/quaternion.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { alongAxes } from '../../core/math/symmetric.ts';
@@ -16,7 +17,7 @@ import { substepLength } from '../../core/substeps.ts';
 import { MAX_INERTIA_DRIFT, MAX_MIDPOINT_TURN, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
 import { InverseInertia } from '../clusters/articulated.ts';
 import { isFree } from '../graph/colouring.ts';
-import { pin } from '../joints/ends.ts';
+import { inertiaScaleFor, pin } from '../joints/ends.ts';
 import { Joints } from '../joints/state.ts';
 import { isHeldBack, isJointed } from '../joints/supports.ts';
 import { rotateFreely, RotationState } from './free-rotation.ts';
@@ -103,24 +104,22 @@ function present(slot: number, turned: d.v4f, velocity: SpatialVector): void {
   let lead = d.vec3f();
   if (precesses(slot)) lead = rotate(rotation, leadOf(unrotate(rotation, velocity.angular), body.inverseInertia));
   const turn = d.vec3f(Core.$.motions[slot].turn);
-  const stableInertia = state.nextStableInertia;
+  const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
   state.turned = d.vec4f(turned);
   state.turnSeen = d.vec3f(turn);
-  state.inverseMass = body.inverseMass;
-  state.diagonal = d.vec3f(inertia.diagonal);
-  state.locks = body.traits & Trait.translationLocks;
-  state.offDiagonal = d.vec3f(inertia.offDiagonal);
+  state.velocity = d.vec3f(velocity.linear);
+  state.spin = d.vec3f(velocity.angular);
+  state.lead = d.vec3f(lead);
+  state.diagonal = inertia.diagonal * scale;
   state.leastCompliance = std.select(
     0,
     ROUNDING_COMPLIANCE * largest(body.inverseInertia),
     smallest(body.inverseInertia) === 0,
   );
-  state.velocity = d.vec3f(velocity.linear);
-  state.medianInverseInertia = middleOf(body.inverseInertia);
-  state.spin = d.vec3f(velocity.angular);
-  state.stableInertia = stableInertia;
-  state.lead = d.vec3f(lead);
-  state.nextStableInertia = 0;
+  state.offDiagonal = inertia.offDiagonal * scale;
+  state.medianInverseInertia = middleOf(body.inverseInertia) * scale;
+  state.inertiaScale = scale;
+  state.stableInertia = 0;
 }
 
 /** The velocity with which a body came into this substep. */
@@ -130,25 +129,34 @@ function arrivalOf(slot: number): SpatialVector {
   return plusScaled(state.unconstrained, state.externalDelta, d.f32(-1));
 }
 
-/** One body, at the start of the first substep. Trees read, and never write, the sums of one that they cannot move. */
-export const beginJointedBodies = wideKernel((slot) => {
+/** One body, before its joints are warm-started. Trees read, and never write, the sums of one that they cannot move. */
+export const resetJointedBodies = kernel((slot) => {
   'use gpu';
   if (!isJointed(slot)) return;
   const state = Joints.$.jointedBodies[slot + 1];
-  Core.$.substepStates[slot].gyroscope.w = turningOf(slot);
+  const body = Core.$.bodies[slot];
+  state.inverseMasses = lockedResponse(d.vec3f(body.inverseMass), body.traits);
+  state.inverseMass = body.inverseMass;
   state.isPinned = 0;
   std.atomicStore(Joints.$.supports[slot + 1].overlaps, 0);
   state.supports = 0;
   state.isDriven = 0;
   std.atomicStore(Joints.$.supports[slot + 1].colours, 0);
-  state.nextStableInertia = 0;
-  present(slot, d.vec4f(0, 0, 0, 1), arrivalOf(slot));
-  if (Core.$.bodies[slot].inverseMass > 0) return;
+  state.stableInertia = 0;
+  if (body.inverseMass > 0) return;
   state.articulated = InverseInertia();
   state.velocitySum = SpatialVector();
   state.shiftSum = SpatialVector();
   state.laterImpulse = SpatialVector();
   state.laterCorrection = SpatialVector();
+});
+
+/** One body, at the start of the first substep. */
+export const beginJointedBodies = wideKernel((slot) => {
+  'use gpu';
+  if (!isJointed(slot)) return;
+  Core.$.substepStates[slot].gyroscope.w = turningOf(slot);
+  present(slot, d.vec4f(0, 0, 0, 1), arrivalOf(slot));
 });
 
 /** One body, at the start of each later substep. */

@@ -21,14 +21,16 @@ import {
   applyCorrection,
   backSubstitutingWith,
   eliminatingWith,
+  endsOf,
   Firmness,
   relativeAt,
+  type Ends,
   type Solved,
 } from './eliminate.ts';
 import { freeInverseInertiaOf, isMovable, plus, velocityOfEnd, wrenchFrom } from './ends.ts';
 import type { Form } from './forms.ts';
-import { hasRow, isLocked } from './rows.ts';
-import { Pivot, type Rows } from './schemas.ts';
+import { hasRow, storedRowsOf } from './rows.ts';
+import type { Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
 const eliminate = eliminatingWith((record, impulse) => {
@@ -43,107 +45,113 @@ export function acts(index: number): boolean {
   return Joints.$.links[index].kind !== JointKind.none;
 }
 
-/** The record of the body on the root's side. */
-function keptBy(index: number): number {
+/** Makes a body free, but for its supports. Gives whether it has any. */
+function resetBody(record: number): boolean {
   'use gpu';
-  const link = Joints.$.links[index];
-  return std.select(link.records.y, link.records.x, hasFlag(link.place, Place.keepsA));
-}
-
-export function storeRows(index: number, form: Form, rows: Rows): void {
-  'use gpu';
-  const stored = Joints.$.links[index].rows;
-  stored.armA = d.vec3f(rows.armA);
-  stored.armB = d.vec3f(rows.armB);
-  for (const k of tgpu.unroll(std.range(AXES))) {
-    if (hasRow(form, k)) {
-      const row = rows.rows[k];
-      stored.rows[k].axis = d.vec3f(row.axis);
-      stored.rows[k].position = row.position;
-      stored.rows[k].bias = row.bias;
-      stored.rows[k].rate = row.rate;
-      stored.rows[k].impulse = row.impulse;
-      stored.rows[k].deflection = row.deflection;
-      if (!isLocked(form, k)) stored.rows[k].shares = d.vec2f(row.shares);
-    }
+  const body = Joints.$.jointedBodies[record];
+  if (!isMovable(record)) return false;
+  if (body.supports === 0) {
+    body.articulated = freeInverseInertiaOf(record);
+    body.velocitySum = SpatialVector();
   }
+  body.shiftSum = SpatialVector();
+  body.laterImpulse = SpatialVector();
+  body.laterCorrection = SpatialVector();
+  return body.supports > 0;
 }
 
-/** Makes a joint's bodies free, but for their supports. Gives whether either has any. */
-export function resetBodies(index: number): boolean {
+/** Resets a joint's bodies, but for those of the joint before it, which are `done`. Gives whether any has supports. */
+export function resetBodies(index: number, done: d.v2u): boolean {
   'use gpu';
-  const link = Joints.$.links[index];
   let isSupported = false;
   for (const end of tgpu.unroll(std.range(2))) {
-    const body = Joints.$.jointedBodies[link.records[end]];
-    if (isMovable(link.records[end])) {
-      if (body.supports > 0) {
-        isSupported = true;
-      } else {
-        body.articulated = freeInverseInertiaOf(link.records[end]);
-        body.velocitySum = SpatialVector();
-      }
-      body.shiftSum = SpatialVector();
-      body.laterImpulse = SpatialVector();
-      body.laterCorrection = SpatialVector();
-    }
+    const record = Joints.$.links[index].records[end];
+    if (record !== done.x && record !== done.y && resetBody(record)) isSupported = true;
   }
   return isSupported;
 }
+
+/** With the body on the root's side first. */
+function endsInTree(index: number, rows: Rows): Ends {
+  'use gpu';
+  return endsOf(index, rows, hasFlag(Joints.$.links[index].place, Place.keepsA));
+}
+
+/** The couplings that share 16 bytes with a pivot's mass. Storing those whole is quicker than storing some. */
+const NEAR_COUPLINGS = 3;
 
 /** The forward pass for one joint. At the end of a step it leaves velocities alone, and corrects positions in full. */
 export function eliminateJoint(index: number, form: Form, isFinal: boolean): void {
   'use gpu';
   const link = Joints.$.links[index];
-  const a = Joints.$.jointedBodies[link.records.x];
-  const b = Joints.$.jointedBodies[link.records.y];
+  const rows = storedRowsOf(index, form);
+  const ends = endsInTree(index, rows);
+  const kept = Joints.$.jointedBodies[ends.records.x];
+  const other = Joints.$.jointedBodies[ends.records.y];
   const isRedundant = hasFlag(link.place, Place.isRedundant);
   const firmness = Firmness({
     compliance: std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, isRedundant),
     relaxation: 0,
     correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), CLOSING_CORRECTION, isRedundant),
   });
-  let velocity = SpatialVector();
-  const shift = relativeAt(link.rows, a.shiftSum, b.shiftSum);
-  if (!isFinal) {
-    const velocityA = plus(velocityOfEnd(link.slots.x, link.records.x), a.velocitySum);
-    velocity = relativeAt(link.rows, velocityA, plus(velocityOfEnd(link.slots.y, link.records.y), b.velocitySum));
-  }
-  const pivots = eliminate(index, form, link.rows, velocity, shift, firmness);
-  const kept = Joints.$.jointedBodies[keptBy(index)];
   let articulated = InverseInertia(kept.articulated);
   let velocitySum = SpatialVector(kept.velocitySum);
   let shiftSum = SpatialVector(kept.shiftSum);
+  let velocity = SpatialVector();
+  if (!isFinal) {
+    const first = plus(velocityOfEnd(ends.slots.x, ends.records.x), velocitySum);
+    velocity = relativeAt(ends, first, plus(velocityOfEnd(ends.slots.y, ends.records.y), other.velocitySum));
+  }
+  const pivots = eliminate(index, form, rows, ends, velocity, relativeAt(ends, shiftSum, other.shiftSum), firmness);
   for (const k of tgpu.unroll(std.range(AXES))) {
     if (hasRow(form, k)) {
       const pivot = pivots.rows[k];
+      const stored = link.pivots.rows[k];
       const response = SpatialVector({ linear: pivot.linear, angular: pivot.angular });
       articulated = stiffened(articulated, response, pivot.mass);
       velocitySum = plusScaled(velocitySum, response, pivot.change);
       shiftSum = plusScaled(shiftSum, response, pivot.correction);
-      link.pivots.rows[k] = Pivot(pivot);
+      stored.linear = d.vec3f(pivot.linear);
+      stored.change = pivot.change;
+      stored.angular = d.vec3f(pivot.angular);
+      stored.correction = pivot.correction;
+      stored.mass = pivot.mass;
+      for (const j of tgpu.unroll(std.range(k > NEAR_COUPLINGS ? k : NEAR_COUPLINGS)))
+        stored.couplings[j] = pivot.couplings[j];
     }
   }
-  if (!isMovable(keptBy(index))) return;
+  if (!isMovable(ends.records.x)) return;
   kept.articulated = InverseInertia(articulated);
   if (!isFinal) kept.velocitySum = SpatialVector(velocitySum);
   kept.shiftSum = SpatialVector(shiftSum);
 }
 
-/** The backward pass for one joint. It applies the correction, and leaves the change of impulse to the caller. */
-export function substituteJoint(index: number, form: Form, corrects: boolean): Solved {
-  'use gpu';
-  const link = Joints.$.links[index];
-  const kept = Joints.$.jointedBodies[keptBy(index)];
-  const solved = backSubstitute(form, link.rows, link.pivots, kept.laterImpulse, kept.laterCorrection);
-  if (corrects) {
-    applyCorrection(index, link.rows.armA, link.rows.armB, solved.correction);
+/** Adds an impulse of a joint to one of its bodies' sums of the later joints' impulses. */
+function addingTo(
+  sum: 'laterImpulse' | 'laterCorrection',
+): (index: number, rows: Rows, impulse: SpatialVector) => void {
+  return (index, rows, impulse) => {
+    'use gpu';
+    const ends = endsInTree(index, rows);
     for (const end of tgpu.unroll(std.range(2))) {
-      const body = Joints.$.jointedBodies[link.records[end]];
-      const wrench = wrenchFrom(solved.correction, end === 0 ? link.rows.armA : link.rows.armB);
-      if (isMovable(link.records[end]))
-        body.laterCorrection = plusScaled(body.laterCorrection, wrench, d.f32(2 * end - 1));
+      const body = Joints.$.jointedBodies[ends.records[end]];
+      const total = plusScaled(body[sum], wrenchFrom(impulse, ends.arms[end]), end === 0 ? ends.sign : -ends.sign);
+      if (isMovable(ends.records[end])) body[sum] = SpatialVector(total);
     }
+  };
+}
+
+export const addLaterImpulse = addingTo('laterImpulse');
+const addLaterCorrection = addingTo('laterCorrection');
+
+/** The backward pass for one joint. It applies the correction, and leaves the change of impulse to the caller. */
+export function substituteJoint(index: number, form: Form, rows: Rows, corrects: boolean): Solved {
+  'use gpu';
+  const kept = Joints.$.jointedBodies[endsInTree(index, rows).records.x];
+  const solved = backSubstitute(form, rows, Joints.$.links[index].pivots, kept.laterImpulse, kept.laterCorrection);
+  if (corrects) {
+    applyCorrection(index, rows.armA, rows.armB, solved.correction);
+    addLaterCorrection(index, rows, solved.correction);
   }
   return solved;
 }

@@ -8,11 +8,11 @@ import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { MAX_JOINT_GAP } from '../../core/tolerances.ts';
-import { acts, eliminateJoint, resetBodies, storeRows, substituteJoint } from './articulation.ts';
+import { acts, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
 import { ALL_LINEAR, JointKind, Mode } from './constants.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
-import { rowsOf } from './rows.ts';
+import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 
 const MAX_STEPS = 6;
@@ -48,7 +48,7 @@ export const closeTrees = wideKernel((at) => {
     for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
       if (acts(index)) {
         storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
-        resetBodies(index);
+        resetBodies(index, d.vec2u());
       }
       last = index;
     }
@@ -56,7 +56,7 @@ export const closeTrees = wideKernel((at) => {
       if (acts(index)) eliminateJoint(index, formOf(index), true);
     }
     for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
-      if (acts(index)) substituteJoint(index, formOf(index), true);
+      if (acts(index)) substituteJoint(index, formOf(index), storedRowsOf(index, formOf(index)), true);
     }
   }
 });

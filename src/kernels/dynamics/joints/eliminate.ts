@@ -10,17 +10,15 @@
  * root's side, and Q the later joints' impulse on that body. Position error is a second right-hand side.
  */
 import { tgpu, d, std } from 'typegpu';
-import { hasFlag } from '../../core/bodies/flags.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
 import { MAX_JOINT_TURN } from '../../core/tolerances.ts';
-import { ANGULAR, AXES, JointKind, Place } from './constants.ts';
+import { ANGULAR, AXES, JointKind } from './constants.ts';
 import { driveResponse, Response } from './drive.ts';
 import {
   addDisplacement,
-  addVelocity,
-  inertiaScaleOf,
   isMovable,
   minus,
   plus,
@@ -35,10 +33,25 @@ import { axisAt, hasRow, isLocked, jacobianOf } from './rows.ts';
 import { Pivots, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
-/** b's twist less a's, at the anchor. */
-export function relativeAt(rows: Rows, a: SpatialVector, b: SpatialVector): SpatialVector {
+/** A joint's two bodies, of which the first is the one whose response a pivot keeps. `sign` is -1 if that is a. */
+export const Ends = d.struct({ slots: d.vec2u, records: d.vec2u, arms: d.arrayOf(d.vec3f, 2), sign: d.f32 });
+export type Ends = d.Infer<typeof Ends>;
+
+export function endsOf(index: number, rows: Rows, keepsA: boolean): Ends {
   'use gpu';
-  return minus(twistAt(b, rows.armB), twistAt(a, rows.armA));
+  const link = Joints.$.links[index];
+  return Ends({
+    slots: std.select(link.slots.yx, link.slots, keepsA),
+    records: std.select(link.records.yx, link.records, keepsA),
+    arms: [std.select(rows.armB, rows.armA, keepsA), std.select(rows.armA, rows.armB, keepsA)],
+    sign: std.select(d.f32(1), d.f32(-1), keepsA),
+  });
+}
+
+/** b's twist less a's at the anchor, given those of the first end and of the second. */
+export function relativeAt(ends: Ends, first: SpatialVector, second: SpatialVector): SpatialVector {
+  'use gpu';
+  return scaled(minus(twistAt(first, ends.arms[0]), twistAt(second, ends.arms[1])), ends.sign);
 }
 
 /** The last substep's impulses, along this substep's rows. */
@@ -58,7 +71,7 @@ export function warmImpulseOf(form: Form, rows: Rows): SpatialVector {
 function yieldOf(record: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
   'use gpu';
   const body = Joints.$.jointedBodies[record];
-  const turning = body.medianInverseInertia * inertiaScaleOf(record);
+  const turning = body.medianInverseInertia;
   const swing = std.cross(std.cross(arm, impulse.linear), arm);
   return SpatialVector({
     linear: impulse.linear * body.inverseMass + swing * turning,
@@ -86,6 +99,7 @@ type Eliminate = (
   index: number,
   form: Form,
   rows: Rows,
+  ends: Ends,
   velocity: SpatialVector,
   shift: SpatialVector,
   firmness: Firmness,
@@ -96,10 +110,8 @@ type Eliminate = (
  * first with the warm start in it, and the second by the position corrections that `rows` does not show.
  */
 export function eliminatingWith(respond: (record: number, impulse: SpatialVector) => SpatialVector): Eliminate {
-  return (index, form, rows, velocity, shift, firmness) => {
+  return (index, form, rows, ends, velocity, shift, firmness) => {
     'use gpu';
-    const link = Joints.$.links[index];
-    const keepsA = hasFlag(link.place, Place.keepsA);
     const reach = MAX_JOINT_TURN * (std.length(rows.armA) + std.length(rows.armB));
     let locked = SpatialVector();
     for (const k of tgpu.unroll(std.range(AXES))) {
@@ -111,21 +123,20 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
         const row = rows.rows[k];
         const pivot = pivots.rows[k];
         const jacobian = jacobianOf(form, k, row.axis);
-        const onA = wrenchFrom(jacobian, rows.armA);
-        const onB = wrenchFrom(jacobian, rows.armB);
-        const moveA = respond(link.records.x, onA);
-        const moveB = respond(link.records.y, onB);
-        const response = plus(twistAt(moveA, rows.armA), twistAt(moveB, rows.armB));
-        let kept = SpatialVector({
-          linear: std.select(moveB.linear, std.neg(moveA.linear), keepsA),
-          angular: std.select(moveB.angular, std.neg(moveA.angular), keepsA),
-        });
+        const onFirst = wrenchFrom(jacobian, ends.arms[0]);
+        const onSecond = wrenchFrom(jacobian, ends.arms[1]);
+        const move = respond(ends.records.x, onFirst);
+        const response = plus(twistAt(move, ends.arms[0]), twistAt(respond(ends.records.y, onSecond), ends.arms[1]));
+        let kept = scaled(move, ends.sign);
         let inverseMass = power(jacobian, response);
-        const yields = plus(yieldOf(link.records.x, rows.armA, jacobian), yieldOf(link.records.y, rows.armB, jacobian));
+        const yields = plus(
+          yieldOf(ends.records.x, ends.arms[0], jacobian),
+          yieldOf(ends.records.y, ends.arms[1], jacobian),
+        );
         const relaxed = scaled(yields, std.select(0, firmness.relaxation, isLocked(form, k)));
         const compliance = firmness.compliance * power(jacobian, yields) + power(jacobian, relaxed);
         // These act on the whole impulse. Against an infinite moment, that would otherwise grow without bound.
-        const leak = leakOf(link.records.x, onA) + leakOf(link.records.y, onB);
+        const leak = leakOf(ends.records.x, onFirst) + leakOf(ends.records.y, onSecond);
         let speed = power(jacobian, velocity) + power(locked, relaxed) + leak * row.impulse - row.bias;
         let moved = power(jacobian, shift);
         for (const j of tgpu.unroll(std.range(k))) {
@@ -168,8 +179,13 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
   };
 }
 
-/** Impulses on b at the anchor. `surprise` is the most that a driven row's speed differs from what its law was given. */
-export const Solved = d.struct({ change: SpatialVector, correction: SpatialVector, surprise: d.f32 });
+/** Impulses on b at the anchor, and each row's part of `change`. `surprise` is the most that a driven row's speed differs from what its law was given. */
+export const Solved = d.struct({
+  change: SpatialVector,
+  correction: SpatialVector,
+  rowChanges: d.arrayOf(d.f32, AXES),
+  surprise: d.f32,
+});
 export type Solved = d.Infer<typeof Solved>;
 
 /** The backward pass. `later` and `laterCorrection` are Q, for the velocities and for the positions. */
@@ -189,6 +205,7 @@ export function backSubstitutingWith(
         const impulses = d.vec2f(pivot.change, pivot.correction) - effect * pivot.mass;
         for (const j of tgpu.unroll(std.range(k))) effects[j] += impulses * pivot.couplings[j];
         const jacobian = jacobianOf(form, k, rows.rows[k].axis);
+        solved.rowChanges[k] = impulses.x;
         solved.change = plusScaled(solved.change, jacobian, impulses.x);
         solved.correction = plusScaled(solved.correction, jacobian, impulses.y);
         solved.surprise = std.max(solved.surprise, std.select(std.abs(effect.x), 0, isLocked(form, k)));
@@ -199,24 +216,38 @@ export function backSubstitutingWith(
 }
 
 /** The change of velocity that an impulse on b at the anchor gives a (end 0) or b. */
-export function changeAt(index: number, end: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
+function changeAt(index: number, end: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
   'use gpu';
   return responseOf(Joints.$.links[index].records[end], wrenchFrom(scaled(impulse, 2 * d.f32(end) - 1), arm));
 }
 
-/** Makes an impulse the joint's own, in place of its last. */
+/** The velocity that an end would have with this impulse in place of the joint's last. */
+export function velocityWith(index: number, end: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
+  'use gpu';
+  const link = Joints.$.links[index];
+  const joint = Joints.$.joints[index];
+  const motion = Core.$.motions[link.slots[end]];
+  return SpatialVector({
+    linear: motion.velocity + changeAt(index, end, arm, minus(impulse, joint.impulse)).linear,
+    angular: motion.spin + (changeAt(index, end, arm, impulse).angular - joint.changes[end].angular),
+  });
+}
+
+/** Makes an impulse the joint's own, in place of its last. It reads both bodies before it writes either, so none is read twice. */
 export function applyImpulse(index: number, armA: d.v3f, armB: d.v3f, impulse: SpatialVector): void {
   'use gpu';
   const link = Joints.$.links[index];
   const joint = Joints.$.joints[index];
-  joint.impulse = SpatialVector(impulse);
+  const velocities = [velocityWith(index, d.u32(0), armA, impulse), velocityWith(index, d.u32(1), armB, impulse)];
   for (const end of tgpu.unroll(std.range(2))) {
     if (isMovable(link.records[end])) {
-      const change = changeAt(index, d.u32(end), end === 0 ? armA : armB, impulse);
-      addVelocity(link.slots[end], minus(change, joint.changes[end]));
-      joint.changes[end] = SpatialVector(change);
+      Core.$.motions[link.slots[end]].velocity = d.vec3f(velocities[end].linear);
+      Core.$.motions[link.slots[end]].spin = d.vec3f(velocities[end].angular);
+      joint.changes[end].angular = d.vec3f(changeAt(index, d.u32(end), end === 0 ? armA : armB, impulse).angular);
     }
   }
+  joint.impulse.linear = d.vec3f(impulse.linear);
+  joint.impulse.angular = d.vec3f(impulse.angular);
 }
 
 export function applyCorrection(index: number, armA: d.v3f, armB: d.v3f, correction: SpatialVector): void {
@@ -229,13 +260,12 @@ export function applyCorrection(index: number, armA: d.v3f, armB: d.v3f, correct
 }
 
 /** Adds a joint's tension to its bodies' sums. */
-export function addTension(index: number): void {
+export function addTension(index: number, impulse: d.v3f): void {
   'use gpu';
   const link = Joints.$.links[index];
-  const impulse = d.vec3f(Joints.$.joints[index].impulse.linear);
   for (const end of tgpu.unroll(std.range(2))) {
-    const inertia = stableInertiaOf(impulse, end === 0 ? link.frameA.position : link.frameB.position);
-    if (isMovable(link.records[end])) Joints.$.jointedBodies[link.records[end]].nextStableInertia += inertia;
+    const inertia = stableInertiaOf(impulse, link.armLengths[end]);
+    if (isMovable(link.records[end])) Joints.$.jointedBodies[link.records[end]].stableInertia += inertia;
   }
 }
 

@@ -1,7 +1,6 @@
 /** A joint's two bodies in a substep: how they move, and how they respond to its impulses. */
 import { d, std } from 'typegpu';
 import { displacementOf } from '../../core/bodies/displacement.ts';
-import { lockedResponse } from '../../core/bodies/locks.ts';
 import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
@@ -82,6 +81,12 @@ export function velocityOfEnd(slot: number, record: number): SpatialVector {
   return SpatialVector({ linear: motion.velocity * moves, angular: motion.spin * moves });
 }
 
+export function displacementOfEnd(slot: number, record: number): SpatialVector {
+  'use gpu';
+  const motion = Core.$.motions[slot];
+  return scaled(SpatialVector({ linear: motion.shift, angular: motion.turn }), d.f32(record !== 0));
+}
+
 /** A body's twist at a point. */
 export function twistAt(motion: SpatialVector, arm: d.v3f): SpatialVector {
   'use gpu';
@@ -99,34 +104,31 @@ export function wrenchFrom(impulse: SpatialVector, arm: d.v3f): SpatialVector {
  * torsion spring, which would otherwise make a small body oscillate unstably. Nearest to Andrews, Teichmann and Kry,
  * "Geometric Stiffness for Real-time Constrained Multibody Dynamics", 2017, who add damping instead.
  */
-export function inertiaScaleOf(record: number): number {
+export function inertiaScaleFor(stableInertia: number, inverseInertia: number): number {
   'use gpu';
-  const body = Joints.$.jointedBodies[record];
-  return 1 / std.max(body.stableInertia * body.medianInverseInertia, 1);
+  return 1 / std.max(stableInertia * inverseInertia, 1);
 }
 
 /** The least inertia that is stable under a joint's tension: the geometric stiffness |r| |λ| / h, times h². */
-export function stableInertiaOf(impulse: d.v3f, arm: d.v3f): number {
+export function stableInertiaOf(impulse: d.v3f, armLength: number): number {
   'use gpu';
-  return std.length(arm) * roughLength(impulse) * substepLength();
+  return armLength * roughLength(impulse) * substepLength();
 }
 
 /** M⁻¹ times an impulse about a body's centre. */
 export function responseOf(record: number, impulse: SpatialVector): SpatialVector {
   'use gpu';
   const body = Joints.$.jointedBodies[record];
-  let linear = impulse.linear * body.inverseMass;
-  if (body.locks !== 0) linear = lockedResponse(linear, body.locks);
-  const angular = transform(body.diagonal, body.offDiagonal, impulse.angular) * inertiaScaleOf(record);
-  return SpatialVector({ linear, angular });
+  return SpatialVector({
+    linear: impulse.linear * body.inverseMasses,
+    angular: transform(body.diagonal, body.offDiagonal, impulse.angular),
+  });
 }
 
 export function freeInverseInertiaOf(record: number): InverseInertia {
   'use gpu';
   const body = Joints.$.jointedBodies[record];
-  const scale = inertiaScaleOf(record);
-  const linear = lockedResponse(d.vec3f(body.inverseMass), body.locks);
-  return inverseInertiaFrom(linear, body.diagonal * scale, body.offDiagonal * scale);
+  return inverseInertiaFrom(body.inverseMasses, body.diagonal, body.offDiagonal);
 }
 
 /** Any number of joints may be reading a body that they cannot move, so it is not written. */
@@ -142,6 +144,7 @@ export function pin(record: number): void {
   if (body.isPinned !== 0) return;
   body.isPinned = 1;
   body.inverseMass *= 1 / PINNED_WEIGHT;
+  body.inverseMasses *= 1 / PINNED_WEIGHT;
   body.diagonal *= 1 / PINNED_WEIGHT;
   body.offDiagonal *= 1 / PINNED_WEIGHT;
 }

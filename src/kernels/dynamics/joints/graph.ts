@@ -29,6 +29,7 @@ export const startJoints = kernel(() => {
   setCounter(Joints.counters.jointSubsteps, (substeps * 15) >>> 4);
   Joints.$.jointedBodies[0] = JointedBody();
   Joints.$.jointedBodies[0].turned.w = 1;
+  Joints.$.jointedBodies[0].inertiaScale = 1;
 });
 
 function areJoined(low: number, high: number): boolean {

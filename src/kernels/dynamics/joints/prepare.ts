@@ -63,6 +63,7 @@ function prepareFrames(index: number): void {
   link.slots = std.select(records, records.yx, std.eq(records, d.vec2u())) - d.vec2u(1);
   link.frameA = Frame(frames.a);
   link.frameB = Frame(frames.b);
+  link.armLengths = d.vec2f(std.length(frames.a.position), std.length(frames.b.position));
   link.offset = between(centreOfA(index), locationOf(spec.b));
   link.length = spec.length;
   if (spec.length < 0) link.length = initialLength(index);
@@ -118,7 +119,11 @@ export const prepareJoints = kernel((index) => {
 function warmEnd(index: number, at: number, slot: number, record: number, tension: number): void {
   'use gpu';
   if (isMovable(record)) {
-    addVelocity(slot, Joints.$.joints[index].changes[at]);
+    const change = SpatialVector(Joints.$.joints[index].changes[at]);
+    if (Joints.$.links[index].kind < JointKind.gear)
+      change.linear =
+        Joints.$.joints[index].impulse.linear * Joints.$.jointedBodies[record].inverseMasses * (2 * d.f32(at) - 1);
+    addVelocity(slot, change);
     Joints.$.jointedBodies[record].stableInertia += tension;
     Joints.$.jointedBodies[record].isDriven |= d.u32(hasFlag(Joints.$.links[index].modes, Mode.drives));
   } else {
@@ -138,8 +143,7 @@ export const warmJoints = kernel((at) => {
         for (let own = d.u32(0); own < 2; own++)
           warmEnd(index, 2 * end + own, joint.slots[own], joint.records[own], d.f32(0));
       } else {
-        const arm = std.select(link.frameA.position, link.frameB.position, end === 1);
-        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, arm);
+        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, link.armLengths[end]);
         const change = std.select(end, 2 * end, link.kind === JointKind.pulley);
         warmEnd(index, change, link.slots[end], link.records[end], tension);
       }

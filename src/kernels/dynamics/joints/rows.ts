@@ -269,3 +269,48 @@ export function rowsOf(index: number, form: Form, isFinal: boolean): Rows {
   }
   return rows;
 }
+
+/** Whether the kth row lies along one of the world's axes, as three locked rows of a kind do. */
+function isAlongWorld(form: Form, k: number): boolean {
+  'use gpu';
+  const triple = std.select(d.u32(ALL_LINEAR), d.u32(ALL_ANGULAR), axisAt(form, k) >= ANGULAR);
+  const isLockedWhole = form.kind === JointKind.generic && (form.locked & triple) === triple;
+  return isLockedWhole || (form.kind === JointKind.ball && triple === ALL_LINEAR);
+}
+
+/** Keeps only what the form does not tell. */
+export function storeRows(index: number, form: Form, rows: Rows): void {
+  'use gpu';
+  const stored = Joints.$.links[index].rows;
+  stored.armA = d.vec3f(rows.armA);
+  stored.armB = d.vec3f(rows.armB);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    if (hasRow(form, k)) {
+      const row = rows.rows[k];
+      stored.rows[k].position = row.position;
+      stored.rows[k].bias = row.bias;
+      stored.rows[k].rate = row.rate;
+      stored.rows[k].impulse = row.impulse;
+      if (!isAlongWorld(form, k)) {
+        stored.rows[k].axis = d.vec3f(row.axis);
+        stored.rows[k].deflection = row.deflection;
+      }
+      if (!isLocked(form, k)) stored.rows[k].shares = d.vec2f(row.shares);
+    }
+  }
+}
+
+/** As `storeRows` was given them. An axis that the form tells is a constant, whose products the compiler drops. */
+export function storedRowsOf(index: number, form: Form): Rows {
+  'use gpu';
+  const stored = Joints.$.links[index].rows;
+  const rows = Rows();
+  rows.armA = d.vec3f(stored.armA);
+  rows.armB = d.vec3f(stored.armB);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    if (hasRow(form, k)) rows.rows[k] = Row(stored.rows[k]);
+    const along = d.vec3f(d.f32(k % 3 === 2), d.f32(k % 3 === 0), d.f32(k % 3 === 1));
+    rows.rows[k].axis = std.select(rows.rows[k].axis, along, isAlongWorld(form, k));
+  }
+  return rows;
+}

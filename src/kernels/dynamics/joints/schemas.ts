@@ -65,7 +65,10 @@ export const Joint = d.struct({
   impulse: SpatialVector,
   /** In a loop, how far its locked rows have yielded, over the substep, in the order of elimination. See `loops.ts`. */
   strain: SpatialVector,
-  /** The changes of velocity that it gave its bodies in that substep, for warm starting. Only a gear has four. */
+  /**
+   * The changes of velocity that it gave its bodies in that substep, for warm starting. Only a gear has four. Only gears
+   * and pulleys keep the linear parts, which for others follow from `impulse`.
+   */
   changes: d.arrayOf(SpatialVector, 4),
   /** Its angles from `startAngles`, including whole turns. A gear has its offset in x, as of the ratio in y. */
   angles: d.vec3f,
@@ -86,23 +89,25 @@ export const JointedBody = d.struct({
   /** Its rotation so far in this step, and the `Motion.turn` that this includes. */
   turned: d.vec4f,
   turnSeen: d.vec3f,
-  inverseMass: d.f32,
-  /** Its inverse inertia. */
-  diagonal: d.vec3f,
-  locks: d.u32,
-  offDiagonal: d.vec3f,
-  /** With an infinite moment, a row may have no response but rounding error. It then gets this compliance. */
-  leastCompliance: d.f32,
   /** Its velocity as it came into this substep. */
   velocity: d.vec3f,
-  /** The median of its principal inverse moments. */
-  medianInverseInertia: d.f32,
   spin: d.vec3f,
-  /** The least inertia that is stable under its joints' tension: as of the last substep, and summed in this one. */
-  stableInertia: d.f32,
   /** What free rotation adds to its spin in half a substep. */
   lead: d.vec3f,
-  nextStableInertia: d.f32,
+  /** Its inverse mass along each axis, under its locks, and without them. */
+  inverseMasses: d.vec3f,
+  inverseMass: d.f32,
+  /** Its inverse inertia, times `inertiaScale`. */
+  diagonal: d.vec3f,
+  /** With an infinite moment, a row may have no response but rounding error. It then gets this compliance. */
+  leastCompliance: d.f32,
+  offDiagonal: d.vec3f,
+  /** The median of its principal inverse moments, times `inertiaScale`. */
+  medianInverseInertia: d.f32,
+  /** See `inertiaScaleFor`. */
+  inertiaScale: d.f32,
+  /** The least inertia that is stable under its joints' tension, summed in this substep for the next. */
+  stableInertia: d.f32,
   /** 1 once it has been made heavier for the closing of its joints. */
   isPinned: d.u32,
   /** 1 if a joint with `Mode.drives` holds it. */
@@ -146,7 +151,6 @@ export const Supports = d.struct({
 
 /** One constraint row in this substep. See `rows.ts`. */
 export const Row = d.struct({
-  axis: d.vec3f,
   /** A locked row's error, or a driven one's coordinate. */
   position: d.f32,
   /** The speed that keeps `position` as it is through the substep, and how fast that changed in the last one. */
@@ -154,6 +158,7 @@ export const Row = d.struct({
   rate: d.f32,
   /** The last substep's. */
   impulse: d.f32,
+  axis: d.vec3f,
   /** Of a ball joint: its part of the rotation from the goal, and its shares of the drive's and friction's bounds. */
   deflection: d.f32,
   shares: d.vec2f,
@@ -171,9 +176,9 @@ export const Pivot = d.struct({
   change: d.f32,
   angular: d.vec3f,
   correction: d.f32,
-  /** Gₖⱼ for the earlier rows, and mₖ. */
-  couplings: d.arrayOf(d.f32, AXES - 1),
+  /** mₖ, and Gₖⱼ for the earlier rows. */
   mass: d.f32,
+  couplings: d.arrayOf(d.f32, AXES - 1),
 });
 export type Pivot = d.Infer<typeof Pivot>;
 
@@ -199,6 +204,8 @@ export const Link = d.struct({
   place: d.u32,
   /** One over the impulses in a substep that break it. */
   fragility: d.vec2f,
+  /** Of the frames' positions. */
+  armLengths: d.vec2f,
   length: d.f32,
   /** Its own, and what it is given while it rattles. */
   friction: d.f32,
@@ -211,9 +218,9 @@ export const Link = d.struct({
   /** The rotation of frame b from frame a that a ball joint is driven toward. */
   goal: d.vec4f,
   otherOffset: d.vec3f,
+  rows: Rows,
   /** Only a tree uses these. */
   change: SpatialVector,
-  rows: Rows,
   pivots: Pivots,
 });
 

@@ -40,10 +40,10 @@ function needsOfLoop(index: number): d.v2f {
   const a = Joints.$.jointedBodies[link.records.x];
   const b = Joints.$.jointedBodies[link.records.y];
   const isWeld = (link.modes & ALL_LOCKED) === ALL_LOCKED;
-  const arms = std.length(link.frameA.position) + std.length(link.frameB.position);
+  const arms = link.armLengths.x + link.armLengths.y;
   const size = std.max(std.max(arms, link.length), MIN_STRAINED_LENGTH);
   const time = Core.$.params.substep / substepScale();
-  const turning = a.medianInverseInertia + b.medianInverseInertia;
+  const turning = a.medianInverseInertia / a.inertiaScale + b.medianInverseInertia / b.inertiaScale;
   const stretch = (std.length(impulse.linear) * (a.inverseMass + b.inverseMass)) / size;
   const strain = std.max(stretch, std.length(impulse.angular) * turning) * time;
   const gain = std.length(Core.$.substepStates[link.slots.y].externalDelta.linear) * substepScale();

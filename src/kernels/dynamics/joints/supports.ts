@@ -36,7 +36,7 @@ import {
 import { Contacts } from '../contacts/state.ts';
 import { displacementsOf, relative, velocitiesOf } from '../contacts/velocities.ts';
 import { MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
-import { addVelocity, freeInverseInertiaOf, inertiaScaleOf, responseOf, scaled, wrenchFrom } from './ends.ts';
+import { addVelocity, freeInverseInertiaOf, responseOf, scaled, wrenchFrom } from './ends.ts';
 import { SupportRow } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -143,7 +143,10 @@ export const eliminateSupports = kernel((slot) => {
   const supports = Joints.$.supports[slot + 1];
   supports.changed = 0;
   // A contact takes the body's true inertia, so its impulses must not be found with another.
-  const most = MAX_SUPPORTS * d.u32(inertiaScaleOf(slot + 1) === 1) * Joints.$.jointedBodies[slot + 1].isDriven;
+  const most =
+    MAX_SUPPORTS *
+    d.u32(Joints.$.jointedBodies[slot + 1].inertiaScale === 1) *
+    Joints.$.jointedBodies[slot + 1].isDriven;
   let count = d.u32(0);
   for (let left = std.atomicLoad(supports.colours); left !== 0 && count < most; left &= left - 1) {
     const index = supports.contacts[std.countTrailingZeros(left)];

@@ -2,16 +2,16 @@
  * Solves trees' velocities in a substep, by Newton steps of `articulation.ts`. Locked rows are exact after one, whatever was
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
  */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { JOINT_SURPRISE } from '../../core/tolerances.ts';
-import { acts, eliminateJoint, resetBodies, storeRows, substituteJoint } from './articulation.ts';
+import { acts, addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
 import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
-import { isMovable, minus, plus, scaled, wrenchFrom } from './ends.ts';
+import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
-import { rowsOf } from './rows.ts';
+import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 import { feasibleShareOf, takeUp } from './supports.ts';
 
@@ -33,30 +33,25 @@ const forward = byForm(FORMS, (index, form) => {
   return d.f32(0);
 });
 
-/** Finds the joint's change of impulse. Returns its `Solved.surprise`. */
-const backward = byForm(FORMS, (index, form, isProvisional) => {
+/** Which Newton step it is. A provisional one may be taken back in part, so it breaks no joint. */
+const Step = { provisional: 0, first: 1, later: 2 } as const;
+
+/** Finds the joint's change of impulse, and applies it. Returns its `Solved.surprise`. */
+const backward = byForm(FORMS, (index, form, step) => {
   'use gpu';
-  const solved = substituteJoint(index, form, isProvisional === 0);
-  Joints.$.links[index].change = SpatialVector(solved.change);
+  const rows = storedRowsOf(index, form);
+  const solved = substituteJoint(index, form, rows, step !== Step.provisional);
+  const warm = SpatialVector(Joints.$.joints[index].impulse);
+  let change = SpatialVector(solved.change);
+  let share = d.f32(1);
+  if (step === Step.provisional) Joints.$.links[index].change = SpatialVector(change);
+  else share = bear(index, plus(warm, change));
+  if (share < 1) change = minus(scaled(plus(warm, change), share), warm);
+  applyImpulse(index, rows.armA, rows.armB, plus(warm, change));
+  addLaterImpulse(index, rows, change);
+  if (step === Step.first) addTension(index, warm.linear + change.linear);
   return solved.surprise;
 });
-
-/** A provisional step may be taken back in part, so it breaks no joint. */
-function applyChange(index: number, isProvisional: boolean): void {
-  'use gpu';
-  const link = Joints.$.links[index];
-  const warm = SpatialVector(Joints.$.joints[index].impulse);
-  let change = SpatialVector(link.change);
-  let share = d.f32(1);
-  if (!isProvisional) share = bear(index, plus(warm, change));
-  if (share < 1) change = minus(scaled(plus(warm, change), share), warm);
-  applyImpulse(index, link.rows.armA, link.rows.armB, plus(warm, change));
-  for (const end of tgpu.unroll(std.range(2))) {
-    const body = Joints.$.jointedBodies[link.records[end]];
-    const wrench = wrenchFrom(change, end === 0 ? link.rows.armA : link.rows.armB);
-    if (isMovable(link.records[end])) body.laterImpulse = plusScaled(body.laterImpulse, wrench, d.f32(2 * end - 1));
-  }
-}
 
 /** Passes a step on to the supports. It takes back the part that would need one to pull, or to leave its friction cone. */
 function loadSupports(first: number): void {
@@ -83,14 +78,16 @@ function loadSupports(first: number): void {
 export const solveTrees = wideKernel((at) => {
   'use gpu';
   const first = Joints.$.jointOrder[at];
-  let addsTension = true;
-  for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
+  let step = d.u32(Step.first);
+  for (let count = 0; count < MAX_NEWTON_STEPS; count++) {
     let last = d.u32(first);
     let isProvisional = false;
+    let done = d.vec2u();
     for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
       if (acts(index)) {
         begin(index, d.u32(0));
-        if (resetBodies(index)) isProvisional = true;
+        if (resetBodies(index, done)) isProvisional = true;
+        done = d.vec2u(Joints.$.links[index].records);
       }
       last = index;
     }
@@ -99,13 +96,10 @@ export const solveTrees = wideKernel((at) => {
     }
     let surprise = d.f32(0);
     for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
-      if (!acts(index)) continue;
-      surprise = std.max(surprise, backward(index, d.u32(isProvisional)));
-      applyChange(index, isProvisional);
-      if (addsTension && !isProvisional) addTension(index);
+      if (acts(index)) surprise = std.max(surprise, backward(index, std.select(step, Step.provisional, isProvisional)));
     }
     if (isProvisional) loadSupports(first);
     else if (surprise < JOINT_SURPRISE) break;
-    else addsTension = false;
+    else step = Step.later;
   }
 });
