@@ -7,7 +7,7 @@ import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { leastSeparationOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
-import { drivenMotionOf, relative, velocitiesOf } from '../contacts/velocities.ts';
+import { pressingSpeedOf, relative, velocitiesOf } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
 import { Clusters } from './state.ts';
 import { stiffnessForStack } from './stiffness.ts';
@@ -76,7 +76,7 @@ export const measureIslands = kernel((slot) => {
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
     if (degree > 1) raise(root, Word.colliding, collisionSpeedOf(end >>> 1));
     if (bodyOpposite(end) !== NONE) continue;
-    raise(root, Word.pressing, -std.dot(drivenMotionOf(end >>> 1).linear, Contacts.$.contacts[end >>> 1].normal));
+    raise(root, Word.pressing, pressingSpeedOf(end >>> 1));
     raise(root, Word.stiffness, stiffnessForStack(slot, end));
   }
 });

@@ -31,7 +31,7 @@ import {
 } from './plane.ts';
 import { solvePoints } from './points.ts';
 import { Contacts } from './state.ts';
-import { afterImpulse, drivenMotionOf, PairMotion, relative } from './velocities.ts';
+import { afterImpulse, PairMotion, pressingSpeedOf, relative } from './velocities.ts';
 
 /*
  * The contact constraint, by sequential impulses (projected Gauss-Seidel: Catto, "Iterative Dynamics with Temporal
@@ -204,7 +204,7 @@ export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean
 function giveWayOf(index: number): number {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  const pressing = std.max(-std.dot(drivenMotionOf(index).linear, contact.normal), 0);
+  const pressing = std.max(pressingSpeedOf(index), 0);
   return std.clamp(contact.impulse / (contact.mass * substepScale()) - JAM_SPEED, 0, 2 * pressing);
 }
 

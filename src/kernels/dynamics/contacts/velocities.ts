@@ -103,6 +103,12 @@ export function drivenMotionOf(index: number): SpatialVector {
   return relative(index, PairMotion({ a, b }));
 }
 
+/** How fast a kinematic body moves into the other. */
+export function pressingSpeedOf(index: number): number {
+  'use gpu';
+  return -std.dot(drivenMotionOf(index).linear, Contacts.$.contacts[index].normal);
+}
+
 /** Bits of `Contact.massFlags`. */
 const LOCKS = 63;
 export const CONVEYED = 128;
