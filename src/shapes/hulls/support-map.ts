@@ -5,75 +5,100 @@
  */
 import { LONG_LIST, MAP_SIDE } from '../../kernels/shapes/storage/constants.ts';
 import type { Triple } from '../../math/algebra.ts';
+import { MAX_HULL_VERTICES } from './faces.ts';
 
-/**
- * `points` has u, v and the height along the cube face's normal, for each vertex. The cell has directions (u, v, 1)
- * from `u`, `v` to `width` further.
- */
-function candidatesOf(points: Float64Array, among: readonly number[], u: number, v: number, width: number): number[] {
-  const kept = among.slice();
-  let count = kept.length;
-  for (let corner = 0; corner < 4 && count > 1; corner++) {
-    const cornerU = u + width * (corner & 1);
-    const cornerV = v + width * (corner >> 1);
-    let winner = 0;
-    for (let at = 0, most = -Infinity; at < count; at++) {
-      const row = 3 * kept[at];
-      const reach = points[row] * cornerU + points[row + 1] * cornerV + points[row + 2];
-      if (reach > most) winner = row;
-      most = Math.max(most, reach);
-    }
-    const before = count;
-    count = 0;
-    for (let at = 0; at < before; at++) {
-      const row = 3 * kept[at];
-      const alongU = points[row] - points[winner];
-      const alongV = points[row + 1] - points[winner + 1];
-      const lead = alongU * u + alongV * v + points[row + 2] - points[winner + 2];
-      if (row === winner || lead + width * (Math.max(alongU, 0) + Math.max(alongV, 0)) > 0) kept[count++] = kept[at];
-    }
+const STEP = 2 / MAP_SIDE;
+
+/** Per vertex: its coordinates along the u and v of the cube's face, and along that face's normal. */
+const us = new Float64Array(MAX_HULL_VERTICES);
+const vs = new Float64Array(MAX_HULL_VERTICES);
+const heights = new Float64Array(MAX_HULL_VERTICES);
+/** A stack of lists of vertices: all of them, then one list for each level of the subdivision. */
+const lists = new Uint8Array(MAX_HULL_VERTICES * MAP_SIDE);
+
+/* These loops use arithmetic in place of branches, which would be mispredicted half the time. */
+
+/** The vertex of a list that reaches furthest along the direction (u, v, 1), counted in cells from the face's corner. */
+function winnerAt(start: number, end: number, column: number, row: number): number {
+  const u = column * STEP - 1;
+  const v = row * STEP - 1;
+  let winner = 0;
+  for (let at = start, most = -Infinity; at < end; at++) {
+    const vertex = lists[at];
+    const reach = us[vertex] * u + vs[vertex] * v + heights[vertex];
+    winner ^= (winner ^ vertex) & (0 - Number(reach > most));
+    most = Math.max(most, reach);
   }
-  kept.length = count;
-  return kept;
+  return winner;
+}
+
+/** Copies to `to` the vertices of a list that lead `rival` somewhere in a square of cells, and it. Returns the new end. */
+function prune(start: number, end: number, to: number, rival: number, column: number, row: number, width: number): number {
+  const half = (width * STEP) / 2;
+  const u = column * STEP - 1 + half;
+  const v = row * STEP - 1 + half;
+  const rivalU = us[rival];
+  const rivalV = vs[rival];
+  const rivalHeight = heights[rival];
+  for (let at = start; at < end; at++) {
+    const vertex = lists[at];
+    const alongU = us[vertex] - rivalU;
+    const alongV = vs[vertex] - rivalV;
+    const lead = alongU * u + alongV * v + (heights[vertex] - rivalHeight);
+    lists[to] = vertex;
+    to += Number(vertex === rival) | Number(lead + half * (Math.abs(alongU) + Math.abs(alongV)) > 0);
+  }
+  return to;
 }
 
 /** Four vertices of a list. The last is repeated to fill the word. */
-function wordOf(list: readonly number[], first: number): number {
+function wordOf(start: number, end: number): number {
   let word = 0;
-  for (let byte = 0; byte < 4; byte++) word |= list[Math.min(first + byte, list.length - 1)] << (8 * byte);
+  for (let byte = 0; byte < 4; byte++) word |= lists[Math.min(start + byte, end - 1)] << (8 * byte);
   return word;
 }
 
-/** The format is described in `kernels/shapes/storage/hulls.ts`. */
-export function packSupportMap(vertices: readonly Triple[]): { cells: Uint32Array; longLists: number[] } {
-  const cells = new Uint32Array(6 * MAP_SIDE * MAP_SIDE);
-  const longLists: number[] = [];
-  const points = new Float64Array(3 * vertices.length);
-  function fill(face: number, among: number[], column: number, row: number, width: number): void {
-    const step = 2 / MAP_SIDE;
-    const kept = candidatesOf(points, among, column * step - 1, row * step - 1, width * step);
-    const first = (face * MAP_SIDE + row) * MAP_SIDE + column;
-    if (kept.length <= 4) {
-      const word = wordOf(kept, 0);
-      for (let down = 0; down < width; down++)
-        for (let across = 0; across < width; across++) cells[first + down * MAP_SIDE + across] = word;
-    } else if (width > 1) {
-      const half = width / 2;
-      for (let part = 0; part < 4; part++) fill(face, kept, column + half * (part & 1), row + half * (part >> 1), half);
-    } else {
-      cells[first] = LONG_LIST | (longLists.length << 6) | ((kept.length - 1) >> 2);
-      for (let at = 0; at < kept.length; at += 4) longLists.push(wordOf(kept, at));
-    }
+export interface SupportMap {
+  readonly cells: Int32Array;
+  readonly longLists: number[];
+}
+
+/** Fills a square of cells from the list of a larger one, which lies from `from` to `start`. */
+function fill(map: SupportMap, face: number, from: number, start: number, column: number, row: number, width: number): void {
+  const half = width >> 1;
+  const rival = width > 1 ? winnerAt(from, start, column + half, row + half) : winnerAt(from, start, column, row);
+  let end = prune(from, start, start, rival, column, row, width);
+  for (let corner = 3; width === 1 && corner > 0 && end - start > 4; corner--)
+    end = prune(start, end, start, winnerAt(start, end, column + (corner & 1), row + (corner >> 1)), column, row, 1);
+  const { cells, longLists } = map;
+  const first = (face * MAP_SIDE + row) * MAP_SIDE + column;
+  if (end - start <= 4) {
+    const word = wordOf(start, end);
+    for (let down = 0; down < width; down++)
+      for (let across = 0; across < width; across++) cells[first + down * MAP_SIDE + across] = word;
+  } else if (width > 1) {
+    for (let part = 0; part < 4; part++)
+      fill(map, face, start, end, column + half * (part & 1), row + half * (part >> 1), half);
+  } else {
+    cells[first] = LONG_LIST | (longLists.length << 6) | ((end - start - 1) >> 2);
+    for (let at = start; at < end; at += 4) longLists.push(wordOf(at, end));
   }
-  const all = vertices.map((_, at) => at);
+}
+
+const sharedCells = new Int32Array(6 * MAP_SIDE * MAP_SIDE);
+
+/** The format is described in `kernels/shapes/storage/hulls.ts`. The next call overwrites the cells. */
+export function packSupportMap(vertices: readonly Triple[]): SupportMap {
+  const map: SupportMap = { cells: sharedCells, longLists: [] };
   for (let face = 0; face < 6; face++) {
     const axis = face >> 1;
     for (let at = 0; at < vertices.length; at++) {
-      points[3 * at] = vertices[at][(axis + 1) % 3];
-      points[3 * at + 1] = vertices[at][(axis + 2) % 3];
-      points[3 * at + 2] = face & 1 ? -vertices[at][axis] : vertices[at][axis];
+      lists[at] = at;
+      us[at] = vertices[at][(axis + 1) % 3];
+      vs[at] = vertices[at][(axis + 2) % 3];
+      heights[at] = face & 1 ? -vertices[at][axis] : vertices[at][axis];
     }
-    fill(face, all, 0, 0, MAP_SIDE);
+    fill(map, face, 0, vertices.length, 0, 0, MAP_SIDE);
   }
-  return { cells, longLists };
+  return map;
 }
