@@ -11,6 +11,7 @@ const SIGNS: Readonly<Record<Exclude<keyof typeof Use, 'data'>, RegExp>> = {
   setsData: /\bfn dataToSet/,
   contacts: bindingOf('touches'),
   searches: bindingOf('entries'),
+  neighbours: /\bfn nextNeighbour/,
   acts: /\.actions\b/,
   spawns: /\.spawnPose\b/,
   pushesOthers: /\.isPending\b/,

@@ -4,8 +4,19 @@ import { Counter } from '../generated/layout.ts';
 import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { ListCounter } from '../kernels/core/constants.ts';
 import { REPLAY, Use } from '../kernels/features/gameplay/constants.ts';
-import { ACTIVE_PAIRS, BODIES, clearGrid, fillGrid, PAIRS, placeParts, run, scanCells } from './commands.ts';
+import {
+  ACTIVE_PAIRS,
+  BODIES,
+  BODIES_IN_ACTIVE_BLOCKS,
+  clearGrid,
+  fillGrid,
+  PAIRS,
+  placeParts,
+  run,
+  scanCells,
+} from './commands.ts';
 import { fitTouches } from './events.ts';
+import { queryGridCommands } from './queries.ts';
 
 export interface UserKernel {
   readonly name: string;
@@ -19,39 +30,60 @@ export interface UserKernel {
 }
 
 const ACTORS: Range = { to: Counter.actorCount, pool: 'bodies' };
+const ACTIVE_ACTORS = { ...BODIES_IN_ACTIVE_BLOCKS, to: Counter.actorCount } satisfies Range;
+const MEMBERS: Range = { ...ACTORS, activeBlocks: { ...ACTIVE_ACTORS.activeBlocks, first: Counter.memberBlocks } };
 const CHARACTERS: Range = { to: Counter.drivenCharacters, pool: 'characters' };
+
+/** Neighbours come in the grid's order, which must not depend on which blocks are active. So one grid holds all bodies. */
+function neighbourGridCommands(kinds: number, level: number): Command[] {
+  return [
+    clearGrid('allBounds'),
+    ...placeParts(kinds),
+    run('boundActors', BODIES, level),
+    ...fillGrid('allBounds'),
+    run('rankCells', BODIES),
+    run('fillCells', BODIES, GridFill.allBounds),
+  ];
+}
 
 export function gameplayCommands({ name, headerIndex, when, uses, level }: UserKernel, kinds: number): Command[] {
   const given = (use: number, ...commands: Command[]): Command[] => (uses & use ? commands : []);
-  const over = when === 'contact' ? ACTIVE_PAIRS : ACTORS;
+  const over = when === 'contact' ? ACTIVE_PAIRS : MEMBERS;
   const own = (argument: number): Command => ({ kind: 'dispatch', kernel: name, over, argument });
   return [
     run('beginKernel', 1),
-    ...given(Use.searches | Use.spawns, clearGrid('allBounds')),
-    ...given(Use.states | Use.data | Use.contacts | Use.grounds, run('prepareActors', ACTORS, headerIndex)),
+    run('prepareActors', ACTIVE_ACTORS, headerIndex),
     ...given(Use.grounds, run('showGrounds', CHARACTERS)),
-    ...given(Use.contacts, fitTouches, run('linkTouches', PAIRS), run('sortTouches', ACTORS, headerIndex)),
     ...given(
-      Use.searches,
-      ...placeParts(kinds),
-      run('boundActors', BODIES, level),
-      ...fillGrid('allBounds'),
-      run('rankCells', BODIES),
-      run('fillCells', BODIES, GridFill.allBounds),
+      Use.contacts,
+      fitTouches,
+      run('unlinkTouches', MEMBERS),
+      run('linkTouches', PAIRS),
+      run('sortTouches', MEMBERS, headerIndex),
     ),
+    ...given(Use.searches, ...(uses & Use.neighbours ? neighbourGridCommands(kinds, level) : queryGridCommands(kinds))),
     own(headerIndex),
     ...given(
       Use.appends,
       { kind: 'reserve', pool: 'gameplay', counter: Counter.appendedEnd },
       { kind: 'reserve', pool: 'lists', counter: Counter.lists + ListCounter.needed },
       own(headerIndex + REPLAY),
-      run('postAppended', ACTORS),
+      run('postAppended', MEMBERS),
     ),
-    ...given(Use.spawns, run('countSpawns', BODIES, headerIndex), scanCells, run('spawnBodies', BODIES)),
+    ...given(
+      Use.spawns,
+      clearGrid('allBounds'),
+      run('countSpawns', BODIES, headerIndex),
+      scanCells,
+      run('spawnBodies', BODIES),
+    ),
     ...given(Use.characters, run('driveCharacters', CHARACTERS)),
     ...given(Use.vehicles, run('driveVehicles', { to: Counter.drivenVehicles, pool: 'vehicles' })),
     ...given(Use.motors, run('driveMotors', { to: Counter.drivenJoints, pool: 'joints' })),
-    ...given(Use.acts | Use.setsData, run('applyActions', ACTORS, headerIndex)),
+    ...given(
+      Use.acts | Use.setsData,
+      run('applyActions', uses & (Use.pushesOthers | Use.motors) ? ACTORS : MEMBERS, headerIndex),
+    ),
   ];
 }
 

@@ -3,7 +3,7 @@ import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
 import { ListCounter } from '../kernels/core/constants.ts';
 import { ParticleStage } from '../kernels/features/particles/constants.ts';
-import { BODIES, clearGrid, fillGrid, placeParts, run } from './commands.ts';
+import { BODIES_IN_ACTIVE_BLOCKS, clearGrid, fillGrid, placeParts, run } from './commands.ts';
 
 export interface ParticleContents {
   readonly emits: boolean;
@@ -12,6 +12,11 @@ export interface ParticleContents {
 }
 
 const PARTICLES: Range = { to: Counter.particles, pool: 'particles' };
+
+/** For when a world gains particles. After that, steps keep the colliders of active blocks up to date. */
+export function allColliderCommands(slots: number): Command[] {
+  return [run('saveColliderPoses', slots), run('boundColliders', slots)];
+}
 
 export function particleCommands(
   { emits, reportsHits, hasFewColliders }: ParticleContents,
@@ -27,10 +32,10 @@ export function particleCommands(
     run('moveParticles', PARTICLES, ParticleStage.reporting),
   ];
   return [
-    clearGrid('allBounds'),
+    clearGrid('bounds'),
     ...placeParts(kinds),
-    run('boundColliders', BODIES),
-    ...fillGrid('allBounds'),
+    run('boundColliders', BODIES_IN_ACTIVE_BLOCKS),
+    ...fillGrid('bounds'),
     ...(emits ? emitting : []),
     ...(attraction === undefined ? [] : [run(attraction ? 'pullParticlesByTree' : 'pullParticlesDirectly', PARTICLES)]),
     ...(hasFewColliders ? [run('moveFreeParticles', PARTICLES)] : []),

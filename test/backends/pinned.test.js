@@ -91,10 +91,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "99a3ab542af1eb98",
-        "contacts": "5427ab1c9c783b5a",
-        "events": "81a74273d399f21f",
-        "rain": "28f5eadc6fa52e0a",
+        "answers": "2ff74edfd326dba4",
+        "contacts": "383bfa43eebdf7bf",
+        "events": "d442c9bdbe697bdd",
+        "rain": "80bb92dfadefdf8b",
       }
     `);
 });

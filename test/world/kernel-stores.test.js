@@ -145,7 +145,7 @@ test('a kernel pays only for what it uses', async () => {
   const before = Object.keys(world.profileStep().kernels);
   world.addKernel(k.defineKernel({ name: 'census', wgsl: 'addToTally(0, 1);' }));
   const added = Object.keys(world.profileStep().kernels).filter((name) => !before.includes(name));
-  expect(added).toEqual(['beginKernel', expect.stringMatching(/^census/)]);
+  expect(added).toEqual(['beginKernel', 'prepareActors', expect.stringMatching(/^census/)]);
 });
 
 test.each([

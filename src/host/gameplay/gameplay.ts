@@ -21,6 +21,8 @@ interface KernelEntry {
   readonly kernel: UserKernel;
   /** Whether the back end has compiled it. */
   isReady: boolean;
+  /** Whether every body has been prepared for it. Steps prepare only those of active blocks. */
+  hasActors: boolean;
   /** That of the stores when its header was last sent, or -1 if the header has changed. */
   revision: number;
 }
@@ -62,7 +64,7 @@ export class Gameplay {
     header[Header.entryCount] = stores.length;
     const time = subject === 'contact' ? subject : (when ?? 'before');
     const kernel: UserKernel = { name: program.name, headerIndex, when: time, uses, level: levelFor(reach) };
-    const added = { definition, header, kernel, isReady: false, revision: -1 };
+    const added = { definition, header, kernel, isReady: false, hasActors: false, revision: -1 };
     this.write('addKernel', added, params);
     for (const store of stores) this.stores.storeOf(store);
     const handle = this.nextHandle++;
@@ -146,6 +148,8 @@ export class Gameplay {
     backend.write('gameplay', kernel.headerIndex * Header.stride, header);
     if (entry.revision === -1 && kernel.when === 'contact')
       backend.run({ uploads: {}, commands: [run('wakeMembers', slots, kernel.headerIndex)] });
+    if (!entry.hasActors) backend.run({ uploads: {}, commands: [run('prepareActors', slots, kernel.headerIndex)] });
+    entry.hasActors = true;
     entry.revision = stores.revision;
   }
 }

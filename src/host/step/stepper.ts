@@ -7,7 +7,7 @@ import { FEW_COLLIDERS } from '../../kernels/features/particles/constants.ts';
 import { length, tripleAt, ZERO } from '../../math/algebra.ts';
 import { run } from '../../pipeline/commands.ts';
 import { levelsFor } from '../../pipeline/gravity.ts';
-import type { ParticleContents } from '../../pipeline/particles.ts';
+import { allColliderCommands, type ParticleContents } from '../../pipeline/particles.ts';
 import { passesFor, stepCommands, type Contents } from '../../pipeline/step.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import type { Characters } from '../characters/characters.ts';
@@ -51,6 +51,8 @@ export class Stepper {
   private readonly backend: Backend;
   private fixed!: Pick<Contents, 'passes' | 'sleeps'>;
   private attracts = false;
+  /** Whether the last step had particles, and so kept their colliders up to date. */
+  private hasColliders = false;
   private current!: FullSettings;
   private recent: { job: Job; contents: Contents }[] = [];
 
@@ -142,7 +144,9 @@ export class Stepper {
     bodies: Bodies,
     { particleSets, regions, emitterSlots }: Particles,
   ): ParticleContents | undefined {
-    if (particleSets.size === 0) return undefined;
+    const { hasColliders } = this;
+    this.hasColliders = particleSets.size > 0;
+    if (!this.hasColliders) return undefined;
     const { backend, params } = this;
     let fastest = 0;
     let reportsHits = false;
@@ -152,6 +156,7 @@ export class Stepper {
     }
     bodies.geometry.addCells();
     backend.reserve('colliders', bodies.ids.slotCount);
+    if (!hasColliders) backend.run({ uploads: {}, commands: allColliderCommands(bodies.ids.slotCount) });
     if (this.attracts) backend.reserve('particlePulls', regions.end);
     params.words[Params.particleCount] = regions.end;
     params.words[Params.emitterCount] = emitterSlots.end;

@@ -33,7 +33,15 @@ function winnerAt(start: number, end: number, column: number, row: number): numb
 }
 
 /** Copies to `to` the vertices of a list that lead `rival` somewhere in a square of cells, and it. Returns the new end. */
-function prune(start: number, end: number, to: number, rival: number, column: number, row: number, width: number): number {
+function prune(
+  start: number,
+  end: number,
+  to: number,
+  rival: number,
+  column: number,
+  row: number,
+  width: number,
+): number {
   const half = (width * STEP) / 2;
   const u = column * STEP - 1 + half;
   const v = row * STEP - 1 + half;
@@ -64,11 +72,19 @@ export interface SupportMap {
 }
 
 /** Fills a square of cells from the list of a larger one, which lies from `from` to `start`. */
-function fill(map: SupportMap, face: number, from: number, start: number, column: number, row: number, width: number): void {
+function fill(
+  map: SupportMap,
+  face: number,
+  from: number,
+  start: number,
+  column: number,
+  row: number,
+  width: number,
+): void {
   const half = width >> 1;
   const rival = width > 1 ? winnerAt(from, start, column + half, row + half) : winnerAt(from, start, column, row);
   let end = prune(from, start, start, rival, column, row, width);
-  for (let corner = 3; width === 1 && corner > 0 && end - start > 4; corner--)
+  for (let corner = width === 1 ? 3 : 0; corner > 0 && end - start > 4; corner--)
     end = prune(start, end, start, winnerAt(start, end, column + (corner & 1), row + (corner >> 1)), column, row, 1);
   const { cells, longLists } = map;
   const first = (face * MAP_SIDE + row) * MAP_SIDE + column;

@@ -31,9 +31,15 @@ export function isBlockActive(slot: number): boolean {
   );
 }
 
+/** Sets a slot's bit among those of the blocks that start at the counter `first`. */
+export function markBlock(first: number, slot: number): void {
+  'use gpu';
+  setCounterBit(d.u32(first) + wordOf(slot), bitOf(slot));
+}
+
 export function keepBlockActive(slot: number): void {
   'use gpu';
-  setCounterBit(Core.counters.recentBlocks + wordOf(slot), bitOf(slot));
+  markBlock(Core.counters.recentBlocks, slot);
 }
 
 export function activateBlock(slot: number): void {

@@ -3,6 +3,7 @@ import { d, std } from 'typegpu';
 import { Tag } from '../../collide/broadphase/bounds.ts';
 import { Broadphase } from '../../collide/broadphase/state.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
+import { markBlock } from '../../core/bodies/active-blocks.ts';
 import { hasFlag, isPresent, slotOfId } from '../../core/bodies/flags.ts';
 import { poseOf } from '../../core/bodies/frames.ts';
 import { Flag, ListCounter, NONE } from '../../core/constants.ts';
@@ -16,7 +17,7 @@ import { Events } from '../events/state.ts';
 import { Directory, Entry, Header, StoreKind, Use } from './constants.ts';
 import { Ground } from './schemas.ts';
 import { Gameplay } from './state.ts';
-import { dataAt, entryWord, headerWord, isMember, renewData, renewLife } from './store.ts';
+import { dataAt, entryWord, headerWord, isInGroups, isMember, renewData, renewLife } from './store.ts';
 
 /** One invocation: sets the ranges of the kernels around a user's, and starts its appended records. */
 export const beginKernel = kernel(() => {
@@ -31,13 +32,16 @@ export const beginKernel = kernel(() => {
   setCounter(Gameplay.counters.listRuns, std.select(counter(Gameplay.counters.listRuns) + 1, d.u32(0), isEmpty));
 });
 
-/** One body: puts what the kernel reads of it in its own `Actor`, and clears its own stale data. */
+/**
+ * One body: puts what the kernel reads of it in its own `Actor`, and clears its own stale data. A block is still active in
+ * the step after its last change, so the actors of inactive blocks stay right.
+ */
 export const prepareActors = kernel((slot, kernelIndex) => {
   'use gpu';
   if (hasFlag(Core.$.bodies[slot].flags, Flag.part)) return;
   const actor = Gameplay.$.actors[slot];
   const uses = headerWord(kernelIndex, Header.uses);
-  if (hasFlag(uses, Use.contacts)) std.atomicStore(actor.touch, NONE);
+  if (isInGroups(slot, headerWord(kernelIndex, Header.group))) markBlock(Gameplay.counters.memberBlocks, slot);
   if (hasFlag(uses, Use.grounds)) actor.characterGround = Ground();
   if (hasFlag(uses, Use.states)) {
     const pose = poseOf(slot);
@@ -65,6 +69,12 @@ export const showGrounds = kernel((index) => {
     body: character.ground.id,
     velocity: character.groundVelocity,
   });
+});
+
+/** One body: empties its own list of touches. Only those of a kernel's bodies are read. */
+export const unlinkTouches = kernel((slot) => {
+  'use gpu';
+  std.atomicStore(Gameplay.$.actors[slot].touch, NONE);
 });
 
 const pushTouch = pushOn('Gameplay.$.actors[list].touch', { Gameplay });

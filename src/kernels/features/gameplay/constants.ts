@@ -42,6 +42,7 @@ export const Use = {
   appends: 1 << 12,
   bounces: 1 << 13,
   editsContacts: 1 << 14,
+  neighbours: 1 << 15,
 } as const;
 
 /** Added to a kernel's argument when it runs again, only to write what it appends. */

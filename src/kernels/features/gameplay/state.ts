@@ -1,5 +1,5 @@
 import { d } from 'typegpu';
-import { ListCounter } from '../../core/constants.ts';
+import { ActiveBlocks, ListCounter } from '../../core/constants.ts';
 import { defineStage } from '../../core/stage.ts';
 import { TALLIES } from './constants.ts';
 import { Actor, ContactEdit } from './schemas.ts';
@@ -22,6 +22,8 @@ export const Gameplay = defineStage({
     drivenCharacters: {},
     drivenVehicles: {},
     drivenJoints: {},
+    /** A bit for each block of slots that has had a body in some kernel's groups. */
+    memberBlocks: { words: ActiveBlocks.words },
     /** In words. `appendedEnd` is in `gameplay`. `listRuns` counts the runs of kernels since the lists were empty. */
     lists: { words: ListCounter.words },
     appendedEnd: {},

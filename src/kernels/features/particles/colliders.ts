@@ -3,6 +3,7 @@ import { isSensor } from '../../core/bodies/filter.ts';
 import { kindOf } from '../../core/bodies/flags.ts';
 import { oneWayOf } from '../../core/bodies/one-way.ts';
 import { surfaceVelocityOf } from '../../dynamics/contacts/surfaces.ts';
+import { FAR } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Box } from '../../core/math/box.ts';
 import { rotate, smallTurn } from '../../core/math/quaternion.ts';
@@ -23,6 +24,12 @@ export function skinAt(point: d.v3f, radius: number): number {
   return PARTICLE_SKIN + PARTICLE_SKIN_SHARE * (largest(std.abs(point)) + radius);
 }
 
+/** The most by which the bounds of a resting collider within a box can exceed those that the broad phase gives it. */
+export function spareWithin(box: Box): number {
+  'use gpu';
+  return 4 * skinAt(std.max(std.abs(box.min), std.abs(box.max)), 2 * largest(box.max - box.min));
+}
+
 /** One slot, before integration: saves its pose in its own collider. */
 export const saveColliderPoses = kernel((slot) => {
   'use gpu';
@@ -30,7 +37,10 @@ export const saveColliderPoses = kernel((slot) => {
   Particles.$.colliders[slot].startRotation = d.vec4f(Core.$.bodies[slot].rotation);
 });
 
-/** One slot, after integration: completes its own collider, and enters its swept bounds in the grid. */
+/**
+ * One slot, after integration: completes its own collider, and enters its swept bounds in the grid. A block is still active
+ * in the step after its last motion, so the colliders of inactive blocks stay right.
+ */
 export const boundColliders = kernel((slot) => {
   'use gpu';
   const body = Core.$.bodies[slot];
@@ -58,14 +68,16 @@ export const boundColliders = kernel((slot) => {
     size = (root.max - root.min) / 2;
   }
   const swing = std.select(0, 1.6 * std.length(smallTurn(collider.startRotation, body.rotation)), isTurning);
-  const extents =
-    worldExtents(body.flags, size, body.rotation) +
-    d.vec3f(swing * body.radius + 4 * skinAt(body.position, body.radius));
+  let extents = worldExtents(body.flags, size, body.rotation) + d.vec3f(swing * body.radius);
+  if (collider.kind !== Kind.mesh) extents = std.min(extents, d.vec3f(body.radius));
+  extents += d.vec3f(4 * skinAt(body.position, body.radius));
   const box = Box({
     min: centre - std.max(displacement, d.vec3f()) - extents,
     max: centre - std.min(displacement, d.vec3f()) + extents,
   });
-  enterBounds(slot, box, collides(body.flags) && collider.kind !== Kind.point && !isSensor(slot), 0);
+  const isSolid = collides(body.flags) && collider.kind !== Kind.point && !isSensor(slot);
+  enterBounds(slot, box, isSolid, 0);
+  collider.bounds = Box({ min: std.select(d.vec3f(FAR), box.min, isSolid), max: box.max });
 });
 
 /** A collider's pose at a fraction of the step. */

@@ -1,4 +1,5 @@
 import { d } from 'typegpu';
+import { Box } from '../../core/math/box.ts';
 
 export const Particle = d.struct({
   position: d.vec3f,
@@ -46,6 +47,8 @@ export const Collider = d.struct({
   /** Along the collider's own axes, and along the world's. Each is zero if the body has none. */
   oneWay: d.vec3f,
   surfaceVelocity: d.vec3f,
+  /** Around its whole sweep and its skin. Empty if particles pass through it. */
+  bounds: Box,
 });
 
 export const ParticleHit = d.struct({

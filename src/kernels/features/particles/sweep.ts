@@ -27,7 +27,7 @@ import { walkCellsWith } from '../../shapes/storage/cells.ts';
 import { isClearOfMesh } from '../../shapes/storage/clearances.ts';
 import { isCulled } from '../../shapes/storage/meshes.ts';
 import type { Triangle } from '../../shapes/storage/triangles.ts';
-import { poseAt, skinAt } from './colliders.ts';
+import { poseAt, skinAt, spareWithin } from './colliders.ts';
 import { Particles } from './state.ts';
 
 const MAX_ADVANCES = 24;
@@ -173,10 +173,15 @@ function convexOf(slot: number): Convex {
   return solidOf(collider.size, collider.kind, collider.data);
 }
 
+function boxOf(from: d.v3f, to: d.v3f): Box {
+  'use gpu';
+  return Box({ min: std.min(from, to), max: std.max(from, to) });
+}
+
 /** A conservative test against every collider, for a world with few. If true, `firstHit` would find nothing. */
 export function isSurelyClear(from: d.v3f, to: d.v3f, time: number): boolean {
   'use gpu';
-  const box = Box({ min: std.min(from, to), max: std.max(from, to) });
+  const box = boxOf(from, to);
   let isClear = true;
   for (let at = d.u32(0); at < Broadphase.$.cellStarts[Core.$.params.cellCount]; at++) {
     const entry = Broadphase.$.entries[at];
@@ -197,9 +202,10 @@ export function isSurelyClear(from: d.v3f, to: d.v3f, time: number): boolean {
 
 const Search = d.struct({ start: d.vec3f, time: d.f32, to: d.vec3f, hit: SweepHit });
 
-const walkColliders = walkBoxWith<d.Infer<typeof Search>>((search, slot) => {
+const walkColliders = walkBoxWith<d.Infer<typeof Search>>(spareWithin, (search, slot) => {
   'use gpu';
   const collider = Particles.$.colliders[slot];
+  if (!overlaps(boxOf(search.$.start, search.$.to), collider.bounds)) return;
   const path = d.ref(localPathOf(slot, search.$.start, search.$.to, search.$.time));
   path.$.oneWay = d.vec3f(collider.oneWay);
   if (collider.kind === Kind.mesh) sweepMesh(path, collider.data);
@@ -222,6 +228,6 @@ export function firstHit(from: d.v3f, to: d.v3f, time: number): SweepHit {
   const search = d.ref(Search({ start: from, time, to, hit: SweepHit() }));
   search.$.hit.fraction = 2;
   search.$.hit.slot = NONE;
-  walkColliders(search, Box({ min: std.min(from, to), max: std.max(from, to) }));
+  walkColliders(search, boxOf(from, to));
   return SweepHit(search.$.hit);
 }
