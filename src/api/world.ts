@@ -731,8 +731,8 @@ export class World<Direct extends boolean = false> {
   // --- GPU interop ---
 
   /**
-   * Compiles the GPU's shaders in the background: those that stepping, editing and reading the world as it is now may
-   * need. On the CPU there are none.
+   * Compiles the kernels that stepping, editing and reading the world as it is now may need, so that no step waits for
+   * one. The GPU does that in the background.
    */
   async compile(options: CompileOptions = {}): Promise<void> {
     check('compile', compileOptions, options);

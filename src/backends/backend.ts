@@ -193,8 +193,8 @@ export interface Backend {
   limit?(pool: string, most: number, message: string): void;
   time(job: Job): Eventually<DispatchTime[]>;
   define(program: Program): Eventually<Fault | undefined>;
-  /** Only on the GPU: compiles, in the background, all that these commands may need, or with `isAll`, that any may. */
-  compile?(commands: readonly Command[], isAll: boolean, onProgress?: Progress): Promise<void>;
+  /** Compiles ahead all that these commands may need, or with `isAll`, that any may. */
+  compile(commands: readonly Command[], isAll: boolean, onProgress?: Progress): Promise<void>;
   /** Only on the GPU: puts the jobs that `record` runs into a caller's encoder. */
   encode?(encoder: GPUCommandEncoder, record: () => void): void;
   dispose(): void;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { InputError } from './error.ts';
+import { predicateOf } from './fast-path.ts';
 import { ANY, describe, faultOf, isList, type Limits } from './values.ts';
 
 /** Builds a Valibot message. Messages are suffixes: `check` puts the field's path before them. */
@@ -95,6 +96,7 @@ const ABORT_EARLY = { abortEarly: true };
 
 /** Throws an `InputError` such as "addBody: shape.radius must be ..." unless the value fits the schema. */
 export function check(where: string, schema: v.GenericSchema, value: unknown): void {
+  if (predicateOf(schema)(value)) return;
   const [issue] = v.safeParse(schema, value, ABORT_EARLY).issues ?? [];
   if (!issue) return;
   const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));

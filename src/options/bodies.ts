@@ -1,6 +1,6 @@
 /** The options of bodies: their types, then their schemas. All are plain data, so scene files use them too. */
 import * as v from 'valibot';
-import { skippingAbsentFields, skippingRepeats } from '../input/fast-path.ts';
+import { skippingRepeats } from '../input/fast-path.ts';
 import { flag, list, mustBe, number, oneOf, record, rotation, vector, whole } from '../input/schema.ts';
 import { AMOUNT, BITS } from '../input/values.ts';
 import { SLOT_BITS } from '../kernels/core/constants.ts';
@@ -165,8 +165,8 @@ const plural = {
   ...Object.fromEntries(Object.values(COLUMNS).map((field) => [field.plural, list])),
 };
 
-export const bodyChanges = skippingAbsentFields(record(singular));
-export const bodyOptions = skippingAbsentFields(record({ ...singular, shape }));
+export const bodyChanges = record(singular);
+export const bodyOptions = record({ ...singular, shape });
 export const bulkChanges = record({ ...singular, ...plural });
 export const bulkOptions = record({ count: whole(0, MAX_BODIES), ...singular, ...plural });
 export const pose = { position: singular.position, rotation: singular.rotation };

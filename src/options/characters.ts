@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { skippingAbsentFields } from '../input/fast-path.ts';
 import { list, number, record, vector } from '../input/schema.ts';
 import { ANY, type Limits } from '../input/values.ts';
 import type { Vector } from '../shapes/core/shape.ts';
@@ -46,7 +45,7 @@ const options = {
   crouch: height,
 };
 
-export const characterMove = skippingAbsentFields(record({ displacement: vector, ...options }));
+export const characterMove = record({ displacement: vector, ...options });
 export const characterMoves = record({
   displacement: v.optional(vector),
   displacements: list,

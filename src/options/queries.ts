@@ -1,6 +1,5 @@
 /** The options of queries: their types, then their schemas. */
 import * as v from 'valibot';
-import { skippingAbsentFields } from '../input/fast-path.ts';
 import { direction, flag, id, list, mustBe, number, numberList, record, vector, whole } from '../input/schema.ts';
 import { ANY, BITS } from '../input/values.ts';
 import type { Quaternion, Shape, Vector } from '../shapes/core/shape.ts';
@@ -95,7 +94,7 @@ const box = v.pipe(
 );
 
 export const destinationOptions = record(pose);
-export const rayQuery = skippingAbsentFields(record({ origin: vector, direction, ...rayOptions }));
+export const rayQuery = record({ origin: vector, direction, ...rayOptions });
 export const raysQuery = record({ origins: numberList(3, ANY), directions: v.unknown(), ignores: list, ...rayOptions });
 export const deviceRays = record({
   count: whole(0, 2 ** 28),
@@ -104,13 +103,13 @@ export const deviceRays = record({
   ignores: list,
   ...rayOptions,
 });
-export const shapeCast = skippingAbsentFields(record({ shape, ...pose, direction, maxDistance, ...filter }));
+export const shapeCast = record({ shape, ...pose, direction, maxDistance, ...filter });
 export const namedDirection = record({ direction });
 
 const overlaps = {
-  point: skippingAbsentFields(record({ point: vector, ...filter })),
-  box: skippingAbsentFields(record({ box, ...filter })),
-  shape: skippingAbsentFields(record({ shape, ...pose, ...filter })),
+  point: record({ point: vector, ...filter }),
+  box: record({ box, ...filter }),
+  shape: record({ shape, ...pose, ...filter }),
 };
 export const overlapQuery = v.lazy(
   (query) => overlaps['point' in Object(query) ? 'point' : 'box' in Object(query) ? 'box' : 'shape'],

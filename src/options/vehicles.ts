@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { skippingAbsentFields } from '../input/fast-path.ts';
 import { id, list, mustBe, number, record, vector, whole } from '../input/schema.ts';
 import { FRICTION, LENGTH, LENGTH_OR_ZERO, SHARE, type Limits } from '../input/values.ts';
 import type { Vector } from '../shapes/core/shape.ts';
@@ -87,7 +86,7 @@ const controls = Object.fromEntries(CONTROLS.map(({ name, limits }) => [name, v.
 
 export const vehicleOptions = record({ chassis: id, wheels, ...controls });
 export const sceneVehicle = record({ chassis: whole(0, MAX_BODIES), wheels, ...controls });
-export const vehicleControls = skippingAbsentFields(record(controls));
+export const vehicleControls = record(controls);
 export const bulkControls = record({
   ...controls,
   ...Object.fromEntries(CONTROLS.map(({ plural }) => [plural, list])),

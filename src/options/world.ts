@@ -109,7 +109,7 @@ export const duration = record({ seconds: number({ min: 0, max: 1e12, words: 'a 
 export interface CompileOptions {
   /** Also those of every shape, joint, query and particle that the world does not have yet. It takes a few times as long. */
   readonly all?: boolean;
-  /** Called at the start, and as each shader is done. */
+  /** Called at the start, and as each kernel is done. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 

@@ -102,7 +102,9 @@ test('stacks that are put down at rest are seeded and coloured with no halt, as 
 test.each(['cpu', 'gpu'])('compiling changes no result (%s)', async (backend) => {
   const { scene } = SCENES.get('box-pile')(20, 1);
   const worlds = [await openScene(backend, scene), await openScene(backend, scene)];
-  await worlds[0].compile();
+  const progress = [];
+  await worlds[0].compile({ all: backend === 'cpu', onProgress: (...given) => progress.push(given) });
+  expect(progress).toEqual(range(progress.length).map((done) => [done, progress.length - 1]));
   for (const world of worlds) world.step(40);
   expect(await hashOf(worlds[0])).toBe(await hashOf(worlds[1]));
   await expect(worlds[0].compile({ all: 1 })).rejects.toThrow('compile: all must be true or false');

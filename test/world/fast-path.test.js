@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { skippingAbsentFields, skippingRepeats } from '../../src/input/fast-path.ts';
+import { predicateOf, skippingRepeats } from '../../src/input/fast-path.ts';
 import { record, whole } from '../../src/input/schema.ts';
 import { singular } from '../../src/options/bodies.ts';
 import { shape as shapeSchema } from '../../src/options/shapes.ts';
@@ -13,6 +13,9 @@ const shape = fc.oneof(
   some({ type: fc.constant('sphere'), radius: number }),
   some({ type: fc.constantFrom('box', 'torus'), halfExtents: list }),
   fc.constant({ type: 'point' }),
+  fc
+    .array(some({ shape: some({ type: fc.constant('sphere'), radius: number }), rotation: list }), { maxLength: 2 })
+    .map((children) => ({ type: 'compound', children })),
 );
 const field = fc.oneof(
   fc.record({ shape }),
@@ -40,12 +43,21 @@ function expectSameIssues(fast, plain, values) {
   expect(verdicts.size).toBe(2);
 }
 
-test('skipping absent fields gives the same verdict and error as Valibot', () => {
-  const plain = record({ count: whole(0, 10), ...singular });
+test('the quick test agrees with Valibot on plain values, and refuses those that inherit', () => {
+  const schema = record({ count: whole(0, 10), ...singular });
   const count = fc.oneof(fc.record({ count: number }), fc.constant({}));
   const objects = fc.tuple(count, field, field).map((parts) => Object.assign({}, ...parts));
-  const inheriting = field.map((inherited) => Object.assign(Object.create(inherited), { count: 1 }));
-  expectSameIssues(skippingAbsentFields(plain), plain, fc.oneof(objects, inheriting, number, list));
+  const verdicts = new Set();
+  fc.assert(
+    fc.property(fc.oneof(objects, number, list), (value) => {
+      verdicts.add(v.is(schema, value));
+      expect(predicateOf(schema)(value)).toBe(v.is(schema, value));
+    }),
+    { seed: 1, numRuns: 5000 },
+  );
+  expect(verdicts.size).toBe(2);
+  expect(predicateOf(schema)(Object.assign(Object.create({ restitution: NaN }), { count: 1 }))).toBe(false);
+  expect(predicateOf(v.array(whole(0, 10)))(Object.assign([1], { length: 2 }))).toBe(false);
 });
 
 test('skipping repeats gives the same verdict and error as Valibot', () => {

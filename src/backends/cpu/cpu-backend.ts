@@ -1,4 +1,14 @@
-import type { Backend, BufferSpec, Command, Dispatch, DispatchTime, Download, Job, Program } from '../backend.ts';
+import type {
+  Backend,
+  BufferSpec,
+  Command,
+  Dispatch,
+  DispatchTime,
+  Download,
+  Job,
+  Program,
+  Progress,
+} from '../backend.ts';
 import { findRuns } from './active-blocks.ts';
 import { Heap } from './heap.ts';
 import { ThreadPool, type Threads } from './pool.ts';
@@ -56,6 +66,17 @@ export class CpuBackend implements Backend {
     if (this.modules.has(name)) return;
     this.modules.set(name, new WebAssembly.Module(wasm));
     this.replacePool();
+  }
+
+  /** A JavaScript engine compiles a function at its first call, so this calls each kernel on an empty range. */
+  async compile(commands: readonly Command[], isAll: boolean, onProgress?: Progress): Promise<void> {
+    const needed = commands.flatMap((command) => (command.kind === 'dispatch' ? command.kernel : []));
+    const kernels = [...new Set(isAll ? this.pool.names : needed)];
+    onProgress?.(0, kernels.length);
+    kernels.forEach((kernel, done) => {
+      this.pool.run(kernel, 0, 0, 0);
+      onProgress?.(done + 1, kernels.length);
+    });
   }
 
   dispose(): void {

@@ -71,6 +71,10 @@ export class ThreadPool {
     finalizer.register(this, control);
   }
 
+  get names(): Iterable<string> {
+    return this.kernelIndices.keys();
+  }
+
   run(name: string, begin: number, end: number, argument: number): void {
     const { governor, costs } = this;
     const kernel = this.kernelIndices.get(name)!;

@@ -46,9 +46,10 @@ export class Geometry {
 
   /** Makes sure that these shapes are stored. It may throw for lack of room, but changes nothing that a body has. */
   store(shapes: readonly PreparedShape[]): void {
+    if (!shapes.some(({ geometry, children }) => geometry ?? children) && !this.mustEvict) return;
     const wanted = new Set(shapes);
     for (const shape of wanted) if (shape.children) for (const part of partsOf(shape)) wanted.add(part.shape);
-    if (this.idle.size > MAX_IDLE || this.hasIdleEdits) this.evictIdle(wanted);
+    if (this.mustEvict) this.evictIdle(wanted);
     for (const shape of wanted) this.storeOne(shape);
   }
 
@@ -90,6 +91,10 @@ export class Geometry {
     this.hasIdleEdits ||= stored.users === 0 && isEdited(shape);
     if (needsCells(shape) && stored.users > 0 && !stored.cells) this.withoutCells.add(shape);
     else this.withoutCells.delete(shape);
+  }
+
+  private get mustEvict(): boolean {
+    return this.idle.size > MAX_IDLE || this.hasIdleEdits;
   }
 
   private storeOne(shape: PreparedShape): void {

@@ -8,7 +8,6 @@ const EDITS_AND_READS = (
 
 export async function compileShaders(state: HostState, { all = false, onProgress }: CompileOptions): Promise<void> {
   const { backend, bodies, stepper } = state;
-  if (!backend.compile) return onProgress?.(0, 0);
   bodies.edits.flush();
   await backend.compile([...stepper.jobFor(state).commands, ...EDITS_AND_READS], all, onProgress);
 }
