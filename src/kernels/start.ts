@@ -3,7 +3,7 @@ import { CROWDING_SAMPLE, GridFill, LEVELS } from './collide/broadphase/constant
 import { resetGrid } from './collide/broadphase/grid.ts';
 import { Broadphase } from './collide/broadphase/state.ts';
 import { Pairs } from './collide/pairs/state.ts';
-import { deactivateIdleBlocks } from './core/bodies/active-blocks.ts';
+import { deactivateIdleBlocks, deactivateIdlePairBlocks } from './core/bodies/active-blocks.ts';
 import { SUBSTEPS } from './core/constants.ts';
 import { counter, setCounter } from './core/counters.ts';
 import { kernel } from './core/kernel.ts';
@@ -54,6 +54,7 @@ export const resetCounters = kernel((_index, which) => {
   setCounter(Islands.counters.sleepCheck, d.u32(counter(Core.counters.steps) % params.sleepCheckPeriod === 0));
   setCounter(Core.counters.fillInactiveGrid, 0);
   if (which === 0 && counter(Islands.counters.sleepCheck) !== 0) deactivateIdleBlocks();
+  deactivateIdlePairBlocks(counter(Pairs.counters.pairs), counter(Islands.counters.sleepCheck) !== 0);
   // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
   const dropped = counter(Islands.counters.sleepCheck) * SUBSTEPS;
   const substeps = std.max(counter(Core.counters.contactSubsteps), dropped) - dropped;

@@ -14,7 +14,11 @@ export const BODIES_IN_ACTIVE_BLOCKS = {
 } satisfies Range;
 /** These are empty while no body is awake. */
 export const ACTIVE_BODIES = { ...BODIES_IN_ACTIVE_BLOCKS, to: Counter.activeBodies } satisfies Range;
-export const ACTIVE_PAIRS: Range = { to: Counter.activePairs, pool: 'pairs' };
+export const ACTIVE_PAIRS = {
+  to: Counter.activePairs,
+  pool: 'pairs',
+  activeBlocks: { ...BODIES_IN_ACTIVE_BLOCKS.activeBlocks, first: Counter.activePairBlocks },
+} satisfies Range;
 export const CONTACTS: Range = { to: Counter.contacts, pool: 'contacts' };
 /** The contacts that had no colour as the pass began. */
 export const UNCOLOURED: Range = { to: Counter.uncoloured, pool: 'pairs', share: 1 / 16 };
@@ -87,15 +91,15 @@ export function inPass(pass: number, commands: readonly Command[]): Command[] {
   return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
 }
 
-/** As `BODIES_IN_ACTIVE_BLOCKS`, but all of them if a counter is not 0. */
-export function activeBlocksUnless(counter: number): Range {
-  return { ...BODIES, activeBlocks: { ...BODIES_IN_ACTIVE_BLOCKS.activeBlocks, unless: counter } };
+/** A range that skips no blocks while a counter is not 0. */
+export function wholeIf(counter: number, range: Range): Range {
+  return { ...range, activeBlocks: { ...range.activeBlocks!, unless: counter } };
 }
 
 export const hasCompounds = (kinds: number): boolean => (kinds & (1 << Kind.compound)) !== 0;
 
 export function placeParts(kinds: number): Command[] {
-  return hasCompounds(kinds) ? [run('placeParts', activeBlocksUnless(Counter.placeInactive))] : [];
+  return hasCompounds(kinds) ? [run('placeParts', wholeIf(Counter.placeInactive, BODIES_IN_ACTIVE_BLOCKS))] : [];
 }
 
 export const scanCells: Scan = {

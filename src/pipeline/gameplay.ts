@@ -32,6 +32,8 @@ export interface UserKernel {
 const ACTORS: Range = { to: Counter.actorCount, pool: 'bodies' };
 const ACTIVE_ACTORS = { ...BODIES_IN_ACTIVE_BLOCKS, to: Counter.actorCount } satisfies Range;
 const MEMBERS: Range = { ...ACTORS, activeBlocks: { ...ACTIVE_ACTORS.activeBlocks, first: Counter.memberBlocks } };
+/** A pair that wakes later in the pass reads its edit too, so no block is skipped. */
+const EDITED_PAIRS: Range = { to: Counter.activePairs, pool: 'pairs' };
 const CHARACTERS: Range = { to: Counter.drivenCharacters, pool: 'characters' };
 
 /** Neighbours come in the grid's order, which must not depend on which blocks are active. So one grid holds all bodies. */
@@ -48,7 +50,7 @@ function neighbourGridCommands(kinds: number, level: number): Command[] {
 
 export function gameplayCommands({ name, headerIndex, when, uses, level }: UserKernel, kinds: number): Command[] {
   const given = (use: number, ...commands: Command[]): Command[] => (uses & use ? commands : []);
-  const over = when === 'contact' ? ACTIVE_PAIRS : MEMBERS;
+  const over = when === 'contact' ? EDITED_PAIRS : MEMBERS;
   const own = (argument: number): Command => ({ kind: 'dispatch', kernel: name, over, argument });
   return [
     run('beginKernel', 1),
@@ -92,7 +94,7 @@ export function contactKernelCommands(kernels: readonly UserKernel[]): Command[]
   const own = kernels.flatMap((kernel) => (kernel.when === 'contact' ? gameplayCommands(kernel, 0) : []));
   return [
     { kind: 'reserve', pool: 'contactEdits', counter: Counter.pairs },
-    run('describeContacts', ACTIVE_PAIRS),
+    run('describeContacts', EDITED_PAIRS),
     ...own,
     run('dropContacts', ACTIVE_PAIRS),
     run('markDropped', BODIES),

@@ -2,7 +2,7 @@
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
 import { JOINT_COLOURS, JOINT_KEYS, JointKey } from '../kernels/dynamics/joints/constants.ts';
-import { ACTIVE_BODIES, ACTIVE_PAIRS, CONTACTS, run, type KernelName } from './commands.ts';
+import { ACTIVE_BODIES, ACTIVE_PAIRS, CONTACTS, run, type KernelName, wholeIf } from './commands.ts';
 import { posting } from './events.ts';
 
 export interface JointContents {
@@ -44,7 +44,7 @@ export function jointStages(contents: JointContents | undefined): JointStages {
   return {
     start: once(run('startJoints', 1)),
     wake: once(run('wakeJointed', JOINTS)),
-    filter: once(run('filterJointedPairs', ACTIVE_PAIRS)),
+    filter: once(run('filterJointedPairs', wholeIf(Counter.refilterPairs, ACTIVE_PAIRS))),
     prepare: once(run('clearJointKeys', JOINTS), run('prepareJoints', JOINTS), {
       kind: 'group',
       over: JOINTS,

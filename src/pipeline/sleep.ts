@@ -1,23 +1,14 @@
 /** The order of the kernels that wake islands, and put them to sleep. */
 import type { Command } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
-import {
-  activeBlocksUnless,
-  BODIES,
-  BODIES_IN_ACTIVE_BLOCKS,
-  CONTACTS,
-  PAIRS,
-  placeParts,
-  run,
-  when,
-} from './commands.ts';
+import { BODIES, BODIES_IN_ACTIVE_BLOCKS, CONTACTS, PAIRS, placeParts, run, when, wholeIf } from './commands.ts';
 
 /** Before a pass: wakes the islands of edited bodies, and of their neighbours. */
 export function wakeEditedCommands(byJoints: Command[]): Command[] {
   return when(Counter.wakeEdited, 'occasional', [
     run('wakeTouching', PAIRS),
     ...byJoints,
-    run('wakeBodies', activeBlocksUnless(Counter.waking)),
+    run('wakeBodies', wholeIf(Counter.waking, BODIES_IN_ACTIVE_BLOCKS)),
     run('wakePairs', PAIRS),
   ]);
 }

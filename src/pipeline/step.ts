@@ -40,6 +40,7 @@ import {
   scanCells,
   UNCOLOURED,
   when,
+  wholeIf,
 } from './commands.ts';
 import { characterCommands } from './characters.ts';
 import { childPairCommands, withChildContacts } from './compounds.ts';
@@ -93,10 +94,7 @@ function fillInactiveGrid(kinds: number): Command[] {
 
 /** Updates fat bounds and, if any changed, refills the grid, drops separated pairs and adds new ones. */
 function broadPhase(kinds: number): Command[] {
-  const queryingBodies: Range = {
-    ...ACTIVE_BODIES,
-    activeBlocks: { ...ACTIVE_BODIES.activeBlocks, unless: Counter.largeBodyMoved },
-  };
+  const queryingBodies = wholeIf(Counter.largeBodyMoved, ACTIVE_BODIES);
   return [
     ...fillInactiveGrid(kinds),
     run('updateFatBounds', ACTIVE_BODIES),

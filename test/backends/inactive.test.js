@@ -2,7 +2,9 @@ import { d } from 'typegpu';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
 import { Counter } from '../../src/generated/layout.ts';
+import { findRuns } from '../../src/backends/cpu/active-blocks.ts';
 import { defineData, defineKernel } from '../../src/gameplay/index.ts';
+import { ACTIVE_PAIRS } from '../../src/pipeline/commands.ts';
 import { box, sphere } from '../support/bodies.js';
 import { engineOf, hashOf, wordsOf, worldOn } from '../support/engines.js';
 import { range } from '../support/maths.js';
@@ -122,4 +124,42 @@ test('particles and kernels that come late see inactive bodies as they do active
   expect(split[1].sum.filter((sum) => sum !== 0)).toHaveLength(7);
   expect(split[0].positions.filter((y, at) => at % 3 === 1 && y < 0)).toHaveLength(0);
   expect(inactiveGridSteps).toBeGreaterThan(190);
+});
+
+test('skipping the pairs of sleeping bodies changes no result and no event', async () => {
+  const engines = [await engineOf('cpu'), await engineOf('cpu')];
+  const bodies = [
+    { type: 'static', shape: box(60, 1, 60), position: [0, -1, 0] },
+    ...range(1200).map((at) => ({
+      shape: at % 40 === 7 ? PILLAR : box(0.3),
+      position: placeOf(at >> 1, at % 40 === 7 ? 0.9 : 0.3 + 0.6 * (at & 1)),
+      events: true,
+    })),
+    { shape: sphere(0.3), position: [0, 1, 30], restitution: 1 },
+  ];
+  const worlds = engines.map((engine) => worldOn(engine, { bodies }));
+  const ids = worlds[0].bodiesIn();
+  const random = seededRandom(9);
+  let skippingSteps = 0;
+  for (let step = 0; step < 500; step++) {
+    const at = 1 + Math.floor(random() * 1199);
+    const [x, , z] = placeOf(at >> 1, 0);
+    const change = [
+      (world) => world.addBody({ shape: sphere(0.3), position: [x, 2, z], velocity: [0.1, -5, 0] }),
+      (world) => world.removeBody(ids[at]),
+      (world) => world.setBody(ids[at], { position: [x + 0.9, 2, z] }),
+      (world) => world.addJoint({ type: 'ball', a: ids[at], b: ids[at + 1] }),
+    ][step > 120 && step % 23 === 0 && worlds[0].hasBody(ids[at]) ? (step / 23) % 4 : -1];
+    const answers = [];
+    for (const world of worlds) {
+      change?.(world);
+      world.step();
+      answers.push([await world.readEvents(), await hashOf(world), await world.readCounts()]);
+    }
+    expect(answers[0]).toEqual(answers[1]);
+    if (step % 10 === 9) worlds[1].restore(await worlds[1].snapshot());
+    const { counters } = await wordsOf(engines[0].backend, 'counters');
+    skippingSteps += findRuns(counters, ACTIVE_PAIRS.activeBlocks, counters[Counter.pairs], []);
+  }
+  expect(skippingSteps).toBeGreaterThan(200);
 });

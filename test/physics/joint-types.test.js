@@ -124,6 +124,26 @@ onBothBackends('gears and pulleys', (makeWorld) => {
   );
 });
 
+test.each([5, 50, 500])(
+  'a taut rope of %d m bears a steady load, whatever the rounding of its length',
+  async (length) => {
+    const along = (distance, aside = 0) => rotate(TURNED, [aside, distance, 0]);
+    const world = await makeWorldOn('cpu', { gravity: along(-G), sleep: false });
+    const [a, b] = [3, 1].map((mass, at) => world.addBody({ ...BALL, mass, position: along(0, at) }));
+    const load = world.addBody({ ...BALL, mass: 3, position: along(0, 3), velocity: along(1) });
+    const crane = world.addBody({ ...BALL, type: 'kinematic', position: along(length, 3), velocity: along(1) });
+    const ropes = world.addJoints([
+      { type: 'pulley', a, b, over: [along(length), along(length, 1)] },
+      { type: 'distance', a: load, b: crane, limits: [0, length] },
+    ]);
+    world.step(10);
+    for (const _ of range(40)) {
+      world.step();
+      expectNear((await loadsOf(world, ropes)).map(norm), [1.5 * G, 3 * G], 0.01);
+    }
+  },
+);
+
 test('a train of gears on a free frame keeps its ratios and its angular momentum', async () => {
   const world = await makeWorldOn('cpu', WEIGHTLESS);
   const frame = world.addBody({ ...BALL, mass: 10 });

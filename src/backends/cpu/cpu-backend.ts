@@ -8,6 +8,7 @@ import type {
   Job,
   Program,
   Progress,
+  Range,
 } from '../backend.ts';
 import { findRuns } from './active-blocks.ts';
 import { Heap } from './heap.ts';
@@ -21,6 +22,7 @@ export class CpuBackend implements Backend {
   /** Each program's module by its name. The built-in kernels are under the empty string. */
   private readonly modules = new Map<string, WebAssembly.Module>();
   private readonly runs: number[] = [];
+  private readonly whole = [0, 0];
   private pool: ThreadPool;
   private failure: Error | undefined;
 
@@ -126,18 +128,25 @@ export class CpuBackend implements Backend {
     return new Int32Array(this.heap.buffer, 4 * (this.heap.startOf(buffer) + from), length);
   }
 
+  /** Where each run of a range's indices begins and ends. The list is reused. */
+  private runsOf({ from, to, activeBlocks }: Range): readonly number[] {
+    const { runs, whole } = this;
+    const { counters } = this.heap;
+    if (activeBlocks && findRuns(counters, activeBlocks, counters[to], runs)) return runs;
+    whole[0] = from === undefined ? 0 : counters[from];
+    whole[1] = counters[to];
+    return whole;
+  }
+
   private dispatchOver({ kernel, over, argument, series }: Dispatch): void {
     if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
-    const { runs } = this;
     const { counters } = this.heap;
     if (series) {
       for (let shift = 0; shift < series.count * series.step; shift += series.step)
         this.dispatch(kernel, counters[over.from! + shift], counters[over.to + shift], argument);
       return;
     }
-    const end = counters[over.to];
-    if (!over.activeBlocks || !findRuns(counters, over.activeBlocks, end, runs))
-      return this.dispatch(kernel, over.from === undefined ? 0 : counters[over.from], end, argument);
+    const runs = this.runsOf(over);
     for (let at = 0; at < runs.length; at += 2) this.dispatch(kernel, runs[at], runs[at + 1], argument);
   }
 
@@ -152,7 +161,12 @@ export class CpuBackend implements Backend {
       case 'group': {
         const count = counters[command.over.to];
         const starts = this.integers('counters', command.starts, command.buckets + 1);
-        return group(this.integers(command.keys, 0, count), this.integers(command.order, 0, count), starts);
+        return group(
+          this.integers(command.keys, 0, count),
+          this.runsOf(command.over),
+          this.integers(command.order, 0, count),
+          starts,
+        );
       }
       case 'sort': {
         const count = counters[command.over.to];

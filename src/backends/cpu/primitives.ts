@@ -14,17 +14,19 @@ export function scan(words: Uint32Array, sizes: number, starts: number, count: n
 let cursors = new Int32Array();
 let kept = new Int32Array();
 
-/** A counting sort. It is stable, which keeps neighbours in memory together. */
-export function group(keys: Int32Array, order: Int32Array, starts: Int32Array): void {
+/** A counting sort. It is stable, which keeps neighbours in memory together. `runs` has where each run of keys begins and ends. */
+export function group(keys: Int32Array, runs: readonly number[], order: Int32Array, starts: Int32Array): void {
   const buckets = starts.length - 1;
   if (cursors.length <= buckets) cursors = new Int32Array(buckets + 1);
   if (kept.length <= keys.length) kept = new Int32Array(2 * keys.length + 1);
   const [places, indices] = [cursors.fill(0, 0, buckets + 1), kept];
   // Compacts without a branch: most indices are left out, in no predictable pattern.
   let count = 0;
-  for (let index = 0; index < keys.length; index++) {
-    indices[count] = index;
-    count += ((keys[index] & 0xffff) - buckets) >>> 31;
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let index = runs[run], end = runs[run + 1]; index < end; index++) {
+      indices[count] = index;
+      count += ((keys[index] & 0xffff) - buckets) >>> 31;
+    }
   }
   for (let at = 0; at < count; at++) places[keys[indices[at]]]++;
   for (let bucket = 0, sum = 0; bucket <= buckets; bucket++) {

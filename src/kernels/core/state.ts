@@ -54,6 +54,10 @@ export const Core = defineStage({
     /** A bit for each block that a step must visit, and for each that has had a body awake since the last sleep check. */
     activeBlocks: { words: ActiveBlocks.words },
     recentBlocks: { words: ActiveBlocks.words },
+    /** The same for blocks of pair slots. The second set is filled only in a pass that `surveysPairs`. */
+    activePairBlocks: { words: ActiveBlocks.words },
+    recentPairBlocks: { words: ActiveBlocks.words },
+    surveysPairs: {},
   },
   records: { Body, Frame, Material, Params, Query, WorldPose },
 });

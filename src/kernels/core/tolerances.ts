@@ -243,6 +243,8 @@ export const PARTED_GAP = 4 * SLOP;
  */
 export const JOINT_CORRECTION = 0.5;
 export const MAX_JOINT_TURN = 0.1;
+/** A joint is at its limit within this share of its coordinate. */
+export const JOINT_LIMIT_ROUNDING = 5e-7;
 
 /** A contact supports a tree if its impulse in a substep is this many m/s for its own mass: eight times a body's weight. */
 export const SUPPORT_SPEED = 0.16;

@@ -5,7 +5,7 @@ import { FAR, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { COMPOUND, INACTIVE, POINT_COUNT, REUSABLE } from '../pairs/constants.ts';
-import { dropPair, orderedPair, slotOfNewPair } from '../pairs/slots.ts';
+import { dropPair, orderedPair, placePair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { fatBoundsOverlap, Tag } from './bounds.ts';
 import { PARTNERS } from './schemas.ts';
@@ -49,7 +49,7 @@ export const countPairs = kernel((slot) => {
 
 function addPair(slot: number, other: number, ordinal: number): void {
   'use gpu';
-  Pairs.$.pairs[slotOfNewPair(Broadphase.$.proxies[slot].firstNewPair + ordinal)] = orderedPair(slot, other);
+  placePair(Broadphase.$.proxies[slot].firstNewPair + ordinal, orderedPair(slot, other));
 }
 
 const addNew = searchWith(addPair);

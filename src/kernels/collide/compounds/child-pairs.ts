@@ -9,7 +9,7 @@ import { kernel } from '../../core/kernel.ts';
 import { pushOn } from '../../core/lists.ts';
 import { Core } from '../../core/state.ts';
 import { CompoundKey, INACTIVE, ROUTINE_BUCKETS } from '../pairs/constants.ts';
-import { orderedPair, slotOfNewPair } from '../pairs/slots.ts';
+import { orderedPair, placePair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { Compounds } from './state.ts';
 
@@ -67,8 +67,7 @@ export const linkChildPairs = kernel((index) => {
 export const addChildPairs = kernel((at) => {
   'use gpu';
   const fresh = Compounds.$.childLinks[at];
-  const index = slotOfNewPair(at);
-  Pairs.$.pairs[index] = orderedPair(fresh.a, fresh.b);
+  const index = placePair(at, orderedPair(fresh.a, fresh.b));
   Pairs.$.keys[index] = NONE;
   Pairs.$.parents[index] = fresh.parent + 1;
   Compounds.$.childLinks[index].holder = NONE;

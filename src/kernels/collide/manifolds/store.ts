@@ -9,8 +9,7 @@ import { MERGE_SINE_SQUARED, SAME_SIDE_COSINE } from '../../core/tolerances.ts';
 import { Midphase } from '../midphase/state.ts';
 import { JOINT_FILTERED, NEW_AT_REST, POINT_COUNT, TAKEN } from '../pairs/constants.ts';
 import { relativePose } from '../pairs/motion.ts';
-import { Pair } from '../pairs/schemas.ts';
-import { newPair, slotOfNewPair } from '../pairs/slots.ts';
+import { newPair, placePair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
 import { cacheFlagsOf, storeManifold } from '../pairs/store.ts';
 import { ContactPoints } from '../reduce/points.ts';
@@ -42,8 +41,7 @@ export const storeMeshManifolds = kernel((at) => {
   for (let added = d.u32(0); added < range.newSlots; added++) {
     const fresh = newPair(pair.a, pair.b);
     fresh.next = pair.next;
-    pair.next = slotOfNewPair(range.firstNewPair + added);
-    Pairs.$.pairs[pair.next] = Pair(fresh);
+    pair.next = placePair(range.firstNewPair + added, fresh);
   }
   const pose = relativePose(pair.a, pair.b);
   for (let seed = range.firstCluster; seed !== NONE; seed = Midphase.$.leaves[seed].nextCluster) {

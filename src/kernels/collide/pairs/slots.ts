@@ -1,4 +1,5 @@
 import { d, std } from 'typegpu';
+import { activatePairBlock } from '../../core/bodies/active-blocks.ts';
 import { isSensor } from '../../core/bodies/filter.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { counter, setCounter } from '../../core/counters.ts';
@@ -27,6 +28,7 @@ export function dropPair(index: number): void {
   Pairs.$.pairs[index].a = NONE;
   Pairs.$.pairs[index].state = 0;
   Pairs.$.keys[index] = NONE;
+  activatePairBlock(index);
   Pairs.$.parents[index] = 0;
   Pairs.$.freePairs[std.atomicAdd(Core.$.counters[Pairs.counters.freePairs], 1)] = index;
 }
@@ -51,6 +53,15 @@ export function slotOfNewPair(newPairIndex: number): number {
   const free = counter(Pairs.counters.oldFreePairs);
   if (newPairIndex < free) return Pairs.$.freePairs[free - 1 - newPairIndex];
   return counter(Pairs.counters.oldPairs) + newPairIndex - free;
+}
+
+/** Writes a pair to the slot of its new-pair index, and returns that slot. */
+export function placePair(newPairIndex: number, pair: Pair): number {
+  'use gpu';
+  const index = slotOfNewPair(newPairIndex);
+  Pairs.$.pairs[index] = Pair(pair);
+  activatePairBlock(index);
+  return index;
 }
 
 export function newPair(a: number, b: number): Pair {

@@ -8,6 +8,8 @@ import { Core } from '../state.ts';
  * Body slots are grouped in blocks, with an active bit each. A step skips inactive blocks, so their static and sleeping
  * bodies cost nothing. Those bodies are kept in the inactive grid, which is rarely refilled. Waking one activates its
  * block, and that grid's entries for an active block are ignored. No result depends on which blocks are active.
+ *
+ * Pair slots have such bits too. A block of them is skipped if it holds only free slots and pairs of inactive bodies.
  */
 
 /** Fewer idle blocks do not repay a second grid. This many also give it enough cells to store its counters in. */
@@ -81,6 +83,31 @@ export function deactivateIdleBlocks(): void {
   setCounter(Core.counters.hasInactiveGrid, 1);
 }
 
+/** For a pair that is added, woken or dropped. */
+export function activatePairBlock(index: number): void {
+  'use gpu';
+  markBlock(Core.counters.activePairBlocks, index);
+}
+
+/** For each pair that is in use and not inactive, once in each pass. */
+export function keepPairBlockActive(index: number): void {
+  'use gpu';
+  if (counter(Core.counters.surveysPairs) !== 0) markBlock(Core.counters.recentPairBlocks, index);
+}
+
+/** Runs once as a pass begins: after a survey, deactivates the blocks that it did not keep. */
+export function deactivateIdlePairBlocks(pairs: number, isSleepCheck: boolean): void {
+  'use gpu';
+  const words =
+    std.min((pairs >>> (ActiveBlocks.shift + 5)) + 1, ActiveBlocks.words) * counter(Core.counters.surveysPairs);
+  for (let word = d.u32(0); word < words; word++) {
+    setCounter(Core.counters.activePairBlocks + word, counter(Core.counters.recentPairBlocks + word));
+    setCounter(Core.counters.recentPairBlocks + word, 0);
+  }
+  const visitsPairs = counter(Core.counters.activePairs) > 0 && counter(Core.counters.hasInactiveGrid) !== 0;
+  setCounter(Core.counters.surveysPairs, d.u32(isSleepCheck && visitsPairs));
+}
+
 /**
  * One word of block bits, when the inactive grid is stale. Every block then stays active for a whole sleep check
  * period.
@@ -89,6 +116,8 @@ export const discardInactiveGrid = kernel((word) => {
   'use gpu';
   setCounter(Core.counters.activeBlocks + word, 0);
   setCounter(Core.counters.recentBlocks + word, d.u32(0xffffffff));
+  setCounter(Core.counters.activePairBlocks + word, d.u32(0xffffffff));
+  setCounter(Core.counters.recentPairBlocks + word, d.u32(0xffffffff));
   setCounter(Core.counters.hasInactiveGrid, 0);
   maxCounter(Core.counters.anyActive, 1);
 });

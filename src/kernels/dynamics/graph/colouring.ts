@@ -4,6 +4,7 @@ import { Seams } from '../../collide/pairs/surfaces.ts';
 import { COLOURS, DROPPED, INACTIVE, NEW_AT_REST, PASSING, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { releaseColour } from '../../collide/pairs/slots.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
+import { keepPairBlockActive } from '../../core/bodies/active-blocks.ts';
 import { isDynamic } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
@@ -107,6 +108,7 @@ export const keyContacts = kernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
+  if (pair.a !== NONE) keepPairBlockActive(index);
   const points = pointsOf(pair.state);
   let key = d.u32(NONE);
   if (points > 0) {

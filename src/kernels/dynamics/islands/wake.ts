@@ -2,7 +2,7 @@ import { std } from 'typegpu';
 import { INACTIVE, POINT_COUNT } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { activate } from '../../core/bodies/activate.ts';
-import { activateBlock } from '../../core/bodies/active-blocks.ts';
+import { activateBlock, activatePairBlock } from '../../core/bodies/active-blocks.ts';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { Flag, NONE } from '../../core/constants.ts';
@@ -58,7 +58,9 @@ export const wakeBodies = kernel((slot) => {
 export const wakePairs = kernel((index) => {
   'use gpu';
   if (Pairs.$.keys[index] !== INACTIVE) return;
-  if (isAwake(Pairs.$.pairs[index].ownerA) || isAwake(Pairs.$.pairs[index].ownerB)) Pairs.$.keys[index] = NONE;
+  if (!isAwake(Pairs.$.pairs[index].ownerA) && !isAwake(Pairs.$.pairs[index].ownerB)) return;
+  Pairs.$.keys[index] = NONE;
+  activatePairBlock(index);
 });
 
 /** One body, when gravity has changed: wakes itself. */

@@ -15,6 +15,7 @@ import { directionOr, TINY } from '../../core/math/vector.ts';
 import { substepLength } from '../../core/substeps.ts';
 import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
 import { JointKind, Mode } from './constants.ts';
+import { gapBetween } from './drive.ts';
 import { bear } from './eliminate.ts';
 import {
   addDisplacement,
@@ -116,11 +117,12 @@ function solveCoupling(index: number): void {
   const positions = d.vec2f(sides[0].position, sides[1].position);
   if (isGear && joint.angles.y !== spec.ratio) joint.angles = d.vec3f(std.dot(weights, positions), spec.ratio, 0);
   const error = std.dot(weights, positions) - std.select(link.length, joint.angles.x, isGear);
-  const slack = std.select(std.min(error, 0), 0, isGear);
+  const excess = std.select(std.max(error, 0), error, isGear);
+  const slack = std.select(gapBetween(std.dot(weights, positions), link.length), 0, isGear);
   const effects = inverseMasses.xy * weights.x + inverseMasses.zw * weights.y;
   const inverseMass = std.dot(weights, effects);
   const mass = std.select(0, 1 / std.max(inverseMass, TINY), inverseMass > 0);
-  const speed = std.dot(weights, speeds + d.vec2f(sides[0].curve, sides[1].curve)) + slack / substepLength();
+  const speed = std.dot(weights, speeds + d.vec2f(sides[0].curve, sides[1].curve)) - slack / substepLength();
   // Friction acts on the first coordinate while the row holds. A slack rope has none.
   const holds = isGear || speed > 0;
   const most = spec.friction * substepLength() * d.f32(holds);
@@ -133,7 +135,7 @@ function solveCoupling(index: number): void {
   let share = d.f32(0);
   if (link.modes !== 0) share = bear(index, borne);
   joint.impulse = scaled(borne, share);
-  const correction = std.clamp((slack - error) * JOINT_CORRECTION, -MAX_JOINT_TURN, MAX_JOINT_TURN) * mass * share;
+  const correction = std.clamp(-excess * JOINT_CORRECTION, -MAX_JOINT_TURN, MAX_JOINT_TURN) * mass * share;
   for (const p of tgpu.unroll(std.range(ENDS))) {
     const own = sides[p >> 1];
     const change = scaled(responses[p], wanted[p >> 1] * share);

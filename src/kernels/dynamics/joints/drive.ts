@@ -18,7 +18,14 @@ import { counter } from '../../core/counters.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { MAX_MOTOR_GAIN, MAX_MOTOR_TURN, SERVO_ARRIVAL, SERVO_SHARE, SERVO_TURN } from '../../core/tolerances.ts';
+import {
+  JOINT_LIMIT_ROUNDING,
+  MAX_MOTOR_GAIN,
+  MAX_MOTOR_TURN,
+  SERVO_ARRIVAL,
+  SERVO_SHARE,
+  SERVO_TURN,
+} from '../../core/tolerances.ts';
 import { ANGULAR, JointKind, Mode } from './constants.ts';
 import type { Row } from './schemas.ts';
 import { Joints } from './state.ts';
@@ -113,6 +120,12 @@ function drivenOf(index: number, axis: number, row: Row, speed: number, inverseM
   return Driven({ spring, softness, sprung, speed: driven, isHeld });
 }
 
+/** From one coordinate up to another. Within rounding it is 0, or a taut rope's tension would jump by an ulp a substep. */
+export function gapBetween(low: number, high: number): number {
+  'use gpu';
+  return std.max(high - low - JOINT_LIMIT_ROUNDING * std.abs(low), 0);
+}
+
 export function driveResponse(index: number, axis: number, row: Row, speed: number, inverseMass: number): Response {
   'use gpu';
   const link = Joints.$.links[index];
@@ -121,7 +134,7 @@ export function driveResponse(index: number, axis: number, row: Row, speed: numb
   let driven = Driven({ spring: d.vec2f(), softness: 1, sprung: speed, speed, isHeld: false });
   if (hasFlag(link.modes, Mode.drives) || link.friction > 0) driven = drivenOf(index, axis, row, speed, inverseMass);
   const inside = std.clamp(row.position, drive.limits.x, drive.limits.y);
-  const range = (drive.limits - d.vec2f(inside)) * (1 / substep);
+  const range = d.vec2f(-gapBetween(drive.limits.x, inside), gapBetween(inside, drive.limits.y)) * (1 / substep);
   const limited = std.clamp(driven.speed, range.x, range.y);
   const error = row.position - inside;
   const mass = 1 / std.max(inverseMass, TINY);
