@@ -1,5 +1,6 @@
 /** Raycasts: walk the grid, then test each body in its own frame, shortening the ray at every hit. */
 import { d, std } from 'typegpu';
+import { INFINITY_BITS } from '../core/bodies/faults.ts';
 import { kindOf } from '../core/bodies/flags.ts';
 import { poseOf } from '../core/bodies/frames.ts';
 import { between, locationOf } from '../core/bodies/locations.ts';
@@ -108,8 +109,6 @@ function vectorAt(at: number): d.v3f {
   return std.bitcast(d.vec3u, d.vec3f)(d.vec3u(Queries.$.rays[at], Queries.$.rays[at + 1], Queries.$.rays[at + 2]));
 }
 
-const INFINITY = 0x7f800000;
-
 /**
  * One of `count` rays, which writes only its own words. `rays` has all origins, then directions; `hits` gets ids,
  * children, distances and normals.
@@ -130,7 +129,7 @@ export const castRays = kernel((index, count) => {
   const normal = std.bitcast(d.vec3f, d.vec3u)(ray.$.normal);
   Queries.$.hits[index] = id;
   Queries.$.hits[count + index] = std.select(d.u32(0), ray.$.child, isHit);
-  Queries.$.hits[2 * count + index] = std.select(d.u32(INFINITY), std.bitcast(d.f32, d.u32)(distance), isHit);
+  Queries.$.hits[2 * count + index] = std.select(d.u32(INFINITY_BITS), std.bitcast(d.f32, d.u32)(distance), isHit);
   Queries.$.hits[3 * count + 3 * index] = normal.x;
   Queries.$.hits[3 * count + 3 * index + 1] = normal.y;
   Queries.$.hits[3 * count + 3 * index + 2] = normal.z;

@@ -42,7 +42,7 @@ export const takeFaults = kernel((index) => {
   body.flags &= ~d.u32(Flag.faulty);
 });
 
-const INFINITY_BITS = 0x7f800000;
+export const INFINITY_BITS = 0x7f800000;
 
 export function isFiniteVector(v: d.v3f): boolean {
   'use gpu';

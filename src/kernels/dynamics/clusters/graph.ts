@@ -9,6 +9,7 @@ import { unionFindOn } from '../../core/union-find.ts';
 import { Contacts } from '../contacts/state.ts';
 import { CROWDED } from '../contacts/velocities.ts';
 import { Islands } from '../islands/state.ts';
+import { Extreme } from './schemas.ts';
 import { Clusters } from './state.ts';
 
 /*
@@ -65,7 +66,7 @@ export const resetVertices = kernel((slot) => {
   std.atomicStore(vertex.size, 0);
   std.atomicStore(vertex.firstEnd, NONE);
   std.atomicStore(vertex.degree, 0);
-  for (const word of tgpu.unroll(std.range(6))) std.atomicStore(vertex.extremes[word], 0);
+  for (const word of tgpu.unroll(std.range(Extreme.words))) std.atomicStore(vertex.extremes[word], 0);
   vertex.depth = NONE;
   if (counter(Islands.counters.sleepCheck) !== 0) Core.$.bodies[slot].flags &= ~d.u32(Flag.crowded);
 });

@@ -30,6 +30,9 @@ export const Cluster = d.struct({
   budget: d.i32,
 });
 
+/** The words of `Vertex.extremes`. */
+export const Extreme = { mass: 0, inverseMass: 1, spinning: 2, stiffness: 3, pressing: 4, words: 5 } as const;
+
 /** A body as a vertex of the contact graph. An end of a contact is twice its index, plus 1 for the end at B. */
 export const Vertex = d.struct({
   /** Its union-find parent, and at an island's root the number of its contact ends. */
@@ -39,7 +42,7 @@ export const Vertex = d.struct({
   firstEnd: atomicU32,
   degree: atomicU32,
   /** At an island's root. See `extremes.ts`. */
-  extremes: d.arrayOf(atomicU32, 6),
+  extremes: d.arrayOf(atomicU32, Extreme.words),
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,

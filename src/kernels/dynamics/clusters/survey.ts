@@ -13,6 +13,9 @@ import {
   TUMBLING_TIME,
   WINDING_SPEED,
 } from '../../core/tolerances.ts';
+import { leastSeparationOf } from '../contacts/plane.ts';
+import { Contacts } from '../contacts/state.ts';
+import { relative, velocitiesOf } from '../contacts/velocities.ts';
 import { CLUSTER_LANES } from './constants.ts';
 import { extremesOf, type Extremes } from './extremes.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
@@ -102,6 +105,26 @@ function budgetFor(extremes: Extremes): number {
   return d.u32(std.min(budget, MAX_WORK));
 }
 
+/** What the sweeps must stop: the speed that closes more than the gap and does not bounce, and the warm start's. */
+function collisionSpeedOf(index: number): number {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const closing = -std.dot(relative(index, velocitiesOf(index)).linear, contact.normal);
+  const hits = closing * Core.$.params.timeStep > leastSeparationOf(index);
+  return std.select(0, closing * (1 - contact.restitution), hits) + (SUBSTEPS * contact.impulse) / contact.mass;
+}
+
+/** Whether a surveyed cluster has a collision that will wind up the warm start, at a body that has other contacts. */
+function isColliding(root: number): boolean {
+  'use gpu';
+  for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
+    if (std.atomicLoad(Clusters.$.vertices[slot].degree) < 2) continue;
+    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end))
+      if (collisionSpeedOf(end >>> 1) >= WINDING_SPEED) return true;
+  }
+  return false;
+}
+
 function listCluster(root: number, ends: number): void {
   'use gpu';
   const extremes = extremesOf(root);
@@ -112,8 +135,9 @@ function listCluster(root: number, ends: number): void {
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && extremes.pressing === 0) return;
   const tumbling = tumblingOf(survey, extremes);
-  const least = trigger + tumbling * d.f32(extremes.colliding < WINDING_SPEED);
-  if (least > MAX_TRIGGER_SPEED && extremes.stiffness <= 1) return;
+  if (extremes.stiffness <= 1 && trigger + tumbling > MAX_TRIGGER_SPEED) {
+    if (trigger > MAX_TRIGGER_SPEED || !isColliding(root)) return;
+  }
   const at = addToCounter(Clusters.counters.clusters, 1);
   maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
   Clusters.$.vertices[at].cluster = Cluster({
