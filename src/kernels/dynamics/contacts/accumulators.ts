@@ -31,6 +31,7 @@ export function accumulateIn(
       return;
     }
     const accumulator = accumulators.$[slot];
+    if (std.atomicLoad(accumulator.isPending) === 0) std.atomicStore(accumulator.isPending, 1);
     for (const k of tgpu.unroll(std.range(6))) {
       const words = toFixedPoint(k < 3 ? change.linear[k % 3] : change.angular[k % 3]);
       if (words.x !== 0) std.atomicAdd(accumulator.words[2 * k], words.x);
@@ -49,9 +50,8 @@ export function accumulateIn(
   function flush(slot: number): void {
     'use gpu';
     const accumulator = accumulators.$[slot];
-    let bits = d.i32(0);
-    for (const word of tgpu.unroll(std.range(12))) bits |= std.atomicLoad(accumulator.words[word]);
-    if (bits === 0) return;
+    if (std.atomicLoad(accumulator.isPending) === 0) return;
+    std.atomicStore(accumulator.isPending, 0);
     const sums = d.arrayOf(d.f32, 6)();
     for (const k of tgpu.unroll(std.range(6))) {
       sums[k] = fromFixedPoint(std.atomicLoad(accumulator.words[2 * k]), std.atomicLoad(accumulator.words[2 * k + 1]));

@@ -1,7 +1,7 @@
 import { d } from 'typegpu';
 
 /** A spatial vector's six components summed in fixed point, each as a coarse and a fine word. */
-export const Accumulator = d.struct({ words: d.arrayOf(d.atomic(d.i32), 12) });
+export const Accumulator = d.struct({ words: d.arrayOf(d.atomic(d.i32), 12), isPending: d.atomic(d.u32) });
 
 /** A contact constraint for this step, in world space. All of its rows act at one centre. */
 export const Contact = d.struct({
