@@ -17,7 +17,7 @@ import { displacementOf } from '../core/bodies/displacement.ts';
 import { hasFlag } from '../core/bodies/flags.ts';
 import { Flag, SLOT_BITS } from '../core/constants.ts';
 import { counter } from '../core/counters.ts';
-import { kernel } from '../core/kernel.ts';
+import { wideKernel } from '../core/kernel.ts';
 import { Box } from '../core/math/box.ts';
 import { largestAxis } from '../core/math/vector.ts';
 import { Core } from '../core/state.ts';
@@ -53,7 +53,7 @@ export function tightBoundsOf(slot: number): Box {
 }
 
 /** One body: writes its own tight bounds, as a `QueryBounds` says. */
-export const boundBodies = kernel((slot, which) => {
+export const boundBodies = wideKernel((slot, which) => {
   'use gpu';
   const body = Core.$.bodies[slot];
   const box = tightBoundsOf(slot);

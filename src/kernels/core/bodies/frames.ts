@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { Flag } from '../constants.ts';
-import { kernel } from '../kernel.ts';
+import { wideKernel } from '../kernel.ts';
 import { compose, conjugate, rotate, turnBetween } from '../math/quaternion.ts';
 import { Frame, WorldPose, type Location } from '../schemas.ts';
 import { Core } from '../state.ts';
@@ -53,7 +53,7 @@ export function aimAt(slot: number, pose: WorldPose, rate: number): void {
 }
 
 /** One slot: a compound's part takes its pose, velocity and state from its owner, which is never a part itself. */
-export const placeParts = kernel((slot) => {
+export const placeParts = wideKernel((slot) => {
   'use gpu';
   const part = Core.$.bodies[slot];
   if (!hasFlag(part.flags, Flag.part)) return;

@@ -5,7 +5,7 @@ import { hasFlag } from '../../core/bodies/flags.ts';
 import { between, locationOf } from '../../core/bodies/locations.ts';
 import { Flag, NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
-import { kernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { compose, conjugate } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { TINY } from '../../core/math/vector.ts';
@@ -88,7 +88,7 @@ function dampRattling(index: number): void {
 }
 
 /** One joint: fills in its own link, and scales its own warm start to this pass's substeps. Its list's key is atomic. */
-export const prepareJoints = kernel((index) => {
+export const prepareJoints = wideKernel((index) => {
   'use gpu';
   const spec = Joints.$.jointSpecs[index];
   const joint = Joints.$.joints[index];

@@ -6,7 +6,7 @@ import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
 import { inverseMassAt, velocityAt } from '../../core/bodies/points.ts';
 import { Flag, NONE } from '../../core/constants.ts';
-import { kernel } from '../../core/kernel.ts';
+import { wideKernel } from '../../core/kernel.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { directionOr, flattened, perpendicular, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
@@ -77,7 +77,7 @@ function prepareWheel(index: number, chassis: number): void {
 }
 
 /** One vehicle, which writes only its own records. */
-export const prepareVehicles = kernel((slot) => {
+export const prepareVehicles = wideKernel((slot) => {
   'use gpu';
   const vehicle = Vehicles.$.vehicles[slot];
   const chassis = chassisOf(slot);
