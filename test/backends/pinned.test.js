@@ -21,7 +21,7 @@ test('every scene gives its recorded bits', async () => {
   }
   expect(hashes).toMatchInlineSnapshot(`
     {
-      "barrel-pile": "811768de7e50e7cc",
+      "barrel-pile": "2af8ee93d5c98408",
       "billiards": "1a71b8dd4884dd5d",
       "box-pile": "26bd2dba1278841f",
       "chains": "38fce9d37f7e0be6",
@@ -35,7 +35,7 @@ test('every scene gives its recorded bits', async () => {
       "ellipsoid-pile": "8e5a2aee142eaa7e",
       "forest": "5ff4dce7a62dabd5",
       "fountain": "02c018cd3e09c9b1",
-      "game": "c8598f8aeb09baaa",
+      "game": "80fe747683bbafb0",
       "gas": "e9b565799b176d05",
       "hail": "bf15c449dbbe61e7",
       "harbour": "26b0ffd38ee83e2e",
@@ -43,7 +43,7 @@ test('every scene gives its recorded bits', async () => {
       "level": "8ff76123a6dc4c82",
       "logs": "e5dc185b2dad1569",
       "masonry": "096a7955f7b833b6",
-      "mixed": "cb7ad2de470e0dbb",
+      "mixed": "80344bb3eda3641d",
       "net": "286a932505dfa88d",
       "orbits": "49e964efc3e25cfc",
       "pile": "0eb4a2d95a1ecfcc",
@@ -57,7 +57,7 @@ test('every scene gives its recorded bits', async () => {
       "slab": "8becf89c2fca2187",
       "sphere-pile": "3e534f0777745973",
       "spread": "71c03a4d18e88001",
-      "stairs": "ff112b65a56532b0",
+      "stairs": "d3595b348d267cf9",
       "terrain": "54228c2b5c284fa4",
       "tiles": "5794e8bbc14be44d",
       "traffic": "1114d7ae0b8622a3",
@@ -91,10 +91,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "2ff74edfd326dba4",
-        "contacts": "383bfa43eebdf7bf",
-        "events": "d442c9bdbe697bdd",
-        "rain": "80bb92dfadefdf8b",
+        "answers": "ad3f3128f3fddfba",
+        "contacts": "ead2f6cda69c826f",
+        "events": "480f1646a9beb2ce",
+        "rain": "ebcdadf1b655c648",
       }
     `);
 });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { healthOf } from '../../scenes/health.ts';
-import { randomRotation, seededRandom } from '../../scenes/random.ts';
+import { randomDirection, randomRotation, seededRandom } from '../../scenes/random.ts';
 import { box, capsule, compound, cone, corners, cylinder, FLOOR, hull, PLANE } from '../support/bodies.js';
-import { about, add, expectNear, norm, range, rotate, sub } from '../support/maths.js';
+import { about, add, expectNear, norm, range, rotate, scale, sub } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { support } from '../support/oracle.js';
 import { makeWorld, onBothBackends, openScene, record, stateOf, statesOf } from '../support/worlds.js';
@@ -103,4 +103,27 @@ test.each(Object.keys(FLOORS))('a heap of them on a %s overlaps by under 1 cm, b
   const health = healthOf({ scene, region: { min: [-40, -0.5, -40], max: [40, 6, 40] } }, world.read());
   expect(health.escaped).toBe(0);
   expect(health.deepestOverlap).toBeLessThan(0.01);
+});
+
+const PRISM = hull(
+  range(48).map((at) => rotate(about([0, 1, 0], (Math.PI * (at >> 1)) / 12), [1, 0.2 * (at & 1) - 0.1, 0])),
+);
+
+test.each([
+  ['cylinder', cylinder(1, 0.1)],
+  ['flat cone', cone(1, 0.1)],
+  ['prism', PRISM],
+])('a tossed %s of 2 m that wobbles on its rim is over 1 cm deep in under 1 step of 300', async (_, shape) => {
+  const random = seededRandom(1);
+  const floors = Object.values(FLOORS);
+  const depths = [];
+  for (const toss of range(18)) {
+    const body = { shape, position: [0, 1.5, 0], rotation: randomRotation(random) };
+    const world = await makeWorld('cpu');
+    world.addBody(floors[toss % floors.length]);
+    const id = world.addBody({ ...body, angularVelocity: scale(randomDirection(random), 5) });
+    for (const [{ position, rotation }] of await record(world, [id], 300))
+      depths.push(support({ shape, rotation }, DOWN) - position[1]);
+  }
+  expect(depths.filter((depth) => depth > 0.01).length).toBeLessThan(depths.length / 300);
 });

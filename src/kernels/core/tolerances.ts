@@ -346,6 +346,10 @@ export const CLIP_SLACK_SHARE = 0.01;
 
 /** Features are clipped against each other only if one's normal is this close to the contact's, as a cosine. */
 export const MIN_CLIP_COSINE = 0.95;
+/** A cone wobbles on its side as a disc does, if the side's normal is this close to its axis, as a cosine. */
+export const FLAT_CONE_COSINE = 0.95;
+/** A rim gets a point for the end of the step if it may dip by this share of the margin. */
+export const RIM_DIP_SHARE = 0.25;
 
 /** A hull's faces whose normals are this close to the contact's, as a cosine, are facets of one nearly flat side. */
 export const FACET_COSINE = 0.995;

@@ -39,6 +39,7 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
     a,
     b,
     approach,
+    swing: d.vec3f(),
     guess: d.vec3f(),
     reach: FAR / 4,
     // Only enough to break ties that rounding would otherwise decide.

@@ -18,6 +18,8 @@ export const CollisionInput = d.struct({
   b: Convex,
   /** A's velocity relative to B. It gives the normal when the centres coincide. */
   approach: d.vec3f,
+  /** How far A will turn against B in this step, as an axis times an angle. */
+  swing: d.vec3f,
   /** The speculative distance: points further apart than this are dropped. */
   reach: d.f32,
   /** How much more overlap than the best axis a face normal may have, and still be chosen. */
@@ -55,13 +57,15 @@ export function inputOf(index: number, triangle: number): CollisionInput {
   const a = Core.$.bodies[pair.a];
   const b = Core.$.bodies[pair.b];
   const pose = relativePose(pair.a, pair.b);
+  const velocities = velocitiesOf(pair.a, pair.b);
   const arePoints = kindOf(b.flags) === Kind.point;
   return CollisionInput({
     offset: pose.offset,
     turn: pose.turn,
     a: convexOf(a.flags, a.size, a.data, d.u32(NONE), arePoints),
     b: convexOf(b.flags, b.size, b.data, triangle, arePoints),
-    approach: velocitiesOf(pair.a, pair.b).linear,
+    approach: velocities.linear,
+    swing: (velocities.spinA - velocities.spinB) * Core.$.params.timeStep,
     reach: speculativeDistanceOf(pair.a, pair.b),
     faceBias: FACE_BIAS_SHARE * marginOf(pair.a, pair.b),
     flatCosine: std.select(FLAT_COSINE, TILTED_COSINE, sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b)),

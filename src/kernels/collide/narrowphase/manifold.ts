@@ -21,6 +21,7 @@ import { differenceOf, overlapAlong, supportOfA, type Difference } from './diffe
 import { facetCount, facetUnder, middleOfFeature, nextFacet } from './facets.ts';
 import type { CollisionInput } from './input.ts';
 import { alignmentOf, Outline, outlineOf } from './outline.ts';
+import { addLandingPoint, hasOpenRim } from './rims.ts';
 
 /** Clips the two features. Where one is a facet of a nearly flat side, so is each other facet, with what lies opposite. */
 function clipSides(result: d.ref<ContactPoints>, a: Outline, b: Outline, clipping: Clipping): void {
@@ -101,6 +102,7 @@ export function manifoldFrom(input: CollisionInput, nearest: ContactPoints, star
   let isWanted = witness.w < result.$.points[0].w - input.faceBias;
   if (start.isFaceOnly && isWanted) isWanted = isOver(b, result.$.normal, witness.xyz, weldDistance);
   if (isWanted) addReduced(result, witness, weldDistance * CLIP_SLACK_SHARE);
+  if (hasOpenRim(a, result.$)) addLandingPoint(result, input, b, weldDistance);
   return ContactPoints(result.$);
 }
 
