@@ -1,6 +1,6 @@
 /** Counts that predict speed on a GPU, and can be measured on any adapter. */
 import { SCENES } from '../scenes/index.ts';
-import { ownDevice } from '../src/backends/gpu/device.ts';
+import { sharedDevice } from '../src/backends/gpu/device.ts';
 import { createWorld, loadScene, type World } from '../src/index.ts';
 import { modelStep, type KernelModel } from './model/step.ts';
 import { median } from './timing.ts';
@@ -79,8 +79,10 @@ export async function printBudgets(
 budgets, ${name}, ${size}`);
     printModel(await modelStep(snapshot));
     if (!hasDevice) continue;
-    const world = await createWorld({ device: await ownDevice(false), snapshot });
+    const world = await createWorld({ device: await sharedDevice(false), snapshot });
     await setup?.(world);
+    // Stages that are seldom needed are encoded once they are compiled, as they soon are on hardware.
+    await world.compile();
     await printCalls(world, world.device!);
     world.dispose();
   }
