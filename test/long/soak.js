@@ -10,9 +10,11 @@ import { callAtRandom, tinyAndRoomy } from '../support/random-calls.js';
 import { CHANGES, rollbackWorld } from '../support/rollbacks.js';
 import { makeWorld, optionsFor } from '../support/worlds.js';
 
+/** Less the free room in V8's heap, which swings by 40 MB between collections. */
 async function residentMegabytes() {
   for (let round = 0; round < 3; round++) await sleep(100, globalThis.gc());
-  return process.memoryUsage.rss() / 1e6;
+  const { rss, heapTotal, heapUsed } = process.memoryUsage();
+  return (rss - (heapTotal - heapUsed)) / 1e6;
 }
 
 async function expectFlat(title, warmUp, work) {
