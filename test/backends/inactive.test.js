@@ -89,42 +89,45 @@ const watch = defineKernel({
          Memory.set(Seen(sum));`,
 });
 
-test('particles and kernels that come late see inactive bodies as they do active ones', async () => {
-  const engines = [await engineOf('cpu'), await engineOf('cpu')];
-  const scene = yard(true);
-  // The kernel's bodies are a few posts, sleeping cubes and balls.
-  for (const at of [500, 900, 1610, 1700, 1730, 1731]) scene.bodies[at].group = 2;
-  const worlds = engines.map((engine) => worldOn(engine, scene));
-  const ids = worlds[0].bodiesIn();
-  const random = seededRandom(7);
-  const count = 3000;
-  const positions = range(count).flatMap(() => [80 * random() - 40, 1 + 2 * random(), 80 * random() - 40]);
-  const velocities = positions.map(() => 4 * random() - 2);
-  const changes = {
-    100: (world) => world.addParticles({ count, positions, velocities }),
-    130: (world) => world.addKernel(watch, { group: 2, params: { other: ids[1200] } }),
-    190: (world) => world.setBody(ids[1200], { position: [3, 0.3, 1] }),
-    200: (world) => world.setBody(ids[0], { particles: { bounce: 1 } }),
-    210: (world) => world.setBody(ids[300], { group: 2 }),
-    220: (world) => world.setBody(ids[8], { position: [5, 0.3, 3] }),
-    230: (world) => world.removeBody(ids[1400]),
-  };
-  let inactiveGridSteps = 0;
-  for (let step = 0; step < 330; step++) {
-    for (const world of worlds) await changes[step]?.(world);
-    for (const world of worlds) world.step();
-    if (step % 10 === 9) worlds[1].restore(await worlds[1].snapshot());
-    if (step > 130)
-      inactiveGridSteps += (await wordsOf(engines[0].backend, 'counters')).counters[Counter.hasInactiveGrid];
-  }
-  const [split, plain] = await Promise.all(
-    worlds.map((world) => Promise.all([world.readParticles(1), world.readData(Memory, world.bodiesIn(2))])),
-  );
-  expect(split).toEqual(plain);
-  expect(split[1].sum.filter((sum) => sum !== 0)).toHaveLength(7);
-  expect(split[0].positions.filter((y, at) => at % 3 === 1 && y < 0)).toHaveLength(0);
-  expect(inactiveGridSteps).toBeGreaterThan(190);
-});
+test.each(['cpu', 'gpu'])(
+  'late particles and kernels do the same with and without the inactive grid (%s)',
+  async (backend) => {
+    const engines = [await engineOf(backend), await engineOf(backend)];
+    const scene = yard(true);
+    // The kernel's bodies are a few posts, sleeping cubes and balls.
+    for (const at of [500, 900, 1610, 1700, 1730, 1731]) scene.bodies[at].group = 2;
+    const worlds = engines.map((engine) => worldOn(engine, scene));
+    const ids = worlds[0].bodiesIn();
+    const random = seededRandom(7);
+    const count = 3000;
+    const positions = range(count).flatMap(() => [80 * random() - 40, 1 + 2 * random(), 80 * random() - 40]);
+    const velocities = positions.map(() => 4 * random() - 2);
+    const changes = {
+      100: (world) => world.addParticles({ count, positions, velocities }),
+      130: (world) => world.addKernel(watch, { group: 2, params: { other: ids[1200] } }),
+      190: (world) => world.setBody(ids[1200], { position: [3, 0.3, 1] }),
+      200: (world) => world.setBody(ids[0], { particles: { bounce: 1 } }),
+      210: (world) => world.setBody(ids[300], { group: 2 }),
+      220: (world) => world.setBody(ids[8], { position: [5, 0.3, 3] }),
+      230: (world) => world.removeBody(ids[1400]),
+    };
+    let inactiveGridSteps = 0;
+    for (let step = 0; step < 330; step++) {
+      for (const world of worlds) await changes[step]?.(world);
+      for (const world of worlds) world.step();
+      if (step % 10 === 9) worlds[1].restore(await worlds[1].snapshot());
+      if (step > 130)
+        inactiveGridSteps += (await wordsOf(engines[0].backend, 'counters')).counters[Counter.hasInactiveGrid];
+    }
+    const [split, plain] = await Promise.all(
+      worlds.map((world) => Promise.all([world.readParticles(1), world.readData(Memory, world.bodiesIn(2))])),
+    );
+    expect(split).toEqual(plain);
+    expect(split[1].sum.filter((sum) => sum !== 0)).toHaveLength(7);
+    expect(split[0].positions.filter((y, at) => at % 3 === 1 && y < 0)).toHaveLength(0);
+    expect(inactiveGridSteps).toBeGreaterThan(190);
+  },
+);
 
 test('skipping the pairs of sleeping bodies changes no result and no event', async () => {
   const engines = [await engineOf('cpu'), await engineOf('cpu')];
