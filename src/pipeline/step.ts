@@ -138,7 +138,7 @@ function colouring(waking: Command[]): Command[] {
     ...when(Counter.anySlept, 'common', [run('passSleepers', ACTIVE_PAIRS)]),
     run('admitContacts', ACTIVE_PAIRS),
     ...waking,
-    ...iterate(Counter.colourRounds, 8, COLOUR_ROUNDS, 'colourContacts', UNCOLOURED),
+    ...iterate(Counter.colourRounds, 0, COLOUR_ROUNDS, 'colourContacts', UNCOLOURED),
     run('keyContacts', ACTIVE_PAIRS),
     groupPairs(CONTACT_BUCKETS, Counter.contactStarts),
     { kind: 'reserve', pool: 'contacts', counter: Counter.contacts },
