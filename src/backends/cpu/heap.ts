@@ -5,6 +5,9 @@ import { clearWords, copyWords, createMemory, growMemory, PAGE } from './memory.
 const TABLE_BYTES = 1024;
 const SCRATCH_BYTES = 4096;
 
+/** Kernels may load from this far past the last buffer. */
+const OVERREAD_BYTES = 4096;
+
 /** Growing moves other buffers too, so a pool with fewer elements than this grows by a larger factor. */
 const SMALL_POOL = 10_000;
 
@@ -101,8 +104,7 @@ export class Heap {
 
   /** Returns whether the memory now holds this many bytes. */
   private growTo(bytes: number): boolean {
-    // A four-lane load of a record's last word reads three words past it.
-    const pages = Math.ceil((bytes + 16) / PAGE);
+    const pages = Math.ceil((bytes + OVERREAD_BYTES) / PAGE);
     if (pages <= this.pages) return true;
     const memory = growMemory(this.memory, pages);
     if (!memory) return false;

@@ -2,9 +2,11 @@ import {
   bodiesOf,
   flatten,
   resultsOf,
+  termsOf,
   type Assign,
   type Block,
   type If,
+  type Row,
   type Statement,
   type Value,
   type Variable,
@@ -23,12 +25,17 @@ export interface Analysis {
   readonly spilled: ReadonlySet<Variable>;
 }
 
-function rootsOf(statement: Statement): readonly Value[] {
+/** Four lanes compute a gather's addresses from its terms, wherever they need them. So each term counts as two uses. */
+function usesOf({ address, adjacent }: Row, lanes: 1 | 4): Value[] {
+  return lanes === 1 || adjacent ? [address] : termsOf(address).flatMap(({ value }) => [value, value]);
+}
+
+function rootsOf(statement: Statement, lanes: 1 | 4): readonly Value[] {
   switch (statement.kind) {
     case 'store':
-      return [statement.address, ...statement.words.filter((word) => typeof word === 'object')];
+      return [...usesOf(statement, lanes), ...statement.words.filter((word) => typeof word === 'object')];
     case 'atomic':
-      return [statement.address, ...statement.args];
+      return [...usesOf(statement, lanes), ...statement.args];
     case 'if':
       return [statement.condition];
     default:
@@ -37,12 +44,12 @@ function rootsOf(statement: Statement): readonly Value[] {
 }
 
 /** Liveness, for dead code elimination: marks everything that a store, an atomic or a branch depends on. */
-function findLive(statements: Statement[]): Pick<Analysis, 'uses' | 'liveVariables'> {
+function findLive(statements: Statement[], lanes: 1 | 4): Pick<Analysis, 'uses' | 'liveVariables'> {
   const inputs = new Map<Value | Variable, (Value | Variable)[]>();
   for (const statement of statements) {
     if (statement.kind === 'define') inputs.set(statement.value, [...statement.value.args]);
     if (statement.kind === 'get') inputs.set(statement.result, [statement.variable]);
-    if (statement.kind === 'load') resultsOf(statement).forEach((word) => inputs.set(word, [statement.address]));
+    if (statement.kind === 'load') resultsOf(statement).forEach((word) => inputs.set(word, usesOf(statement, lanes)));
     if (statement.kind === 'assign') {
       if (!inputs.has(statement.variable)) inputs.set(statement.variable, []);
       inputs.get(statement.variable)!.push(statement.value);
@@ -50,7 +57,7 @@ function findLive(statements: Statement[]): Pick<Analysis, 'uses' | 'liveVariabl
   }
   const uses = new Map<Value, number>();
   const liveVariables = new Set<Variable>();
-  const pending: (Value | Variable)[] = statements.flatMap(rootsOf);
+  const pending: (Value | Variable)[] = statements.flatMap((statement) => rootsOf(statement, lanes));
   for (let next = pending.pop(); next; next = pending.pop()) {
     if (!('op' in next ? uses.has(next) : liveVariables.has(next)))
       for (const input of inputs.get(next) ?? []) pending.push(input);
@@ -153,7 +160,7 @@ function findSpilled(body: Statement[], liveVariables: ReadonlySet<Variable>): S
 
 /** With one lane nothing varies, and the same emitter produces plain scalar code. */
 export function analyse(body: Statement[], lanes: 1 | 4): Analysis {
-  const used = findLive(flatten(body));
+  const used = findLive(flatten(body), lanes);
   const live = { ...used, spilled: findSpilled(body, used.liveVariables) };
   if (lanes === 1) return { ...live, varying: new Set(), masked: new Set() };
   return { ...live, ...findVarying(body, live.uses) };

@@ -1,4 +1,5 @@
-import { flatten, type Assign, type Block, type If, type Statement } from '../model/ir.ts';
+import { bodiesOf, type Assign, type Block, type If, type Statement } from '../model/ir.ts';
+import { Addresses } from './addresses.ts';
 import type { Analysis } from './analysis.ts';
 import type { Assembler } from './assembler.ts';
 import { MemoryAccess } from './memory.ts';
@@ -8,13 +9,18 @@ import type { Values } from './values.ts';
 /** Running this many simple statements under an empty mask costs less than testing whether the mask is empty. */
 const SHORT_ARM = 24;
 
-/** Whether lanes can leave a statement other than by its end. */
-function hasEscape(statement: Statement): boolean {
-  const inside = flatten([statement]);
-  return inside.some((each) => each.kind === 'exit' && !inside.includes(each.block));
+/** The enclosing blocks that lanes can leave from within a statement. */
+function targetsOf(statement: Statement): Block[] {
+  if (statement.kind === 'exit') return [statement.block];
+  return [...new Set(bodiesOf(statement).flat().flatMap(targetsOf))].filter((block) => block !== statement);
 }
 
-function isShort(arm: Statement[]): boolean {
+/** Whether lanes can leave these statements other than by their end. */
+function hasEscape(body: readonly Statement[]): boolean {
+  return body.some((statement) => targetsOf(statement).length > 0);
+}
+
+function isShort(arm: readonly Statement[]): boolean {
   return arm.length <= SHORT_ARM && arm.every(({ kind }) => ['define', 'get', 'assign', 'exit'].includes(kind));
 }
 
@@ -27,9 +33,10 @@ export class Control {
   private readonly asm: Assembler;
   private readonly values: Values;
   private readonly analysis: Analysis;
+  private readonly addresses: Addresses;
   private readonly memory: MemoryAccess;
   private readonly mask: number;
-  /** Per varying block, the local with the lanes waiting at its end. */
+  /** The local with the lanes waiting at a block's end. A block that every lane ends needs none. */
   private readonly waiting = new Map<Block, number>();
   private readonly regions: object[] = [];
 
@@ -37,14 +44,18 @@ export class Control {
     this.asm = asm;
     this.values = values;
     this.analysis = analysis;
-    this.memory = new MemoryAccess(asm, values, mask);
     this.mask = mask ?? -1;
+    this.addresses = new Addresses(asm, values, this.mask);
+    this.memory = new MemoryAccess(asm, values, this.addresses, mask);
   }
 
   body(statements: readonly Statement[]): void {
-    this.memory.forgetAddresses();
-    for (const statement of statements) this.statement(statement);
-    this.memory.forgetAddresses();
+    this.addresses.within(() => {
+      for (const statement of statements) {
+        this.statement(statement);
+        if (hasEscape([statement])) this.addresses.forgetMask();
+      }
+    });
   }
 
   private statement(statement: Statement): void {
@@ -99,47 +110,57 @@ export class Control {
     });
   }
 
-  private maskedIf(statement: If): void {
+  private maskedIf({ condition, arms }: If): void {
     const { asm, mask } = this;
-    const condition = this.values.wideLocal(statement.condition);
-    const before = asm.get(mask).keep('v128');
-    const survivors = statement.arms.map((arm, side) => {
-      asm
-        .get(before)
-        .get(condition)
-        .put(side === 0 ? OP.v128And : OP.v128AndNot)
-        .set(mask);
-      this.region(arm, arm, !isShort(arm));
-      return asm.get(mask).keep('v128');
+    const isNegated = condition.op === 'not';
+    const lanes = this.values.wideLocal(isNegated ? condition.args[0] : condition);
+    arms.forEach((arm, side) => {
+      if (arm.length === 0) return;
+      const [take, leave] = (side === 0) === isNegated ? [OP.v128AndNot, OP.v128And] : [OP.v128And, OP.v128AndNot];
+      const entering = asm.get(mask).get(lanes).put(take).keep('v128');
+      const run = (): void => {
+        const before = asm.get(mask).keep('v128');
+        asm.get(entering).set(mask);
+        if (!hasEscape(arm)) {
+          this.body(arm);
+          return void asm.get(before).set(mask);
+        }
+        this.region(arm);
+        asm.get(before).get(lanes).put(leave);
+        if (arm.at(-1)!.kind !== 'exit') asm.get(mask).put(OP.v128Or);
+        asm.set(mask);
+        this.skipIfInactive();
+      };
+      if (isShort(arm)) run();
+      else asm.get(entering).put(OP.anyTrue).enclose(OP.if, {}, run);
     });
-    if (!hasEscape(statement)) return void asm.get(before).set(mask);
-    asm.get(survivors[0]).get(survivors[1]).put(OP.v128Or).set(mask);
-    this.skipIfInactive();
   }
 
   private maskedBlock(block: Block): void {
     const { asm, mask } = this;
+    if (!hasEscape([block])) {
+      const before = asm.get(mask).keep('v128');
+      this.region(block.body);
+      return void asm.get(before).set(mask);
+    }
     const waiting = asm.i32x4(0, 0, 0, 0).keep('v128');
     this.waiting.set(block, waiting);
-    this.region(block, block.body, false);
+    this.region(block.body);
     asm.get(mask).get(waiting).put(OP.v128Or).set(mask);
-    if (hasEscape(block)) this.skipIfInactive();
+    this.skipIfInactive();
   }
 
   private exit(block: Block): void {
     const { asm, mask } = this;
+    if (!this.analysis.varying.has(block)) return asm.jump(OP.br, block);
     const waiting = this.waiting.get(block);
-    if (waiting === undefined) return asm.jump(OP.br, block);
-    asm.get(waiting).get(mask).put(OP.v128Or).set(waiting).i32x4(0, 0, 0, 0).set(mask);
-    asm.jump(OP.br, this.regions.at(-1)!);
+    if (waiting !== undefined) asm.get(waiting).get(mask).put(OP.v128Or).set(waiting);
+    asm.i32x4(0, 0, 0, 0).set(mask).jump(OP.br, this.regions.at(-1)!);
   }
 
-  private region(label: object, body: Statement[], testFirst: boolean): void {
-    this.regions.push(label);
-    this.asm.enclose(OP.block, label, () => {
-      if (testFirst) this.skipIfInactive();
-      this.body(body);
-    });
+  private region(body: Statement[]): void {
+    this.regions.push(body);
+    this.asm.enclose(OP.block, body, () => this.body(body));
     this.regions.pop();
   }
 

@@ -1,25 +1,22 @@
 import type { Atomic, Load, Store, Value } from '../model/ir.ts';
+import type { Addresses, LaneAddress } from './addresses.ts';
 import { PARAMETERS, type Assembler } from './assembler.ts';
 import { ATOMIC_OPS, ENCODINGS, OP } from './opcodes.ts';
-import { LANES, type Values } from './values.ts';
+import { bitsOf, LANES, type Values } from './values.ts';
 
-/** Emits loads, stores and atomics. Inactive lanes access the thread's scratch area, so no access needs a branch. */
+/** Emits loads, stores and atomics. */
 export class MemoryAccess {
   private readonly asm: Assembler;
   private readonly values: Values;
+  private readonly addresses: Addresses;
   /** The local with the mask of active lanes; `undefined` when compiling for one lane. */
   private readonly mask: number | undefined;
-  private readonly laneAddresses = new Map<Value, number[]>();
 
-  constructor(asm: Assembler, values: Values, mask: number | undefined) {
+  constructor(asm: Assembler, values: Values, addresses: Addresses, mask: number | undefined) {
     this.asm = asm;
     this.values = values;
+    this.addresses = addresses;
     this.mask = mask;
-  }
-
-  /** To be called wherever the mask changes or paths join. */
-  forgetAddresses(): void {
-    this.laneAddresses.clear();
   }
 
   load(load: Load): void {
@@ -34,8 +31,7 @@ export class MemoryAccess {
     if (live.length === 0) return;
     const keep = (word: number): unknown => asm.set(values.localOf(words[word]!));
     if (!values.isWide(address)) {
-      values.push(address, false);
-      const start = asm.keep('i32');
+      const start = this.mask === undefined ? this.scalarOf(address) : this.addresses.toLoad(address)[0][0];
       // One vector load is faster than three scalar loads where each has a bounds check, as in Node on ARM.
       const isRow = live.filter((word) => words[word]!.type === 'f32').length > 2;
       const row = isRow ? asm.get(start).access(OP.v128Load, offset).keep('v128') : undefined;
@@ -49,10 +45,10 @@ export class MemoryAccess {
       asm.get(this.firstAddress(address)).access(OP.v128Load, offset);
       keep(0);
     } else if (live.length === 1) {
-      this.gatherWord(this.addressesOf(address), offset + 4 * live[0]);
+      this.gatherWord(this.addresses.toLoad(address), offset + 4 * live[0]);
       keep(live[0]);
     } else {
-      const rows = this.addressesOf(address).map((start) => asm.get(start).access(OP.v128Load, offset).keep('v128'));
+      const rows = this.addresses.toLoad(address).map(([start, bytes]) => asm.get(start).access(OP.v128Load, offset + bytes).keep('v128'));
       const columns = this.transpose(rows);
       for (const word of live) {
         asm.get(columns[word]);
@@ -66,8 +62,7 @@ export class MemoryAccess {
     const { address, offset, words } = store;
     const given = LANES.flatMap((word) => (typeof words[word] === 'object' ? [{ word, value: words[word] }] : []));
     if (mask === undefined) {
-      values.push(address, false);
-      const start = asm.keep('i32');
+      const start = this.scalarOf(address);
       for (const { word, value } of given) {
         asm.get(start);
         values.push(value, false);
@@ -79,7 +74,12 @@ export class MemoryAccess {
       values.push(given[0].value, true);
       asm.get(start).access(OP.v128Load, offset).get(mask).put(OP.bitselect).access(OP.v128Store, offset);
     } else {
-      const starts = this.addressesOf(address);
+      const starts = this.addresses.toStore(address);
+      if (LANES.every((word) => words[word]) && given.every(({ value }) => value.op === 'constant')) {
+        const row = asm.i32x4(...words.map((word) => (typeof word === 'object' ? bitsOf(word) : 0))).keep('v128');
+        for (const start of starts) asm.get(start).get(row).access(OP.v128Store, offset);
+        return;
+      }
       const vectors = new Map(given.map(({ word, value }) => [word, values.wideLocal(value)]));
       if (given.length > 1 && LANES.every((word) => words[word])) {
         const rows = this.transpose(LANES.map((word) => vectors.get(word) ?? vectors.get(given[0].word)!));
@@ -100,9 +100,8 @@ export class MemoryAccess {
   atomic({ address, offset, op, args, result }: Atomic): void {
     const { asm, values } = this;
     const isWide = this.mask !== undefined;
-    const scalarOf = (value: Value): number => (values.push(value, false), asm.keep('i32'));
-    const starts = isWide ? this.addressesOf(address) : [scalarOf(address)];
-    const given = args.map((arg) => (isWide ? values.wideLocal(arg) : scalarOf(arg)));
+    const starts = isWide ? this.addresses.toStore(address) : [this.scalarOf(address)];
+    const given = args.map((arg) => (isWide ? values.wideLocal(arg) : this.scalarOf(arg)));
     const run = (isShared: boolean): void => {
       const inLane = (lane: number): void => {
         const operands = given.map((local) => (isWide ? asm.get(local).put(OP.i32x4Extract, lane).keep('i32') : local));
@@ -132,28 +131,22 @@ export class MemoryAccess {
     asm.access(OP.i32Store, offset).get(old);
   }
 
+  private scalarOf(value: Value): number {
+    this.values.push(value, false);
+    return this.asm.keep('i32');
+  }
+
   private firstAddress(address: Value): number {
     this.values.pushFirst(address);
     return this.asm.keep('i32');
   }
 
-  private addressesOf(address: Value): number[] {
+  private gatherWord([first, ...rest]: LaneAddress[], offset: number): void {
     const { asm } = this;
-    let starts = this.laneAddresses.get(address);
-    if (!starts) {
-      this.values.push(address, true);
-      const safe = asm.get(PARAMETERS.scratch).put(OP.i32x4Splat).get(this.mask!).put(OP.bitselect).keep('v128');
-      starts = LANES.map((lane) => asm.get(safe).put(OP.i32x4Extract, lane).keep('i32'));
-      this.laneAddresses.set(address, starts);
-    }
-    return starts;
-  }
-
-  private gatherWord([first, ...rest]: number[], offset: number): void {
-    const { asm } = this;
-    for (const start of rest.toReversed()) asm.get(start);
-    asm.get(first).access(OP.load32Splat, offset);
-    rest.forEach((_, at) => asm.access(OP.load32Lane, offset, at + 1));
+    if (rest[0][0] === first[0] && rest[0][1] === 4) return void asm.get(first[0]).access(OP.v128Load, offset);
+    for (const [start] of rest.toReversed()) asm.get(start);
+    asm.get(first[0]).access(OP.load32Splat, offset);
+    rest.forEach(([, bytes], at) => asm.access(OP.load32Lane, offset + bytes, at + 1));
   }
 
   /** Both stages interleave words, which every SIMD instruction set does in one instruction. */

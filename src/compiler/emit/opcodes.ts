@@ -43,6 +43,9 @@ export const OP = {
   i32Xor: [0x73],
   i32Mul: [0x6c],
   i32And: [0x71],
+  i64Const: [0x42],
+  i64ShrU: [0x88],
+  i32Wrap: [0xa7],
   memoryInit: [0xfc, 0x08],
   v128Load: simd(0x00),
   v128Store: simd(0x0b),
@@ -52,6 +55,7 @@ export const OP = {
   f32x4Splat: simd(0x13),
   i32x4Extract: simd(0x1b),
   f32x4Extract: simd(0x1f),
+  i64x2Extract: simd(0x1d),
   i32x4Replace: simd(0x1c),
   i32x4LtU: simd(0x3a),
   v128And: simd(0x4e),
@@ -62,7 +66,14 @@ export const OP = {
   load32Splat: simd(0x09),
   load32Lane: simd(0x56),
   store32Lane: simd(0x5a),
+  i32x4Shl: simd(0xab),
   i32x4Add: simd(0xae),
+  i32x4Mul: simd(0xb5),
+  i32x4MinS: simd(0xb6),
+  i32x4MinU: simd(0xb7),
+  i32x4MaxS: simd(0xb8),
+  i32x4MaxU: simd(0xb9),
+  i32x4TruncU: simd(0xf9),
 } as const satisfies Record<string, Bytes>;
 
 export const ATOMIC_OPS: Partial<Record<AtomicOperation, Bytes>> = {

@@ -2,11 +2,16 @@ import type { Concrete, Operation, Value, Variable } from '../model/ir.ts';
 import type { Analysis } from './analysis.ts';
 import { PARAMETERS, type Assembler } from './assembler.ts';
 import { ENCODINGS, OP, type Bytes, type ValueType } from './opcodes.ts';
+import { matchWide } from './patterns.ts';
 
 export const LANES = [0, 1, 2, 3] as const;
 
 /** A deeper tree of single-use values is cut with a local, which bounds the recursion that emits it. */
 const MAX_TREE_DEPTH = 256;
+
+export function bitsOf({ type, immediate }: Value): number {
+  return type === 'f32' ? new Int32Array(Float32Array.of(immediate).buffer)[0] : immediate;
+}
 
 /**
  * Emits arithmetic. A value that varies is a vector of four lanes, and a varying bool is a mask; the rest are scalars.
@@ -58,7 +63,7 @@ export class Values {
     const local = this.locals.get(value);
     // Splatting a float constant's bits as an integer takes fewer machine instructions.
     if (wide && value.op === 'constant' && value.type === 'f32')
-      return void asm.i32(new Int32Array(Float32Array.of(value.immediate).buffer)[0]).put(OP.i32x4Splat);
+      return void asm.i32(bitsOf(value)).put(OP.i32x4Splat);
     if (local !== undefined) asm.get(local);
     else if (value.op !== 'constant') this.compute(value);
     else if (value.type === 'f32') asm.f32(value.immediate);
@@ -98,6 +103,12 @@ export class Values {
     const { single, wide } = ENCODINGS[args[0].type as Concrete][op as Operation]!;
     const isShift = op === 'shl' || op === 'shr';
     const isWide = this.isWide(value);
+    const match = isWide ? matchWide(value) : undefined;
+    if (match) {
+      for (const arg of match.args) this.push(arg, true);
+      return void this.asm.put(match.instruction);
+    }
+    if (op === 'shl' && this.isWide(args[1])) return this.shiftByLane(args);
     if (isWide && (!wide || (isShift && this.isWide(args[1])))) return this.scalarize(single, args);
     if (op === 'select' && !isWide && value.type !== 'f32') return this.blend(args);
     args.forEach((arg, at) => this.push(arg, isWide && !(isShift && at === 1)));
@@ -132,6 +143,17 @@ export class Values {
     asm.put(OP.i32Xor).i32(0);
     this.push(condition, false);
     asm.put(OP.i32Sub).put(OP.i32And).put(OP.i32Xor);
+  }
+
+  /** SIMD has no shift by a count for each lane. So it multiplies by a power of two, made from a float's exponent. */
+  private shiftByLane([value, count]: readonly Value[]): void {
+    const { asm } = this;
+    this.push(count, true);
+    asm.i32(31).put(OP.i32x4Splat).put(OP.v128And).i32(127).put(OP.i32x4Splat).put(OP.i32x4Add);
+    asm.i32(23).put(OP.i32x4Shl).put(OP.i32x4TruncU);
+    if (value.op === 'constant' && value.immediate === 1) return;
+    this.push(value, true);
+    asm.put(OP.i32x4Mul);
   }
 
   private scalarize(instruction: Bytes, args: readonly Value[]): void {

@@ -23,3 +23,12 @@ export interface Context {
   readonly onContinue?: Block;
   readonly onReturn?: { readonly block: Block; readonly result: Registers | undefined };
 }
+
+/** Runs `lower` in the context of a call. */
+export function inside<T>(caller: Context, callee: Function, args: readonly Place[], lower: (context: Context) => T): T {
+  const locals = new Map(callee.parameters.map((parameter, at) => [parameter, args[at]]));
+  caller.callDepth.enter();
+  const result = lower({ ...caller, locals });
+  caller.callDepth.leave();
+  return result;
+}

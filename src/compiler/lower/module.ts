@@ -8,7 +8,7 @@ import type { Type } from '../model/types.ts';
 import { parseModule } from '../syntax/module.ts';
 import { WASM_ATOMICS } from './atomics.ts';
 import { Builder } from './builder.ts';
-import type { Context } from './context.ts';
+import { inside, type Context } from './context.ts';
 import { removeDeadBranches } from './dead-branches.ts';
 import { evaluate } from './expressions.ts';
 import { declare, read, type Place } from './places.ts';
@@ -37,11 +37,7 @@ function lowerFunction(context: Context, { body, result: type, returnsEarly }: F
 }
 
 function inline(caller: Context, callee: Function, args: readonly Place[]): Data | undefined {
-  const locals = new Map(callee.parameters.map((parameter, at) => [parameter, args[at]]));
-  caller.callDepth.enter();
-  const result = lowerFunction({ ...caller, locals }, callee);
-  caller.callDepth.leave();
-  return result;
+  return inside(caller, callee, args, (context) => lowerFunction(context, callee));
 }
 
 function buffer(ir: Builder, type: Type, binding: number, isInterleaved: boolean): Place {

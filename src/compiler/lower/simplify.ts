@@ -58,9 +58,22 @@ function withConstant(ir: Arithmetic, op: Operation, a: Value, b: Value): Value 
   return undefined;
 }
 
+/** Moves a negation outward, until a sum or a constant takes it up. */
+function withNegation(ir: Arithmetic, op: Operation, a: Value, b: Value): Value | undefined {
+  if ((op === 'add' || op === 'sub') && b.op === 'neg') return ir.op(op === 'add' ? 'sub' : 'add', a, b.args[0]);
+  if (a.type !== 'f32' || (a.op !== 'neg' && b.op !== 'neg')) return undefined;
+  if (op === 'add') return ir.op('sub', b, a.args[0]);
+  if (op === 'sub') return ir.op('neg', ir.op('add', a.args[0], b));
+  if (op !== 'mul') return undefined;
+  const [negated, other] = a.op === 'neg' ? [a, b] : [b, a];
+  if (other.op === 'constant') return ir.op('mul', negated.args[0], ir.op('neg', other));
+  return ir.op('neg', ir.op('mul', negated.args[0], other));
+}
+
 /** A value that costs less than the operation, if there is one. */
 export function simplify(ir: Arithmetic, op: Operation, type: Scalar, args: Value[]): Value | undefined {
   const [a, b, c] = args;
+  if (op === 'select' && c.op === 'not') return ir.op('select', b, a, c.args[0]);
   if (op === 'select') return c.op === 'constant' || a === b ? (c.immediate || a === b ? a : b) : undefined;
   if (args.every((arg) => arg.op === 'constant')) {
     const number = fold(
@@ -70,11 +83,11 @@ export function simplify(ir: Arithmetic, op: Operation, type: Scalar, args: Valu
     return number === undefined ? undefined : ir.constant(type, number);
   }
   if ((op === 'not' || op === 'neg') && a.op === op) return a.args[0];
-  if (op === 'not' && (a.op === 'eq' || a.op === 'ne')) return ir.op(a.op === 'eq' ? 'ne' : 'eq', ...a.args);
   if (!b) return undefined;
+  // SIMD has no inequality, and a negation is free in a select, a branch or an `and`.
+  if (op === 'ne') return ir.op('not', ir.op('eq', a, b));
   if (op === 'sub' && a === b) return ir.constant(type, 0);
   if ((op === 'div' && is(b, 1)) || ((op === 'sub' || op === 'shl' || op === 'shr') && is(b, 0))) return a;
-  if ((op === 'add' || op === 'sub') && b.op === 'neg') return ir.op(op === 'add' ? 'sub' : 'add', a, b.args[0]);
   if (op === 'sub' && type === 'f32' && is(a, 0)) return ir.op('neg', b);
-  return withConstant(ir, op, a, b) ?? withConstant(ir, op, b, a);
+  return withConstant(ir, op, a, b) ?? withConstant(ir, op, b, a) ?? withNegation(ir, op, a, b);
 }

@@ -2,7 +2,7 @@ import { isLarge, zeroOf } from '../model/data.ts';
 import { withLine } from '../model/error.ts';
 import type { Body, Declare, Expression, Loop, Statement, Switch } from '../model/program.ts';
 import { binary } from '../scalarize/operators.ts';
-import type { Context } from './context.ts';
+import { inside, type Context } from './context.ts';
 import { call, evaluate, locate, operand } from './expressions.ts';
 import { declare, read, write, type Place } from './places.ts';
 
@@ -62,6 +62,17 @@ function lowerSwitch(outer: Context, node: Switch): void {
   });
 }
 
+/** The returns of a function that is called last are its caller's, so a chain of such calls copies its result once. */
+function lowerReturn(context: Context, value: Expression | undefined): void {
+  const { block, result } = context.onReturn!;
+  if (value?.kind === 'call' && value.callee.returnsEarly) {
+    const args = value.args.map((arg) => operand(context, arg));
+    return inside(context, value.callee, args, (callee) => lowerBody(callee, value.callee.body));
+  }
+  if (result) write(context.ir, result, evaluate(context, value!).parts);
+  context.ir.exit(block);
+}
+
 function lowerStatement(context: Context, node: Statement): void {
   const { ir } = context;
   switch (node.kind) {
@@ -88,11 +99,8 @@ function lowerStatement(context: Context, node: Statement): void {
       return ir.exit(context.onBreak!);
     case 'continue':
       return ir.exit(context.onContinue!);
-    case 'return': {
-      const { block, result } = context.onReturn!;
-      if (result) write(ir, result, evaluate(context, node.value!).parts);
-      return ir.exit(block);
-    }
+    case 'return':
+      return lowerReturn(context, node.value);
   }
 }
 

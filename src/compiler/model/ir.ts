@@ -121,6 +121,18 @@ export function resultType(op: Operation, args: readonly Value[]): Scalar {
   return op === 'eq' || op === 'ne' || op === 'lt' || op === 'le' ? 'bool' : args[0].type;
 }
 
+export interface Term {
+  readonly value: Value;
+  readonly scale: number;
+}
+
+/** An address as a sum: its buffer's base first, and then each index times its stride. */
+export function termsOf(address: Value): Term[] {
+  const { op, args } = address;
+  if (op === 'add') return args.flatMap(termsOf);
+  return [op === 'mul' ? { value: args[0], scale: args[1].immediate } : { value: address, scale: 1 }];
+}
+
 export function resultsOf({ words, asFloats = [] }: Load): Value[] {
   return [...words, ...asFloats].filter((word) => word !== undefined);
 }

@@ -55,3 +55,6 @@ export class Depth extends Budget {
     this.spend(-1);
   }
 }
+
+/** Inactive lanes may load from up to this many bytes past the end of a buffer. */
+export const MAX_OVERREAD = 4096;
