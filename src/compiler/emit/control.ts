@@ -7,7 +7,7 @@ import { OP } from './opcodes.ts';
 import type { Values } from './values.ts';
 
 /** Running this many simple statements under an empty mask costs less than testing whether the mask is empty. */
-const SHORT_ARM = 24;
+const SHORT_ARM = 8;
 
 /** The enclosing blocks that lanes can leave from within a statement. */
 function targetsOf(statement: Statement): Block[] {

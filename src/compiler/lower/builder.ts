@@ -112,6 +112,7 @@ export class Builder implements Arithmetic {
 
   assign(variable: Variable, value: Value): void {
     this.operations.spend(1);
+    if (value === this.contentsOf(variable)) return;
     const { body, lastAssignments } = this.scope;
     const [earlier, assignment] = [lastAssignments.get(variable), { kind: 'assign', variable, value } as const];
     // Reads since the earlier assignment were given its value directly, so it is dead.
@@ -124,9 +125,7 @@ export class Builder implements Arithmetic {
 
   get(variable: Variable): Value {
     this.operations.spend(1);
-    let result = this.find((scope) => (scope.contents.has(variable) || scope.isLoop ? scope : undefined))?.contents.get(
-      variable,
-    );
+    let result = this.contentsOf(variable);
     if (!result) {
       result = this.create('result', variable.type);
       this.scope.body.push({ kind: 'get', variable, result });
@@ -229,6 +228,10 @@ export class Builder implements Arithmetic {
   /** The buffers that the program so far stores to. */
   written(): number[] {
     return [...new Set(Array.from(this.stores.values(), ({ footprint }) => footprint.buffer))];
+  }
+
+  private contentsOf(variable: Variable): Value | undefined {
+    return this.find((scope) => (scope.contents.has(variable) || scope.isLoop ? scope : undefined))?.contents.get(variable);
   }
 
   private availableLoad(footprint: Footprint, row: Row): Load | undefined {
