@@ -120,6 +120,10 @@ export const MASS_CONTRAST = 32;
 
 /** A stack is made stiff enough to keep its load under this, where 4 would buckle it. See `clusters/stiffness.ts`. */
 export const BUCKLING_LOAD = 0.6;
+/** One under half of the load that would buckle it, whose residual in m/s is only rounding, is solved just once in this many steps. */
+export const CALM_STIFFNESS = 2 / BUCKLING_LOAD;
+export const CALM_RESIDUAL = 1e-6;
+export const BALANCING_PERIOD = 8;
 
 /** A contact continues a stack if its normal is this close to the ground's, as a cosine. */
 export const STRAIGHT_COSINE = 0.7;

@@ -4,7 +4,7 @@ import { smallestOfFour, TINY, total } from '../../core/math/vector.ts';
 import { SPANNED_SHARE } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { PairMotion, responseTo } from '../contacts/velocities.ts';
-import { responseBy, stiffened } from './articulated.ts';
+import { InverseInertia, responseBy, stiffened } from './articulated.ts';
 import { addToTrial, changeBetween, impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
 import { POINT_ROWS, ROWS } from './rows.ts';
 import { Impulses } from './schemas.ts';
@@ -47,10 +47,22 @@ function pairPlusScaled(x: PairMotion, y: PairMotion, scale: number): PairMotion
   return PairMotion({ a: plusScaled(x.a, y.a, scale), b: plusScaled(x.b, y.b, scale) });
 }
 
-function stiffen(member: number, response: SpatialVector, mass: number): void {
-  'use gpu';
-  Clusters.$.members[member].articulated = stiffened(Clusters.$.members[member].articulated, response, mass);
+/** Makes a contact's first rows hold, for the body at one of its ends. */
+function stiffening(end: 'a' | 'b'): (at: number, held: number) => void {
+  return (at, held) => {
+    'use gpu';
+    const block = Clusters.$.clusterBlocks[at];
+    let articulated = InverseInertia(Clusters.$.members[block[end]].articulated);
+    for (let k = d.u32(0); k < held; k++) {
+      const row = block.rows[k];
+      if (row.mass !== 0) articulated = stiffened(articulated, row.response[end], row.mass);
+    }
+    Clusters.$.members[block[end]].articulated = InverseInertia(articulated);
+  };
 }
+
+const stiffenA = stiffening('a');
+const stiffenB = stiffening('b');
 
 function sumsOf(at: number): PairMotion {
   'use gpu';
@@ -95,12 +107,8 @@ export function eliminate(at: number): void {
     if (k < held) changes = pairPlusScaled(changes, response, -row.speed * row.mass);
   }
   setSums(at, changes);
-  for (let k = d.u32(0); k < held; k++) {
-    const row = block.rows[k];
-    if (row.mass === 0) continue;
-    stiffen(block.a, row.response.a, row.mass);
-    stiffen(block.b, row.response.b, row.mass);
-  }
+  stiffenA(at, held);
+  stiffenB(at, held);
 }
 
 /** Four points can shift impulse among them and give the same load. This uses that to lift the least, then clamps. */

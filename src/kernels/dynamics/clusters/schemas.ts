@@ -20,8 +20,8 @@ export const Cluster = d.struct({
   trigger: d.f32,
   /** What tumbling adds to that, while its contacts hold little. */
   tumbling: d.f32,
-  /** Whether it is solved once a step whatever its residual, as it would buckle otherwise. */
-  isSlender: d.u32,
+  /** The greatest `stiffnessForStack`. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */
+  stiffness: d.f32,
   isTree: d.u32,
   mass: d.f32,
   /** The greatest speed that a kinematic body or an overlap imposes on it. With none, it cannot jam. */

@@ -8,7 +8,7 @@ import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largestOfFour, roughLength, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { CLUSTER_PUSH_SHARE, MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
+import { BALANCING_PERIOD, CALM_RESIDUAL, CALM_STIFFNESS, CLUSTER_PUSH_SHARE, MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
 import { gapsOf, targetsOf } from '../contacts/contact.ts';
 import { frictionImpulseOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
@@ -175,7 +175,9 @@ function solveCluster(at: number, substep: number): void {
   // A collision that the sweeps are slow to stop winds up the warm start, which would then throw the bodies apart.
   const wound = errors.z / (2 * WARM_START_SPEED);
   const tolerated = cluster.trigger + cluster.tumbling / (1 + wound * wound);
-  const trigger = std.select(tolerated, 0, cluster.isSlender !== 0 && substep === Substep.first);
+  const isDue = (counter(Core.counters.steps) + cluster.root) % BALANCING_PERIOD === 0;
+  const isSwaying = isDue || errors.x > CALM_RESIDUAL || cluster.stiffness > CALM_STIFFNESS;
+  const trigger = std.select(tolerated, 0, cluster.stiffness > 1 && substep === Substep.first && isSwaying);
   let isMoved = errors.x >= trigger;
   const isSunk =
     substep === Substep.last && errors.y > (cluster.trigger + cluster.tumbling) * Core.$.params.timeStep + SLOP;

@@ -148,7 +148,7 @@ function listCluster(root: number, ends: number): void {
     blocks: 0,
     trigger,
     tumbling,
-    isSlender: d.u32(extremes.stiffness > 1),
+    stiffness: extremes.stiffness,
     isTree: d.u32(survey.links < survey.bodies),
     mass: 0,
     imposed: 0,
