@@ -88,9 +88,15 @@ export class Builder implements Arithmetic {
     this.operations.spend(1);
     const simpler = op === 'floatOfBits' ? this.loadedAsFloat(args[0]) : simplify(this, op, type, args);
     if (simpler) return simpler;
-    const key = `${op} ${type} ${args.map((arg) => arg.id).join()}`;
+    const keyFor = (order: Value[]): string => `${op} ${type} ${order.map((arg) => arg.id).join()}`;
+    const key = keyFor(args);
     const earlier = this.find((scope) => scope.values.get(key));
     if (earlier) return earlier;
+    if (type === 'f32' && (op === 'add' || op === 'mul' || op === 'sub')) {
+      const swappedKey = keyFor(args.toReversed());
+      const swapped = this.find((scope) => scope.values.get(swappedKey));
+      if (swapped) return op === 'sub' ? this.op('neg', swapped) : swapped;
+    }
     const value = this.create(op, type, args);
     this.scope.values.set(key, value);
     this.scope.body.push({ kind: 'define', value });

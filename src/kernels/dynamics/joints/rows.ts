@@ -220,14 +220,21 @@ export function axisAt(form: Form, k: number): number {
   return d.u32(isAngular) * ANGULAR + ((d.u32(k) + 1) % 3);
 }
 
+/** The kth row's bit of a form's masks. */
+function bitAt(form: Form, k: number): number {
+  'use gpu';
+  const bit = d.u32(1) << ((d.u32(k) + 1) % 3);
+  return std.select(bit, bit << ANGULAR, k >= ANGULAR !== form.slides);
+}
+
 export function isLocked(form: Form, k: number): boolean {
   'use gpu';
-  return hasFlag(form.locked >>> axisAt(form, k), 1);
+  return hasFlag(form.locked, bitAt(form, k));
 }
 
 export function hasRow(form: Form, k: number): boolean {
   'use gpu';
-  return isLocked(form, k) || hasFlag(form.driven >>> axisAt(form, k), 1);
+  return isLocked(form, k) || hasFlag(form.driven, bitAt(form, k));
 }
 
 /** The kth row's Jacobian, for b's twist less a's at the anchor. */
