@@ -48,7 +48,12 @@ export class MemoryAccess {
       this.gatherWord(this.addresses.toLoad(address), offset + 4 * live[0]);
       keep(live[0]);
     } else {
-      const rows = this.addresses.toLoad(address).map(([start, bytes]) => asm.get(start).access(OP.v128Load, offset + bytes).keep('v128'));
+      const rows = this.addresses.toLoad(address).map(([start, bytes]) =>
+        asm
+          .get(start)
+          .access(OP.v128Load, offset + bytes)
+          .keep('v128'),
+      );
       const columns = this.transpose(rows);
       for (const word of live) {
         asm.get(columns[word]);

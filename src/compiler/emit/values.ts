@@ -62,8 +62,7 @@ export class Values {
     const { asm } = this;
     const local = this.locals.get(value);
     // Splatting a float constant's bits as an integer takes fewer machine instructions.
-    if (wide && value.op === 'constant' && value.type === 'f32')
-      return void asm.i32(bitsOf(value)).put(OP.i32x4Splat);
+    if (wide && value.op === 'constant' && value.type === 'f32') return void asm.i32(bitsOf(value)).put(OP.i32x4Splat);
     if (local !== undefined) asm.get(local);
     else if (value.op !== 'constant') this.compute(value);
     else if (value.type === 'f32') asm.f32(value.immediate);

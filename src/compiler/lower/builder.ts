@@ -237,7 +237,9 @@ export class Builder implements Arithmetic {
   }
 
   private contentsOf(variable: Variable): Value | undefined {
-    return this.find((scope) => (scope.contents.has(variable) || scope.isLoop ? scope : undefined))?.contents.get(variable);
+    return this.find((scope) => (scope.contents.has(variable) || scope.isLoop ? scope : undefined))?.contents.get(
+      variable,
+    );
   }
 
   private availableLoad(footprint: Footprint, row: Row): Load | undefined {

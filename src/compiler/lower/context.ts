@@ -25,7 +25,12 @@ export interface Context {
 }
 
 /** Runs `lower` in the context of a call. */
-export function inside<T>(caller: Context, callee: Function, args: readonly Place[], lower: (context: Context) => T): T {
+export function inside<T>(
+  caller: Context,
+  callee: Function,
+  args: readonly Place[],
+  lower: (context: Context) => T,
+): T {
   const locals = new Map(callee.parameters.map((parameter, at) => [parameter, args[at]]));
   caller.callDepth.enter();
   const result = lower({ ...caller, locals });

@@ -8,7 +8,15 @@ import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largestOfFour, roughLength, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { BALANCING_PERIOD, CALM_RESIDUAL, CALM_STIFFNESS, CLUSTER_PUSH_SHARE, MAX_PUSH_SPEED, SLOP, WARM_START_SPEED } from '../../core/tolerances.ts';
+import {
+  BALANCING_PERIOD,
+  CALM_RESIDUAL,
+  CALM_STIFFNESS,
+  CLUSTER_PUSH_SHARE,
+  MAX_PUSH_SPEED,
+  SLOP,
+  WARM_START_SPEED,
+} from '../../core/tolerances.ts';
 import { gapsOf, targetsOf } from '../contacts/contact.ts';
 import { frictionImpulseOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';

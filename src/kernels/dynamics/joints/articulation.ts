@@ -24,6 +24,7 @@ import {
   endsOf,
   Firmness,
   relativeAt,
+  storeFactors,
   type Ends,
   type Solved,
 } from './eliminate.ts';
@@ -77,9 +78,6 @@ function endsInTree(index: number, rows: Rows): Ends {
   return endsOf(index, rows, hasFlag(Joints.$.links[index].place, Place.keepsA));
 }
 
-/** The couplings that share 16 bytes with a pivot's mass. Storing those whole is quicker than storing some. */
-const NEAR_COUPLINGS = 3;
-
 /** The forward pass for one joint. At the end of a step it leaves velocities alone, and corrects positions in full. */
 export function eliminateJoint(index: number, form: Form, isFinal: boolean): void {
   'use gpu';
@@ -115,9 +113,7 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean): voi
       stored.change = pivot.change;
       stored.angular = d.vec3f(pivot.angular);
       stored.correction = pivot.correction;
-      stored.mass = pivot.mass;
-      for (const j of tgpu.unroll(std.range(k > NEAR_COUPLINGS ? k : NEAR_COUPLINGS)))
-        stored.couplings[j] = pivot.couplings[j];
+      storeFactors(index, k, pivot);
     }
   }
   if (!isMovable(ends.records.x)) return;

@@ -14,7 +14,7 @@ import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLength } from '../../core/substeps.ts';
-import { MAX_JOINT_TURN } from '../../core/tolerances.ts';
+import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
 import { ANGULAR, AXES, JointKind } from './constants.ts';
 import { driveResponse, Response } from './drive.ts';
 import {
@@ -30,7 +30,7 @@ import {
 } from './ends.ts';
 import type { Form } from './forms.ts';
 import { axisAt, hasRow, isLocked, jacobianOf } from './rows.ts';
-import { Pivots, type Rows } from './schemas.ts';
+import { Pivot, Pivots, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
 /** A joint's two bodies, of which the first is the one whose response a pivot keeps. `sign` is -1 if that is a. */
@@ -95,6 +95,19 @@ export const Firmness = d.struct({
 });
 export type Firmness = d.Infer<typeof Firmness>;
 
+/** The greatest correction that one linear step can be trusted with: of a linear row, and of an angular one. */
+function reachOf(rows: Rows): d.v2f {
+  'use gpu';
+  return d.vec2f(std.length(rows.armA) + std.length(rows.armB), 1) * MAX_JOINT_TURN;
+}
+
+/** The displacement along the kth row that removes an error. */
+function shiftFor(form: Form, k: number, reach: d.v2f, error: number): number {
+  'use gpu';
+  const most = std.select(reach.x, reach.y, axisAt(form, k) >= ANGULAR);
+  return std.clamp(-error, -most, most);
+}
+
 type Eliminate = (
   index: number,
   form: Form,
@@ -112,7 +125,7 @@ type Eliminate = (
 export function eliminatingWith(respond: (record: number, impulse: SpatialVector) => SpatialVector): Eliminate {
   return (index, form, rows, ends, velocity, shift, firmness) => {
     'use gpu';
-    const reach = MAX_JOINT_TURN * (std.length(rows.armA) + std.length(rows.armB));
+    const reach = reachOf(rows);
     let locked = SpatialVector();
     for (const k of tgpu.unroll(std.range(AXES))) {
       if (isLocked(form, k)) locked = plusScaled(locked, jacobianOf(form, k, rows.rows[k].axis), rows.rows[k].impulse);
@@ -167,16 +180,55 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
           result.impulse = std.select(0, result.impulse, mass > 0) - row.impulse;
           result.mass = std.min(result.mass, mass);
         }
-        const most = std.select(reach, MAX_JOINT_TURN, axisAt(form, k) >= ANGULAR);
         pivot.linear = d.vec3f(kept.linear);
         pivot.angular = d.vec3f(kept.angular);
         pivot.mass = result.mass;
         pivot.change = result.impulse;
-        pivot.correction = (std.clamp(-firmness.correction * result.error, -most, most) - moved) * result.mass;
+        pivot.correction = (shiftFor(form, k, reach, firmness.correction * result.error) - moved) * result.mass;
       }
     }
     return pivots;
   };
+}
+
+/** The forward pass again, by the masses and couplings of an earlier one. Those hold only if every row is locked. */
+export function substituteForward(form: Form, rows: Rows, earlier: Pivots, velocity: SpatialVector): Pivots {
+  'use gpu';
+  const reach = reachOf(rows);
+  const pivots = Pivots(earlier);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    const row = rows.rows[k];
+    const pivot = pivots.rows[k];
+    const speed = power(jacobianOf(form, k, row.axis), velocity);
+    let wanted = d.vec2f(row.bias - speed, shiftFor(form, k, reach, JOINT_CORRECTION * row.position));
+    for (const j of tgpu.unroll(std.range(k)))
+      wanted -= d.vec2f(pivots.rows[j].change, pivots.rows[j].correction) * pivot.couplings[j];
+    pivot.change = wanted.x * pivot.mass;
+    pivot.correction = wanted.y * pivot.mass;
+  }
+  return pivots;
+}
+
+/** The couplings that share 16 bytes with a pivot's mass. Storing those whole is quicker than storing some. */
+const NEAR_COUPLINGS = 3;
+
+/** Keeps the kth row's mass and couplings. */
+export function storeFactors(index: number, k: number, pivot: Pivot): void {
+  'use gpu';
+  const stored = Joints.$.links[index].pivots.rows[k];
+  stored.mass = pivot.mass;
+  for (const j of tgpu.unroll(std.range(AXES - 1))) {
+    if (j < NEAR_COUPLINGS || j < k) stored.couplings[j] = pivot.couplings[j];
+  }
+}
+
+export function storedFactorsOf(index: number, form: Form): Pivots {
+  'use gpu';
+  const pivots = Pivots();
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    if (hasRow(form, k)) pivots.rows[k] = Pivot(Joints.$.links[index].pivots.rows[k]);
+  }
+  return pivots;
 }
 
 /** Impulses on b at the anchor, and each row's part of `change`. `surprise` is the most that a driven row's speed differs from what its law was given. */
@@ -233,8 +285,11 @@ export function velocityWith(index: number, end: number, arm: d.v3f, impulse: Sp
   });
 }
 
-/** Makes an impulse the joint's own, in place of its last. It reads both bodies before it writes either, so none is read twice. */
-export function applyImpulse(index: number, armA: d.v3f, armB: d.v3f, impulse: SpatialVector): void {
+/**
+ * Makes an impulse the joint's own, in place of its last, and gives each `velocityWith` it. It reads both bodies before it
+ * writes either, so none is read twice.
+ */
+export function applyImpulse(index: number, armA: d.v3f, armB: d.v3f, impulse: SpatialVector): SpatialVector[] {
   'use gpu';
   const link = Joints.$.links[index];
   const joint = Joints.$.joints[index];
@@ -248,6 +303,7 @@ export function applyImpulse(index: number, armA: d.v3f, armB: d.v3f, impulse: S
   }
   joint.impulse.linear = d.vec3f(impulse.linear);
   joint.impulse.angular = d.vec3f(impulse.angular);
+  return velocities;
 }
 
 export function applyCorrection(index: number, armA: d.v3f, armB: d.v3f, correction: SpatialVector): void {

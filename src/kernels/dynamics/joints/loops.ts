@@ -12,6 +12,7 @@
  * only counted: position corrections still close the joint.
  */
 import { tgpu, d, std } from 'typegpu';
+import { velocityOf } from '../../core/bodies/displacement.ts';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel, type Kernel } from '../../core/kernel.ts';
 import { power, SpatialVector } from '../../core/math/spatial.ts';
@@ -28,14 +29,17 @@ import {
   endsOf,
   Firmness,
   relativeAt,
+  storedFactorsOf,
+  storeFactors,
+  substituteForward,
   velocityWith,
   warmImpulseOf,
   type Solved,
 } from './eliminate.ts';
-import { displacementOfEnd, plus, responseOf, scaled, velocityOfEnd } from './ends.ts';
+import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
 import { byForm, type Form } from './forms.ts';
-import { isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
-import type { Rows } from './schemas.ts';
+import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
+import { Pivots, type Rows } from './schemas.ts';
 import { afterInList, startOfList } from './lists.ts';
 import { Joints } from './state.ts';
 
@@ -49,21 +53,31 @@ function relaxationOf(form: Form): number {
   return std.select(LOOP_RELAXATION, ROD_RELAXATION, form.kind === JointKind.distance) * substepScale();
 }
 
-/** Solves a joint by itself, given its bodies' velocities with its rows' impulses in them, and applies the result. */
-function solveAlone(index: number, form: Form, rows: Rows, a: SpatialVector, b: SpatialVector): Solved {
+/** The forward pass for a joint by itself. `velocity` is relative, with its rows' impulses in it. */
+function eliminateAlone(index: number, form: Form, rows: Rows, velocity: SpatialVector): Pivots {
   'use gpu';
-  const ends = endsOf(index, rows, false);
   const firmness = Firmness({
     compliance: ROUNDING_COMPLIANCE,
     relaxation: relaxationOf(form),
     correction: JOINT_CORRECTION,
   });
-  const pivots = eliminate(index, form, rows, ends, relativeAt(ends, b, a), SpatialVector(), firmness);
-  const solved = backSubstitute(form, rows, pivots, SpatialVector(), SpatialVector());
+  return eliminate(index, form, rows, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
+}
+
+/** b's twist less a's at the anchor. An end that does not move has the other's `Motion`, which is left out. */
+function relativeOf(index: number, rows: Rows, a: SpatialVector, b: SpatialVector): SpatialVector {
+  'use gpu';
+  const records = Joints.$.links[index].records;
+  return relativeAt(endsOf(index, rows, false), scaled(b, d.f32(records.y !== 0)), scaled(a, d.f32(records.x !== 0)));
+}
+
+/** Applies a solution, and gives the relative velocity after it. */
+function applySolved(index: number, form: Form, rows: Rows, solved: Solved): SpatialVector {
+  'use gpu';
   const impulse = plus(warmImpulseOf(form, rows), solved.change);
-  applyImpulse(index, rows.armA, rows.armB, scaled(impulse, bear(index, impulse)));
+  const after = applyImpulse(index, rows.armA, rows.armB, scaled(impulse, bear(index, impulse)));
   applyCorrection(index, rows.armA, rows.armB, solved.correction);
-  return solved;
+  return relativeOf(index, rows, after[0], after[1]);
 }
 
 /** How far each row has been moved by its bodies' displacements, to first order. */
@@ -77,7 +91,10 @@ function displacementsAlong(index: number, form: Form, rows: Rows): number[] {
   return along;
 }
 
-/** Builds a joint's rows and solves it. It leaves the rows for the way back, with their positions at no displacement. */
+/**
+ * Builds a joint's rows and solves it. It leaves the rows for the way back, with their positions at no displacement. If all
+ * are locked, the way back has only to restore their speeds, which become their biases.
+ */
 const forward = byForm(FORMS, (index, form) => {
   'use gpu';
   const link = Joints.$.links[index];
@@ -92,14 +109,21 @@ const forward = byForm(FORMS, (index, form) => {
   }
   joint.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
   const warm = warmImpulseOf(form, rows);
-  const a = scaled(velocityWith(index, d.u32(0), rows.armA, warm), d.f32(link.records.x !== 0));
-  const b = scaled(velocityWith(index, d.u32(1), rows.armB, warm), d.f32(link.records.y !== 0));
+  const a = velocityWith(index, d.u32(0), rows.armA, warm);
+  const velocity = relativeOf(index, rows, a, velocityWith(index, d.u32(1), rows.armB, warm));
+  const pivots = eliminateAlone(index, form, rows, velocity);
+  const solved = backSubstitute(form, rows, pivots, SpatialVector(), SpatialVector());
   const moved = displacementsAlong(index, form, rows);
-  const solved = solveAlone(index, form, rows, a, b);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    if (hasRow(form, k)) storeFactors(index, k, pivots.rows[k]);
+  }
+  const after = applySolved(index, form, rows, solved);
   addTension(index, warm.linear + solved.change.linear);
   for (const k of tgpu.unroll(std.range(AXES))) {
-    rows.rows[k].impulse += solved.rowChanges[k];
-    rows.rows[k].position -= moved[k];
+    const row = rows.rows[k];
+    row.impulse += solved.rowChanges[k];
+    row.position -= moved[k];
+    row.bias = std.select(row.bias, power(jacobianOf(form, k, row.axis), after), form.driven === 0);
   }
   storeRows(index, form, rows);
   return d.f32(0);
@@ -107,12 +131,15 @@ const forward = byForm(FORMS, (index, form) => {
 
 const back = byForm(FORMS, (index, form) => {
   'use gpu';
-  const link = Joints.$.links[index];
-  const a = velocityOfEnd(link.slots.x, link.records.x);
+  const slots = Joints.$.links[index].slots;
   const rows = storedRowsOf(index, form);
+  const velocity = relativeOf(index, rows, velocityOf(slots.x), velocityOf(slots.y));
   const moved = displacementsAlong(index, form, rows);
   for (const k of tgpu.unroll(std.range(AXES))) rows.rows[k].position += moved[k];
-  solveAlone(index, form, rows, a, velocityOfEnd(link.slots.y, link.records.y));
+  let pivots = Pivots();
+  if (form.driven === 0) pivots = substituteForward(form, rows, storedFactorsOf(index, form), velocity);
+  else pivots = eliminateAlone(index, form, rows, velocity);
+  applySolved(index, form, rows, backSubstitute(form, rows, pivots, SpatialVector(), SpatialVector()));
   return d.f32(0);
 });
 

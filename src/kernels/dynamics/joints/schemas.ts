@@ -219,9 +219,9 @@ export const Link = d.struct({
   goal: d.vec4f,
   otherOffset: d.vec3f,
   rows: Rows,
-  /** Only a tree uses these. */
-  change: SpatialVector,
   pivots: Pivots,
+  /** Only a tree uses this. */
+  change: SpatialVector,
 });
 
 /** A joint as users see it. */
