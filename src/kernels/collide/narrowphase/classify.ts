@@ -81,7 +81,7 @@ function classify(index: number): void {
     const isFast = sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b);
     batch += 2 * (CONVEX_FAMILIES * familyOf(pair.a) + familyOf(pair.b)) + d.u32(isFast);
   }
-  const bucket = batch * BUCKETS_PER_ROUTINE + d.u32((pair.state & POINT_COUNT) > 0);
+  const bucket = batch * BUCKETS_PER_ROUTINE + std.min(pair.state & POINT_COUNT, BUCKETS_PER_ROUTINE - 1);
   Pairs.$.keys[index] = std.select(routine, bucket, routine <= Routine.convex);
 }
 

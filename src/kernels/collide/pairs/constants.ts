@@ -10,8 +10,8 @@ export const CompoundKey = { fresh: 0xfffffffc, stale: 0xfffffffd } as const;
 export const Routine = { ballBall: 0, ballBox: 1, boxBox: 2, curved: 3, convex: 5 } as const;
 /** Pairs with a mesh are grouped too, and go through the midphase. */
 export const MESH_ROUTINE = 4;
-/** Within a routine, pairs that had no points come first. They take other branches, so lanes of one sort finish sooner. */
-export const BUCKETS_PER_ROUTINE = 2;
+/** Within a routine, pairs are sorted by the points that they had: none, a corner, an edge or a face. Each takes its own branches. */
+export const BUCKETS_PER_ROUTINE = 4;
 /** For the same reason the convex routine, which is the last, is split by its shapes' families and by speed. */
 export const CONVEX_FAMILIES = 4;
 export const ROUTINE_BUCKETS = (Routine.convex + 2 * CONVEX_FAMILIES * CONVEX_FAMILIES) * BUCKETS_PER_ROUTINE;
