@@ -97,7 +97,7 @@ function grow(simplex: d.ref<Simplex>, origin: d.v3f, apex: Vertex, limit: numbe
 
 /**
  * GJK for the point of the difference closest to `origin`, which must lie outside it. Returns the direction of least
- * overlap among those tried, with the witness point on A.
+ * overlap among those tried, with the witness point on A. Any that shows the shapes to be more than `reach` apart will do.
  *
  * The direction to a lone vertex or edge is far from the normal, and finds vertices far from the closest face. So until
  * the simplex is a triangle, the search leans only a little that way from the normal given.
@@ -108,6 +108,7 @@ function search(
   origin: d.v3f,
   start: Vertex,
   given: Penetration,
+  reach: number,
 ): Penetration {
   'use gpu';
   let apex = Vertex(start);
@@ -131,7 +132,7 @@ function search(
     const overlap = std.select(d.f32(FAR), std.dot(n, apex.at), distance > TINY);
     best.normal = std.select(best.normal, n, overlap < best.overlap);
     best.overlap = std.min(best.overlap, overlap);
-    if (overlap - std.dot(n, origin) + distance <= GJK_TOLERANCE * difference.size) break;
+    if (overlap < -reach || overlap - std.dot(n, origin) + distance <= GJK_TOLERANCE * difference.size) break;
   }
   best.point = d.vec3f(nearest.onA);
   return best;
@@ -174,7 +175,8 @@ export function descend(difference: Difference, start: d.v3f, reach: number, sid
     const isApart = before < -GJK_MIN_GAP * difference.size;
     const shift = std.select(before + GJK_CLEARANCE * difference.size, 0, isApart);
     const origin = best.normal * shift;
-    best = search(difference, simplex, origin, vertex, best);
+    best = search(difference, simplex, origin, vertex, best, reach);
+    if (best.overlap < -reach) break;
     const witness = witnessOver(simplex.$, best, 4 * GJK_TOLERANCE * difference.size);
     best.point = std.select(best.point, witness.xyz, witness.w > 0);
     if (witness.w > 0) break;

@@ -2,7 +2,7 @@
  * A cylinder. Its support point along v is r (v.x, 0, v.z) / |v.xz| + (0, sign(v.y) h, 0) (van den Bergen, "A Fast and
  * Robust GJK Implementation for Collision Detection of Convex Objects", 1999).
  */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { directionOr, side } from '../../core/math/vector.ts';
 import { Convex, Feature, RayInterval, type SolidDefinition } from './definition.ts';
 import { behindPlane, throughQuadric } from './ray-intervals.ts';
@@ -10,12 +10,20 @@ import { nextInOrder, OWN_AXES } from './shared.ts';
 
 /** For clipping, a cap is a polygon with this many corners. The deepest point comes from GJK, and is exact. */
 export const RIM_CORNERS = 12;
-export const RIM = tgpu.const(
-  d.arrayOf(d.vec2f, RIM_CORNERS),
-  [1, Math.sqrt(3) / 2, 0.5, 0, -0.5, -Math.sqrt(3) / 2, -1, -Math.sqrt(3) / 2, -0.5, 0, 0.5, Math.sqrt(3) / 2].map(
-    (x, at, all) => d.vec2f(x, all[(at + 9) % RIM_CORNERS]),
-  ),
-);
+
+/** The odd polynomial that is the sine of 30° times any whole number from -3 to 3. */
+const FIFTH = (3.5 - 2 * Math.sqrt(3)) / 120;
+const THIRD = (Math.sqrt(3) / 4 - 0.5) / 3 - 5 * FIFTH;
+const FIRST = 0.5 - THIRD - FIFTH;
+
+/** A corner of the unit polygon, from its number. Lanes would need a select for each entry of a table. */
+export function rimCorner(corner: number): d.v2f {
+  'use gpu';
+  const at = d.f32(corner);
+  const steps = d.vec2f(std.abs(at - 6) - 3, std.abs(std.abs(at - 3) - 6) - 3);
+  const squares = steps * steps;
+  return steps * (squares * (squares * FIFTH + d.vec2f(THIRD)) + d.vec2f(FIRST));
+}
 
 function support(shape: Convex, direction: d.v3f): d.v3f {
   'use gpu';
@@ -45,7 +53,8 @@ export function sideCorner(shape: Convex, cursor: number, outward: d.v3f): d.v3f
 
 function corner(shape: Convex, feature: Feature, cursor: number, _direction: d.v3f): d.v3f {
   'use gpu';
-  const onRim = d.vec3f(RIM.$[cursor].x, feature.normal.y, RIM.$[cursor].y) * shape.size;
+  const rim = rimCorner(cursor);
+  const onRim = d.vec3f(rim.x, feature.normal.y, rim.y) * shape.size;
   return std.select(onRim, sideCorner(shape, cursor, feature.normal), feature.corners === 2);
 }
 

@@ -8,7 +8,7 @@ import { FAR } from '../../core/constants.ts';
 import { directionOr, side } from '../../core/math/vector.ts';
 import { ringAt, sideNormalOf } from '../storage/revolved.ts';
 import { storedRounding } from '../storage/rows.ts';
-import { cylinder, RIM, RIM_CORNERS } from './cylinder.ts';
+import { cylinder, RIM_CORNERS, rimCorner } from './cylinder.ts';
 import { Convex, Feature, type SolidDefinition } from './definition.ts';
 import { marchWith } from './ray-march.ts';
 import { nextInOrder, OWN_AXES } from './shared.ts';
@@ -60,7 +60,8 @@ function corner(shape: Convex, feature: Feature, cursor: number, direction: d.v3
   'use gpu';
   const isSide = feature.corners === 2;
   const ring = ringAt(shape.data, std.select(d.u32(feature.normal.y > 0), cursor, isSide));
-  const outward = std.select(d.vec3f(RIM.$[cursor].x, 0, RIM.$[cursor].y), outwardOf(feature.normal), isSide);
+  const rim = rimCorner(cursor);
+  const outward = std.select(d.vec3f(rim.x, 0, rim.y), outwardOf(feature.normal), isSide);
   return fromProfile(ring.xy, outward) + direction * ring.z;
 }
 
@@ -72,7 +73,7 @@ function faceCount(_shape: Convex): number {
 /** The side's normals at the corners of the rim, then the caps'. */
 function faceNormal(shape: Convex, face: number): d.v3f {
   'use gpu';
-  const rim = RIM.$[face % RIM_CORNERS];
+  const rim = rimCorner(face % RIM_CORNERS);
   const onSide = fromProfile(sideNormalOf(shape.data), d.vec3f(rim.x, 0, rim.y));
   return std.select(onSide, d.vec3f(0, 2 * d.f32(face & 1) - 1, 0), face >= RIM_CORNERS);
 }
