@@ -15,17 +15,20 @@ export function queryGridCommands(kinds: number, bounds: keyof typeof QueryBound
   ];
 }
 
-let latest: { isInWorld: boolean; probes: number; kinds: number; commands: Command[] } | undefined;
+let latest: { probes: number; kinds: number; worldKinds: number | undefined; commands: Command[] } | undefined;
 
-/** Caches the last command list, as queries tend to come in runs of one kind. */
-export function probeCommands(against: 'world' | 'neighbour', probes: number, kinds: number): readonly Command[] {
-  const isInWorld = against === 'world';
-  if (latest?.isInWorld !== isInWorld || latest.probes !== probes || latest.kinds !== kinds)
-    latest = { isInWorld, probes, kinds, commands: commandsFor(isInWorld, probes, kinds) };
+/**
+ * Probes of some kinds, against a world's bodies or, with no `worldKinds`, against each other. It caches the last command
+ * list, as queries tend to come in runs of one kind.
+ */
+export function probeCommands(probes: number, kinds: number, worldKinds?: number): readonly Command[] {
+  if (latest?.probes !== probes || latest.kinds !== kinds || latest.worldKinds !== worldKinds)
+    latest = { probes, kinds, worldKinds, commands: commandsFor(probes, kinds, worldKinds) };
   return latest.commands;
 }
 
-function commandsFor(isInWorld: boolean, probes: number, kinds: number): Command[] {
+function commandsFor(probes: number, kinds: number, worldKinds?: number): Command[] {
+  const isInWorld = worldKinds !== undefined;
   const candidates: Range = { to: Counter.candidates, pool: 'candidates' };
   const list = (hasRoom: number): Command[] => [
     run('resetCandidates', 1, hasRoom),
@@ -35,6 +38,8 @@ function commandsFor(isInWorld: boolean, probes: number, kinds: number): Command
     ...list(0),
     { kind: 'reserve', pool: 'candidates', counter: Counter.candidates },
     ...when(Counter.manyCandidates, 'rare', list(1)),
-    ...routinesFor(kinds).map((routine) => run(kernelOf('collide', routine), candidates, Number(isInWorld))),
+    ...routinesFor(kinds, worldKinds).map((routine) =>
+      run(kernelOf('collide', routine), candidates, Number(isInWorld)),
+    ),
   ];
 }

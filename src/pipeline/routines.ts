@@ -9,16 +9,20 @@ const ELLIPSOIDS = 1 << Kind.ellipsoid;
 const BOXES = 1 << Kind.box;
 const OTHERS = ~(BALLS | ELLIPSOIDS | BOXES | (1 << Kind.compound));
 
-/** The routines that shapes of these kinds, given as a bit mask, can need. A GPU compiles no others. */
-export function routinesFor(kinds: number): RoutineName[] {
-  const needs: Record<RoutineName, number[]> = {
-    ballBall: [BALLS],
-    ballBox: [BALLS, BOXES],
-    boxBox: [BOXES],
-    curved: [ELLIPSOIDS],
-    convex: [OTHERS],
-  };
-  return (Object.keys(Routine) as RoutineName[]).filter((routine) => needs[routine].every((mask) => kinds & mask));
+/** The kinds of shape that each routine takes, on one side of a pair and on the other. */
+const SIDES: Record<RoutineName, readonly [number, number]> = {
+  ballBall: [BALLS, BALLS],
+  ballBox: [BALLS, BOXES],
+  boxBox: [BOXES, BOXES],
+  curved: [ELLIPSOIDS, BALLS | ELLIPSOIDS | BOXES],
+  convex: [OTHERS, ~0],
+};
+
+/** The routines that shapes of these kinds can need against those of others, as bit masks. A GPU compiles no others. */
+export function routinesFor(kinds: number, others = kinds): RoutineName[] {
+  const takes = ([first, second]: readonly [number, number]): boolean =>
+    Boolean((kinds & first && others & second) || (kinds & second && others & first));
+  return (Object.keys(Routine) as RoutineName[]).filter((routine) => takes(SIDES[routine]));
 }
 
 /** The name of a routine's kernel in a family: `update` and `boxBox` give `updateBoxBox`. */

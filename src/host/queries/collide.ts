@@ -84,7 +84,8 @@ export function collidePairs<T>(
   });
   return runProbes(context, 'collide', { maxDistance: 0 }, probes, 'neighbour', (results) => {
     const deepest: ProbeResult[] = [];
-    for (const result of results) {
+    for (let index = 0; index < results.count; index++) {
+      const result = results.at(index);
       const pair = pairOfProbe[result.probe / 2];
       const best = deepest[pair];
       if (!best || (result.depth - best.depth || best.probe - result.probe || best.child - result.child) > 0)

@@ -67,34 +67,42 @@ export function byDistance(p: ProbeResult, q: ProbeResult): number {
   return p.distance - q.distance || q.depth - p.depth || p.body - q.body || p.child - q.child || p.probe - q.probe;
 }
 
-function resultsOf(
-  floats: Float32Array,
-  count: number,
-  probes: readonly Probe[],
-  { firstOnly }: QueryParams,
-): ProbeResult[] {
-  const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
-  const results: ProbeResult[] = [];
-  const end = count * Collision.words;
-  let first = Infinity;
-  if (firstOnly)
-    for (let at = 0; at < end; at += Collision.words) first = Math.min(first, floats[at + Collision.distance]);
-  for (let at = 0; at < end; at += Collision.words) {
-    if (floats[at + Collision.distance] > first) continue;
-    const probe = words[at + Collision.probe];
-    const { position } = probes[probe].pose;
-    results.push({
-      probe,
-      body: words[at + Collision.body],
-      child: words[at + Collision.child],
-      depth: floats[at + Collision.depth],
-      distance: floats[at + Collision.distance],
-      normal: tripleAt(floats, at + Collision.normal),
-      pointA: add(position, tripleAt(floats, at + Collision.pointA)),
-      pointB: add(position, tripleAt(floats, at + Collision.pointB)),
-    });
+/** `Collision` records, in no order. They are valid only until the next query. */
+export class ProbeResults {
+  readonly count: number;
+  private readonly floats: Float32Array;
+  private readonly probes: readonly Probe[];
+  private words: Uint32Array | undefined;
+
+  constructor(floats: Float32Array, count: number, probes: readonly Probe[]) {
+    this.floats = floats;
+    this.count = count;
+    this.probes = probes;
   }
-  return results;
+
+  float(index: number, field: number): number {
+    return this.floats[index * Collision.words + field];
+  }
+
+  word(index: number, field: number): number {
+    this.words ??= new Uint32Array(this.floats.buffer, this.floats.byteOffset, this.floats.length);
+    return this.words[index * Collision.words + field];
+  }
+
+  at(index: number): ProbeResult {
+    const [start, probe] = [index * Collision.words, this.word(index, Collision.probe)];
+    const { position } = this.probes[probe].pose;
+    return {
+      probe,
+      body: this.word(index, Collision.body),
+      child: this.word(index, Collision.child),
+      depth: this.float(index, Collision.depth),
+      distance: this.float(index, Collision.distance),
+      normal: tripleAt(this.floats, start + Collision.normal),
+      pointA: add(position, tripleAt(this.floats, start + Collision.pointA)),
+      pointB: add(position, tripleAt(this.floats, start + Collision.pointB)),
+    };
+  }
 }
 
 /** Reused buffers for queries of one or two probes. Reuse is safe, as back ends copy uploads. */
@@ -105,21 +113,21 @@ function allocateProbes(count: number): { records: Records; velocities: Records;
   return { records, velocities, bytes: [records.bytes(), velocities.bytes()] };
 }
 
-/** Tests probes against the world's bodies, or in adjacent pairs (0 with 1, 2 with 3). The results are unordered. */
+/** Tests probes against the world's bodies, or in adjacent pairs (0 with 1, 2 with 3). */
 export function runProbes<T>(
   context: QueryContext,
   where: string,
   query: QueryParams,
   probes: readonly Probe[],
   against: 'world' | 'neighbour',
-  finish: (results: ProbeResult[]) => T,
+  finish: (results: ProbeResults) => T,
 ): Eventually<T> {
   const { backend, bodies } = context;
   bodies.geometry.store(probes.map(({ shape }) => shape));
   backend.reserve('probes', probes.length);
   backend.reserve('candidates', RESERVED_CANDIDATES);
   const { records, velocities, bytes } = PREALLOCATED[probes.length - 1] ?? allocateProbes(probes.length);
-  let kinds = against === 'world' ? bodies.history.kinds : 0;
+  let kinds = 0;
   probes.forEach(({ shape, pose, child, velocity }, index) => {
     const at = index * Body.words;
     writeShape(records, at, shape, bodies.geometry.rowOf(shape), 0, child);
@@ -130,10 +138,10 @@ export function runProbes<T>(
   });
   const job = context.job(where, query, against === 'world', {
     uploads: { probes: bytes[0], probeVelocities: bytes[1] },
-    commands: probeCommands(against, probes.length, kinds),
+    commands: probeCommands(probes.length, kinds, against === 'world' ? bodies.history.kinds : undefined),
   });
   return backend.fetch(job, {
     buffer: 'collisions',
-    decode: (floats, counters) => finish(resultsOf(floats, counters[Counter.candidates], probes, query)),
+    decode: (floats, counters) => finish(new ProbeResults(floats, counters[Counter.candidates], probes)),
   });
 }

@@ -1,11 +1,12 @@
 import type { Eventually } from '../../backends/eventually.ts';
+import { Collision } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
 import { byAxis, subtract, ZERO } from '../../math/algebra.ts';
 import type { Filter, OverlapQuery, PlacedShape, ShapeCast } from '../../options/queries.ts';
 import { isScenery } from '../../shapes/core/prepared.ts';
 import type { Vector } from '../../shapes/core/shape.ts';
 import type { QueryContext, QueryParams } from './context.ts';
-import { byDistance, probesOf, runProbes, type Probe } from './probes.ts';
+import { byDistance, probesOf, runProbes, type Probe, type ProbeResult } from './probes.ts';
 import type { Hit } from './rays.ts';
 
 /** Kernels treat a distance of 0 as an overlap test, so a cast uses at least this. */
@@ -32,8 +33,13 @@ export function castShape(context: QueryContext, cast: ShapeCast): Eventually<Hi
     probes,
     'world',
     (results) => {
-      const first = results.reduce((best, result) => (byDistance(result, best) < 0 ? result : best), results[0]);
-      if (!(first?.distance <= Math.fround(maxDistance))) return null;
+      let first: ProbeResult | undefined;
+      for (let index = 0; index < results.count; index++) {
+        if (results.float(index, Collision.distance) > (first?.distance ?? Math.fround(maxDistance))) continue;
+        const result = results.at(index);
+        if (!first || byDistance(result, first) < 0) first = result;
+      }
+      if (!first) return null;
       const { body, child, distance, pointB, normal } = first;
       return { body, child, distance, point: pointB, normal: subtract(ZERO, normal) } as Hit;
     },
@@ -51,7 +57,9 @@ function placedShapeOf(query: OverlapQuery): PlacedShape {
 export function overlap(context: QueryContext, query: OverlapQuery): Eventually<Uint32Array> {
   const probes = movingProbes(context, 'overlap', placedShapeOf(query));
   return runProbes(context, 'overlap', queryParamsOf(query, 0), probes, 'world', (results) => {
-    const found = results.filter(({ depth }) => depth >= 0).map(({ body }) => body);
-    return new Uint32Array(found.toSorted((p, q) => p - q).filter((body, at, all) => body !== all[at - 1]));
+    const found: number[] = [];
+    for (let index = 0; index < results.count; index++)
+      if (results.float(index, Collision.depth) >= 0) found.push(results.word(index, Collision.body));
+    return new Uint32Array(found.length > 1 ? new Set(found.toSorted((p, q) => p - q)) : found);
   });
 }

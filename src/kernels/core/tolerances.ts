@@ -470,8 +470,8 @@ export const SLAB_PADDING = 1e-9;
 /** It widens the interval that it finds by this share at each end. */
 export const SLAB_DISTANCE_ROUNDING = 2e-6;
 
-/** A cast skips a triangle only if it clears the plane by this share of the coordinates involved. */
-export const PLANE_CULL_ROUNDING = 1e-5;
+/** A cast skips a triangle or a body only if it clears it by this share of the coordinates involved. */
+export const CAST_CULL_ROUNDING = 1e-5;
 
 /** A cast is shortened by this share of its shape's inscribed radius. The rest keeps the first hit inside the limit. */
 export const INSCRIBED_SHARE = 0.9;

@@ -7,16 +7,16 @@ import { maxCounter, setCounter } from '../core/counters.ts';
 import { kernel } from '../core/kernel.ts';
 import { Box } from '../core/math/box.ts';
 import { compose, conjugate, unrotate } from '../core/math/quaternion.ts';
-import { largest, side, smallest } from '../core/math/vector.ts';
+import { directionOr, largest, smallest } from '../core/math/vector.ts';
 import { Body } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
-import { INSCRIBED_SHARE, PLANE_CULL_ROUNDING, POINT_RADIUS } from '../core/tolerances.ts';
+import { INSCRIBED_SHARE, CAST_CULL_ROUNDING, POINT_RADIUS } from '../core/tolerances.ts';
 import { worldExtents } from '../shapes/convex.ts';
 import { fillsSize } from '../shapes/kinds.ts';
 import { rayTriangle } from '../shapes/rays.ts';
 import { Kind } from '../shapes/registry.ts';
 import { isCulled, walkTreeWith } from '../shapes/storage/meshes.ts';
-import { boundsOfTriangle, type Triangle } from '../shapes/storage/triangles.ts';
+import { boundsOfTriangle, cornerOf, type Triangle } from '../shapes/storage/triangles.ts';
 import { RESERVED_CANDIDATES } from './constants.ts';
 import { passesFilter } from './filter.ts';
 import { walkGridWith } from './index-grid.ts';
@@ -65,19 +65,40 @@ function mayShorten(listing: Listing): boolean {
   return Queries.$.probes[listing.probe].radius * d.f32(Core.$.params.query.firstOnly) > 0 && !isOneWay(listing.other);
 }
 
-/** Whether a probe's sweep comes within the probe's own extent of a triangle's plane. */
-function reachesPlane(listing: Listing, triangle: Triangle): boolean {
+/** Whether a probe's sweep comes within the probe's own extent of a triangle, along a unit axis or none. */
+function reachesAlong(listing: Listing, triangle: Triangle, axis: d.v3f): boolean {
   'use gpu';
   const sweep = listing.sweep;
-  const normal = triangle.normal;
-  const offset = sweep.origin - triangle.a;
-  const height = std.dot(offset, normal);
-  const fall = std.max(-side(height) * std.dot(sweep.direction, normal), 0) * sweep.limit;
-  const size = std.min(std.dot(std.abs(normal), sweep.extents), Queries.$.probes[listing.probe].radius);
-  return (
-    std.abs(height) <=
-    fall + size + PLANE_CULL_ROUNDING * (largest(std.abs(offset)) + largest(std.abs(sweep.origin)) + size)
-  );
+  const corners = d.mat3x3f(triangle.a - sweep.origin, triangle.b - sweep.origin, triangle.c - sweep.origin);
+  const heights = axis * corners;
+  const travel = std.dot(sweep.direction, axis) * sweep.limit;
+  const size = std.min(std.dot(std.abs(axis), sweep.extents), Queries.$.probes[listing.probe].radius);
+  const scale = largest(std.abs(corners.columns[0]) + std.abs(triangle.b - triangle.c) + std.abs(sweep.origin));
+  const gap = std.max(smallest(heights) - std.max(travel, 0), std.min(travel, 0) - largest(heights));
+  return gap <= size + CAST_CULL_ROUNDING * (scale + size);
+}
+
+/** A separating axis test, by the triangle's bounds, its normal, and the axis across the sweep and each edge. */
+function reachesTriangle(listing: Listing, triangle: Triangle): boolean {
+  'use gpu';
+  if (!reachesAlong(listing, triangle, triangle.normal) || !reaches(listing.sweep, boundsOfTriangle(triangle)))
+    return false;
+  for (let corner = d.u32(0); corner < 3; corner++) {
+    const edge = cornerOf(triangle, (corner + 1) % 3) - cornerOf(triangle, corner);
+    if (!reachesAlong(listing, triangle, directionOr(std.cross(edge, listing.sweep.direction), d.vec3f())))
+      return false;
+  }
+  return true;
+}
+
+/** Whether the bounding spheres of a probe and a body meet along the sweep. */
+function reachesBody(listing: Listing, body: Body): boolean {
+  'use gpu';
+  const probe = Queries.$.probes[listing.probe];
+  const offset = between(probe, body);
+  const along = std.clamp(std.dot(offset, listing.sweep.direction), 0, listing.sweep.limit);
+  const radii = probe.radius + body.radius + 2 * POINT_RADIUS;
+  return std.distance(offset, listing.sweep.direction * along) <= radii + CAST_CULL_ROUNDING * (radii + along);
 }
 
 const listNearby = sweepMeshWith<Listing>((listing, triangle) => {
@@ -88,7 +109,7 @@ const listNearby = sweepMeshWith<Listing>((listing, triangle) => {
 const listAlongSweep = sweepMeshWith<Listing>((listing, triangle) => {
   'use gpu';
   const sweep = listing.$.sweep;
-  if (!reachesPlane(listing.$, triangle) || !reaches(sweep, boundsOfTriangle(triangle))) return;
+  if (!reachesTriangle(listing.$, triangle)) return;
   list(listing.$, triangle.index);
   const culls = isCulled(Core.$.bodies[listing.$.other].data);
   if (mayShorten(listing.$))
@@ -115,6 +136,7 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
     sweep.limit = inMesh.$.sweep.limit;
     return;
   }
+  if (!reachesBody(listing.$, body)) return;
   list(listing.$, d.u32(NONE));
   if (mayShorten(listing.$))
     shorten(

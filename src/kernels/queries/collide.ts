@@ -2,7 +2,8 @@
 import { d, std } from 'typegpu';
 import { ballBall } from '../collide/narrowphase/ball-ball.ts';
 import { ballBox } from '../collide/narrowphase/ball-box.ts';
-import { boxBoxExact } from '../collide/narrowphase/box-distance.ts';
+import { boxBox } from '../collide/narrowphase/box-box.ts';
+import { boxDistance } from '../collide/narrowphase/box-distance.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { curved } from '../collide/narrowphase/ellipsoid.ts';
 import { convexOf, type CollisionInput } from '../collide/narrowphase/input.ts';
@@ -127,6 +128,14 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       child,
     });
   });
+}
+
+/** A cast or an overlap needs only a separating axis. */
+function boxBoxExact(input: CollisionInput): ContactPoints {
+  'use gpu';
+  const result = boxBox(input);
+  if (result.gap <= 0 || result.gap > input.reach || Core.$.params.query.maxDistance > 0) return result;
+  return boxDistance(input, result);
 }
 
 export const collideBallBall = collideWith(ballBall, Routine.ballBall);

@@ -3,16 +3,13 @@
  * minimises |p - clamp(p, -h, h)| over the points p of all 24 edges, h being the other box's half extents. It is the
  * project's own method, nearest to the closest-feature tests in Ericson, "Real-Time Collision Detection", 5.1.
  */
-import { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { axesOf } from '../../core/math/quaternion.ts';
-import { largest, squared } from '../../core/math/vector.ts';
+import { largest, sides, squared, TINY } from '../../core/math/vector.ts';
 import { BOX_DISTANCE_ROUNDING } from '../../core/tolerances.ts';
 import { singlePoint, type ContactPoints } from '../reduce/points.ts';
-import { boxBox } from './box-box.ts';
 import type { CollisionInput } from './input.ts';
-
-const BISECTIONS = 26;
 
 /** A point of one box, and the vector to it from the other box's closest point. */
 const Nearest = d.struct({ point: d.vec3f, away: d.vec3f });
@@ -23,7 +20,27 @@ function outside(point: d.v3f, halfExtents: d.v3f): d.v3f {
   return point - std.clamp(point, std.neg(halfExtents), halfExtents);
 }
 
-/** Distance to a box is convex along a line, so bisecting its slope finds each edge's nearest point. */
+/**
+ * The point of a segment that is nearest to a box. The slope of the squared distance rises along it, and is linear between
+ * the planes of the box's faces. So its root lies between the last of those where it is negative, and the next.
+ */
+function nearestOnSegment(middle: d.v3f, half: d.v3f, size: d.v3f): d.v3f {
+  'use gpu';
+  const inverse = sides(half) / std.max(std.abs(half), d.vec3f(TINY));
+  let low = d.vec2f(-1, std.dot(outside(middle - half, size), half));
+  let high = d.vec2f(1, std.dot(outside(middle + half, size), half));
+  for (let side = d.f32(-1); side <= 1; side += 2) {
+    const crossings = (size * side - middle) * inverse;
+    for (const axis of tgpu.unroll(std.range(3))) {
+      const at = std.clamp(crossings[axis], low.x, high.x);
+      const found = d.vec2f(at, std.dot(outside(middle + half * at, size), half));
+      low = std.select(low, found, found.y < 0);
+      high = std.select(found, high, found.y < 0);
+    }
+  }
+  return middle + half * std.mix(low.x, high.x, std.saturate(-low.y / std.max(high.y - low.y, TINY)));
+}
+
 function nearestOnEdges(centre: d.v3f, axes: d.m3x3f, size: d.v3f, otherSize: d.v3f): Nearest {
   'use gpu';
   let best = Nearest({ point: d.vec3f(), away: d.vec3f(FAR) });
@@ -31,24 +48,19 @@ function nearestOnEdges(centre: d.v3f, axes: d.m3x3f, size: d.v3f, otherSize: d.
   for (let edge = d.u32(0); edge < 12; edge++) {
     const corner = axis.zxy * (d.f32(edge & 1) * 2 - 1) + axis.yzx * (d.f32(edge & 2) - 1);
     const along = axes * (axis * size);
-    let point = centre + axes * (corner * size);
-    let stride = d.f32(0.5);
-    for (let cut = 0; cut < BISECTIONS; cut++) {
-      point -= along * (stride * std.sign(std.dot(outside(point, otherSize), along)));
-      stride *= 0.5;
-    }
+    const middle = centre + axes * (corner * size);
+    if ((edge & 3) === 3) axis = axis.zxy;
+    if (squared(outside(middle, otherSize + std.abs(along))) >= squared(best.away)) continue;
+    const point = nearestOnSegment(middle, along, otherSize);
     const away = outside(point, otherSize);
     if (squared(away) < squared(best.away)) best = Nearest({ point, away });
-    if ((edge & 3) === 3) axis = axis.zxy;
   }
   return best;
 }
 
-/** Like `boxBox`, but with the true distance for boxes that are apart, of which separating axes give only a bound. */
-export function boxBoxExact(input: CollisionInput): ContactPoints {
+/** The true distance of boxes that are apart, given the result of `boxBox`, whose separating axes give only a bound. */
+export function boxDistance(input: CollisionInput, result: ContactPoints): ContactPoints {
   'use gpu';
-  const result = boxBox(input);
-  if (result.gap <= 0) return result;
   const axes = axesOf(input.turn);
   const onA = nearestOnEdges(input.offset, axes, input.a.size, input.b.size);
   const onB = nearestOnEdges(std.neg(input.offset * axes), std.transpose(axes), input.b.size, input.a.size);
