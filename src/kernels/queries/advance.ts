@@ -9,11 +9,12 @@ import { d, std } from 'typegpu';
 import { lineOfCentres } from '../collide/narrowphase/ball-ball.ts';
 import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { differenceOf, supportOfA } from '../collide/narrowphase/difference.ts';
-import { CollisionInput } from '../collide/narrowphase/input.ts';
+import { CollisionInput, Search } from '../collide/narrowphase/input.ts';
 import { isTrueNormal } from '../collide/narrowphase/internal-edges.ts';
 import { weldDistanceOf } from '../collide/narrowphase/manifold.ts';
 import { ContactPoints } from '../collide/reduce/points.ts';
 import { FAR, NONE } from '../core/constants.ts';
+import { rotate, unrotate } from '../core/math/quaternion.ts';
 import { directionOr, side } from '../core/math/vector.ts';
 import type { Frame } from '../core/schemas.ts';
 import {
@@ -24,7 +25,7 @@ import {
   QUERY_FACE_BIAS_SHARE,
   QUERY_SHALLOW_SHARE,
 } from '../core/tolerances.ts';
-import { roundingOf } from '../shapes/convex.ts';
+import { coreSupport, roundingOf } from '../shapes/convex.ts';
 import type { Convex } from '../shapes/convex/definition.ts';
 import { Kind } from '../shapes/registry.ts';
 
@@ -46,6 +47,7 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
     faceBias: QUERY_FACE_BIAS_SHARE * (radii.x + radii.y),
     flatCosine: 2,
     shallow: QUERY_SHALLOW_SHARE * radii.x,
+    lastSearch: Search.axis,
     mesh: b.data,
     side: 1,
     passing: 0,
@@ -61,6 +63,27 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
 export function overshootOf(radius: number, input: CollisionInput, distance: number): number {
   'use gpu';
   return CAST_OVERSHOOT_SHARE * radius + CAST_OVERSHOOT_ROUNDING * (std.length(input.offset) + distance);
+}
+
+/** A's furthest point along a unit direction, from its centre. */
+export function furthestOf(input: CollisionInput, direction: d.v3f): d.v3f {
+  'use gpu';
+  return rotate(input.turn, coreSupport(input.a, unrotate(input.turn, direction))) + direction * roundingOf(input.a);
+}
+
+/** Whether A stays over `clearance` from a triangle along this axis, which points toward it, until it has gone `limit`. */
+export function isSeparated(
+  input: CollisionInput,
+  heading: d.v3f,
+  axis: d.v3f,
+  limit: number,
+  clearance: number,
+): boolean {
+  'use gpu';
+  const triangle = input.b.triangle;
+  const nearest = std.min(std.dot(triangle.a, axis), std.min(std.dot(triangle.b, axis), std.dot(triangle.c, axis)));
+  const gap = nearest - std.dot(input.offset + furthestOf(input, axis), axis) - clearance;
+  return gap > std.max(std.dot(heading, axis), 0) * limit;
 }
 
 /** The distance is `FAR` for a miss. */
@@ -99,6 +122,8 @@ export function advancingWith(
       if (isMiss) break;
       input.$.offset = start + heading * distance;
       input.$.guess = d.vec3f(contact.normal);
+      // It has come from outside, so the nearest minimum is the right one.
+      input.$.shallow = FAR;
     }
     return Advance({ contact, distance });
   };

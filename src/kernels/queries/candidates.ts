@@ -39,6 +39,7 @@ export const resetCandidates = kernel((_index, hasRoom) => {
   'use gpu';
   setCounter(Queries.counters.candidates, 0);
   setCounter(Queries.counters.manyCandidates, hasRoom);
+  setCounter(Queries.counters.overlappedSlot, 0);
   setCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(d.f32(FAR)));
 });
 

@@ -6,7 +6,7 @@ import { boxBox } from '../collide/narrowphase/box-box.ts';
 import { boxDistance } from '../collide/narrowphase/box-distance.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { curved } from '../collide/narrowphase/ellipsoid.ts';
-import { convexOf, type CollisionInput } from '../collide/narrowphase/input.ts';
+import { convexOf, Search, type CollisionInput } from '../collide/narrowphase/input.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
 import { Routine } from '../collide/pairs/constants.ts';
 import { comesFirst, routineFor } from '../collide/pairs/routines.ts';
@@ -18,13 +18,13 @@ import { FAR, NONE } from '../core/constants.ts';
 import { counter, maxCounter } from '../core/counters.ts';
 import { kernel, type Kernel } from '../core/kernel.ts';
 import { compose, conjugate, rotate, unrotate } from '../core/math/quaternion.ts';
-import { TINY } from '../core/math/vector.ts';
+import { side, TINY } from '../core/math/vector.ts';
 import { Body, Frame } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import { CAST_BACKOFF_COSINE } from '../core/tolerances.ts';
 import { Kind } from '../shapes/registry.ts';
 import { isCulled } from '../shapes/storage/meshes.ts';
-import { advancingWith, isAtInnerEdge, overshootOf, queryInputOf } from './advance.ts';
+import { advancingWith, isAtInnerEdge, isSeparated, overshootOf, queryInputOf } from './advance.ts';
 import { Collision } from './schemas.ts';
 import { Queries } from './state.ts';
 
@@ -57,6 +57,20 @@ function routineOf(index: number, isInWorld: number): number {
   return std.select(routineFor(other, own), routineFor(own, other), comesFirst(own, d.f32(0), other, d.f32(0)));
 }
 
+function miss(index: number): void {
+  'use gpu';
+  Queries.$.collisions[index].depth = -FAR;
+  Queries.$.collisions[index].distance = FAR;
+}
+
+/** Whether A stays clear of a triangle's plane until it has gone `limit`. One support point rules out most of a fine mesh. */
+function missesTriangle(input: CollisionInput, heading: d.v3f, limit: number): boolean {
+  'use gpu';
+  const triangle = input.b.triangle;
+  const toward = triangle.normal * side(std.dot(triangle.a - input.offset, triangle.normal));
+  return isSeparated(input, heading, toward, limit, overshootOf(std.length(input.a.size), input, limit));
+}
+
 /**
  * One candidate; only the kernel of its routine writes its result. The probe is advanced until it touches. With a
  * `maxDistance` of 0, this measures the two shapes where they are.
@@ -69,6 +83,12 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
     if (routineOf(index, isInWorld) !== routine) return;
     const candidate = Queries.$.candidates[index];
     const query = Core.$.params.query;
+    const isOverlap = isInWorld !== 0 && query.maxDistance === 0;
+    // One of a mesh's triangles is enough.
+    if (isOverlap && candidate.other + 1 === counter(Queries.counters.overlappedSlot)) {
+      miss(index);
+      return;
+    }
     const probe = Body(Queries.$.probes[candidate.probe]);
     let other = Body(probe);
     if (isInWorld !== 0) other = Body(Core.$.bodies[candidate.other]);
@@ -86,9 +106,16 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
     const heading = unrotate(b.rotation, query.direction) * sign;
     const first = firstHitDistance();
     if (isInWorld !== 0) input.$.reach = std.min(query.maxDistance, first + a.radius);
+    else input.$.lastSearch = Search.cones;
+    if (isOverlap) input.$.lastSearch = Search.gap;
     // Backing off gains at most this much, so the order in which candidates finish changes no result.
     const spare = (4 * overshootOf(a.radius, input.$, first)) / CAST_BACKOFF_COSINE + TINY;
-    const found = advance(input, heading, std.min(query.maxDistance, first + spare), a.radius, d.f32(0));
+    const limit = std.min(query.maxDistance, first + spare);
+    if (isInWorld !== 0 && triangle !== NONE && missesTriangle(input.$, heading, limit)) {
+      miss(index);
+      return;
+    }
+    const found = advance(input, heading, limit, a.radius, d.f32(0));
     const result = found.contact;
     let distance = found.distance;
 
@@ -109,6 +136,7 @@ function collideWith(collide: (input: CollisionInput) => ContactPoints, routine:
       )
         distance = FAR;
     }
+    if (isOverlap && result.gap <= 0) maxCounter(Queries.counters.overlappedSlot, candidate.other + 1);
     if (query.firstOnly !== 0) maxCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(distance));
     const onA =
       between(probe, a) +

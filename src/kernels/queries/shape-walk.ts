@@ -13,12 +13,12 @@ import { directionOr, flattened, side, squared, TINY } from '../core/math/vector
 import { Frame, WorldPose } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import { CAST_EDGE_BIAS, CAST_MISS_COSINE, CAST_OVERSHOOT_SHARE } from '../core/tolerances.ts';
-import { coreSupport, roundingOf, tangentNear, worldExtents } from '../shapes/convex.ts';
+import { tangentNear, worldExtents } from '../shapes/convex.ts';
 import { Convex, solidOf } from '../shapes/convex/definition.ts';
 import { isRounded } from '../shapes/kinds.ts';
 import { Kind } from '../shapes/registry.ts';
 import { boundsOfTriangle, Triangle } from '../shapes/storage/triangles.ts';
-import { Advance, advancingWith, queryInputOf } from './advance.ts';
+import { Advance, advancingWith, furthestOf, isSeparated, queryInputOf } from './advance.ts';
 import { walkGridWith } from './index-grid.ts';
 import { castAt } from './rays.ts';
 import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
@@ -130,21 +130,6 @@ function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
 export const Cast = d.struct({ advance: Advance, rank: d.f32 });
 export type Cast = d.Infer<typeof Cast>;
 
-/** A's furthest point along a unit direction, from its centre. */
-function furthestOf(input: CollisionInput, direction: d.v3f): d.v3f {
-  'use gpu';
-  return rotate(input.turn, coreSupport(input.a, unrotate(input.turn, direction))) + direction * roundingOf(input.a);
-}
-
-/** Whether A stays over `clearance` from a triangle along this axis, which points toward it, until it has gone `limit`. */
-function isSeparated(input: CollisionInput, axis: d.v3f, limit: number, clearance: number): boolean {
-  'use gpu';
-  const triangle = input.b.triangle;
-  const nearest = std.min(std.dot(triangle.a, axis), std.min(std.dot(triangle.b, axis), std.dot(triangle.c, axis)));
-  const gap = nearest - std.dot(input.offset + furthestOf(input, axis), axis) - clearance;
-  return gap > std.max(std.dot(input.approach, axis), 0) * limit;
-}
-
 /** The axis across the cast and across the edge that a point is furthest beyond, toward the triangle. */
 function axisFrom(point: d.v3f, input: CollisionInput): d.v3f {
   'use gpu';
@@ -191,9 +176,9 @@ export function castingFor<State extends { probe: Probe }>(): (
     // A ball or a capsule is advanced in less time than these tests would take.
     if (input.$.b.kind === Kind.triangle && !isRounded(input.$.a.kind)) {
       const best = std.neg(unrotate(Core.$.bodies[state.$.probe.other].rotation, state.$.probe.bestNormal));
-      if (squared(best) > 0 && isSeparated(input.$, best, room, clearance)) return result;
+      if (squared(best) > 0 && isSeparated(input.$, heading, best, room, clearance)) return result;
       const across = axisFrom(point, input.$);
-      if (squared(across) > 0 && isSeparated(input.$, across, room, clearance)) return result;
+      if (squared(across) > 0 && isSeparated(input.$, heading, across, room, clearance)) return result;
       state.$.probe.hasEdges = 1;
       if (isFirst) return result;
     }

@@ -18,6 +18,8 @@ export const Queries = defineStage({
     manyCandidates: {},
     /** The inverted bits of the least distance at which a cast has touched a candidate. */
     firstHitDistance: {},
+    /** One more than the highest slot that an overlap query has found. */
+    overlappedSlot: {},
   },
   records: { Collision },
 });

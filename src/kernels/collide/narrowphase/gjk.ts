@@ -161,8 +161,15 @@ function witnessOver(simplex: Simplex, found: Penetration, tolerance: number): d
 /**
  * The local minimum of overlap reached from `start`. Stops early if the shapes are more than `reach` apart, or if moving
  * them apart had put them less than `sideways` out of line with the normal found, which bounds the gain that is left.
+ * With `seeksGap` it takes them to be apart, and a result that is not negative shows only that they are not.
  */
-export function descend(difference: Difference, start: d.v3f, reach: number, sideways: number): Penetration {
+export function descend(
+  difference: Difference,
+  start: d.v3f,
+  reach: number,
+  sideways: number,
+  seeksGap: boolean,
+): Penetration {
   'use gpu';
   let best = Penetration({ normal: start, overlap: 0, point: d.vec3f() });
   const simplex = d.ref(Simplex());
@@ -172,7 +179,7 @@ export function descend(difference: Difference, start: d.v3f, reach: number, sid
     best.overlap = before;
     best.point = d.vec3f(vertex.onA);
     if (before < -reach) break;
-    const isApart = before < -GJK_MIN_GAP * difference.size;
+    const isApart = seeksGap || before < -GJK_MIN_GAP * difference.size;
     const shift = std.select(before + GJK_CLEARANCE * difference.size, 0, isApart);
     const origin = best.normal * shift;
     best = search(difference, simplex, origin, vertex, best, reach);

@@ -9,6 +9,12 @@ import { triangleAt } from '../../shapes/storage/meshes.ts';
 import { marginOf, relativePose, speculativeDistanceOf, sweepOf, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
 
+/**
+ * The convex routine's searches, in order: from the guess; plain GJK, which finds any gap that there is; from the best separating axis; and
+ * from the best axis in each of 26 cones round the sphere.
+ */
+export const Search = { guess: 0, gap: 1, axis: 2, cones: 28 } as const;
+
 /** Two shapes, seen from B's frame. All geometry starts here, so it is as exact far from the origin as near it. */
 export const CollisionInput = d.struct({
   /** A's centre and rotation. */
@@ -29,6 +35,8 @@ export const CollisionInput = d.struct({
   /** The normal that GJK starts from, and the overlap up to which its local minimum is accepted as the global one. */
   guess: d.vec3f,
   shallow: d.f32,
+  /** In a query, the last `Search` that a deeper overlap gets. */
+  lastSearch: d.u32,
   /** If B is a triangle: its mesh's first row, and 1 or -1 for the side of it that A is on. */
   mesh: d.u32,
   side: d.f32,
@@ -71,6 +79,7 @@ export function inputOf(index: number, triangle: number): CollisionInput {
     flatCosine: std.select(FLAT_COSINE, TILTED_COSINE, sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b)),
     guess: d.vec3f(),
     shallow: marginOf(pair.a, pair.b),
+    lastSearch: Search.axis,
     mesh: b.data,
     side: 1,
     passing: 0,

@@ -83,7 +83,13 @@ function shareUntilHit(course: Course, other: Convex): number {
     const difference = differenceOf(input);
     const axes = axesOf(input.turn);
     difference.axes = d.mat3x3f(axes.columns[0] * scale.x, axes.columns[1] * scale.y, axes.columns[2] * scale.z);
-    const found = descend(difference, normal, course.sweep.limit + bend + tumble * body.radius + padding, d.f32(0));
+    const found = descend(
+      difference,
+      normal,
+      course.sweep.limit + bend + tumble * body.radius + padding,
+      d.f32(0),
+      false,
+    );
     const gap = -found.overlap - padding;
     // What it starts in is left to its contacts.
     if (gap < skin / 2) return std.select(share, course.kept, advance === 0);
