@@ -17,13 +17,25 @@ export interface GameApi {
   /** Puts every body's position and rotation in a typed array, by the engine's quickest way. */
   readPoses(): MaybePromise<unknown>;
   castRay(origin: Vector, direction: Vector, maxDistance: number): MaybePromise<number>;
-  castSphere(origin: Vector, direction: Vector, maxDistance: number): MaybePromise<number>;
-  overlapSphere(position: Vector): MaybePromise<number>;
+  castShape(probe: ProbeName, origin: Vector, direction: Vector, maxDistance: number): MaybePromise<number>;
+  overlap(probe: ProbeName, position: Vector): MaybePromise<number>;
   /** Gives the number of contacts that began or ended in the last step. */
   takeEvents(): MaybePromise<number>;
 }
 
-export const PROBE_RADIUS = 1;
+/** The shapes that queries are made with. */
+export const PROBES = {
+  ball: { type: 'sphere', radius: 1 },
+  capsule: { type: 'capsule', radius: 0.4, halfHeight: 0.5 },
+  box: { type: 'box', halfExtents: [0.5, 0.5, 0.5] },
+  cylinder: { type: 'cylinder', radius: 0.5, halfHeight: 0.5 },
+} as const satisfies Record<string, Shape>;
+export type ProbeName = keyof typeof PROBES;
+
+/** An engine's own form of each. */
+export function probesAs<T>(make: (shape: Shape) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(PROBES).map(([name, shape]) => [name, make(shape)]));
+}
 
 export interface Snapshots {
   save(): MaybePromise<Uint8Array>;

@@ -11,7 +11,7 @@ import {
   gravityOf,
   hullPointsOf,
   plainBody,
-  PROBE_RADIUS,
+  probesAs,
   statesOf,
   type PlainBody,
   type Simulation,
@@ -172,7 +172,7 @@ export async function havok(scene: Scene): Promise<Simulation> {
   for (const joint of jointsOf(scene)) addJoint(hk, joint, bodies[joint.a], bodies[joint.b]);
   const remove = (id: HP_BodyId): void => void (hk.HP_World_RemoveBody(world, id), hk.HP_Body_Release(id));
   const [[, one], [, many]] = [1, 64].map((room) => hk.HP_QueryCollector_Create(room));
-  const [, ball] = hk.HP_Shape_CreateSphere([0, 0, 0], PROBE_RADIUS);
+  const probes = probesAs((shape) => createGeometry(hk, shape));
   let offsets: number[] | undefined;
   const matrices = new Float32Array(16 * living.length);
   return {
@@ -208,9 +208,9 @@ export async function havok(scene: Scene): Promise<Simulation> {
           hk.HP_QueryCollector_GetNumHits(one)[1] && Number(hk.HP_QueryCollector_GetCastRayResult(one, 0)[1][0] >= 0)
         );
       },
-      castSphere(origin, direction, maxDistance) {
+      castShape(probe, origin, direction, maxDistance) {
         hk.HP_World_ShapeCastWithCollector(world, one, [
-          ball,
+          probes[probe],
           [0, 0, 0, 1],
           vector(origin),
           ahead(origin, direction, maxDistance),
@@ -221,8 +221,15 @@ export async function havok(scene: Scene): Promise<Simulation> {
           hk.HP_QueryCollector_GetNumHits(one)[1] && Number(hk.HP_QueryCollector_GetShapeCastResult(one, 0)[1][0] >= 0)
         );
       },
-      overlapSphere(position) {
-        hk.HP_World_ShapeProximityWithCollector(world, many, [ball, vector(position), [0, 0, 0, 1], 0, false, [0n]]);
+      overlap(probe, position) {
+        hk.HP_World_ShapeProximityWithCollector(world, many, [
+          probes[probe],
+          vector(position),
+          [0, 0, 0, 1],
+          0,
+          false,
+          [0n],
+        ]);
         const [, count] = hk.HP_QueryCollector_GetNumHits(many);
         for (let at = 0; at < count; at++) hk.HP_QueryCollector_GetShapeProximityResult(many, at);
         return count;

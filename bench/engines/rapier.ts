@@ -5,7 +5,7 @@ import {
   gravityOf,
   hullPointsOf,
   plainBody,
-  PROBE_RADIUS,
+  probesAs,
   statesOf,
   type PlainBody,
   type Simulation,
@@ -141,7 +141,7 @@ export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> 
   const events = (scene.bodies as BodyOptions[] | undefined)?.some((body) => body.events)
     ? new RAPIER.EventQueue(true)
     : undefined;
-  const [ball, unturned] = [new RAPIER.Ball(PROBE_RADIUS), quaternion([0, 0, 0, 1])];
+  const [probes, unturned] = [probesAs((shape) => collidersOf(shape)[0].shape), quaternion([0, 0, 0, 1])];
   const poses = new Float32Array(7 * living.length);
   const parts = ({ x, y, z, w }: RAPIER.Vector & { w?: number }): number[] =>
     w === undefined ? [x, y, z] : [x, y, z, w];
@@ -174,11 +174,13 @@ export async function rapier(scene: Scene, sleeps = false): Promise<Simulation> 
         Number(
           world.castRayAndGetNormal(new RAPIER.Ray(vector(origin), vector(direction)), maxDistance, true) !== null,
         ),
-      castSphere: (origin, direction, maxDistance) =>
-        Number(world.castShape(vector(origin), unturned, vector(direction), ball, 0, maxDistance, true) !== null),
-      overlapSphere(position) {
+      castShape: (probe, origin, direction, maxDistance) =>
+        Number(
+          world.castShape(vector(origin), unturned, vector(direction), probes[probe], 0, maxDistance, true) !== null,
+        ),
+      overlap(probe, position) {
         let count = 0;
-        world.intersectionsWithShape(vector(position), unturned, ball, () => ++count > 0);
+        world.intersectionsWithShape(vector(position), unturned, probes[probe], () => ++count > 0);
         return count;
       },
       takeEvents() {

@@ -1,9 +1,8 @@
 import { loadScene, type BodyStates, type WorldOptions } from '../../src/index.ts';
 import { median } from '../timing.ts';
-import { PROBE_RADIUS, type Engine } from './engine.ts';
+import { PROBES, type Engine } from './engine.ts';
 
 const PROFILED_STEPS = 9;
-const BALL = { type: 'sphere', radius: PROBE_RADIUS } as const;
 
 /** Maps a value synchronously, unless it is a promise. */
 const then = <T>(value: T | Promise<T>, count: (value: T) => number): number | Promise<number> =>
@@ -62,9 +61,11 @@ export function scree(options: WorldOptions): Engine {
         readPoses: () => world.read(undefined, out),
         castRay: (origin, direction, maxDistance) =>
           then(world.castRay({ origin, direction, maxDistance }), (hit) => Number(hit !== null)),
-        castSphere: (position, direction, maxDistance) =>
-          then(world.castShape({ shape: BALL, position, direction, maxDistance }), (hit) => Number(hit !== null)),
-        overlapSphere: (position) => then(world.overlap({ shape: BALL, position }), (ids) => ids.length),
+        castShape: (probe, position, direction, maxDistance) =>
+          then(world.castShape({ shape: PROBES[probe], position, direction, maxDistance }), (hit) =>
+            Number(hit !== null),
+          ),
+        overlap: (probe, position) => then(world.overlap({ shape: PROBES[probe], position }), (ids) => ids.length),
         takeEvents: () => then(world.readEvents(), ({ begin, end }) => begin.steps.length + end.steps.length),
       },
       snapshots: {

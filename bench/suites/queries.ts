@@ -1,6 +1,7 @@
 /** Queries from all over a scene. Each round follows a step, so it includes bringing any index up to date. */
 import { randomDirection, randomRotation, seededRandom } from '../../scenes/random.ts';
 import { loadScene, type BodyOptions, type PlacedShape, type Scene, type WorldOptions } from '../../src/index.ts';
+import { PROBES, type ProbeName } from '../engines/engine.ts';
 import { timeWarm } from '../timing.ts';
 import { scenarioOf, type Suite, type Result } from './suite.ts';
 
@@ -71,7 +72,7 @@ export const queries: Suite = {
     );
     const directions = origins.map(() => randomDirection(random));
     const simulation = await engine(scene);
-    const { castRay, castSphere, overlapSphere } = simulation.api!;
+    const { castRay, castShape, overlap } = simulation.api!;
     const ray = (at: number): number | Promise<number> => castRay(origins[at], directions[at], RAY_LENGTH);
     const time = async (label: string, count: number, ask: typeof ray): Promise<Result> => {
       let found = 0;
@@ -81,10 +82,15 @@ export const queries: Suite = {
       );
       return { label: `${count} ${label}`, times, note: `${found} found` };
     };
+    const results = [await time('rays, one by one', SINGLES, ray)];
+    for (const probe of Object.keys(PROBES) as ProbeName[]) {
+      results.push(
+        await time(`${probe} casts`, SINGLES, (at) => castShape(probe, origins[at], directions[at], CAST_LENGTH)),
+        await time(`${probe} overlaps`, SINGLES, (at) => overlap(probe, origins[at])),
+      );
+    }
     return [
-      await time('rays, one by one', SINGLES, ray),
-      await time('ball casts', SINGLES, (at) => castSphere(origins[at], directions[at], CAST_LENGTH)),
-      await time('ball overlaps', SINGLES, (at) => overlapSphere(origins[at])),
+      ...results,
       ...(options
         ? await timeScreeOnly(scene, options, origins, directions)
         : [await time('rays, in bulk', BATCH, ray)]),
