@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { tgpu, d, type TgpuFn } from 'typegpu';
 import type { Deflated } from '../src/api/inflate.ts';
+import { removeRepeats } from '../src/api/repeats.ts';
 import { pack as packWasm } from '../src/backends/cpu/packing.ts';
 import { pack as packWgsl } from '../src/backends/gpu/packing.ts';
 import { compile, compileShader } from '../src/compiler/index.ts';
@@ -59,7 +60,9 @@ function writeModule(name: string, constants: Record<string, unknown>, suffix = 
 
 /** As a field, the text stays out of the type declarations. */
 function deflated(bytes: Uint8Array): Deflated {
-  return { base64: deflateSync(bytes, { level: 9, memLevel: 9 }).toString('base64'), inflatedLength: bytes.length };
+  const shorter = removeRepeats(bytes);
+  const base64 = deflateSync(shorter, { level: 9, memLevel: 9 }).toString('base64');
+  return { base64, inflatedLength: shorter.length, length: bytes.length };
 }
 
 const sources = Object.entries(kernels).map(([name, kernel]) => ({
