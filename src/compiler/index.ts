@@ -20,7 +20,8 @@ export interface CompiledKernels {
   /**
    * Imports a shared `env.memory`, whose word `n` holds the address of the buffer at `@binding(n)`. Exports each
    * kernel as `(begin, end, argument, scratch, isShared)`. `scratch` is the address of 4 KiB that the calling thread may
-   * overwrite, and `isShared` is 1 if other threads are running the kernel too.
+   * overwrite, and `isShared` is 1 if other threads are running the kernel too. The memory must reach `MAX_OVERREAD` bytes
+   * past the last buffer.
    */
   readonly wasm: Uint8Array<ArrayBuffer>;
   /** Per kernel, the bindings that it may store to. */

@@ -21,7 +21,7 @@ test('every scene gives its recorded bits', async () => {
   }
   expect(hashes).toMatchInlineSnapshot(`
     {
-      "barrel-pile": "2af8ee93d5c98408",
+      "barrel-pile": "e3e5c32ff4472818",
       "billiards": "1a71b8dd4884dd5d",
       "box-pile": "26bd2dba1278841f",
       "chains": "38fce9d37f7e0be6",
@@ -35,29 +35,29 @@ test('every scene gives its recorded bits', async () => {
       "ellipsoid-pile": "8e5a2aee142eaa7e",
       "forest": "5ff4dce7a62dabd5",
       "fountain": "02c018cd3e09c9b1",
-      "game": "80fe747683bbafb0",
+      "game": "6214746acc47b775",
       "gas": "e9b565799b176d05",
       "hail": "bf15c449dbbe61e7",
       "harbour": "26b0ffd38ee83e2e",
-      "hull-pile": "ca9da9ca353ccbcc",
+      "hull-pile": "7d3bd350bc8457e4",
       "level": "8ff76123a6dc4c82",
       "logs": "e5dc185b2dad1569",
-      "masonry": "096a7955f7b833b6",
-      "mixed": "80344bb3eda3641d",
-      "net": "286a932505dfa88d",
+      "masonry": "a185d9d2c53fb5ac",
+      "mixed": "41a2500f4ccbf0cd",
+      "net": "768a293842f8d508",
       "orbits": "49e964efc3e25cfc",
       "pile": "0eb4a2d95a1ecfcc",
       "plummer": "e781c60976cb1026",
-      "props": "d8cb359d6ca32353",
+      "props": "078e9696b7d6973b",
       "pyramids": "fafa912b50c3dc67",
-      "ragdolls": "4693a06deebe914a",
-      "rocks": "8354cfe1b2d9589d",
+      "ragdolls": "09a4aa426f69dfa7",
+      "rocks": "66c1e907a9111039",
       "runoff": "c00a2e71088b8cd2",
       "scan": "048de34f5a75bb2d",
       "slab": "8becf89c2fca2187",
       "sphere-pile": "3e534f0777745973",
       "spread": "71c03a4d18e88001",
-      "stairs": "d3595b348d267cf9",
+      "stairs": "824647ad41964c11",
       "terrain": "54228c2b5c284fa4",
       "tiles": "5794e8bbc14be44d",
       "traffic": "1114d7ae0b8622a3",
@@ -91,10 +91,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "ad3f3128f3fddfba",
-        "contacts": "ead2f6cda69c826f",
-        "events": "480f1646a9beb2ce",
-        "rain": "ebcdadf1b655c648",
+        "answers": "82dd28437509b559",
+        "contacts": "82da8b5969288347",
+        "events": "78057001e8894b87",
+        "rain": "3f14a3aa81f40d83",
       }
     `);
 });

@@ -46,6 +46,27 @@ const FLOAT_PROGRAMS = {
       return y;
     }`,
   ],
+  'negations, selects of zero and commuted operands': [
+    each(
+      '-a * -b',
+      '-a * b + c',
+      'a / -b - -c',
+      'a * b - b * a + (a + c) * (c + a)',
+      'select(vec4f(), a, b > c) + select(b, vec4f(), a != c)',
+    ),
+  ],
+  'calls that return what another call returns': [
+    `var x = outer(a, b, i); if (a.x > 0) { x += outer(c, x, i + 1); } ${each('x')}`,
+    `fn inner(x: vec4f, n: u32) -> vec4f {
+      for (var k = 0u; k < n % 5; k++) { if (x[k] > 1) { return x * f32(k); } }
+      return -x;
+    }
+    fn outer(x: vec4f, y: vec4f, n: u32) -> vec4f {
+      for (var k = 0u; k < n % 3; k++) { if (y[k] > 0) { return inner(y, n + k); } }
+      if (x.y > 0) { return inner(x, n); }
+      return inner(x + y, n) * 2;
+    }`,
+  ],
   'constructors that infer their type': [
     each(
       'vec4(a.x, 1, b.yz)',
@@ -173,6 +194,16 @@ const INTEGER_PROGRAMS = {
       'max(a, b)',
       'abs(a)',
       'select(a, b, a <= c)',
+    ),
+  ],
+  'selects that are a minimum or a maximum, and shifts of a constant': [
+    each(
+      'select(a, b, b < a)',
+      'select(a, b, b >= a)',
+      'select(a, b, a != b)',
+      'a & ~b',
+      '(a - a + 1) << vec4u(b)',
+      '(a - a + 7) << vec4u(c)',
     ),
   ],
   'bit counts': [each('countLeadingZeros(a)', 'countTrailingZeros(a)', 'countOneBits(a)')],

@@ -128,6 +128,32 @@ onBothBackends('shape queries', (makeWorld, backend) => {
     expect(found).toBeGreaterThan(10);
   });
 
+  test.each(backend === 'cpu' ? TYPES.slice(1) : ['cylinder'])(
+    'overlap tells a small gap from a small overlap between a %s and each shape, thin plates too',
+    async (type) => {
+      const random = seededRandom(ALL.indexOf(type));
+      const world = await makeWorld();
+      for (const shape of [...TYPES.slice(1).map((other) => randomShape(random, other, 1)), box(2, 0.005, 2)]) {
+        const body = { shape, position: [0, 0, 0], rotation: randomRotation(random) };
+        const id = world.addBody(body);
+        for (const direction of range(4).map(() => unit(randomVector(random)))) {
+          const probe = placed(random, type, 1, 0);
+          const at = (distance) => ({ ...probe, position: scale(direction, distance - 6) });
+          // A hull may not hold its origin, so the cast may miss.
+          const distance = (await world.castShape({ ...at(0), direction }))?.distance ?? 6;
+          for (const past of [-0.2, -0.004, 0.004, 0.2, 6.1 - distance]) {
+            const depth = oracleDepth(body, at(distance + past));
+            if (Math.abs(depth) < 5e-4) continue;
+            expect([...(await world.overlap(at(distance + past)))], `${shape.type} by ${depth}`).toEqual(
+              depth > 0 ? [id] : [],
+            );
+          }
+        }
+        world.removeBody(id);
+      }
+    },
+  );
+
   test('overlap lists a compound or a mesh once, and only where it has a surface', async () => {
     const world = await makeWorld();
     const mesh = world.addBody({ type: 'static', shape: gridMesh(10, 30) });

@@ -162,6 +162,18 @@ test.each([0.02, 1])('a tall column of cubes of %d m stands still, under forces 
   expectNear(end.at(-1).position, cubes.at(-1).position, 0.05 * size);
 });
 
+test.each([
+  [20, 1],
+  [28, 1],
+  [12, 0.1],
+])('a calm column of %d cubes of %d m neither sinks nor drifts in a minute', async (count, size) => {
+  const random = seededRandom(3);
+  const aside = () => 0.01 * size * (2 * random() - 1);
+  const cubes = range(count).map((at) => cube(size, 1, [aside(), (at + 0.5) * size, aside()]));
+  const end = (await run('cpu', [FLOOR, ...cubes], 3600)).at(-1);
+  expectNear(end.at(-1).position, cubes.at(-1).position, 0.01 * size);
+});
+
 onBothBackends('an island that is too large for one invocation', (create, backend) => {
   test('stands though it is tall, and its contacts report its weight', async () => {
     const world = await create({ sleep: false });

@@ -17,9 +17,9 @@ const THIRD = (Math.sqrt(3) / 4 - 0.5) / 3 - 5 * FIFTH;
 const FIRST = 0.5 - THIRD - FIFTH;
 
 /** A corner of the unit polygon, from its number. Lanes would need a select for each entry of a table. */
-export function rimCorner(corner: number): d.v2f {
+export function rimCorner(index: number): d.v2f {
   'use gpu';
-  const at = d.f32(corner);
+  const at = d.f32(index);
   const steps = d.vec2f(std.abs(at - 6) - 3, std.abs(std.abs(at - 3) - 6) - 3);
   const squares = steps * steps;
   return steps * (squares * (squares * FIFTH + d.vec2f(THIRD)) + d.vec2f(FIRST));
