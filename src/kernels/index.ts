@@ -40,10 +40,10 @@ export { keyAttractors, orderAttractors, placeAttractors } from './features/grav
 export { turnContacts } from './features/gravity/turn-contacts.ts';
 export { buildClusters, estimateField, sumBlocks } from './features/gravity/tree.ts';
 export { admitContacts, colourContacts, keyContacts, resetNodes } from './dynamics/graph/colouring.ts';
-export { filterJointedPairs, linkJoints, wakeJointed, startJoints } from './dynamics/joints/graph.ts';
+export { filterJointedPairs, joinByJoints, linkJoints, wakeJointed, startJoints } from './dynamics/joints/graph.ts';
 export { senseInsides } from './features/events/inside.ts';
 export { postBreaks } from './features/events/breaks.ts';
-export { clearJointKeys, finishJoints, prepareJoints, warmJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
+export { beginJoints, finishJoints, prepareJoints, warmJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
 export { reportJoints } from './dynamics/joints/report.ts';
 export { solveCouplings } from './dynamics/joints/couplings.ts';
 export { solveLoops, solveLoopsBack } from './dynamics/joints/loops.ts';
@@ -77,6 +77,7 @@ export { applyAccumulators, solveColour, solveOverflow, warmColour, warmOverflow
 export { measureIslands } from './dynamics/clusters/extremes.ts';
 export { linkVertices, resetVertices } from './dynamics/clusters/graph.ts';
 export { placeClusters, surveyIslands } from './dynamics/clusters/survey.ts';
+export { assignSubsteps, gatherSubsteps, joinByContacts } from './dynamics/clusters/substeps.ts';
 export { seedContacts } from './dynamics/contacts/seeding.ts';
 export * from './dynamics/integrate/rescale.ts';
 export { solveClusters } from './dynamics/clusters/solve.ts';

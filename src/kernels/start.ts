@@ -55,7 +55,7 @@ export const resetCounters = kernel((_index, which) => {
   setCounter(Core.counters.fillInactiveGrid, 0);
   if (which === 0 && counter(Islands.counters.sleepCheck) !== 0) deactivateIdleBlocks();
   deactivateIdlePairBlocks(counter(Pairs.counters.pairs), counter(Islands.counters.sleepCheck) !== 0);
-  // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
+  // As each body gives its own up, in `resetVertices`.
   const dropped = counter(Islands.counters.sleepCheck) * SUBSTEPS;
   const substeps = std.max(counter(Core.counters.contactSubsteps), dropped) - dropped;
   setCounter(Core.counters.contactSubsteps, substeps);

@@ -40,10 +40,10 @@ function unroll(
 }
 
 /** Runs commands as many times as a counter says. */
-export function repeat(counter: number, maxRounds: number, commands: Command[]): Command[] {
+export function repeat(counter: number, maxRounds: number, commandsOf: (round: number) => Command[]): Command[] {
   return unroll(
     { counter, minRounds: 0 },
-    Array.from({ length: maxRounds }, () => commands),
+    Array.from({ length: maxRounds }, (_, round) => commandsOf(round)),
   );
 }
 

@@ -16,7 +16,7 @@ export interface JointContents {
 
 /** Each is empty in a world that has never had a joint. */
 export type JointStages = Record<
-  'start' | 'wake' | 'filter' | 'prepare' | 'warm' | 'turn' | 'solve' | 'finish' | 'close' | 'link',
+  'start' | 'wake' | 'filter' | 'begin' | 'join' | 'prepare' | 'warm' | 'turn' | 'solve' | 'finish' | 'close' | 'link',
   Command[]
 >;
 
@@ -45,7 +45,9 @@ export function jointStages(contents: JointContents | undefined): JointStages {
     start: once(run('startJoints', 1)),
     wake: once(run('wakeJointed', JOINTS)),
     filter: once(run('filterJointedPairs', wholeIf(Counter.refilterPairs, ACTIVE_PAIRS))),
-    prepare: once(run('clearJointKeys', JOINTS), run('prepareJoints', JOINTS), {
+    begin: once(run('beginJoints', JOINTS)),
+    join: once(run('joinByJoints', JOINTS)),
+    prepare: once(run('prepareJoints', JOINTS), {
       kind: 'group',
       over: JOINTS,
       keys: 'jointKeys',

@@ -18,22 +18,28 @@ export function seedingCommands(): Command[] {
   return iterate(Counter.seedingPhases, 0, 2 * SEEDING_ROUNDS, 'seedContacts', UNCOLOURED);
 }
 
-function rescale(isBack: 0 | 1): Command[] {
-  return when(Counter.extraSubsteps, 'rare', [
-    run('rescaleBodies', ACTIVE_BODIES, isBack),
-    run('rescaleContacts', CONTACTS, isBack),
-  ]);
-}
+const rescale = (isBack: 0 | 1): Command[] => [
+  run('rescaleBodies', ACTIVE_BODIES, isBack),
+  run('rescaleContacts', CONTACTS, isBack),
+];
 
 /** Finds the islands that need the direct solver, or more substeps. */
-export function surveyCommands(): Command[] {
+export function surveyCommands(joints: JointStages, vehicles: VehicleStages): Command[] {
   return [
     run('linkVertices', CONTACTS),
     run('measureIslands', ACTIVE_BODIES),
     run('surveyIslands', ACTIVE_BODIES),
     ...when(Counter.clusterLanes, 'occasional', [run('placeClusters', LANES)]),
     { kind: 'reserve', pool: 'clusterBlocks', counter: Counter.clusterBlocks },
-    ...rescale(0),
+    ...joints.begin,
+    ...when(Counter.extraSubsteps, 'rare', [
+      run('joinByContacts', CONTACTS),
+      ...joints.join,
+      ...vehicles.join,
+      run('gatherSubsteps', ACTIVE_BODIES),
+      run('assignSubsteps', ACTIVE_BODIES),
+      ...rescale(0),
+    ]),
   ];
 }
 
@@ -60,12 +66,11 @@ export function substepCommands(joints: JointStages, vehicles: VehicleStages, fl
     ...sweep('solve'),
     ...when(Counter.clusterLanes, 'occasional', [run('solveClusters', LANES, which)]),
   ];
-  const later = (which: number, isAfterFirst = 0): Command[] => [
-    run('advanceBodies', ACTIVE_BODIES, isAfterFirst),
+  const later = (substep: number): Command[] => [
+    run('advanceBodies', ACTIVE_BODIES, substep),
     ...joints.turn,
-    ...solve(which),
+    ...solve(substep === SUBSTEPS - 1 ? Substep.last : Substep.middle),
   ];
-  const middle = later(Substep.middle);
   return [
     ...joints.prepare,
     run('findGyroscopes', ACTIVE_BODIES),
@@ -74,12 +79,11 @@ export function substepCommands(joints: JointStages, vehicles: VehicleStages, fl
     ...vehicles.warm,
     ...sweep('warm'),
     ...solve(Substep.first),
-    ...later(Substep.middle, 1),
+    ...later(1),
     // Loops do not nest, so these run the overflow and the clusters, whose ranges may be empty.
-    ...repeat(Counter.extraSubsteps, MAX_SUBSTEPS - SUBSTEPS, middle),
-    ...Array.from({ length: SUBSTEPS - 3 }, () => middle).flat(),
-    ...later(Substep.last),
-    ...rescale(1),
+    ...repeat(Counter.extraSubsteps, MAX_SUBSTEPS - SUBSTEPS, (round) => later(SUBSTEPS + round)),
+    ...Array.from({ length: SUBSTEPS - 2 }, (_, at) => later(2 + at)).flat(),
+    ...when(Counter.extraSubsteps, 'rare', rescale(1)),
     ...joints.finish,
     run('storeImpulses', CONTACTS),
   ];

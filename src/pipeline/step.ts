@@ -205,7 +205,7 @@ function passCommands(contents: Contents, pass: number): Command[] {
       ...(attraction === undefined ? [] : [run('turnContacts', CONTACTS)]),
       ...(traits & Trait.surface ? [run('prepareSurfaces', CONTACTS)] : []),
       ...(contents.editsContacts ? [run('editContacts', CONTACTS)] : []),
-      ...surveyCommands(),
+      ...surveyCommands(joints, vehicles),
     ]),
     ...inStage('impacts', bouncy ? impacts() : []),
     ...inStage('vehicles', vehicles.prepare),

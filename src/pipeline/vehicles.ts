@@ -6,7 +6,10 @@ import { run, when } from './commands.ts';
 import { queryGridCommands } from './queries.ts';
 
 /** Each is empty in a world that has no vehicle. */
-export type VehicleStages = Record<'start' | 'wake' | 'cast' | 'prepare' | 'warm' | 'solve' | 'link', Command[]>;
+export type VehicleStages = Record<
+  'start' | 'wake' | 'cast' | 'join' | 'prepare' | 'warm' | 'solve' | 'link',
+  Command[]
+>;
 
 const VEHICLES: Range = { to: Counter.activeVehicles, pool: 'vehicles' };
 const WHEELS: Range = { to: Counter.activeWheels, pool: 'wheels' };
@@ -24,6 +27,7 @@ export function vehicleStages(hasVehicles: boolean): VehicleStages {
       ...when(Counter.activeWheels, 'common', [...queryGridCommands(0), run('castWheels', WHEELS)]),
       run('wakeWheels', WHEELS, 1),
     ),
+    join: once(run('joinByWheels', WHEELS)),
     prepare: once(run('prepareVehicles', VEHICLES), ...riding('clearRiders')),
     warm: solve(WheelPhase.warm),
     solve: solve(WheelPhase.solve),

@@ -62,6 +62,10 @@ export const Flag = {
   hasDropped: 1 << 28,
 } as const;
 
+/** The three bits of `Body.flags` from this one up count the multiples of `SUBSTEPS` that its contacts have asked for. */
+export const ASKED_SHIFT = 29;
+export const ALL_FLAGS = (1 << ASKED_SHIFT) - 1;
+
 /** Bits of `Body.traits`. Locks are three bits each, for the world's x, y and z. */
 export const Trait = {
   translationLocks: 7,

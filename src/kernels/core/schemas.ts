@@ -90,6 +90,8 @@ export const SubstepState = d.struct({
   gyroscope: d.vec4f,
   /** 1 if the substeps move it. This spares each of them a read of its `Body`. */
   moves: d.u32,
+  /** Its island's, in this pass. */
+  extraSubsteps: d.u32,
 });
 
 /** A body as a node of the constraint graph. */

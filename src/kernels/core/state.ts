@@ -30,9 +30,10 @@ export const Core = defineStage({
     /** Steps begun, and which pass of the step this is. */
     steps: {},
     pass: {},
-    /** The substeps that this pass has beyond `SUBSTEPS`. */
+    /** The most substeps that an island may have beyond `SUBSTEPS`, and which of those this is: from 1, or else 0. */
     extraSubsteps: {},
-    /** Those that contacts have asked for, and not yet given up. */
+    extraSubstep: {},
+    /** The most that contacts have asked for, and not yet given up. */
     contactSubsteps: {},
     /** 1 if a body was awake in this pass, or has been edited since. If none was, the next two ranges are empty. */
     anyActive: {},

@@ -1,6 +1,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { Flag, NONE } from '../../core/constants.ts';
+import { ALL_FLAGS, ASKED_SHIFT, Flag, NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { pushOn } from '../../core/lists.ts';
@@ -67,8 +67,12 @@ export const resetVertices = kernel((slot) => {
   std.atomicStore(vertex.firstEnd, NONE);
   std.atomicStore(vertex.degree, 0);
   for (const word of tgpu.unroll(std.range(Extreme.words))) std.atomicStore(vertex.extremes[word], 0);
+  std.atomicStore(vertex.extraSubsteps, 0);
   vertex.depth = NONE;
-  if (counter(Islands.counters.sleepCheck) !== 0) Core.$.bodies[slot].flags &= ~d.u32(Flag.crowded);
+  if (counter(Islands.counters.sleepCheck) === 0) return;
+  // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
+  const flags = Core.$.bodies[slot].flags & ~d.u32(Flag.crowded);
+  Core.$.bodies[slot].flags = flags - (d.u32(flags > ALL_FLAGS) << ASKED_SHIFT);
 });
 
 function addEnd(slot: number, end: number): number {

@@ -43,6 +43,8 @@ export const Vertex = d.struct({
   degree: atomicU32,
   /** At an island's root. See `extremes.ts`. */
   extremes: d.arrayOf(atomicU32, Extreme.words),
+  /** The most that its joints ask for, and then at an island's root, that any of it does. See `substeps.ts`. */
+  extraSubsteps: atomicU32,
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,

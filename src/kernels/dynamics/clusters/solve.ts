@@ -7,7 +7,7 @@ import { kernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largestOfFour, roughLength, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
 import {
   BALANCING_PERIOD,
   CALM_RESIDUAL,
@@ -29,6 +29,7 @@ import {
   PairMotion,
   relative,
   responseTo,
+  substepLengthAt,
   velocitiesOf,
 } from '../contacts/velocities.ts';
 import { impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
@@ -79,7 +80,7 @@ function beginBlock(at: number, problem: number): void {
   const block = Clusters.$.clusterBlocks[at];
   const index = block.index;
   const contact = Contacts.$.contacts[index];
-  const substep = substepLength();
+  const substep = substepLengthAt(index);
   const velocities = velocitiesOf(index);
   const before = displacementsOf(index);
   const time = std.select(0, substep, problem === Problem.displacements);
@@ -169,8 +170,8 @@ function applyToBodies(cluster: number, problem: number): void {
     } else if (problem === Problem.loads) {
       excludeFromWarmStart(slot, plusScaled(SpatialVector(), change, d.f32(-1)));
     } else {
-      motion.shift += change.linear * substepLength();
-      motion.turn += change.angular * substepLength();
+      motion.shift += change.linear * substepLengthOf(slot);
+      motion.turn += change.angular * substepLengthOf(slot);
     }
   }
 }
@@ -178,7 +179,7 @@ function applyToBodies(cluster: number, problem: number): void {
 function solveCluster(at: number, substep: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
-  if (cluster.budget < 0) return;
+  if (cluster.budget < 0 || bodySkipsSubstep(cluster.root)) return;
   const errors = errorsOf(at);
   // A collision that the sweeps are slow to stop winds up the warm start, which would then throw the bodies apart.
   const wound = errors.z / (2 * WARM_START_SPEED);

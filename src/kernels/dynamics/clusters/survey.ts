@@ -1,6 +1,6 @@
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { Flag, MAX_SUBSTEPS, NONE, SUBSTEPS } from '../../core/constants.ts';
+import { Flag, NONE, SUBSTEPS } from '../../core/constants.ts';
 import { addToCounter, counter, maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
@@ -21,7 +21,7 @@ import { extremesOf, type Extremes } from './extremes.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
 import { Cluster } from './schemas.ts';
 import { Clusters } from './state.ts';
-import { stiffnessForStack, stiffnessForWeight } from './stiffness.ts';
+import { askForSubsteps } from './substeps.ts';
 
 /*
  * Decides what each island needs beyond the sweeps. A small one becomes a cluster, for the direct solver. A large one can
@@ -154,19 +154,6 @@ function listCluster(root: number, ends: number): void {
     imposed: 0,
     budget: d.i32(budget),
   });
-}
-
-/** Stiffness grows with the square of the number of substeps. */
-function askForSubsteps(slot: number): void {
-  'use gpu';
-  let stiffness = d.f32(1);
-  for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
-    if (bodyOpposite(end) === NONE) stiffness = std.max(stiffness, stiffnessForStack(slot, end));
-    else stiffness = std.max(stiffness, stiffnessForWeight(slot, end));
-  }
-  const multiple = std.min(std.ceil(std.sqrt(stiffness)), MAX_SUBSTEPS / SUBSTEPS);
-  maxCounter(Core.counters.extraSubsteps, (d.u32(multiple) - 1) * SUBSTEPS);
-  maxCounter(Core.counters.contactSubsteps, (d.u32(multiple) - 1) * SUBSTEPS);
 }
 
 /** One body. A cluster is surveyed by its root alone, and the counters are changed by atomics. */

@@ -3,7 +3,7 @@ import { counter } from '../../core/counters.ts';
 import { FAR } from '../../core/constants.ts';
 import { plusScaled } from '../../core/math/spatial.ts';
 import { roughLength, smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
-import { substepLength, substepScale } from '../../core/substeps.ts';
+import { substepScale } from '../../core/substeps.ts';
 import {
   DEEP_OVERLAP,
   IMPACT_SPEED,
@@ -31,7 +31,7 @@ import {
 } from './plane.ts';
 import { solvePoints } from './points.ts';
 import { Contacts } from './state.ts';
-import { afterImpulse, PairMotion, pressingSpeedOf, relative } from './velocities.ts';
+import { afterImpulse, extraSubstepsAt, PairMotion, pressingSpeedOf, relative, substepLengthAt } from './velocities.ts';
 
 /*
  * The contact constraint, by sequential impulses (projected Gauss-Seidel: Catto, "Iterative Dynamics with Temporal
@@ -74,7 +74,7 @@ export function targetsOf(index: number, gaps: d.v4f): d.v4f {
   'use gpu';
   // Closing tiny gaps under load would feed an oscillation, so a loaded contact has slop on both sides.
   const skin = std.select(0, SLOP, Contacts.$.contacts[index].impulse > 0);
-  return std.max(gaps - d.vec4f(skin), d.vec4f()) * (-1 / substepLength());
+  return std.max(gaps - d.vec4f(skin), d.vec4f()) * (-1 / substepLengthAt(index));
 }
 
 /**
@@ -194,7 +194,7 @@ export function isUnloaded(index: number): boolean {
 export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean {
   'use gpu';
   const speeds = valuesAt(index, normalField(index, relative(index, motions)));
-  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLength())) > 0;
+  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLengthAt(index))) > 0;
 }
 
 /**
@@ -205,7 +205,11 @@ function giveWayOf(index: number): number {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const pressing = std.max(pressingSpeedOf(index), 0);
-  return std.clamp(contact.impulse / (contact.mass * substepScale()) - JAM_SPEED, 0, 2 * pressing);
+  return std.clamp(
+    contact.impulse / (contact.mass * substepScale(extraSubstepsAt(index))) - JAM_SPEED,
+    0,
+    2 * pressing,
+  );
 }
 
 export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f): Solved {
@@ -258,7 +262,7 @@ export function pushOut(index: number, displacements: PairMotion, gaps: d.v4f): 
   const excess = std.neg(gaps) - d.vec4f(SLOP / 2);
   const targets = std.min(
     std.min(excess, std.max(excess * PUSH_SHARE, excess - d.vec4f(DEEP_OVERLAP))),
-    d.vec4f(MAX_PUSH_SPEED * substepLength()),
+    d.vec4f(MAX_PUSH_SPEED * substepLengthAt(index)),
   );
   let load = d.vec3f(contact.mass * targets.x, 0, 0);
   if (contact.points > 1) load = loadOf(index, solvePoints(index, d.vec3f(), d.vec4f(), targets, 1));

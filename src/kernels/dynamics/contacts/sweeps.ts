@@ -2,6 +2,7 @@ import { d, std } from 'typegpu';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, type SpatialVector } from '../../core/math/spatial.ts';
 import { Core } from '../../core/state.ts';
+import { skipsSubstep } from '../../core/substeps.ts';
 import { splitWeightsOn } from '../graph/split.ts';
 import { accumulateIn } from './accumulators.ts';
 import {
@@ -16,7 +17,15 @@ import {
   warmStart,
 } from './contact.ts';
 import { Contacts } from './state.ts';
-import { changeOf, displacementsOf, PairMotion, setDisplacements, setVelocities, velocitiesOf } from './velocities.ts';
+import {
+  changeOf,
+  displacementsOf,
+  extraSubstepsAt,
+  PairMotion,
+  setDisplacements,
+  setVelocities,
+  velocitiesOf,
+} from './velocities.ts';
 
 /*
  * The contact solver's kernels: one iteration a substep of the equations in `contact.ts`. Colours are solved in turn,
@@ -40,6 +49,7 @@ export const warmColour = wideKernel((index) => {
 /** As `warmColour`. */
 export const solveColour = wideKernel((index) => {
   'use gpu';
+  if (skipsSubstep(extraSubstepsAt(index))) return;
   const contact = Contacts.$.contacts[index];
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
@@ -79,6 +89,7 @@ export const warmOverflow = kernel((index) => {
 /** As `warmOverflow`. */
 export const solveOverflow = wideKernel((index) => {
   'use gpu';
+  if (skipsSubstep(extraSubstepsAt(index))) return;
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
   Contacts.$.contacts[index].errors = d.vec2f();

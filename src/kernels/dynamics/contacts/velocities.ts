@@ -4,6 +4,7 @@ import { lockedResponse } from '../../core/bodies/locks.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { Core } from '../../core/state.ts';
+import { substepLength } from '../../core/substeps.ts';
 import type { Contact } from './schemas.ts';
 import { Contacts } from './state.ts';
 
@@ -116,6 +117,18 @@ export const CONVEYED = 128;
 export const HAS_SURFACE = 256;
 /** Each of its dynamic bodies has `Flag.crowded`. */
 export const CROWDED = 512;
+/** The bits from this one up count its island's extra substeps. */
+export const EXTRA_SUBSTEPS_SHIFT = 10;
+
+export function extraSubstepsAt(index: number): number {
+  'use gpu';
+  return Contacts.$.contacts[index].massFlags >>> EXTRA_SUBSTEPS_SHIFT;
+}
+
+export function substepLengthAt(index: number): number {
+  'use gpu';
+  return substepLength(extraSubstepsAt(index));
+}
 
 const LinearResponses = d.struct({ a: d.vec3f, b: d.vec3f });
 

@@ -5,7 +5,6 @@ import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { smallestOfFour, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { MIN_DIVISOR, MIN_REBOUND_SPEED, SLOP } from '../../core/tolerances.ts';
 import {
   atPoints,
@@ -18,7 +17,14 @@ import {
 } from '../contacts/plane.ts';
 import { solvePoints } from '../contacts/points.ts';
 import { Contacts } from '../contacts/state.ts';
-import { PairMotion, relative, responseTo, setVelocities, velocitiesOf } from '../contacts/velocities.ts';
+import {
+  PairMotion,
+  relative,
+  responseTo,
+  setVelocities,
+  substepLengthAt,
+  velocitiesOf,
+} from '../contacts/velocities.ts';
 import { Bidding, bidOf, clearBids, hasWon, placeBid } from '../graph/bids.ts';
 import { Rebound } from './schemas.ts';
 import { Impacts } from './state.ts';
@@ -61,7 +67,7 @@ function relativeGravity(index: number): d.v3f {
   const contact = Contacts.$.contacts[index];
   return (
     (Core.$.substepStates[contact.b].externalDelta.linear - Core.$.substepStates[contact.a].externalDelta.linear) /
-    substepLength()
+    substepLengthAt(index)
   );
 }
 
@@ -69,7 +75,7 @@ function relativeGravity(index: number): d.v3f {
 function motionAt(index: number, time: number): SpatialVector {
   'use gpu';
   const motion = plusScaled(relative(index, velocitiesOf(index)), relative(index, deferredVelocities(index)), d.f32(1));
-  motion.linear += relativeGravity(index) * (time + substepLength() / 2);
+  motion.linear += relativeGravity(index) * (time + substepLengthAt(index) / 2);
   return motion;
 }
 
@@ -114,7 +120,7 @@ function nextImpact(index: number): number {
 
   const loadAcceleration = std.max(
     std.abs(trajectory.acceleration),
-    contact.impulse / (contact.mass * substepLength()),
+    contact.impulse / (contact.mass * substepLengthAt(index)),
   );
   const threshold = (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep) / contact.restitution;
   const closes = std.lt(gapsAt(trajectory, params.timeStep), d.vec4f());
@@ -209,7 +215,7 @@ function bounce(index: number): PairMotion {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   // Mutual gravity cancels that half-substep lead for bodies in free flight.
-  const before = motionAt(index, contact.impactTime - (d.f32(Core.$.params.attracts) * substepLength()) / 2);
+  const before = motionAt(index, contact.impactTime - (d.f32(Core.$.params.attracts) * substepLengthAt(index)) / 2);
   const load = impactLoad(index);
   const direction = normalImpulse(index, load);
   const strength = (1 + contact.restitution) * stoppingScale(index, direction, before);

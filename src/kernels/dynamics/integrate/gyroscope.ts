@@ -4,7 +4,7 @@ import { Flag, NONE, Trait } from '../../core/constants.ts';
 import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
 import { largest, largestAxis, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { substepLengthOf } from '../../core/substeps.ts';
 import {
   GYROSCOPE_ASYMMETRY,
   GYROSCOPE_SWING_SHARE,
@@ -96,7 +96,8 @@ export function leadGyroscope(slot: number, gyroscope: d.v4f): d.v4f {
   }
   const twist = std.dot(motion.spin, gyroscope.xyz);
   const nutation = gyroscope.w * twist * (Core.$.params.timeStep / 2);
-  const kick = std.cross(gyroscope.xyz, torque) * (middleOf(Core.$.bodies[slot].inverseInertia) / substepLength());
+  const kick =
+    std.cross(gyroscope.xyz, torque) * (middleOf(Core.$.bodies[slot].inverseInertia) / substepLengthOf(slot));
   const swing = motion.spin - gyroscope.xyz * twist + kick * (nutation * (Core.$.params.timeStep / 2));
   const lead = rotationBy(swing * (Core.$.params.timeStep / 2 / (1 + nutation * nutation)));
   const before = gyroscope.xyz;
@@ -126,9 +127,9 @@ export function leadGyroscope(slot: number, gyroscope: d.v4f): d.v4f {
 }
 
 /** The vector whose cross product is T. */
-export function halfNutationOf(gyroscope: d.v4f, spin: d.v3f): d.v3f {
+export function halfNutationOf(slot: number, gyroscope: d.v4f, spin: d.v3f): d.v3f {
   'use gpu';
-  return gyroscope.xyz * (gyroscope.w * std.dot(spin, gyroscope.xyz) * (substepLength() / 2));
+  return gyroscope.xyz * (gyroscope.w * std.dot(spin, gyroscope.xyz) * (substepLengthOf(slot) / 2));
 }
 
 /** (1 − T)⁻¹. */

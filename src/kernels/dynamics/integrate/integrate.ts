@@ -7,15 +7,15 @@ import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.t
 import { angularResponseOf } from '../../core/bodies/impulses.ts';
 import { locationAt, locationOf, moved, roundingAt, setLocation } from '../../core/bodies/locations.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
-import { Flag, Trait } from '../../core/constants.ts';
-import { maxCounter } from '../../core/counters.ts';
+import { Flag, SUBSTEPS, Trait } from '../../core/constants.ts';
+import { counter, maxCounter, setCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { compose, rotate, rotationBy, scaleAlongAxes } from '../../core/math/quaternion.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largest, smallest, squared } from '../../core/math/vector.ts';
 import { Motion, type Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { substepLengthOf } from '../../core/substeps.ts';
 import { MIN_GYROSCOPE_TWIST } from '../../core/tolerances.ts';
 import { worldExtents } from '../../shapes/convex.ts';
 import { fillsSize } from '../../shapes/kinds.ts';
@@ -77,6 +77,7 @@ export const beginBodies = wideKernel((slot, isLastPass) => {
     linear: linear * params.substep,
     angular: angular * params.substep,
   });
+  Core.$.substepStates[slot].extraSubsteps = 0;
   if (isLastPass !== 0) Core.$.loads[slot] = SpatialVector();
   const arrives = isLastPass !== 0 && hasFlag(flags, Flag.hasTarget);
   body.flags =
@@ -122,7 +123,7 @@ export const integrateVelocities = wideKernel((slot) => {
   if (state.gyroscope.w > 0) {
     const gyroscope = leadGyroscope(slot, state.gyroscope);
     const spin = carried(next.angular, state.gyroscope.xyz, gyroscope.xyz);
-    next.angular = toMiddle(halfNutationOf(gyroscope, spin), spin);
+    next.angular = toMiddle(halfNutationOf(slot, gyroscope, spin), spin);
     state.gyroscope = d.vec4f(gyroscope);
   }
   startSubstep(slot, next, SpatialVector());
@@ -131,24 +132,27 @@ export const integrateVelocities = wideKernel((slot) => {
 /**
  * One body, between substeps: integrates its displacement, and starts the next substep. Velocity minus `unconstrained`
  * is the effect of all its contacts' impulses, so adding that again warm-starts them without visiting any.
+ * Extra substeps are numbered from `SUBSTEPS`. All invocations tell the later kernels the same of which this is.
  */
-export const advanceBodies = wideKernel((slot, isAfterFirst) => {
+export const advanceBodies = wideKernel((slot, substep) => {
   'use gpu';
-  if (Core.$.substepStates[slot].moves === 0) return;
-  const motion = Core.$.motions[slot];
+  const extraSubstep = std.max(substep + 1, SUBSTEPS) - SUBSTEPS;
+  if (counter(Core.counters.extraSubstep) !== extraSubstep) setCounter(Core.counters.extraSubstep, extraSubstep);
   const state = Core.$.substepStates[slot];
+  if (state.moves === 0 || extraSubstep > state.extraSubsteps) return;
+  const motion = Core.$.motions[slot];
   const solved = velocityOf(slot);
   const warm = plusScaled(solved, state.unconstrained, d.f32(-1));
   const next = plusScaled(solved, state.externalDelta, d.f32(1));
   if (state.gyroscope.w > 0) {
-    const nutation = halfNutationOf(state.gyroscope, solved.angular);
+    const nutation = halfNutationOf(slot, state.gyroscope, solved.angular);
     // Contacts warm-start the first substep themselves, and know nothing of the nutation.
-    if (isAfterFirst !== 0) solved.angular += toMiddle(nutation, warm.angular) - warm.angular;
+    if (substep === 1) solved.angular += toMiddle(nutation, warm.angular) - warm.angular;
     const start = toEnd(nutation, solved.angular) + state.externalDelta.angular + warm.angular;
     next.angular = toMiddle(nutation, start) - warm.angular;
   }
-  const shift = motion.shift + solved.linear * substepLength();
-  const turn = motion.turn + solved.angular * substepLength();
+  const shift = motion.shift + solved.linear * substepLengthOf(slot);
+  const turn = motion.turn + solved.angular * substepLengthOf(slot);
   startSubstep(slot, next, warm);
   motion.shift = d.vec3f(shift);
   motion.turn = d.vec3f(turn);
@@ -187,7 +191,7 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   let velocity = d.vec3f(motion.velocity);
   let end = RotationState({ rotation: body.rotation, spin: motion.spin });
   const gyroscope = Core.$.substepStates[slot].gyroscope;
-  if (gyroscope.w > 0) end.spin = toEnd(halfNutationOf(gyroscope, end.spin), end.spin);
+  if (gyroscope.w > 0) end.spin = toEnd(halfNutationOf(slot, gyroscope, end.spin), end.spin);
   if (hasRebounds !== 0) {
     velocity += Impacts.$.rebounds[slot].linear;
     end.spin += Impacts.$.rebounds[slot].angular;

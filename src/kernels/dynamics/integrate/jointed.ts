@@ -13,7 +13,7 @@ import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { alongAxes } from '../../core/math/symmetric.ts';
 import { largest, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
 import { MAX_INERTIA_DRIFT, MAX_MIDPOINT_TURN, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
 import { InverseInertia } from '../clusters/articulated.ts';
 import { isFree } from '../graph/colouring.ts';
@@ -56,9 +56,10 @@ function precesses(slot: number): boolean {
 }
 
 /** Euler's equations, over half a substep. All is along the body's own axes. */
-function leadOf(spin: d.v3f, inverseInertia: d.v3f): d.v3f {
+function leadOf(slot: number, spin: d.v3f): d.v3f {
   'use gpu';
-  return std.cross(spin / inverseInertia, spin) * inverseInertia * (substepLength() / 2);
+  const inverseInertia = Core.$.bodies[slot].inverseInertia;
+  return std.cross(spin / inverseInertia, spin) * inverseInertia * (substepLengthOf(slot) / 2);
 }
 
 /** The body's rotation in this step, and its spin, after a substep at `spin`. `turn` is its `Motion.turn` by then. */
@@ -66,7 +67,7 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
   'use gpu';
   const body = Core.$.bodies[slot];
   const state = Joints.$.jointedBodies[slot + 1];
-  const substep = substepLength();
+  const substep = substepLengthOf(slot);
   const rotation = compose(state.turned, body.rotation);
   // It includes the position corrections.
   let step = turn - state.turnSeen;
@@ -76,7 +77,7 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
     const own = unrotate(rotation, spin);
     momentum = rotate(rotation, own / body.inverseInertia);
     if (squared(spin * substep) < MAX_MIDPOINT_TURN * MAX_MIDPOINT_TURN) {
-      step += rotate(rotation, leadOf(own, body.inverseInertia)) * substep;
+      step += rotate(rotation, leadOf(slot, own)) * substep;
     } else {
       from = compose(
         rotateFreely(RotationState({ rotation, spin }), body.inverseInertia, substep).rotation,
@@ -102,11 +103,12 @@ function present(slot: number, turned: d.v4f, velocity: SpatialVector): void {
   let inertia = alongAxes(axesOf(rotation), body.inverseInertia);
   if (!turnsInSubsteps(slot)) inertia = inverseInertiaOf(slot, d.f32(1));
   let lead = d.vec3f();
-  if (precesses(slot)) lead = rotate(rotation, leadOf(unrotate(rotation, velocity.angular), body.inverseInertia));
+  if (precesses(slot)) lead = rotate(rotation, leadOf(slot, unrotate(rotation, velocity.angular)));
   const turn = d.vec3f(Core.$.motions[slot].turn);
   const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
   state.turned = d.vec4f(turned);
   state.turnSeen = d.vec3f(turn);
+  state.substep = substepLengthOf(slot);
   state.velocity = d.vec3f(velocity.linear);
   state.spin = d.vec3f(velocity.angular);
   state.lead = d.vec3f(lead);
@@ -162,7 +164,7 @@ export const beginJointedBodies = wideKernel((slot) => {
 /** One body, at the start of each later substep. */
 export const turnJointedBodies = wideKernel((slot) => {
   'use gpu';
-  if (!isJointed(slot)) return;
+  if (bodySkipsSubstep(slot) || !isJointed(slot)) return;
   const arrival = arrivalOf(slot);
   const end = turnedOn(slot, arrival.angular, Core.$.motions[slot].turn);
   Core.$.motions[slot].spin += end.spin - arrival.angular;

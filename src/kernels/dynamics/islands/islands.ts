@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
-import { FAR, Flag, Trait } from '../../core/constants.ts';
+import { ALL_FLAGS, FAR, Flag, Trait } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Motion } from '../../core/schemas.ts';
@@ -140,7 +140,7 @@ export const sleepIslands = kernel((slot) => {
   const keepsCreeping = hasFlag(islandFlags, IslandFlag.creeping) && !stops;
   const grows = maxMoved.x > std.max(SLEEP_GROWTH * maxMoved.y, CREEP_SHARE);
   if (hasFlag(islandFlags, IslandFlag.restless) || drifts || keepsCreeping || grows) return;
-  Core.$.bodies[slot].flags &= ~d.u32(Flag.awake | Flag.rattling);
+  Core.$.bodies[slot].flags &= ALL_FLAGS & ~d.u32(Flag.awake | Flag.rattling);
   Core.$.motions[slot] = Motion();
   maxCounter(Islands.counters.anySlept, 1);
 });

@@ -16,7 +16,7 @@ import {
   ROUNDING_COMPLIANCE,
 } from '../../core/tolerances.ts';
 import { InverseInertia, responseBy, stiffened } from '../clusters/articulated.ts';
-import { AXES, JointKind, Place } from './constants.ts';
+import { AXES, Place } from './constants.ts';
 import {
   applyCorrection,
   backSubstitutingWith,
@@ -40,11 +40,6 @@ const eliminate = eliminatingWith((record, impulse) => {
 });
 
 const backSubstitute = backSubstitutingWith(true);
-
-export function acts(index: number): boolean {
-  'use gpu';
-  return Joints.$.links[index].kind !== JointKind.none;
-}
 
 /** Makes a body free, but for its supports. Gives whether it has any. */
 function resetBody(record: number): boolean {

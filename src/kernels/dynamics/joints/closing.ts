@@ -8,10 +8,11 @@ import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { MAX_JOINT_GAP } from '../../core/tolerances.ts';
-import { acts, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
+import { eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
 import { ALL_LINEAR, JointKind, Mode } from './constants.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
+import { acts } from './lists.ts';
 import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 

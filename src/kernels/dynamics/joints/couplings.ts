@@ -12,7 +12,6 @@ import { NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { power, SpatialVector } from '../../core/math/spatial.ts';
 import { directionOr, TINY } from '../../core/math/vector.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
 import { JointKind, Mode } from './constants.ts';
 import { gapBetween } from './drive.ts';
@@ -31,7 +30,7 @@ import {
 } from './ends.ts';
 import { formOf } from './forms.ts';
 import { geometryOf, swingOut } from './rows.ts';
-import { afterInList, startOfList } from './lists.ts';
+import { acts, afterInList, startOfList } from './lists.ts';
 import { Joints } from './state.ts';
 
 const ENDS = 4;
@@ -79,7 +78,7 @@ function coordinateOfRope(index: number, side: number): Coordinate {
   const velocity = end.velocity + std.cross(end.spin, end.arm);
   return Coordinate({
     position: std.length(rope),
-    curve: std.dot(curveOf(end, end.arm), direction) + swingOut(velocity, direction, std.length(rope)),
+    curve: std.dot(curveOf(end, end.arm), direction) + swingOut(velocity, direction, std.length(rope), link.substep),
     slots: d.vec2u(link.slots[side]),
     records: d.vec2u(link.records[side], 0),
     jacobians: [wrenchFrom(row, end.arm), SpatialVector()],
@@ -122,10 +121,10 @@ function solveCoupling(index: number): void {
   const effects = inverseMasses.xy * weights.x + inverseMasses.zw * weights.y;
   const inverseMass = std.dot(weights, effects);
   const mass = std.select(0, 1 / std.max(inverseMass, TINY), inverseMass > 0);
-  const speed = std.dot(weights, speeds + d.vec2f(sides[0].curve, sides[1].curve)) - slack / substepLength();
+  const speed = std.dot(weights, speeds + d.vec2f(sides[0].curve, sides[1].curve)) - slack / link.substep;
   // Friction acts on the first coordinate while the row holds. A slack rope has none.
   const holds = isGear || speed > 0;
-  const most = spec.friction * substepLength() * d.f32(holds);
+  const most = spec.friction * link.substep * d.f32(holds);
   const freeInverseMass = std.max(inverseMasses.x - effects.x * (effects.x * mass), TINY);
   const friction = std.clamp((effects.x * mass * speed - speeds.x) / freeInverseMass, -most, most);
   const tension = std.select(0, -(speed + effects.x * friction) * mass, holds);
@@ -151,6 +150,6 @@ function solveCoupling(index: number): void {
 export const solveCouplings = kernel((at, isReversed) => {
   'use gpu';
   for (let index = startOfList(at, isReversed); index !== NONE; index = afterInList(index, isReversed)) {
-    if (Joints.$.links[index].kind !== JointKind.none) solveCoupling(index);
+    if (acts(index)) solveCoupling(index);
   }
 });

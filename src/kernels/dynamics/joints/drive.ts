@@ -17,7 +17,6 @@ import { FAR } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
 import {
   JOINT_LIMIT_ROUNDING,
   MAX_MOTOR_GAIN,
@@ -35,9 +34,9 @@ export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32 });
 export type Response = d.Infer<typeof Response>;
 
 /** A spring's impulse at rest, and its γ. */
-function springOf(stiffness: number, damping: number, stretch: number, inverseMass: number): d.v2f {
+function springOf(index: number, stiffness: number, damping: number, stretch: number, inverseMass: number): d.v2f {
   'use gpu';
-  const substep = substepLength();
+  const substep = Joints.$.links[index].substep;
   const scaled = stiffness * substep * substep;
   return d.vec2f(-stiffness * substep * stretch, scaled * std.min(scaled * inverseMass, 1) + damping * substep);
 }
@@ -53,14 +52,15 @@ function limitedTo(spring: d.v2f, most: number, speed: number, inverseMass: numb
 function pullOf(index: number, row: Row, speed: number, inverseMass: number): d.v2f {
   'use gpu';
   const pull = Joints.$.jointSpecs[index].pull / squared(row.axis);
-  const spring = springOf(pull.x, pull.y, row.deflection, inverseMass);
-  return limitedTo(spring, pull.z * row.shares.x * substepLength(), speed, inverseMass);
+  const spring = springOf(index, pull.x, pull.y, row.deflection, inverseMass);
+  return limitedTo(spring, pull.z * row.shares.x * Joints.$.links[index].substep, speed, inverseMass);
 }
 
 /** A motor that turns is held to what the rows can follow, so that it cannot tear a joint. */
 function motorSpeedOf(index: number, axis: number, row: Row, inverseMass: number): number {
   'use gpu';
   const drive = Joints.$.jointSpecs[index].drives[axis];
+  const link = Joints.$.links[index];
   const usual = Core.$.params.substep;
   const turns = axis >= ANGULAR;
   const acceleration = std.select(d.f32(FAR), MAX_MOTOR_GAIN / (usual * usual), turns);
@@ -79,10 +79,10 @@ function motorSpeedOf(index: number, axis: number, row: Row, inverseMass: number
     isRunning = isRunning && std.abs(error) > SERVO_ARRIVAL;
     const braking = std.sqrt(std.min(drive.maxForce * inverseMass, acceleration) * std.abs(error));
     const fastest = std.select(speed, SERVO_TURN / usual, turns && speed > FAR / 2);
-    speed = std.sign(error) * std.min(std.min(std.abs(error) * (SERVO_SHARE / substepLength()), braking), fastest);
+    speed = std.sign(error) * std.min(std.min(std.abs(error) * (SERVO_SHARE / link.substep), braking), fastest);
   }
-  if (isRunning) Joints.$.links[index].isRunning = 1;
-  const gain = acceleration * substepLength();
+  if (isRunning) link.isRunning = 1;
+  const gain = acceleration * link.substep;
   const most = std.select(d.f32(FAR), MAX_MOTOR_TURN / usual, turns);
   return std.clamp(std.clamp(speed, -most, most), std.min(row.rate, 0) - gain, std.max(row.rate, 0) + gain);
 }
@@ -98,17 +98,16 @@ function drivenOf(index: number, axis: number, row: Row, speed: number, inverseM
   const drive = spec.drives[axis];
   // A distance joint's rest is negative if it is the joint's length.
   const rest = std.select(drive.rest, link.length, link.kind === JointKind.distance && drive.rest < 0);
-  let spring = springOf(drive.stiffness, drive.damping, row.position - rest, inverseMass);
-  spring.x += drive.preload * substepLength();
+  let spring = springOf(index, drive.stiffness, drive.damping, row.position - rest, inverseMass);
+  spring.x += drive.preload * link.substep;
   if (drive.preload !== 0) link.isRunning = 1;
-  if (drive.maxSpringForce < FAR)
-    spring = limitedTo(spring, drive.maxSpringForce * substepLength(), speed, inverseMass);
+  if (drive.maxSpringForce < FAR) spring = limitedTo(spring, drive.maxSpringForce * link.substep, speed, inverseMass);
   if (spec.pull.z > 0) spring += pullOf(index, row, speed, inverseMass);
   const softness = 1 / (1 + spring.y * inverseMass);
   const sprung = (speed + inverseMass * spring.x) * softness;
 
   // The motor and friction each hold one speed, as far as their impulses reach.
-  const reach = inverseMass * softness * substepLength();
+  const reach = inverseMass * softness * link.substep;
   const motor = std.min(drive.maxForce * reach, FAR);
   const friction = std.min((link.friction * row.shares.y * reach) / squared(row.axis), FAR);
   let target = d.f32(0);
@@ -130,11 +129,10 @@ export function driveResponse(index: number, axis: number, row: Row, speed: numb
   'use gpu';
   const link = Joints.$.links[index];
   const drive = Joints.$.jointSpecs[index].drives[axis];
-  const substep = substepLength();
   let driven = Driven({ spring: d.vec2f(), softness: 1, sprung: speed, speed, isHeld: false });
   if (hasFlag(link.modes, Mode.drives) || link.friction > 0) driven = drivenOf(index, axis, row, speed, inverseMass);
   const inside = std.clamp(row.position, drive.limits.x, drive.limits.y);
-  const range = d.vec2f(-gapBetween(drive.limits.x, inside), gapBetween(inside, drive.limits.y)) * (1 / substep);
+  const range = d.vec2f(-gapBetween(drive.limits.x, inside), gapBetween(inside, drive.limits.y)) * (1 / link.substep);
   const limited = std.clamp(driven.speed, range.x, range.y);
   const error = row.position - inside;
   const mass = 1 / std.max(inverseMass, TINY);

@@ -13,7 +13,6 @@ import { tgpu, d, std } from 'typegpu';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
 import { ANGULAR, AXES, JointKind } from './constants.ts';
 import { driveResponse, Response } from './drive.ts';
@@ -320,7 +319,7 @@ export function addTension(index: number, impulse: d.v3f): void {
   'use gpu';
   const link = Joints.$.links[index];
   for (const end of tgpu.unroll(std.range(2))) {
-    const inertia = stableInertiaOf(impulse, link.armLengths[end]);
+    const inertia = stableInertiaOf(impulse, link.armLengths[end], link.substep);
     if (isMovable(link.records[end])) Joints.$.jointedBodies[link.records[end]].stableInertia += inertia;
   }
 }
@@ -332,7 +331,7 @@ export function bear(index: number, impulse: SpatialVector): number {
   const overload = std.max(squared(impulse.linear * link.fragility.x), squared(impulse.angular * link.fragility.y));
   if (overload <= 1 || link.kind === JointKind.none) return 1;
   link.modes = 0;
-  link.breakLoad = impulse.linear * (1 / substepLength());
+  link.breakLoad = impulse.linear * (1 / link.substep);
   Joints.$.joints[index].broken = 1;
   return std.inverseSqrt(overload);
 }

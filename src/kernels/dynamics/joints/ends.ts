@@ -7,7 +7,6 @@ import { transform } from '../../core/math/symmetric.ts';
 import { roughLength, squared } from '../../core/math/vector.ts';
 import type { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { PINNED_WEIGHT, MAX_FORESEEN_TURN } from '../../core/tolerances.ts';
 import { inverseInertiaFrom, type InverseInertia } from '../clusters/articulated.ts';
 import { Joints } from './state.ts';
@@ -23,6 +22,7 @@ export const End = d.struct({
   velocity: d.vec3f,
   spin: d.vec3f,
   lead: d.vec3f,
+  substep: d.f32,
 });
 export type End = d.Infer<typeof End>;
 
@@ -48,12 +48,13 @@ export function endOf(slot: number, record: number, frame: Frame, isFinal: boole
     velocity: body.velocity,
     spin: body.spin,
     lead: body.lead,
+    substep: body.substep,
   });
 }
 
 function squaredTurnOf(end: End): number {
   'use gpu';
-  return squared(end.spin * substepLength());
+  return squared(end.spin * end.substep);
 }
 
 /** Fades the terms below out at spins that they cannot follow, so that such a spin loses energy. */
@@ -71,7 +72,7 @@ export function chordOf(end: End, arm: d.v3f): d.v3f {
 export function curveOf(end: End, arm: d.v3f): d.v3f {
   'use gpu';
   const inward = std.cross(end.spin, std.cross(end.spin, arm));
-  return (std.cross(end.lead, arm) + inward * (substepLength() * (0.5 - squaredTurnOf(end) / 24))) * trustIn(end);
+  return (std.cross(end.lead, arm) + inward * (end.substep * (0.5 - squaredTurnOf(end) / 24))) * trustIn(end);
 }
 
 export function velocityOfEnd(slot: number, record: number): SpatialVector {
@@ -110,9 +111,9 @@ export function inertiaScaleFor(stableInertia: number, inverseInertia: number): 
 }
 
 /** The least inertia that is stable under a joint's tension: the geometric stiffness |r| |λ| / h, times h². */
-export function stableInertiaOf(impulse: d.v3f, armLength: number): number {
+export function stableInertiaOf(impulse: d.v3f, armLength: number, substep: number): number {
   'use gpu';
-  return armLength * roughLength(impulse) * substepLength();
+  return armLength * roughLength(impulse) * substep;
 }
 
 /** M⁻¹ times an impulse about a body's centre. */

@@ -4,13 +4,15 @@ import { COMPOUND, INACTIVE, JOINT_FILTERED, SENSOR } from '../../collide/pairs/
 import { Pairs } from '../../collide/pairs/state.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { FAR, Flag, NONE } from '../../core/constants.ts';
-import { counter, maxCounter, setCounter } from '../../core/counters.ts';
+import { counter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
+import { isMobile, raiseSubsteps, shareSubsteps } from '../clusters/substeps.ts';
 import { IslandFlag, link } from '../islands/islands.ts';
 import { findLimbs } from '../islands/rattling.ts';
 import { wakeEither } from '../islands/wake.ts';
 import { ALL_LOCKED, JointKind, Mode, PairHash } from './constants.ts';
+import { isJointActive } from './prepare.ts';
 import { JointedBody } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -24,9 +26,6 @@ export const startJoints = kernel(() => {
   );
   setCounter(Joints.counters.jointBroke, 0);
   setCounter(Joints.counters.planSeen, Core.$.params.planVersion);
-  const substeps = counter(Joints.counters.jointSubsteps);
-  maxCounter(Core.counters.extraSubsteps, substeps);
-  setCounter(Joints.counters.jointSubsteps, (substeps * 15) >>> 4);
   Joints.$.jointedBodies[0] = JointedBody();
   Joints.$.jointedBodies[0].turned.w = 1;
   Joints.$.jointedBodies[0].inertiaScale = 1;
@@ -78,6 +77,15 @@ export const wakeJointed = kernel((index) => {
   if (Joints.$.jointSpecs[index].kind === JointKind.none || Joints.$.joints[index].broken !== 0) return;
   const bodies = bodiesOf(index);
   if (bodies.x !== bodies.y) wakeEither(bodies.x, bodies.y);
+});
+
+/** One joint: gives its bodies the same substeps, and at least those that it asks for, by atomics. */
+export const joinByJoints = kernel((index) => {
+  'use gpu';
+  if (!isJointActive(index)) return;
+  const bodies = bodiesOf(index);
+  shareSubsteps(bodies.x, bodies.y);
+  raiseSubsteps(std.select(bodies.y, bodies.x, isMobile(bodies.x)), Joints.$.joints[index].extraSubsteps);
 });
 
 /** One joint: merges its bodies' islands, by the lock-free union, and finds limbs. */

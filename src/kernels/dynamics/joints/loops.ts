@@ -16,7 +16,7 @@ import { velocityOf } from '../../core/bodies/displacement.ts';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel, type Kernel } from '../../core/kernel.ts';
 import { power, SpatialVector } from '../../core/math/spatial.ts';
-import { substepScale } from '../../core/substeps.ts';
+import { Core } from '../../core/state.ts';
 import { JOINT_CORRECTION, LOOP_RELAXATION, ROD_RELAXATION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
 import { ANGULAR, AXES, JointKind } from './constants.ts';
 import {
@@ -40,7 +40,7 @@ import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
 import { byForm, type Form } from './forms.ts';
 import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Pivots, type Rows } from './schemas.ts';
-import { afterInList, startOfList } from './lists.ts';
+import { acts, afterInList, startOfList } from './lists.ts';
 import { Joints } from './state.ts';
 
 const eliminate = eliminatingWith(responseOf);
@@ -48,9 +48,10 @@ const backSubstitute = backSubstitutingWith(false);
 
 const FORMS = ['point', 'weld', 'rod'] as const;
 
-function relaxationOf(form: Form): number {
+function relaxationOf(index: number, form: Form): number {
   'use gpu';
-  return std.select(LOOP_RELAXATION, ROD_RELAXATION, form.kind === JointKind.distance) * substepScale();
+  const rate = std.select(LOOP_RELAXATION, ROD_RELAXATION, form.kind === JointKind.distance) / Core.$.params.substep;
+  return rate * Joints.$.links[index].substep;
 }
 
 /** The forward pass for a joint by itself. `velocity` is relative, with its rows' impulses in it. */
@@ -58,7 +59,7 @@ function eliminateAlone(index: number, form: Form, rows: Rows, velocity: Spatial
   'use gpu';
   const firmness = Firmness({
     compliance: ROUNDING_COMPLIANCE,
-    relaxation: relaxationOf(form),
+    relaxation: relaxationOf(index, form),
     correction: JOINT_CORRECTION,
   });
   return eliminate(index, form, rows, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
@@ -105,7 +106,7 @@ const forward = byForm(FORMS, (index, form) => {
   for (const k of tgpu.unroll(std.range(AXES))) {
     const strain = std.select(0, strains[k < ANGULAR ? 0 : 1][k % 3] + rows.rows[k].rate, isLocked(form, k));
     strains[k < ANGULAR ? 0 : 1][k % 3] = strain;
-    rows.rows[k].bias -= relaxationOf(form) * link.stiffness * strain;
+    rows.rows[k].bias -= relaxationOf(index, form) * link.stiffness * strain;
   }
   joint.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
   const warm = warmImpulseOf(form, rows);
@@ -148,7 +149,7 @@ function sweeping(solve: typeof forward): Kernel {
   return wideKernel((at, isReversed) => {
     'use gpu';
     for (let index = startOfList(at, isReversed); index !== NONE; index = afterInList(index, isReversed)) {
-      if (Joints.$.links[index].kind !== JointKind.none) solve(index, d.u32(0));
+      if (acts(index)) solve(index, d.u32(0));
     }
   });
 }

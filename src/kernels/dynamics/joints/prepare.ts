@@ -4,14 +4,14 @@ import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { between, locationOf } from '../../core/bodies/locations.ts';
 import { Flag, NONE } from '../../core/constants.ts';
-import { maxCounter } from '../../core/counters.ts';
+import { counter, maxCounter } from '../../core/counters.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { compose, conjugate } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { TINY } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { extraSubstepsBetween, substepLength } from '../../core/substeps.ts';
 import { LOOP_VALENCE, LOOP_STIFFNESS, RATTLE_JOINT_RESISTANCE } from '../../core/tolerances.ts';
 import { ALL_ANGULAR, JointKind, Mode } from './constants.ts';
 import { addVelocity, isMovable, scaled, stableInertiaOf } from './ends.ts';
@@ -30,7 +30,7 @@ function joinsAwakeBody(index: number): boolean {
 }
 
 /** A gear acts while both its joints do. */
-function isJointActive(index: number): boolean {
+export function isJointActive(index: number): boolean {
   'use gpu';
   const spec = Joints.$.jointSpecs[index];
   if (spec.kind === JointKind.none) return false;
@@ -87,7 +87,14 @@ function dampRattling(index: number): void {
   link.modes |= (~spec.modes & ALL_ANGULAR) * Mode.driven;
 }
 
-/** One joint: fills in its own link, and scales its own warm start to this pass's substeps. Its list's key is atomic. */
+function extraSubstepsOf(index: number): number {
+  'use gpu';
+  const own = Joints.$.jointSpecs[index];
+  const spec = Joints.$.jointSpecs[std.select(index, own.b, own.kind === JointKind.gear)];
+  return extraSubstepsBetween(std.select(spec.a, spec.b, spec.a === NONE), spec.b);
+}
+
+/** One joint: fills in its own link, and scales its own warm start to its substeps. Its list's key is atomic. */
 export const prepareJoints = wideKernel((index) => {
   'use gpu';
   const spec = Joints.$.jointSpecs[index];
@@ -101,16 +108,19 @@ export const prepareJoints = wideKernel((index) => {
   if (!acts) return;
   std.atomicStore(Joints.$.jointKeys[spec.head], spec.key);
   link.place = spec.place;
+  link.extraSubsteps = 0;
+  if (counter(Core.counters.extraSubsteps) !== 0) link.extraSubsteps = extraSubstepsOf(index);
+  link.substep = substepLength(link.extraSubsteps);
   link.friction = spec.friction;
   const crowding = std.max(d.f32(spec.valence) / LOOP_VALENCE, 1);
   link.stiffness = LOOP_STIFFNESS / (crowding * crowding);
   link.isRunning = 0;
   if (hasFlag(spec.modes, Mode.rocks)) dampRattling(index);
-  link.fragility = d.vec2f(1) / (d.vec2f(spec.breakForce, spec.breakTorque) * substepLength());
+  link.fragility = d.vec2f(1) / (d.vec2f(spec.breakForce, spec.breakTorque) * link.substep);
   if (spec.kind !== JointKind.gear) prepareFrames(index);
-  if (joint.substep === substepLength()) return;
-  const scale = std.select(0, substepLength() / std.max(joint.substep, TINY), joint.substep > 0);
-  joint.substep = substepLength();
+  if (joint.substep === link.substep) return;
+  const scale = std.select(0, link.substep / std.max(joint.substep, TINY), joint.substep > 0);
+  joint.substep = link.substep;
   joint.impulse = scaled(joint.impulse, scale);
   joint.strain = scaled(joint.strain, scale);
   for (const end of tgpu.unroll(std.range(4))) joint.changes[end] = scaled(joint.changes[end], scale);
@@ -143,7 +153,7 @@ export const warmJoints = kernel((at) => {
         for (let own = d.u32(0); own < 2; own++)
           warmEnd(index, 2 * end + own, joint.slots[own], joint.records[own], d.f32(0));
       } else {
-        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, link.armLengths[end]);
+        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, link.armLengths[end], link.substep);
         const change = std.select(end, 2 * end, link.kind === JointKind.pulley);
         warmEnd(index, change, link.slots[end], link.records[end], tension);
       }
@@ -170,10 +180,12 @@ export const finishJoints = kernel((index) => {
   }
 });
 
-/** One joint, before they are prepared. */
-export const clearJointKeys = kernel((index) => {
+/** One joint, before the pass's substeps are settled: asks for its own, and clears its key. */
+export const beginJoints = kernel((index) => {
   'use gpu';
   std.atomicStore(Joints.$.jointKeys[index], NONE);
+  const asked = Joints.$.joints[index].extraSubsteps;
+  if (asked > 0 && isJointActive(index)) maxCounter(Core.counters.extraSubsteps, asked);
 });
 
 /** One of the host's changed records: copies it to its slot. */

@@ -16,7 +16,6 @@ import { FAR } from '../../core/constants.ts';
 import { axesOf, compose, smallTurn, turnBetween } from '../../core/math/quaternion.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { directionOr, squared, TINY } from '../../core/math/vector.ts';
-import { substepLength } from '../../core/substeps.ts';
 import { ATAN2_BIAS, MIN_DIVISOR, MIN_GIMBAL_COSINE } from '../../core/tolerances.ts';
 import { ALL_ANGULAR, ALL_LINEAR, ANGULAR, AXES, JointKind } from './constants.ts';
 import { chordOf, curveOf, endOf, type End } from './ends.ts';
@@ -50,10 +49,10 @@ export function hasAngularRows(form: Form): boolean {
 }
 
 /** What a length of `distance` gains in a substep, over the substep, by a velocity across its direction. */
-export function swingOut(velocity: d.v3f, direction: d.v3f, distance: number): number {
+export function swingOut(velocity: d.v3f, direction: d.v3f, distance: number, substep: number): number {
   'use gpu';
   const across = squared(std.cross(velocity, direction));
-  return std.min((across * substepLength()) / (2 * std.max(distance, MIN_DIVISOR)), std.sqrt(across));
+  return std.min((across * substep) / (2 * std.max(distance, MIN_DIVISOR)), std.sqrt(across));
 }
 
 function linearRowsOf(index: number, form: Form, a: End, b: End, apart: d.v3f): Triple {
@@ -69,11 +68,11 @@ function linearRowsOf(index: number, form: Form, a: End, b: End, apart: d.v3f): 
   if (form.kind === JointKind.generic && (form.locked & ALL_LINEAR) !== ALL_LINEAR) {
     rows.axes = axesOf(a.rotation);
     speed = velocity - std.cross(a.spin, apart);
-    curve = curve - curveOf(a, apart) - std.cross(a.spin, speed) * substepLength();
+    curve = curve - curveOf(a, apart) - std.cross(a.spin, speed) * link.substep;
   } else if (form.kind === JointKind.distance) {
     const direction = directionOr(apart, axesOf(a.rotation).columns[0]);
     rows.axes = d.mat3x3f(direction, d.vec3f(), d.vec3f());
-    curve += direction * swingOut(velocity, direction, std.length(apart));
+    curve += direction * swingOut(velocity, direction, std.length(apart), link.substep);
   }
   rows.positions = (apart + std.cross(b.extraTurn, b.arm) - std.cross(a.extraTurn, a.arm + apart)) * rows.axes;
   if (form.kind === JointKind.distance && form.locked !== 0) rows.positions.x -= link.length;
@@ -144,7 +143,7 @@ function ballRowsOf(index: number, a: End, b: End, near: number): Triple {
 }
 
 /** Of a joint that turns about x at most. */
-function hingeRowsOf(form: Form, a: End, b: End, near: number): Triple {
+function hingeRowsOf(form: Form, a: End, b: End, near: number, substep: number): Triple {
   'use gpu';
   const rows = Triple();
   if (hasFlag(form.locked, 1 << ANGULAR)) {
@@ -155,13 +154,13 @@ function hingeRowsOf(form: Form, a: End, b: End, near: number): Triple {
     rows.positions = std.cross(rows.axes.columns[0], axesOf(b.rotation).columns[0]) * rows.axes;
     rows.positions.x = twistOf(a.rotation, b.rotation, near);
   }
-  rows.curves = std.cross(b.spin, a.spin) * (substepLength() / 2) * rows.axes;
+  rows.curves = std.cross(b.spin, a.spin) * (substep / 2) * rows.axes;
   rows.frictionShares = d.vec3f(1);
   return rows;
 }
 
 /** Of a joint that turns about two or three axes. The host makes y the one that is locked, or else turns least. */
-function gimbalRowsOf(a: End, b: End, near: d.v3f): Triple {
+function gimbalRowsOf(a: End, b: End, near: d.v3f, substep: number): Triple {
   'use gpu';
   const rows = Triple();
   const axesA = axesOf(a.rotation);
@@ -174,7 +173,7 @@ function gimbalRowsOf(a: End, b: End, near: d.v3f): Triple {
   rows.axes = d.mat3x3f(std.cross(middle, outer) * gain, middle, std.cross(inner, middle) * gain);
   rows.positions = eulerAnglesOf(axesA, axesB, near);
   const turning = std.cross(std.cross(a.spin, outer), inner) + std.cross(outer, std.cross(b.spin, inner));
-  rows.curves.y = std.dot(turning, b.spin - a.spin) * (substepLength() / 2);
+  rows.curves.y = std.dot(turning, b.spin - a.spin) * (substep / 2);
   rows.frictionShares = d.vec3f(1);
   return rows;
 }
@@ -202,8 +201,8 @@ export function geometryOf(index: number, form: Form, notesAngles: boolean, isFi
     if (turns) start = d.vec3f(Joints.$.jointSpecs[index].startAngles);
     const near = start + joint.angles;
     if (form.kind === JointKind.ball) angular = ballRowsOf(index, a, b, near.x);
-    else if (isOneAxis(form.locked)) angular = hingeRowsOf(form, a, b, near.x);
-    else angular = gimbalRowsOf(a, b, near);
+    else if (isOneAxis(form.locked)) angular = hingeRowsOf(form, a, b, near.x, link.substep);
+    else angular = gimbalRowsOf(a, b, near, link.substep);
     if (turns && notesAngles) joint.angles = d.vec3f(angular.positions.x - start.x, 0, angular.positions.z - start.z);
     angular.positions += (b.extraTurn - a.extraTurn) * angular.axes;
     angular.curves += (b.lead - a.lead) * angular.axes;

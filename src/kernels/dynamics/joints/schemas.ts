@@ -79,6 +79,8 @@ export const Joint = d.struct({
   /** A speed and a position that a user's kernel has given its motor, or `FAR`, and the step that they are for. */
   commandedStep: d.u32,
   command: d.vec2f,
+  /** Those that it asks of the next pass. A sixteenth are given up in each. */
+  extraSubsteps: d.u32,
   /** Its bodies' poses when it was made. */
   poseA: WorldPose,
   poseB: WorldPose,
@@ -89,6 +91,8 @@ export const JointedBody = d.struct({
   /** Its rotation so far in this step, and the `Motion.turn` that this includes. */
   turned: d.vec4f,
   turnSeen: d.vec3f,
+  /** The length of its substeps. */
+  substep: d.f32,
   /** Its velocity as it came into this substep. */
   velocity: d.vec3f,
   spin: d.vec3f,
@@ -201,7 +205,8 @@ export const Link = d.struct({
   frameB: Frame,
   /** From a's centre to b's. For a pulley, from each fixed point to its body's centre, with `otherOffset`. */
   offset: d.vec3f,
-  place: d.u32,
+  /** The length of its island's substeps. */
+  substep: d.f32,
   /** One over the impulses in a substep that break it. */
   fragility: d.vec2f,
   /** Of the frames' positions. */
@@ -215,9 +220,11 @@ export const Link = d.struct({
   isRunning: d.u32,
   /** The force that broke it. */
   breakLoad: d.vec3f,
+  place: d.u32,
   /** The rotation of frame b from frame a that a ball joint is driven toward. */
   goal: d.vec4f,
   otherOffset: d.vec3f,
+  extraSubsteps: d.u32,
   rows: Rows,
   pivots: Pivots,
   /** Only a tree uses this. */

@@ -23,8 +23,6 @@ export const Joints = defineStage({
     activeJoints: {},
     /** Where each key's joints start in `jointOrder`, then where the last ends. */
     jointStarts: { words: JOINT_KEYS + 1 },
-    /** The `extraSubsteps` that joints have asked of the next pass. A sixteenth are given up in each. */
-    jointSubsteps: {},
     /** 1 if a joint has broken; the last plan version seen; 1 if pairs must be filtered again in this pass. */
     jointBroke: {},
     planSeen: {},

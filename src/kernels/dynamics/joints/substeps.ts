@@ -1,7 +1,7 @@
 /** How many substeps a joint needs. Each need is a factor on stiffness, which grows with the square of their number. */
 import { d, std } from 'typegpu';
 import { MAX_SUBSTEPS, SUBSTEPS } from '../../core/constants.ts';
-import { counter, maxCounter } from '../../core/counters.ts';
+import { counter } from '../../core/counters.ts';
 import { rotate } from '../../core/math/quaternion.ts';
 import { TINY } from '../../core/math/vector.ts';
 import type { Frame } from '../../core/schemas.ts';
@@ -42,11 +42,11 @@ function needsOfLoop(index: number): d.v2f {
   const isWeld = (link.modes & ALL_LOCKED) === ALL_LOCKED;
   const arms = link.armLengths.x + link.armLengths.y;
   const size = std.max(std.max(arms, link.length), MIN_STRAINED_LENGTH);
-  const time = Core.$.params.substep / substepScale();
+  const time = Core.$.params.substep / substepScale(link.extraSubsteps);
   const turning = a.medianInverseInertia / a.inertiaScale + b.medianInverseInertia / b.inertiaScale;
   const stretch = (std.length(impulse.linear) * (a.inverseMass + b.inverseMass)) / size;
   const strain = std.max(stretch, std.length(impulse.angular) * turning) * time;
-  const gain = std.length(Core.$.substepStates[link.slots.y].externalDelta.linear) * substepScale();
+  const gain = std.length(Core.$.substepStates[link.slots.y].externalDelta.linear) * substepScale(link.extraSubsteps);
   const thrust = std.max(std.dot(impulse.linear, link.offset), 0) * d.f32(isWeld && gain > 0);
   const borne = std.min(
     (thrust * std.min(a.inverseMass, b.inverseMass)) / std.max(gain * std.length(link.offset), TINY),
@@ -70,7 +70,9 @@ export function askForSubsteps(index: number): void {
   if (Joints.$.jointSpecs[index].valence > 0) needs = needsOfLoop(index);
   const swing = std.max(needForSwing(link.records.x, link.frameA), needForSwing(link.records.y, link.frameB));
   // Buckling is slow, so those are added slowly: a blow does not call for many, and a wall that settles is not jolted.
-  const most = counter(Core.counters.extraSubsteps) + d.u32(counter(Core.counters.steps) % BUCKLING_PERIOD === 0);
+  const most = link.extraSubsteps + d.u32(counter(Core.counters.steps) % BUCKLING_PERIOD === 0);
   const againstBuckling = std.min(extraSubstepsFor(needs.y), most);
-  maxCounter(Joints.counters.jointSubsteps, std.max(extraSubstepsFor(std.max(needs.x, swing)), againstBuckling));
+  const joint = Joints.$.joints[index];
+  const needed = std.max(extraSubstepsFor(std.max(needs.x, swing)), againstBuckling);
+  joint.extraSubsteps = std.max(needed, (joint.extraSubsteps * 15) >>> 4);
 }

@@ -14,7 +14,7 @@ import { kernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { substepScale } from '../../core/substeps.ts';
+import { bodySkipsSubstep, substepScale } from '../../core/substeps.ts';
 import {
   DEEP_OVERLAP,
   MAX_SUPPORT_CHANGE,
@@ -34,7 +34,7 @@ import {
   valuesAt,
 } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
-import { displacementsOf, relative, velocitiesOf } from '../contacts/velocities.ts';
+import { displacementsOf, extraSubstepsAt, relative, velocitiesOf } from '../contacts/velocities.ts';
 import { MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
 import { addVelocity, freeInverseInertiaOf, responseOf, scaled, wrenchFrom } from './ends.ts';
 import { SupportRow } from './schemas.ts';
@@ -142,6 +142,7 @@ export const eliminateSupports = kernel((slot) => {
   if (!isJointed(slot)) return;
   const supports = Joints.$.supports[slot + 1];
   supports.changed = 0;
+  if (bodySkipsSubstep(slot)) return;
   // A contact takes the body's true inertia, so its impulses must not be found with another.
   const most =
     MAX_SUPPORTS *
@@ -150,7 +151,10 @@ export const eliminateSupports = kernel((slot) => {
   let count = d.u32(0);
   for (let left = std.atomicLoad(supports.colours); left !== 0 && count < most; left &= left - 1) {
     const index = supports.contacts[std.countTrailingZeros(left)];
-    if (Contacts.$.contacts[index].impulse * Core.$.bodies[slot].inverseMass <= SUPPORT_SPEED * substepScale())
+    if (
+      Contacts.$.contacts[index].impulse * Core.$.bodies[slot].inverseMass <=
+      SUPPORT_SPEED * substepScale(extraSubstepsAt(index))
+    )
       continue;
     writeRows(slot, count, index);
     count++;

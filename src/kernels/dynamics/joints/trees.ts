@@ -7,10 +7,11 @@ import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { JOINT_SURPRISE } from '../../core/tolerances.ts';
-import { acts, addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
+import { addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
 import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
+import { acts } from './lists.ts';
 import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 import { feasibleShareOf, takeUp } from './supports.ts';
@@ -91,6 +92,7 @@ export const solveTrees = wideKernel((at) => {
       }
       last = index;
     }
+    if (std.allEq(done, d.vec2u())) return;
     for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
       if (acts(index)) forward(index, d.u32(0));
     }

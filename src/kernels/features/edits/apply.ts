@@ -151,6 +151,7 @@ function attach(index: number): void {
   for (let end = 0; end < 4; end++) joint.changes[end] = SpatialVector();
   joint.angles = d.vec3f();
   joint.substep = 0;
+  joint.extraSubsteps = 0;
   joint.broken = 0;
   joint.commandedStep = 0;
 }

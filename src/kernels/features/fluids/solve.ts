@@ -9,7 +9,7 @@ import { kernel } from '../../core/kernel.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { transform, type Symmetric } from '../../core/math/symmetric.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
 import type { Moments } from './moments.ts';
 import { Fluids } from './state.ts';
 
@@ -54,10 +54,10 @@ function turningRateOf(moments: Moments, inverse: Symmetric): number {
 export const solveFloating = kernel((slot) => {
   'use gpu';
   const body = Core.$.bodies[slot];
-  if (!hasFlag(body.flags, Flag.afloat) || !isAwakeBody(slot)) return;
+  if (!hasFlag(body.flags, Flag.afloat) || !isAwakeBody(slot) || bodySkipsSubstep(slot)) return;
   const floating = Fluids.$.floating[slot];
   const motion = Core.$.motions[slot];
-  const step = substepLength();
+  const step = substepLengthOf(slot);
   const lead = leadOf(slot, step);
   const rate = (floating.drag.weight + floating.stiffness.weight * lead) * body.inverseMass;
   const linear = (loadOn(slot, lead).linear * step - floating.impulse.linear) / (1 + rate * step);

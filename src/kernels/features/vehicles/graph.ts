@@ -8,6 +8,7 @@ import { counter, maxCounter, setCounter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
+import { shareSubsteps } from '../../dynamics/clusters/substeps.ts';
 import { IslandFlag, link } from '../../dynamics/islands/islands.ts';
 import { wakeEither } from '../../dynamics/islands/wake.ts';
 import { addSum, Sum, takeSum } from '../pushes/sums.ts';
@@ -40,6 +41,13 @@ export const clearRiders = kernel((slot) => {
   const vehicle = Vehicles.$.vehicles[slot];
   for (let index = vehicle.first; index < vehicle.first + vehicle.count; index++)
     if (Vehicles.$.wheels[index].ground !== NONE) takeSum(Vehicles.$.wheels[index].ground, Sum.riders);
+});
+
+/** One wheel: gives its chassis and its ground the same substeps, by atomics only. */
+export const joinByWheels = kernel((index) => {
+  'use gpu';
+  const wheel = Vehicles.$.wheels[index];
+  if (isFitted(index) && wheel.ground !== NONE) shareSubsteps(chassisOf(wheel.spec.vehicle), wheel.ground);
 });
 
 /** One wheel: merges its chassis' island with its ground's, by atomics only. */

@@ -10,7 +10,7 @@ import { kernel, wideKernel } from '../../core/kernel.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { transform } from '../../core/math/symmetric.ts';
 import { Core } from '../../core/state.ts';
-import { substepLength } from '../../core/substeps.ts';
+import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
 import { BUMP_STOP_RATE, MAX_WHEELSPIN, MIN_WHEEL_COSINE, WHEEL_MASS_SHARE } from '../../core/tolerances.ts';
 import { addPush, claimPush, takePush } from '../pushes/sums.ts';
 import { WheelPhase } from './constants.ts';
@@ -128,10 +128,10 @@ function warmWheel(chassis: d.ref<Chassis>, index: number, step: number): void {
 export const solveVehicles = wideKernel((slot, phase) => {
   'use gpu';
   const vehicle = Vehicles.$.vehicles[slot];
-  if (vehicle.isActive === 0) return;
+  if (vehicle.isActive === 0 || bodySkipsSubstep(chassisOf(slot))) return;
   const motion = Core.$.motions[chassisOf(slot)];
   const chassis = d.ref(Chassis({ velocity: motion.velocity, spin: motion.spin, impulse: SpatialVector() }));
-  const step = substepLength();
+  const step = substepLengthOf(chassisOf(slot));
   for (let index = vehicle.first; index < vehicle.first + vehicle.count; index++) {
     if (phase === WheelPhase.warm) warmWheel(chassis, index, step);
     else solveWheel(chassis, index, step);
