@@ -27,6 +27,7 @@ const rescale = (isBack: 0 | 1): Command[] => [
 export function surveyCommands(joints: JointStages, vehicles: VehicleStages): Command[] {
   return [
     run('linkVertices', CONTACTS),
+    run('findOccluded', ACTIVE_BODIES),
     run('measureIslands', ACTIVE_BODIES),
     run('surveyIslands', ACTIVE_BODIES),
     ...when(Counter.clusterLanes, 'occasional', [run('placeClusters', LANES)]),

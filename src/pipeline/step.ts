@@ -168,6 +168,7 @@ function ccd(bouncy: boolean, closeJoints: Command[]): Command[] {
 function impacts(): Command[] {
   return [
     run('resetRebounds', ACTIVE_BODIES),
+    run('findBounces', CONTACTS),
     ...iterate(Counter.impactPhases, 8, 2 * IMPACT_ROUNDS, 'resolveImpacts', CONTACTS),
   ];
 }

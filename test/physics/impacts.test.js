@@ -4,7 +4,10 @@ import { SCENES } from '../../scenes/index.ts';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { about, add, expectNear, norm, randomVector, range, scale, sub, totalsOf, unit } from '../support/maths.js';
 import { box, ellipsoid, FLOOR, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
-import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
+import { turnBody } from '../support/frames.js';
+import { gridMesh } from '../support/meshes.js';
+import { randomShape, TYPES } from '../support/shapes.js';
+import { makeWorld as makeWorldOn, onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
 
 const ELASTIC = { restitution: 1, friction: 0 };
 
@@ -248,6 +251,56 @@ onBothBackends('impacts', (makeWorld) => {
     },
   );
 
+  test.each([
+    ['static', 0],
+    ['dynamic', 0],
+    ['static', 30],
+  ])(
+    'a ball that a dead %s plate stops does not bounce off what is behind it, at %d m/s across',
+    async (type, across) => {
+      const world = await makeWorld(WEIGHTLESS);
+      const dead = { restitution: 0, friction: 0 };
+      const plate = world.addBody({ ...dead, type, shape: box(0.1, 3, 3), mass: 99, position: [0.7, 0, 0] });
+      const behind = world.addBody({ ...ELASTIC, shape: box(0.2, 3, 3), mass: 5, position: [2, 0, 0] });
+      const ball = world.addBody({ ...dead, shape: sphere(0.1), mass: 1, velocity: [200, across, 0] });
+      world.step();
+      const speed = type === 'static' ? 0 : 2;
+      const velocities = (await statesOf(world, [ball, plate, behind])).map(({ velocity }) => velocity);
+      expectNear(velocities.flat(), [speed, across, 0, speed, 0, 0, 0, 0, 0], 0.02);
+    },
+  );
+
+  test('bullets that a wall stops do not push the crates behind it, and those that pass its edge do', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ type: 'static', shape: box(0.02, 1, 20), position: [0, -1, 0] });
+    const heights = range(16).map((at) => (at < 12 ? -0.3 : 0.05));
+    const crates = heights.map((_, at) => world.addBody({ shape: box(0.5), mass: 9, position: [0.6, 0, 2 * at - 16] }));
+    heights.forEach((y, at) =>
+      world.addBody({ shape: sphere(0.03), mass: 1, position: [-1 - at / 7, y, 2 * at - 16], velocity: [200, 0, 0] }),
+    );
+    world.step(3);
+    const speeds = (await statesOf(world, crates)).map(({ velocity }) => velocity[0]);
+    expectNear(speeds.slice(0, 12), Array(12).fill(0), 1e-3);
+    expectNear(speeds.slice(12), Array(4).fill(20), 1);
+  });
+
+  test('a ball that lands dead on the floor still bounces off a wall in the same step', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ ...FLOOR, friction: 0 });
+    world.addBody({
+      ...ELASTIC,
+      restitutionCombine: 'max',
+      type: 'static',
+      shape: box(0.5, 3, 3),
+      position: [1.1, 0, 0],
+    });
+    const ball = world.addBody({ shape: sphere(0.1), friction: 0, position: [0, 0.2, 0], velocity: [60, -30, 0] });
+    world.step();
+    const { position, velocity } = await stateOf(world, ball);
+    expectNear(position, [0, 0.1, 0], 2e-3);
+    expectNear(velocity, [-60, 0, 0], 0.05);
+  });
+
   test('a fast ball that narrowly misses is not deflected', async () => {
     const world = await makeWorld(WEIGHTLESS);
     world.addBody({ type: 'static', shape: sphere(0.5) });
@@ -256,4 +309,32 @@ onBothBackends('impacts', (makeWorld) => {
     world.step(10);
     expectNear((await stateOf(world, id)).velocity, [100, 0, 0], 1e-3);
   });
+});
+
+test.each([
+  ['box', 1, box(30, 0.02, 30)],
+  ['box', 0, box(30, 0.02, 30)],
+  ['mesh', 1, gridMesh(30, 20)],
+  ['mesh', 0, gridMesh(30, 20)],
+])('no shape that is shot at a dead %s stirs a body of restitution %d behind it', async (_, restitution, shape) => {
+  const random = seededRandom(5);
+  for (const type of range(4).flatMap(() => TYPES)) {
+    const [world, turn] = [await makeWorldOn('cpu', WEIGHTLESS), randomRotation(random)];
+    const speed = 20 + 200 * random();
+    const velocity = randomVector(random, 0.3 * speed).with(1, -speed);
+    const [, behind, shot] = [
+      { type: 'static', shape },
+      { shape: box(9, 0.1, 9), mass: 5, restitution, position: [0, -0.3, 0] },
+      {
+        shape: randomShape(random, type, 0.05),
+        position: [0, 0.5 + random(), 0],
+        rotation: randomRotation(random),
+        velocity,
+      },
+    ].map((body) => world.addBody(turnBody(turn, body)));
+    world.step(6);
+    const speeds = (await statesOf(world, [behind, shot])).map((state) => norm(state.velocity));
+    expect(speeds[0], `${type} at ${speed}`).toBeLessThan(1e-3);
+    expect(speeds[1]).toBeLessThan(norm(velocity));
+  }
 });

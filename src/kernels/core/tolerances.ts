@@ -77,6 +77,10 @@ export const CLUSTER_PUSH_SHARE = 0.5;
 
 /** A rebound slower than this, in m/s, is left to the contact solver. */
 export const MIN_REBOUND_SPEED = 0.001;
+/** A contact that a body would overrun by more metres than this on its way to a bounce stops it first. */
+export const MAX_OVERRUN = 0.002;
+/** A body that moves fewer metres than this in a substep cannot push through a wall, which is thicker. */
+export const MIN_OCCLUDED_TRAVEL = 0.01;
 
 /**
  * A body is integrated as a gyroscope if two of its principal moments agree to this share, and if in a step it twists

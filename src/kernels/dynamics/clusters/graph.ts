@@ -49,6 +49,12 @@ export function armAt(end: number): d.v3f {
   return std.select(Contacts.$.contacts[end >>> 1].armA, Contacts.$.contacts[end >>> 1].armB, (end & 1) !== 0);
 }
 
+/** Out of the body at an end, across its contact. */
+export function outwardAt(end: number): d.v3f {
+  'use gpu';
+  return Contacts.$.contacts[end >>> 1].normal * (1 - 2 * d.f32(end & 1));
+}
+
 /** The body at a contact's other end, or `NONE` if that is not dynamic. */
 export function bodyOpposite(end: number): number {
   'use gpu';

@@ -6,7 +6,7 @@ import { Core } from '../../core/state.ts';
 import { BUCKLING_LOAD, MASS_CONTRAST, MAX_STACK_TURN, STRAIGHT_COSINE } from '../../core/tolerances.ts';
 import { Contacts } from '../contacts/state.ts';
 import { inverseMassesOf, relative, velocitiesOf } from '../contacts/velocities.ts';
-import { bodyOpposite, endAfter, firstEndOf } from './graph.ts';
+import { bodyOpposite, endAfter, firstEndOf, outwardAt } from './graph.ts';
 
 /*
  * Sweeps that have not converged act as springs: a contact's stiffness is its effective mass m, or in turning its inertia
@@ -31,12 +31,6 @@ function tippingAt(end: number): number {
   const tumbling = std.distance(Core.$.motions[contact.a].spin, Core.$.motions[contact.b].spin);
   if (touching < 3 || tumbling * Core.$.params.timeStep > MAX_STACK_TURN) return 0;
   return contact.impulse * radius * inverseInertia * Core.$.params.substep;
-}
-
-/** Out of the body at an end, across its contact. */
-function outwardAt(end: number): d.v3f {
-  'use gpu';
-  return Contacts.$.contacts[end >>> 1].normal * (1 - 2 * d.f32(end & 1));
 }
 
 /**

@@ -221,6 +221,8 @@ export const prepareContacts = wideKernel((at) => {
     impulse: total(manifold.impulses),
     frictionImpulse: d.vec3f(std.dot(frictionImpulse, tangent), std.dot(frictionImpulse, bitangent), 0),
     impactTime: -1,
+    blocksUntil: 0,
+    isBlocking: 0,
     mass: 0,
     frictionMass: d.vec3f(),
     twistMass: 0,

@@ -59,6 +59,9 @@ export const Contact = d.struct({
   impactImpulse: d.f32,
   /** The next in A's and in B's list of contacts. See `clusters/schemas.ts`. */
   nextEnds: d.vec2u,
+  /** The time of the latest bounce that it could keep a body from, and 1 if its next impact does that. */
+  blocksUntil: d.f32,
+  isBlocking: d.u32,
 });
 export type Contact = d.Infer<typeof Contact>;
 

@@ -5,7 +5,7 @@ import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { smallestOfFour, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { MIN_DIVISOR, MIN_REBOUND_SPEED, SLOP } from '../../core/tolerances.ts';
+import { MAX_OVERRUN, MIN_DIVISOR, MIN_REBOUND_SPEED, SLOP } from '../../core/tolerances.ts';
 import {
   atPoints,
   frictionImpulseOf,
@@ -41,6 +41,9 @@ import { Impacts } from './state.ts';
  * Of a change of velocity at time t, a body gets (1 − t / Δt) now, which takes it straight to where the bounce would.
  * The rest is deferred to the end of the step, in `rebounds`. So the contact solver sees a path with no penetration,
  * and leaves it alone.
+ *
+ * Contacts that do not bounce are the solver's. But one that a body meets on its way to a bounce blocks it: that is an
+ * impact too, at e = 0, or the body would rebound from something that it never reached.
  */
 
 const IMPACT_SWEEPS = 8;
@@ -105,9 +108,9 @@ function gapsAt(trajectory: Trajectory, time: number): d.v4f {
 /**
  * The contact's next time of impact that is fast enough to bounce, or -1. The restitution threshold is the rebound that
  * gravity or the contact's own load would undo within a step, so bouncy bodies come to rest, while slow unloaded ones
- * still bounce.
+ * still bounce. In y is the next time at which it blocks a body, or -1.
  */
-function nextImpact(index: number): number {
+function nextImpacts(index: number): d.v2f {
   'use gpu';
   const params = Core.$.params;
   const contact = Contacts.$.contacts[index];
@@ -122,11 +125,16 @@ function nextImpact(index: number): number {
     std.abs(trajectory.acceleration),
     contact.impulse / (contact.mass * substepLengthAt(index)),
   );
-  const threshold = (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep) / contact.restitution;
+  const threshold =
+    (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep) / std.max(contact.restitution, MIN_DIVISOR);
   const closes = std.lt(gapsAt(trajectory, params.timeStep), d.vec4f());
-  const isFastEnough = std.lt(trajectory.speeds + times * trajectory.acceleration, d.vec4f(-threshold));
-  const time = smallestOfFour(std.select(d.vec4f(FAR), times, std.and(closes, isFastEnough)));
-  return std.select(d.f32(-1), time, time <= params.timeStep);
+  const arrivals = trajectory.speeds + times * trajectory.acceleration;
+  const overruns = std.max(d.vec4f(contact.blocksUntil) - times, d.vec4f()) * std.neg(arrivals);
+  const earliest = d.vec2f(
+    smallestOfFour(std.select(d.vec4f(FAR), times, std.and(closes, std.lt(arrivals, d.vec4f(-threshold))))),
+    smallestOfFour(std.select(d.vec4f(FAR), times, std.and(closes, std.gt(overruns, d.vec4f(MAX_OVERRUN))))),
+  );
+  return std.select(d.vec2f(-1), earliest, std.le(earliest, d.vec2f(params.timeStep)));
 }
 
 /**
@@ -163,7 +171,26 @@ function impactBid(index: number, round: number): number {
 export const resetRebounds = wideKernel((slot) => {
   'use gpu';
   Impacts.$.rebounds[slot] = Rebound();
+  std.atomicStore(Impacts.$.bounceTimes[slot], 0);
 });
+
+/** One contact: finds its own first bounce, and tells its bodies of it by an atomic maximum. */
+export const findBounces = kernel((index) => {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  if (contact.restitution === 0) return;
+  contact.impactTime = nextImpacts(index).x;
+  if (contact.impactTime < 0) return;
+  const bits = std.bitcast(d.f32, d.u32)(contact.impactTime);
+  if (contact.inverseMassA > 0) std.atomicMax(Impacts.$.bounceTimes[contact.a], bits);
+  if (contact.inverseMassB > 0) std.atomicMax(Impacts.$.bounceTimes[contact.b], bits);
+  maxCounter(Impacts.counters.impactPhases, 1);
+});
+
+function bounceTimeOf(slot: number): number {
+  'use gpu';
+  return std.bitcast(d.u32, d.f32)(std.atomicLoad(Impacts.$.bounceTimes[slot]));
+}
 
 /**
  * One contact, in one round: updates its own time of impact, and bids atomically for its bodies if it has one. It
@@ -172,15 +199,23 @@ export const resetRebounds = wideKernel((slot) => {
 function findImpact(index: number, round: number): void {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  if (contact.restitution === 0) return;
+  if (round === 0 || contact.blocksUntil > 0)
+    contact.blocksUntil = std.max(bounceTimeOf(contact.a), bounceTimeOf(contact.b));
+  if (contact.restitution + contact.blocksUntil === 0) return;
 
   if (contact.impactTime >= 0) {
     clearBids(contact.a, Bidding.impacts, round + 1);
     clearBids(contact.b, Bidding.impacts, round + 1);
   }
-  if (Impacts.$.rebounds[contact.a].round === round || Impacts.$.rebounds[contact.b].round === round) {
-    contact.impactTime = nextImpact(index);
-    if (round > 0 && contact.impactTime < 0) allowSeparation(index);
+  let isStale = contact.impactTime < 0 && contact.blocksUntil > 0;
+  if (round > 0)
+    isStale = Impacts.$.rebounds[contact.a].round === round || Impacts.$.rebounds[contact.b].round === round;
+  if (isStale) {
+    const times = nextImpacts(index);
+    const bounces = times.x >= 0 && contact.restitution > 0;
+    contact.impactTime = std.select(times.y, times.x, bounces);
+    contact.isBlocking = d.u32(!bounces);
+    if (round > 0 && contact.impactTime < 0 && contact.restitution > 0) allowSeparation(index);
   }
   if (contact.impactTime < 0) return;
   if (contact.inverseMassA > 0) placeBid(contact.a, Bidding.impacts, round, impactBid(index, round));
@@ -218,7 +253,8 @@ function bounce(index: number): PairMotion {
   const before = motionAt(index, contact.impactTime - (d.f32(Core.$.params.attracts) * substepLengthAt(index)) / 2);
   const load = impactLoad(index);
   const direction = normalImpulse(index, load);
-  const strength = (1 + contact.restitution) * stoppingScale(index, direction, before);
+  const strength =
+    (1 + contact.restitution * d.f32(contact.isBlocking === 0)) * stoppingScale(index, direction, before);
   const after = plusScaled(before, relative(index, responseTo(index, direction)), strength);
   const frictionImpulse = impulseToStop(index, slipOf(index, after));
   const frictionDirection = frictionImpulseOf(index, d.vec3f(frictionImpulse, 0));
@@ -268,6 +304,11 @@ function applyImpact(index: number, round: number): void {
   setVelocities(index, PairMotion({ a: plusScaled(old.a, change.a, share), b: plusScaled(old.b, change.b, share) }));
   if (contact.inverseMassA > 0) deferVelocity(contact.a, change.a, time, round);
   if (contact.inverseMassB > 0) deferVelocity(contact.b, change.b, time, round);
+  if (contact.isBlocking === 0) return;
+  // A body that has been blocked may still be heading for its bounce, at any later time.
+  const end = std.bitcast(d.f32, d.u32)(Core.$.params.timeStep);
+  if (bounceTimeOf(contact.a) > time) std.atomicStore(Impacts.$.bounceTimes[contact.a], end);
+  if (bounceTimeOf(contact.b) > time) std.atomicStore(Impacts.$.bounceTimes[contact.b], end);
 }
 
 /** One contact. Each round has two phases, which are kept apart as two kernels would be. */
