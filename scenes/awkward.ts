@@ -1,7 +1,8 @@
 /** Stress scenes. Each breaks an assumption that an engine might optimize for. */
-import type { BodyOptions, CompoundChild, Shape } from '../src/index.ts';
+import type { BodyOptions, CompoundChild, JointOptions, Shape } from '../src/index.ts';
 import { cbrt, cos, power, sin, square } from '../src/math/portable.ts';
 import { BALL, CUBE, staticBox, type Scenario } from './definition.ts';
+import { boxPile } from './piles.ts';
 import { randomRotation, seededRandom } from './random.ts';
 
 const GENERATIONS = 10;
@@ -48,6 +49,29 @@ export function slab(count: number, seed: number): Scenario {
     scene: { version: 2, bodies: [staticBox([0, -1, 0], [half + 9, 1, half + 9]), plate, ...small] },
     settleSteps: 60,
     region,
+  };
+}
+
+/** A pile of boxes, with one fan above it whose blades spin at 200 rad/s, and so need more substeps than the pile does. */
+export function fan(count: number, seed: number): Scenario {
+  const { scene, settleSteps, region } = boxPile(count, seed);
+  const [spin, height] = [200, region!.max[1] + 5];
+  const blades = [-1, 1].map((side): BodyOptions => ({
+    shape: { type: 'box', halfExtents: [0.45, 0.02, 0.1] },
+    position: [side / 2, height, 0],
+    velocity: [0, 0, (-side * spin) / 2],
+    angularVelocity: [0, spin, 0],
+  }));
+  const joints = blades.map((_, at): JointOptions => ({
+    type: 'hinge',
+    a: scene.bodies!.length + at,
+    anchor: [0, height, 0],
+    axis: [0, 1, 0],
+  }));
+  return {
+    scene: { ...scene, bodies: [...scene.bodies!, ...blades], joints },
+    settleSteps,
+    region: { ...region!, max: region!.max.with(1, height + 1) },
   };
 }
 

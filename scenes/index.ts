@@ -1,6 +1,6 @@
 /** Each scene is defined once, for tests, benchmarks and the command line. */
 import type { ScenarioFactory } from './definition.ts';
-import { drum, forest, slab, spread, trench } from './awkward.ts';
+import { drum, fan, forest, slab, spread, trench } from './awkward.ts';
 import { billiards } from './billiards.ts';
 import { crowd } from './crowd.ts';
 import { drones } from './drones.ts';
@@ -51,6 +51,7 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['spread', spread],
   ['slab', slab],
   ['drum', drum],
+  ['fan', fan],
   ['trench', trench],
   ['forest', forest],
   ['ragdolls', ragdolls],
