@@ -284,6 +284,17 @@ onBothBackends('impacts', (makeWorld) => {
     expectNear(speeds.slice(12), Array(4).fill(20), 1);
   });
 
+  test('bullets give their momentum to the heavy doors that stop them, and none to the crates behind', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    const row = (shape, mass, x, more) =>
+      range(12).map((at) => world.addBody({ shape, mass, position: [x(at), 0, 3 * at], ...more }));
+    const [crates, doors] = [row(box(0.5), 9, () => 0.7), row(box(0.02, 1, 0.5), 19.99, () => 0)];
+    row(sphere(0.01), 0.01, (at) => -1 - at / 7, { velocity: [300, 0, 0] });
+    world.step(3);
+    const speeds = (await statesOf(world, [...crates, ...doors])).map(({ velocity }) => velocity[0]);
+    expectNear(speeds, [...Array(12).fill(0), ...Array(12).fill(0.15)], 2e-3);
+  });
+
   test('a ball that lands dead on the floor still bounces off a wall in the same step', async () => {
     const world = await makeWorld(WEIGHTLESS);
     world.addBody({ ...FLOOR, friction: 0 });

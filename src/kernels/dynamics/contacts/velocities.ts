@@ -117,8 +117,10 @@ export const CONVEYED = 128;
 export const HAS_SURFACE = 256;
 /** Each of its dynamic bodies has `Flag.crowded`. */
 export const CROWDED = 512;
+/** The first of four, one for each point. See `clusters/occlusion.ts`. */
+export const OCCLUDED = 1024;
 /** The bits from this one up count its island's extra substeps. */
-export const EXTRA_SUBSTEPS_SHIFT = 10;
+export const EXTRA_SUBSTEPS_SHIFT = 14;
 
 export function extraSubstepsAt(index: number): number {
   'use gpu';
