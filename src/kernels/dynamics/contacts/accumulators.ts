@@ -1,5 +1,5 @@
 import { tgpu, d, std } from 'typegpu';
-import { fromFixedPoint, toFixedPoint } from '../../core/math/fixed-point.ts';
+import { fixedPointSumsIn } from '../../core/math/fixed-point.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { Contacts } from './state.ts';
 import { forWholeBodies, type PairMotion } from './velocities.ts';
@@ -24,6 +24,8 @@ export function accumulateIn(
       return Contacts.$[name];
     },
   };
+  const { addSum, takeSum } = fixedPointSumsIn(accumulators);
+
   function add(slot: number, share: number, change: SpatialVector): void {
     'use gpu';
     if (share === 1) {
@@ -32,11 +34,7 @@ export function accumulateIn(
     }
     const accumulator = accumulators.$[slot];
     if (std.atomicLoad(accumulator.isPending) === 0) std.atomicStore(accumulator.isPending, 1);
-    for (const k of tgpu.unroll(std.range(6))) {
-      const words = toFixedPoint(k < 3 ? change.linear[k % 3] : change.angular[k % 3]);
-      if (words.x !== 0) std.atomicAdd(accumulator.words[2 * k], words.x);
-      std.atomicAdd(accumulator.words[2 * k + 1], words.y);
-    }
+    for (const k of tgpu.unroll(std.range(6))) addSum(slot, k, k < 3 ? change.linear[k % 3] : change.angular[k % 3]);
   }
 
   function accumulate(index: number, change: PairMotion): void {
@@ -53,11 +51,7 @@ export function accumulateIn(
     if (std.atomicLoad(accumulator.isPending) === 0) return;
     std.atomicStore(accumulator.isPending, 0);
     const sums = d.arrayOf(d.f32, 6)();
-    for (const k of tgpu.unroll(std.range(6))) {
-      sums[k] = fromFixedPoint(std.atomicLoad(accumulator.words[2 * k]), std.atomicLoad(accumulator.words[2 * k + 1]));
-      std.atomicStore(accumulator.words[2 * k], 0);
-      std.atomicStore(accumulator.words[2 * k + 1], 0);
-    }
+    for (const k of tgpu.unroll(std.range(6))) sums[k] = takeSum(slot, k);
     apply(
       slot,
       SpatialVector({ linear: d.vec3f(sums[0], sums[1], sums[2]), angular: d.vec3f(sums[3], sums[4], sums[5]) }),

@@ -1,6 +1,6 @@
 /** Sums impulses on a body from any number of invocations. They are scaled to speeds, so that any mass fits the range. */
 import { tgpu, d, std } from 'typegpu';
-import { fromFixedPoint, toFixedPoint } from '../../core/math/fixed-point.ts';
+import { fixedPointSumsIn, type FixedPointSums } from '../../core/math/fixed-point.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
@@ -13,11 +13,7 @@ const MAX_TERM = 1e5;
 /** A body's other sums: of what rides on it, and of requests that it wake. */
 export const Sum = { riders: 6, wakes: 7 } as const;
 
-export interface Sums {
-  readonly addSum: (slot: number, which: number, amount: number) => void;
-  readonly sumOf: (slot: number, which: number) => number;
-  /** Gives a sum, and clears it. */
-  readonly takeSum: (slot: number, which: number) => number;
+export interface Sums extends FixedPointSums {
   /** The impulse is about the body's centre of mass. */
   readonly addPush: (slot: number, impulse: SpatialVector) => void;
   /** Whether the body has been pushed. Of several invocations that ask, only one is told so, and must take the push. */
@@ -33,25 +29,11 @@ function scalesOf(slot: number): d.v2f {
 
 /** `records` gives a buffer of records that have the fields of a `Push`. */
 export function sumsIn(records: { readonly $: d.InferGPU<typeof Push>[] }): Sums {
+  const { addSum: addUnclamped, sumOf, takeSum } = fixedPointSumsIn(records);
+
   function addSum(slot: number, which: number, amount: number): void {
     'use gpu';
-    const words = toFixedPoint(std.clamp(amount, -MAX_TERM, MAX_TERM));
-    std.atomicAdd(records.$[slot].words[2 * which], words.x);
-    std.atomicAdd(records.$[slot].words[2 * which + 1], words.y);
-  }
-
-  function sumOf(slot: number, which: number): number {
-    'use gpu';
-    const record = records.$[slot];
-    return fromFixedPoint(std.atomicLoad(record.words[2 * which]), std.atomicLoad(record.words[2 * which + 1]));
-  }
-
-  function takeSum(slot: number, which: number): number {
-    'use gpu';
-    const sum = sumOf(slot, which);
-    std.atomicStore(records.$[slot].words[2 * which], 0);
-    std.atomicStore(records.$[slot].words[2 * which + 1], 0);
-    return sum;
+    addUnclamped(slot, which, std.clamp(amount, -MAX_TERM, MAX_TERM));
   }
 
   function addPush(slot: number, impulse: SpatialVector): void {
