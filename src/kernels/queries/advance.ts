@@ -31,10 +31,10 @@ import { Kind } from '../shapes/registry.ts';
 
 const MAX_ADVANCES = 48;
 
-/** `pose` is A's in B's frame, `approach` its velocity there, and `radii` their bounding radii. */
+/** `pose` is A's in B's frame, `approach` its velocity there, and `radii` their bounding radii. It has no `guess` yet. */
 export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f, radii: d.v2f): CollisionInput {
   'use gpu';
-  const input = CollisionInput({
+  return CollisionInput({
     offset: pose.position,
     turn: pose.rotation,
     a,
@@ -54,9 +54,12 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
     isSideGuessed: 0,
     previous: NONE,
   });
-  input.guess = lineOfCentres(input);
-  if (b.kind === Kind.triangle) input.guess = directionOr(vectorToTriangle(input.offset, b.triangle), input.guess);
-  return input;
+}
+
+export function guessFor(input: CollisionInput): d.v3f {
+  'use gpu';
+  if (input.b.kind !== Kind.triangle) return lineOfCentres(input);
+  return directionOr(vectorToTriangle(input.offset, input.b.triangle), lineOfCentres(input));
 }
 
 /** Aiming just past touching lets a shape graze a surface, or cross a seam in it, without hitting it. */

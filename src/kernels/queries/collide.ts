@@ -24,7 +24,7 @@ import { Core } from '../core/state.ts';
 import { CAST_BACKOFF_COSINE } from '../core/tolerances.ts';
 import { Kind } from '../shapes/registry.ts';
 import { isCulled } from '../shapes/storage/meshes.ts';
-import { advancingWith, isAtInnerEdge, isSeparated, overshootOf, queryInputOf } from './advance.ts';
+import { advancingWith, guessFor, isAtInnerEdge, isSeparated, overshootOf, queryInputOf } from './advance.ts';
 import { Collision } from './schemas.ts';
 import { Queries } from './state.ts';
 
@@ -37,13 +37,15 @@ function firstHitDistance(): number {
 function inputOf(a: Body, b: Body, triangle: number, approach: d.v3f): CollisionInput {
   'use gpu';
   const arePoints = kindOf(b.flags) === Kind.point;
-  return queryInputOf(
+  const input = queryInputOf(
     convexOf(a.flags, a.size, a.data, d.u32(NONE), arePoints),
     convexOf(b.flags, b.size, b.data, triangle, arePoints),
     Frame({ position: unrotate(b.rotation, between(b, a)), rotation: compose(conjugate(b.rotation), a.rotation) }),
     unrotate(b.rotation, approach),
     d.vec2f(a.radius, b.radius),
   );
+  input.guess = guessFor(input);
+  return input;
 }
 
 /** Uses flags alone, as every routine's kernel calls it for every candidate. Within a rank, order does not matter. */

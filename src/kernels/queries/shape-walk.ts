@@ -1,6 +1,6 @@
 /** Shape casts that one invocation makes for itself, as a character or a wheel does. They use the queries' grid. */
 import { d, std } from 'typegpu';
-import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
+import { isNearTriangle, vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { CollisionInput } from '../collide/narrowphase/input.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
@@ -18,7 +18,7 @@ import { Convex, solidOf } from '../shapes/convex/definition.ts';
 import { isRounded } from '../shapes/kinds.ts';
 import { Kind } from '../shapes/registry.ts';
 import { boundsOfTriangle, Triangle } from '../shapes/storage/triangles.ts';
-import { Advance, advancingWith, furthestOf, isSeparated, queryInputOf } from './advance.ts';
+import { Advance, advancingWith, furthestOf, guessFor, isSeparated, queryInputOf } from './advance.ts';
 import { walkGridWith } from './index-grid.ts';
 import { castAt } from './rays.ts';
 import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
@@ -32,8 +32,9 @@ export const Probe = d.struct({
   data: d.u32,
   radius: d.f32,
   margin: d.f32,
-  /** The slot that is being visited. */
+  /** The slot that is being visited, and the probe's pose in its frame. */
   other: d.u32,
+  relative: Frame,
   /** A walk takes triangles' faces first, and their edges only if any was put off. */
   round: d.u32,
   hasEdges: d.u32,
@@ -49,10 +50,10 @@ export function sweepFor(probe: Probe, limit: number, spare: number): Sweep {
   return sweepOf(probe.pose.position, probe.direction, extents + d.vec3f(probe.margin + spare), limit);
 }
 
-function inputFor(probe: Probe, pose: Frame, other: Convex, heading: d.v3f): CollisionInput {
+function inputFor(probe: Probe, other: Convex, heading: d.v3f): CollisionInput {
   'use gpu';
   const own = solidOf(probe.size, probe.kind, probe.data);
-  return queryInputOf(own, other, pose, heading, d.vec2f(probe.radius));
+  return queryInputOf(own, other, probe.relative, heading, d.vec2f(probe.radius));
 }
 
 /**
@@ -84,7 +85,7 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
         triangle: Triangle(triangle),
       });
     }
-    visit(state, inputFor(state.$.probe, poseIn(state.$.probe), other, state.$.sweep.direction));
+    visit(state, inputFor(state.$.probe, other, state.$.sweep.direction));
   }, true);
 
   const walkOnce = walkGridWith<State>((state, slot) => {
@@ -94,6 +95,7 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
     const probe = Probe(state.$.probe);
     const body = Core.$.bodies[slot];
     const pose = poseIn(probe);
+    state.$.probe.relative = Frame(pose);
     const heading = unrotate(body.rotation, probe.direction);
     const inWorld = Sweep(state.$.sweep);
     const extents = worldExtents(probe.kind, probe.size, pose.rotation) + d.vec3f(probe.margin);
@@ -122,7 +124,7 @@ function planeNear(input: CollisionInput): d.v4f {
 
 function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
   'use gpu';
-  if (other.kind === Kind.triangle) return squared(vectorToTriangle(point, other.triangle)) <= tolerance * tolerance;
+  if (other.kind === Kind.triangle) return isNearTriangle(point, other.triangle, tolerance);
   return (other.kind === Kind.box || other.kind === Kind.plane) && tangentNear(other, point).w <= tolerance;
 }
 
@@ -182,6 +184,7 @@ export function castingFor<State extends { probe: Probe }>(): (
       state.$.probe.hasEdges = 1;
       if (isFirst) return result;
     }
+    input.$.guess = guessFor(input.$);
     input.$.reach = limit + clearance + TINY;
     result.advance = advance(input, heading, limit, radius, clearance);
     if (result.advance.distance <= limit && result.advance.contact.gap <= clearance)

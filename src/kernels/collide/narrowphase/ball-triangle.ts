@@ -3,7 +3,7 @@
  * from the point, it is n (a · n) if (a × (b - a)) · n ≥ 0 for every edge ab, and otherwise the closest on an edge.
  */
 import { d, std } from 'typegpu';
-import { squared, TINY } from '../../core/math/vector.ts';
+import { smallest, squared, TINY } from '../../core/math/vector.ts';
 import type { Triangle } from '../../shapes/storage/triangles.ts';
 
 function nearestOnEdge(from: d.v3f, to: d.v3f): d.v3f {
@@ -17,18 +17,34 @@ function nearer(first: d.v3f, second: d.v3f): d.v3f {
   return std.select(second, first, squared(first) <= squared(second));
 }
 
+/** For each edge, how far inside it a point is, times the edge's length. */
+function insidesOf(point: d.v3f, triangle: Triangle): d.v3f {
+  'use gpu';
+  const a = triangle.a - point;
+  const b = triangle.b - point;
+  const c = triangle.c - point;
+  return d.vec3f(
+    std.dot(std.cross(a, b - a), triangle.normal),
+    std.dot(std.cross(b, c - b), triangle.normal),
+    std.dot(std.cross(c, a - c), triangle.normal),
+  );
+}
+
 /** The vector from a point to the closest point of a triangle. */
 export function vectorToTriangle(point: d.v3f, triangle: Triangle): d.v3f {
   'use gpu';
   const a = triangle.a - point;
   const b = triangle.b - point;
   const c = triangle.c - point;
-  const normal = triangle.normal;
-  const insides = d.vec3f(
-    std.dot(std.cross(a, b - a), normal),
-    std.dot(std.cross(b, c - b), normal),
-    std.dot(std.cross(c, a - c), normal),
-  );
-  if (std.all(std.ge(insides, d.vec3f()))) return normal * std.dot(a, normal);
+  if (std.all(std.ge(insidesOf(point, triangle), d.vec3f()))) return triangle.normal * std.dot(a, triangle.normal);
   return nearer(nearer(nearestOnEdge(a, b), nearestOnEdge(b, c)), nearestOnEdge(c, a));
+}
+
+/** Most points that are not near are far outside an edge, which is quicker to find. */
+export function isNearTriangle(point: d.v3f, triangle: Triangle, distance: number): boolean {
+  'use gpu';
+  const outside = std.min(smallest(insidesOf(point, triangle)), 0);
+  const sides = squared(triangle.b - triangle.a) + squared(triangle.c - triangle.a);
+  if (outside * outside > 2 * sides * distance * distance) return false;
+  return squared(vectorToTriangle(point, triangle)) <= distance * distance;
 }

@@ -10,6 +10,7 @@ import { inverseMassAt, velocityAt } from '../../core/bodies/points.ts';
 import { FAR, Flag, NONE } from '../../core/constants.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
 import { directionOr, flattened, squared, TINY } from '../../core/math/vector.ts';
+import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { CHARACTER_SKIN, MIN_CHARACTER_APPROACH, ONE_WAY_COSINE, ONE_WAY_LEVEL_SHARE } from '../../core/tolerances.ts';
 import { isAtInnerEdge } from '../../queries/advance.ts';
@@ -247,6 +248,7 @@ export function sense(mover: d.ref<Mover>): void {
       radius: part.radius,
       margin: SKIN,
       other: 0,
+      relative: Frame(),
       round: 0,
       hasEdges: 0,
       bestNormal: d.vec3f(),

@@ -111,6 +111,7 @@ export const castWheels = kernel((index) => {
     radius: spec.radius,
     margin: rounding,
     other: 0,
+    relative: Frame(),
     round: 0,
     hasEdges: 0,
     bestNormal: d.vec3f(),
