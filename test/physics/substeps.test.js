@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { Counter } from '../../src/generated/layout.ts';
 import { box, cylinder, FLOOR, G, sphere } from '../support/bodies.js';
 import { addCar, MASS, RIDE_HEIGHT } from '../support/cars.js';
+import { engineOf, worldOn } from '../support/engines.js';
 import { about, expectNear, range } from '../support/maths.js';
 import { makeWorld, onBothBackends, stateOf, statesOf } from '../support/worlds.js';
 
@@ -48,20 +50,47 @@ function addBystanders(world) {
   return [...stack, ball, top, ...links, ...ring, raft, chassis];
 }
 
-async function dispatchesOf(world) {
-  return (await world.profileStep()).dispatches;
+/** A world that never sleeps, and a function that gives the most extra substeps of any island in its last step. */
+async function watchedWorld() {
+  const engine = await engineOf('cpu');
+  return [worldOn(engine, { world: { sleep: false } }), () => engine.backend.peek(Counter.extraSubsteps)];
 }
 
 test.each([
   ['joints', (world) => addRotor(world, [0, 3, -9])],
   ['contacts', (world) => addPyramid(world, -9)],
 ])('an island whose %s need extra substeps changes no bit of any other', async (_, addIsland) => {
-  const [alone, beside] = [await makeWorld('cpu', { sleep: false }), await makeWorld('cpu', { sleep: false })];
+  const [[alone], [beside, extraSubsteps]] = [await watchedWorld(), await watchedWorld()];
   const [ids] = [alone, beside].map(addBystanders);
   addIsland(beside);
   for (const world of [alone, beside]) world.step(60);
-  expect(await dispatchesOf(beside)).toBeGreaterThan(1.4 * (await dispatchesOf(alone)));
+  expect(extraSubsteps()).toBeGreaterThanOrEqual(8);
   expect(await statesOf(beside, ids)).toEqual(await statesOf(alone, ids));
+});
+
+test('a large island takes extra substeps for a boulder that lands on it, but none for a hail of pebbles', async () => {
+  const most = [];
+  for (const drop of [
+    { shape: sphere(0.02), mass: 1e-3 },
+    { shape: sphere(0.4), mass: 1e3 },
+  ]) {
+    const [world, extraSubsteps] = await watchedWorld();
+    world.addBody(FLOOR);
+    for (const at of range(800))
+      world.addBody({
+        shape: box(0.5),
+        mass: 1,
+        position: [at % 20, 0.5 + Math.floor(at / 400), Math.floor(at / 20) % 20],
+      });
+    world.step(30);
+    for (const at of range(9)) world.addBody({ ...drop, position: [2 * at, 2.5 + at / 4, 9], velocity: [0, -5, 0] });
+    const counts = range(30).map(() => {
+      world.step();
+      return extraSubsteps();
+    });
+    most.push(Math.max(...counts));
+  }
+  expect(most).toEqual([0, 56]);
 });
 
 onBothBackends('extra substeps', (create) => {

@@ -121,6 +121,8 @@ export const CLUSTER_COMPLIANCE = 0.03;
 
 /** In a large island, a body can call for more substeps if it is this many times as heavy as one that it touches. */
 export const MASS_CONTRAST = 32;
+/** That one must be backed by another contact, whose normal opposes the first by at least this cosine. */
+export const MIN_BACKING_COSINE = 0.05;
 
 /** A stack is made stiff enough to keep its load under this, where 4 would buckle it. See `clusters/stiffness.ts`. */
 export const BUCKLING_LOAD = 0.6;

@@ -1,5 +1,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { velocityAt } from '../../core/bodies/points.ts';
 import { ALL_FLAGS, ASKED_SHIFT, Flag, NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
@@ -62,6 +63,18 @@ export function bodyOpposite(end: number): number {
   const isAtB = (end & 1) !== 0;
   const inverseMass = std.select(contact.inverseMassB, contact.inverseMassA, isAtB);
   return std.select(d.u32(NONE), std.select(contact.b, contact.a, isAtB), inverseMass > 0);
+}
+
+/** The body at a contact's other end, dynamic or not. */
+export function slotOpposite(end: number): number {
+  'use gpu';
+  return std.select(Contacts.$.contacts[end >>> 1].b, Contacts.$.contacts[end >>> 1].a, (end & 1) !== 0);
+}
+
+/** Of that body, at the contact. */
+export function velocityOpposite(end: number): d.v3f {
+  'use gpu';
+  return velocityAt(slotOpposite(end), armAt(end ^ 1));
 }
 
 /** One body: makes its own vertex a singleton with no contacts. */

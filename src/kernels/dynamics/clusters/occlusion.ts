@@ -6,7 +6,6 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
-import { velocityAt } from '../../core/bodies/points.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { unrotate } from '../../core/math/quaternion.ts';
@@ -15,7 +14,7 @@ import { MASS_CONTRAST, MAX_OVERRUN, MIN_OCCLUDED_TRAVEL } from '../../core/tole
 import { bitangentOf, leastSeparationOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { OCCLUDED } from '../contacts/velocities.ts';
-import { armAt, bodyOpposite, endAfter, firstEndOf, outwardAt } from './graph.ts';
+import { armAt, bodyOpposite, endAfter, firstEndOf, outwardAt, slotOpposite, velocityOpposite } from './graph.ts';
 import { Clusters } from './state.ts';
 
 /** Of its fastest point, at most. */
@@ -23,12 +22,6 @@ function speedOf(slot: number): number {
   'use gpu';
   const motion = Core.$.motions[slot];
   return std.length(motion.velocity) + std.length(motion.spin) * Core.$.bodies[slot].radius;
-}
-
-/** The body at a contact's other end, dynamic or not. */
-function slotOpposite(end: number): number {
-  'use gpu';
-  return std.select(Contacts.$.contacts[end >>> 1].b, Contacts.$.contacts[end >>> 1].a, (end & 1) !== 0);
 }
 
 /** Whether the other body is immovable, or much heavier and slower. */
@@ -52,11 +45,6 @@ function recoilOf(slot: number, wall: number): number {
   const lever = unrotate(other.rotation, std.cross(armAt(wall ^ 1), outwardAt(wall)));
   const response = other.inverseMass + std.dot(lever * lever, other.inverseInertia);
   return 2 * speedOf(slot) * (response / Core.$.bodies[slot].inverseMass);
-}
-
-function velocityOpposite(end: number): d.v3f {
-  'use gpu';
-  return velocityAt(slotOpposite(end), armAt(end ^ 1));
 }
 
 /** A contact's kth point, from the centre of the body at an end, with its separation in w. */

@@ -1,12 +1,19 @@
 import { d, std } from 'typegpu';
-import { marginFor } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
+import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
+import { FAR, Flag, NONE } from '../../core/constants.ts';
 import { largest, TINY, total } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { BUCKLING_LOAD, MASS_CONTRAST, MAX_STACK_TURN, STRAIGHT_COSINE } from '../../core/tolerances.ts';
+import {
+  BUCKLING_LOAD,
+  MASS_CONTRAST,
+  MAX_STACK_TURN,
+  MIN_BACKING_COSINE,
+  STRAIGHT_COSINE,
+} from '../../core/tolerances.ts';
+import { leastSeparationOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { inverseMassesOf, relative, velocitiesOf } from '../contacts/velocities.ts';
-import { bodyOpposite, endAfter, firstEndOf, outwardAt } from './graph.ts';
+import { bodyOpposite, endAfter, firstEndOf, outwardAt, velocityOpposite } from './graph.ts';
 
 /*
  * Sweeps that have not converged act as springs: a contact's stiffness is its effective mass m, or in turning its inertia
@@ -60,8 +67,26 @@ export function stiffnessForStack(base: number, ground: number): number {
 }
 
 /**
+ * The speed at which the other body at an end presses this one against a third, or -1 if there is none within its reach. A
+ * crowded body's contacts are not all listed, so it is taken to have one.
+ */
+function squeezeAt(slot: number, end: number): number {
+  'use gpu';
+  const body = Core.$.bodies[slot];
+  if (hasFlag(body.flags, Flag.crowded)) return FAR;
+  let most = d.f32(-1);
+  for (let back = firstEndOf(slot); back !== NONE; back = endAfter(back)) {
+    if (std.dot(outwardAt(back), outwardAt(end)) > -MIN_BACKING_COSINE) continue;
+    const speed = std.max(std.dot(velocityOpposite(back) - velocityOpposite(end), outwardAt(end)), 0);
+    if (leastSeparationOf(back >>> 1) < marginFor(body.radius) + speed * Core.$.params.timeStep)
+      most = std.max(most, speed);
+  }
+  return most;
+}
+
+/**
  * To keep a much heavier body, of mass M, within the margin of the body at an end. A load λ / h sinks it by λ h / m, and
- * a closing speed v by v h √(M / m).
+ * a closing speed v by v h √(M / m). A body with nothing behind it just gives way.
  */
 export function stiffnessForWeight(slot: number, end: number): number {
   'use gpu';
@@ -69,8 +94,10 @@ export function stiffnessForWeight(slot: number, end: number): number {
   const inverseMasses = inverseMassesOf(index);
   const ratio = inverseMasses[end & 1] / std.max(inverseMasses[1 - (end & 1)], TINY);
   if (ratio < MASS_CONTRAST) return 0;
+  const squeeze = squeezeAt(slot, end);
+  if (squeeze < 0) return 0;
   const contact = Contacts.$.contacts[index];
   const speed = marginFor(Core.$.bodies[slot].radius) / Core.$.params.substep;
-  const closing = std.max(-std.dot(relative(index, velocitiesOf(index)).linear, contact.normal), 0) / speed;
+  const closing = std.clamp(-std.dot(relative(index, velocitiesOf(index)).linear, contact.normal), 0, squeeze) / speed;
   return std.max(contact.impulse / (contact.mass * speed), closing * closing * ratio);
 }
