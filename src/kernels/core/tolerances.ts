@@ -309,6 +309,8 @@ export const ROUNDING_COMPLIANCE = 1e-5;
 export const CLOSING_COMPLIANCE = 0.05;
 /** The fraction of such an anchor's error that is corrected. Tightening a chain lifts it far, into whatever rests on it. */
 export const CLOSING_CORRECTION = 0.02;
+/** The same after the substeps, if the tree is still open. */
+export const FINAL_CLOSING_CORRECTION = 0.12;
 
 /** The fraction of its position error that a servo motor removes in a substep, within its limits. */
 export const SERVO_SHARE = 0.2;

@@ -9,12 +9,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import {
-  CLOSING_COMPLIANCE,
-  CLOSING_CORRECTION,
-  JOINT_CORRECTION,
-  ROUNDING_COMPLIANCE,
-} from '../../core/tolerances.ts';
+import { CLOSING_COMPLIANCE, JOINT_CORRECTION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
 import { InverseInertia, responseBy, stiffened } from '../clusters/articulated.ts';
 import { AXES, Place } from './constants.ts';
 import {
@@ -73,8 +68,11 @@ function endsInTree(index: number, rows: Rows): Ends {
   return endsOf(index, rows, hasFlag(Joints.$.links[index].place, Place.keepsA));
 }
 
-/** The forward pass for one joint. At the end of a step it leaves velocities alone, and corrects positions in full. */
-export function eliminateJoint(index: number, form: Form, isFinal: boolean): void {
+/**
+ * The forward pass for one joint. At the end of a step it leaves velocities alone, and corrects positions in full, but
+ * only the share `closing` of a redundant joint's error.
+ */
+export function eliminateJoint(index: number, form: Form, isFinal: boolean, closing: number): void {
   'use gpu';
   const link = Joints.$.links[index];
   const rows = storedRowsOf(index, form);
@@ -85,7 +83,7 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean): voi
   const firmness = Firmness({
     compliance: std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, isRedundant),
     relaxation: 0,
-    correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), CLOSING_CORRECTION, isRedundant),
+    correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), closing, isRedundant),
   });
   let articulated = InverseInertia(kept.articulated);
   let velocitySum = SpatialVector(kept.velocitySum);

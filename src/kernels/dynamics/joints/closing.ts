@@ -7,9 +7,9 @@ import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
-import { MAX_JOINT_GAP } from '../../core/tolerances.ts';
+import { FINAL_CLOSING_CORRECTION, MAX_JOINT_GAP } from '../../core/tolerances.ts';
 import { eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
-import { ALL_LINEAR, JointKind, Mode } from './constants.ts';
+import { ALL_LINEAR, JointKind, Mode, Place } from './constants.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
 import { acts } from './lists.ts';
@@ -30,11 +30,13 @@ function endsOpen(index: number): boolean {
   return hasFlag(link.modes, Mode.locked) && std.abs(std.length(apart) - link.length) > MAX_JOINT_GAP;
 }
 
-function anyEndsOpen(first: number): boolean {
+/** A redundant joint is not closed in full, so it calls for only one step. */
+function anyEndsOpen(first: number, isFirstStep: boolean): boolean {
   'use gpu';
   let isOpen = false;
   for (let index = d.u32(first); index !== NONE && !isOpen; index = Joints.$.links[index].next) {
-    if (acts(index)) isOpen = endsOpen(index);
+    if (acts(index) && (isFirstStep || !hasFlag(Joints.$.links[index].place, Place.isRedundant)))
+      isOpen = endsOpen(index);
   }
   return isOpen;
 }
@@ -44,7 +46,7 @@ export const closeTrees = wideKernel((at) => {
   'use gpu';
   const first = Joints.$.jointOrder[at];
   for (let step = 0; step < MAX_STEPS; step++) {
-    if (!anyEndsOpen(first)) return;
+    if (!anyEndsOpen(first, step === 0)) return;
     let last = d.u32(first);
     for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
       if (acts(index)) {
@@ -54,7 +56,7 @@ export const closeTrees = wideKernel((at) => {
       last = index;
     }
     for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
-      if (acts(index)) eliminateJoint(index, formOf(index), true);
+      if (acts(index)) eliminateJoint(index, formOf(index), true, FINAL_CLOSING_CORRECTION * d.f32(step === 0));
     }
     for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
       if (acts(index)) substituteJoint(index, formOf(index), storedRowsOf(index, formOf(index)), true);

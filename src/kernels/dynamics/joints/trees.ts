@@ -6,7 +6,7 @@ import { d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import { JOINT_SURPRISE } from '../../core/tolerances.ts';
+import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
 import { addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
 import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
@@ -30,7 +30,7 @@ const begin = byForm(FORMS, (index, form) => {
 
 const forward = byForm(FORMS, (index, form) => {
   'use gpu';
-  eliminateJoint(index, form, false);
+  eliminateJoint(index, form, false, CLOSING_CORRECTION);
   return d.f32(0);
 });
 
