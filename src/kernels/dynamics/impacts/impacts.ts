@@ -175,7 +175,7 @@ export const resetRebounds = wideKernel((slot) => {
 });
 
 /** One contact: finds its own first bounce, and tells its bodies of it by an atomic maximum. */
-export const findBounces = kernel((index) => {
+export const findBounces = wideKernel((index) => {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   if (contact.restitution === 0) return;
