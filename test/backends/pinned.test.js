@@ -33,6 +33,7 @@ test('every scene gives its recorded bits', async () => {
       "drones": "510f39197c6da8da",
       "drum": "e201549986a382ee",
       "ellipsoid-pile": "8e5a2aee142eaa7e",
+      "fan": "e8854b162ba3f66f",
       "forest": "5ff4dce7a62dabd5",
       "fountain": "02c018cd3e09c9b1",
       "game": "6214746acc47b775",
@@ -42,7 +43,7 @@ test('every scene gives its recorded bits', async () => {
       "hull-pile": "7d3bd350bc8457e4",
       "level": "8ff76123a6dc4c82",
       "logs": "e5dc185b2dad1569",
-      "masonry": "a185d9d2c53fb5ac",
+      "masonry": "8c64495916f3bd5f",
       "mixed": "41a2500f4ccbf0cd",
       "net": "768a293842f8d508",
       "orbits": "49e964efc3e25cfc",
@@ -91,10 +92,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "82dd28437509b559",
-        "contacts": "82da8b5969288347",
-        "events": "78057001e8894b87",
-        "rain": "3f14a3aa81f40d83",
+        "answers": "32eca869d17a780f",
+        "contacts": "b3659119f663fab1",
+        "events": "678d8ad6e41d0e37",
+        "rain": "434bed4ce9b24b12",
       }
     `);
 });
