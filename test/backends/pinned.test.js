@@ -22,7 +22,7 @@ test('every scene gives its recorded bits', async () => {
   expect(hashes).toMatchInlineSnapshot(`
     {
       "barrel-pile": "e3e5c32ff4472818",
-      "billiards": "1a71b8dd4884dd5d",
+      "billiards": "471e9236bcf6434f",
       "box-pile": "26bd2dba1278841f",
       "chains": "38fce9d37f7e0be6",
       "cloud": "6edd191ca10bab5e",
@@ -92,10 +92,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "32eca869d17a780f",
-        "contacts": "b3659119f663fab1",
-        "events": "678d8ad6e41d0e37",
-        "rain": "434bed4ce9b24b12",
+        "answers": "b5b4c7d091c58036",
+        "contacts": "0503d7c08ce3bf61",
+        "events": "360389a9ea3cc8bc",
+        "rain": "506cd06b9f2937ae",
       }
     `);
 });

@@ -295,6 +295,17 @@ onBothBackends('impacts', (makeWorld) => {
     expectNear(speeds, [...Array(12).fill(0), ...Array(12).fill(0.15)], 2e-3);
   });
 
+  test('a ball that a great force presses on a dead ceiling stays there, whatever is beyond', async () => {
+    const world = await makeWorld(WEIGHTLESS);
+    world.addBody({ type: 'static', shape: box(3, 0.1, 3), position: [0, 0.3, 0] });
+    world.addBody({ ...ELASTIC, restitutionCombine: 'max', type: 'static', shape: box(3), position: [0, 15.5, 0] });
+    const ball = world.addBody({ shape: sphere(0.1), mass: 1 });
+    world.applyForce(ball, [0, 9e4, 0]);
+    world.step();
+    const { position, velocity } = await stateOf(world, ball);
+    expectNear([...position, ...velocity], [0, 0.1, 0, 0, 0, 0], 0.01);
+  });
+
   test('a ball that lands dead on the floor still bounces off a wall in the same step', async () => {
     const world = await makeWorld(WEIGHTLESS);
     world.addBody({ ...FLOOR, friction: 0 });

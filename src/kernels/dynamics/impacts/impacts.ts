@@ -125,11 +125,15 @@ function nextImpacts(index: number): d.v2f {
     std.abs(trajectory.acceleration),
     contact.impulse / (contact.mass * substepLengthAt(index)),
   );
+  // With the path's lead, so that no force alone makes an impact. The solver holds what is pressed.
+  const lead = std.abs(trajectory.acceleration) * params.substep;
   const threshold =
-    (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep) / std.max(contact.restitution, MIN_DIVISOR);
+    (MIN_REBOUND_SPEED + loadAcceleration * params.timeStep + lead) / std.max(contact.restitution, MIN_DIVISOR);
   const closes = std.lt(gapsAt(trajectory, params.timeStep), d.vec4f());
   const arrivals = trajectory.speeds + times * trajectory.acceleration;
-  const overruns = std.max(d.vec4f(contact.blocksUntil) - times, d.vec4f()) * std.neg(arrivals);
+  const overruns =
+    std.max(d.vec4f(contact.blocksUntil) - times, d.vec4f()) *
+    (d.vec4f(std.min(trajectory.acceleration, 0) * (params.timeStep + params.substep)) - arrivals);
   const earliest = d.vec2f(
     smallestOfFour(std.select(d.vec4f(FAR), times, std.and(closes, std.lt(arrivals, d.vec4f(-threshold))))),
     smallestOfFour(std.select(d.vec4f(FAR), times, std.and(closes, std.gt(overruns, d.vec4f(MAX_OVERRUN))))),
