@@ -64,12 +64,17 @@ export function fan(count: number, seed: number): Scenario {
   }));
   const joints = blades.map((_, at): JointOptions => ({
     type: 'hinge',
-    a: scene.bodies!.length + at,
+    a: scene.bodies!.length,
+    b: scene.bodies!.length + 1 + at,
     anchor: [0, height, 0],
     axis: [0, 1, 0],
   }));
   return {
-    scene: { ...scene, bodies: [...scene.bodies!, ...blades], joints },
+    scene: {
+      ...scene,
+      bodies: [...scene.bodies!, staticBox([0, height + 0.5, 0], [0.05, 0.4, 0.05]), ...blades],
+      joints,
+    },
     settleSteps,
     region: { ...region!, max: region!.max.with(1, height + 1) },
   };

@@ -33,7 +33,7 @@ test('every scene gives its recorded bits', async () => {
       "drones": "510f39197c6da8da",
       "drum": "e201549986a382ee",
       "ellipsoid-pile": "8e5a2aee142eaa7e",
-      "fan": "e8854b162ba3f66f",
+      "fan": "8db43197774f5b35",
       "forest": "5ff4dce7a62dabd5",
       "fountain": "02c018cd3e09c9b1",
       "game": "6214746acc47b775",
