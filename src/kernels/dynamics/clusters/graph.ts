@@ -56,22 +56,21 @@ export function outwardAt(end: number): d.v3f {
   return Contacts.$.contacts[end >>> 1].normal * (1 - 2 * d.f32(end & 1));
 }
 
-/** The body at a contact's other end, or `NONE` if that is not dynamic. */
-export function bodyOpposite(end: number): number {
-  'use gpu';
-  const contact = Contacts.$.contacts[end >>> 1];
-  const isAtB = (end & 1) !== 0;
-  const inverseMass = std.select(contact.inverseMassB, contact.inverseMassA, isAtB);
-  return std.select(d.u32(NONE), std.select(contact.b, contact.a, isAtB), inverseMass > 0);
-}
-
 /** The body at a contact's other end, dynamic or not. */
 export function slotOpposite(end: number): number {
   'use gpu';
   return std.select(Contacts.$.contacts[end >>> 1].b, Contacts.$.contacts[end >>> 1].a, (end & 1) !== 0);
 }
 
-/** Of that body, at the contact. */
+/** The same, or `NONE` if it is not dynamic. */
+export function bodyOpposite(end: number): number {
+  'use gpu';
+  const contact = Contacts.$.contacts[end >>> 1];
+  const inverseMass = std.select(contact.inverseMassB, contact.inverseMassA, (end & 1) !== 0);
+  return std.select(d.u32(NONE), slotOpposite(end), inverseMass > 0);
+}
+
+/** Of the body at a contact's other end, at the contact. */
 export function velocityOpposite(end: number): d.v3f {
   'use gpu';
   return velocityAt(slotOpposite(end), armAt(end ^ 1));

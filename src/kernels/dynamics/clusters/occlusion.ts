@@ -6,9 +6,9 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
+import { inverseMassAt } from '../../core/bodies/points.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
-import { unrotate } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
 import { MASS_CONTRAST, MAX_OVERRUN, MIN_OCCLUDED_TRAVEL } from '../../core/tolerances.ts';
 import { bitangentOf, leastSeparationOf } from '../contacts/plane.ts';
@@ -41,9 +41,7 @@ function isAtWall(slot: number): boolean {
 /** The most speed that a body's blow can give a wall's point. */
 function recoilOf(slot: number, wall: number): number {
   'use gpu';
-  const other = Core.$.bodies[slotOpposite(wall)];
-  const lever = unrotate(other.rotation, std.cross(armAt(wall ^ 1), outwardAt(wall)));
-  const response = other.inverseMass + std.dot(lever * lever, other.inverseInertia);
+  const response = inverseMassAt(slotOpposite(wall), armAt(wall ^ 1), outwardAt(wall));
   return 2 * speedOf(slot) * (response / Core.$.bodies[slot].inverseMass);
 }
 
