@@ -70,7 +70,8 @@ export { measureMotion, reduceIslands, sleepIslands } from './dynamics/islands/i
 export { linkContacts, passSleepers } from './dynamics/contacts/islands.ts';
 export { wakeTouching, wakeAll, wakeBodies, wakePairs } from './dynamics/islands/wake.ts';
 export { findBounces, resetRebounds, resolveImpacts } from './dynamics/impacts/impacts.ts';
-export { prepareContacts, storeImpulses } from './dynamics/contacts/prepare.ts';
+export { prepareContacts } from './dynamics/contacts/prepare.ts';
+export { storeImpulses } from './dynamics/contacts/warm-start.ts';
 export { prepareSurfaces } from './dynamics/contacts/surfaces.ts';
 export { filterOneWay } from './dynamics/contacts/one-way.ts';
 export { applyAccumulators, solveColour, solveOverflow, warmColour, warmOverflow } from './dynamics/contacts/sweeps.ts';

@@ -25,7 +25,7 @@ test('the CPU gives the same bits with any number of threads', async () => {
 
 /** It changes with any change to the physics. That it is the same on every machine is the point. */
 test('the CPU gives the same bits on every machine', async () => {
-  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"92c1aeec88944fee"`);
+  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"58559bf1f87966d2"`);
 });
 
 test('results depend neither on the order of invocations nor on what new memory holds', async () => {

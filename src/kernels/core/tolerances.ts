@@ -10,7 +10,7 @@ export const MARGIN_PER_RADIUS = 0.02;
 
 /** A manifold is reused until its bodies have moved by this share of the margin. */
 export const REUSE_SHARE = 0.25;
-/** The same for a curved shape, whose contact points move as it rolls. */
+/** The same for a curved shape that does not lie on a face, whose contact points move as it rolls. */
 export const CURVED_REUSE_SHARE = 0.02;
 /** Against a thin hull, whose facets a manifold cannot all hold, it is also at most this share of the half thickness. */
 export const THIN_REUSE_SHARE = 0.2;
@@ -130,6 +130,9 @@ export const BUCKLING_LOAD = 0.6;
 export const CALM_STIFFNESS = 2 / BUCKLING_LOAD;
 export const CALM_RESIDUAL = 1e-6;
 export const BALANCING_PERIOD = 8;
+/** One that needs this share of the sweeps' stiffness is solved too while its residual is this many m/s, as it then rocks. */
+export const ROCKING_STIFFNESS = 0.1;
+export const ROCKING_RESIDUAL = 0.001;
 
 /** A contact continues a stack if its normal is this close to the ground's, as a cosine. */
 export const STRAIGHT_COSINE = 0.7;
@@ -152,6 +155,10 @@ export const WARM_START_SPEED = 0.1;
 export const WOUND_SPEED = 1;
 export const UNLOADING_SPEED = 0.03;
 export const UNLOADING_FACTOR = 8;
+
+/** This share of each change in a resting contact's warm start relaxes over this many seconds, which damps a stack's sway. */
+export const VISCOUS_SHARE = 0.6;
+export const RELAXATION_TIME = 0.2;
 
 /** Overlap beyond this depth is corrected in full, up to `MAX_PUSH_SPEED`. */
 export const DEEP_OVERLAP = 4 * SLOP;

@@ -176,7 +176,7 @@ export const reduceChildContacts = kernel((at) => {
   let left = lengthOf(list);
   // Slower than this, a dropped contact's manifold would be reused, and stay dropped while its gap closed.
   const other = Pairs.$.pairs[index].b;
-  const isCrowded = left > CROWDED && sweepOf(body, other) > reuseLimitOf(body, other);
+  const isCrowded = left > CROWDED && sweepOf(body, other) > reuseLimitOf(body, other, d.u32(0));
   while (left > KEPT) {
     const seed = deepestOf(list);
     const facing = facingOf(seed, body);

@@ -50,7 +50,7 @@ export const storeMeshManifolds = kernel((at) => {
     const holder = Pairs.$.pairs[slot];
     const contact = ContactPoints({ normal: leaf.normal, gap: leaf.points[0].w, points: leaf.points });
     storeManifold(slot, contact, leaf.arm, (holder.state & POINT_COUNT) > 0, 4);
-    holder.state = leaf.count | TAKEN | (cacheFlagsOf(range.pair, contact.gap) & NEW_AT_REST);
+    holder.state = leaf.count | TAKEN | (cacheFlagsOf(range.pair, contact.gap, leaf.count) & NEW_AT_REST);
     holder.offset = d.vec3f(pose.offset);
     holder.gap = contact.gap;
     holder.turn = d.vec4f(pose.turn);
@@ -62,7 +62,11 @@ export const storeMeshManifolds = kernel((at) => {
   }
   if (hasFlag(pair.state, JOINT_FILTERED)) return;
   // The one-way filter may drop these manifolds, and must then see them afresh in the next pass.
-  pair.state = std.select(cacheFlagsOf(range.pair, d.f32(FAR)), d.u32(0), isOneWay(pair.a) || isOneWay(pair.b));
+  pair.state = std.select(
+    cacheFlagsOf(range.pair, d.f32(FAR), d.u32(0)),
+    d.u32(0),
+    isOneWay(pair.a) || isOneWay(pair.b),
+  );
   pair.offset = d.vec3f(pose.offset);
   pair.gap = 0;
   pair.turn = d.vec4f(pose.turn);

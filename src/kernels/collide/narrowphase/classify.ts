@@ -42,7 +42,7 @@ function routineOf(index: number): number {
   // A chord is at least 2 / pi of its arc.
   const swing = 1.6 * std.length(smallTurn(pair.turn, pose.turn)) * swingRadius(bodyA.flags, bodyA.radius);
   const drift = std.distance(pose.offset, pair.offset) + swing;
-  const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b);
+  const hasBarelyMoved = drift + sweepOf(pair.a, pair.b) < reuseLimitOf(pair.a, pair.b, pair.state & POINT_COUNT);
   const isApart = pair.gap - drift > speculativeDistanceOf(pair.a, pair.b);
   if (hasFlag(pair.state, COMPOUND)) return std.select(d.u32(CompoundKey.stale), d.u32(NONE), isApart);
   const isSkipped = isApart || (hasBarelyMoved && (pair.state & REUSABLE) !== 0);

@@ -69,7 +69,7 @@ function updateWith(method: PairMethod): (at: number, isSensing: number) => void
     }
     if (found.count > 0) storeManifold(index, found.contact, found.arm, (pair.state & POINT_COUNT) > 0, maxPoints);
     else if (usesGjk) Pairs.$.manifolds[index].normal = d.vec3f(found.contact.normal);
-    pair.state = found.count | cacheFlagsOf(index, found.contact.points[0].w) | (usesGjk ? HAS_NORMAL : 0);
+    pair.state = found.count | cacheFlagsOf(index, found.contact.points[0].w, found.count) | (usesGjk ? HAS_NORMAL : 0);
     pair.offset = d.vec3f(start.offset);
     pair.gap = found.gap;
     pair.turn = d.vec4f(start.turn);

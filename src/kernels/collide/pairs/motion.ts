@@ -66,10 +66,10 @@ function hullThickness(slot: number): number {
   return std.select(d.f32(FAR), smallest(body.size), kindOf(body.flags) === Kind.hull);
 }
 
-/** How far two bodies may move before their manifold is out of date. */
-export function reuseLimitOf(a: number, b: number): number {
+/** How far two bodies may move before their manifold is out of date. With three points or more, they lie face to face. */
+export function reuseLimitOf(a: number, b: number, points: number): number {
   'use gpu';
-  const share = std.select(CURVED_REUSE_SHARE, REUSE_SHARE, isPolytope(kindOf(Core.$.bodies[a].flags)));
+  const share = std.select(CURVED_REUSE_SHARE, REUSE_SHARE, points > 2 || isPolytope(kindOf(Core.$.bodies[a].flags)));
   return std.min(marginOf(a, b) * share, THIN_REUSE_SHARE * std.min(hullThickness(a), hullThickness(b)));
 }
 

@@ -24,7 +24,8 @@ export function prefetchPair(index: number): number {
 
 export function prefetchManifold(index: number): number {
   'use gpu';
-  return bitsOf(Pairs.$.manifolds[index].rollingU) + bitsOf(Pairs.$.manifolds[index].twist);
+  const manifold = Pairs.$.manifolds[index];
+  return bitsOf(manifold.rollingU) + bitsOf(manifold.points[2].w) + bitsOf(manifold.viscous.w);
 }
 
 export function prefetchCollision(at: number, isSensing: number): number {

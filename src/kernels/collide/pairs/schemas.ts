@@ -39,4 +39,6 @@ export const Manifold = d.struct({
   impulses: d.vec4f,
   frictionImpulse: d.vec3f,
   twist: d.f32,
+  /** The part of `impulses` that is still to relax. See `dynamics/contacts/warm-start.ts`. */
+  viscous: d.vec4f,
 });

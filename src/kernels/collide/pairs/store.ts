@@ -27,6 +27,7 @@ export function storeManifold(
     impulses: d.vec4f(),
     frictionImpulse: d.vec3f(),
     twist: 0,
+    viscous: d.vec4f(),
     rollingU: 0,
     rollingV: 0,
   });
@@ -52,10 +53,10 @@ export function storeManifold(
 }
 
 /** `REUSABLE` and `NEW_AT_REST`, for a pair that has just been collided and whose `gap` is still the old one. */
-export function cacheFlagsOf(index: number, separation: number): number {
+export function cacheFlagsOf(index: number, separation: number, points: number): number {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   const sweep = sweepOf(pair.a, pair.b);
   const isNewAtRest = pair.gap < -FAR / 2 && std.max(separation, sweep) < SLOP / 4;
-  return d.u32(sweep < reuseLimitOf(pair.a, pair.b)) * REUSABLE + d.u32(isNewAtRest) * NEW_AT_REST;
+  return d.u32(sweep < reuseLimitOf(pair.a, pair.b, points)) * REUSABLE + d.u32(isNewAtRest) * NEW_AT_REST;
 }

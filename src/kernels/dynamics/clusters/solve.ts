@@ -14,6 +14,8 @@ import {
   CALM_STIFFNESS,
   CLUSTER_PUSH_SHARE,
   MAX_PUSH_SPEED,
+  ROCKING_RESIDUAL,
+  ROCKING_STIFFNESS,
   SLOP,
   WARM_START_SPEED,
 } from '../../core/tolerances.ts';
@@ -22,6 +24,7 @@ import { frictionImpulseOf, normalField, valuesAt } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { excludeFromWarmStart } from '../contacts/sweeps.ts';
 import {
+  BALANCED,
   CONVEYED,
   displacementsOf,
   drivenMotionOf,
@@ -125,6 +128,7 @@ function begin(cluster: number, problem: number): void {
   for (let at = range.first; at < range.first + range.blocks; at++) {
     beginBlock(at, problem);
     const block = Clusters.$.clusterBlocks[at];
+    if (problem === Problem.loads && range.stiffness > 1) Contacts.$.contacts[block.index].massFlags |= BALANCED;
     const lifting = largestOfFour(block.targets);
     range.imposed = std.max(range.imposed, std.max(lifting, roughLength(block.bias.linear)));
   }
@@ -186,7 +190,9 @@ function solveCluster(at: number, substep: number): void {
   const tolerated = cluster.trigger + cluster.tumbling / (1 + wound * wound);
   const isDue = (counter(Core.counters.steps) + cluster.root) % BALANCING_PERIOD === 0;
   const isSwaying = isDue || errors.x > CALM_RESIDUAL || cluster.stiffness > CALM_STIFFNESS;
-  const trigger = std.select(tolerated, 0, cluster.stiffness > 1 && substep === Substep.first && isSwaying);
+  // A rocking stack sinks into its springs at one edge, and pushing it out would feed the rocking.
+  const isSlender = cluster.stiffness > std.select(1, ROCKING_STIFFNESS, errors.x > ROCKING_RESIDUAL);
+  const trigger = std.select(tolerated, 0, isSlender && substep === Substep.first && isSwaying);
   let isMoved = errors.x >= trigger;
   const isSunk =
     substep === Substep.last && errors.y > (cluster.trigger + cluster.tumbling) * Core.$.params.timeStep + SLOP;

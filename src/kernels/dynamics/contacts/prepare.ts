@@ -26,16 +26,15 @@ import {
 import { hashOfPair } from '../graph/bids.ts';
 import { splitOf } from '../graph/split.ts';
 import { combine } from './combine.ts';
-import { frictionImpulseOf, pointImpulsesOf } from './plane.ts';
 import { prefetchContact } from './prefetch.ts';
 import { Contact, Patch } from './schemas.ts';
 import { Contacts } from './state.ts';
 import { CROWDED, HAS_SURFACE, linearResponses } from './velocities.ts';
+import { warmImpulsesOf } from './warm-start.ts';
 
 /*
- * Builds contact constraints from manifolds, and stores their impulses for warm starting (Catto, "Iterative Dynamics
- * with Temporal Coherence", 2005). For directions p and q at the centre, with lever arm r, the inverse effective mass J
- * M⁻¹ Jᵀ is
+ * Builds contact constraints from manifolds. For directions p and q at the centre, with lever arm r, the inverse
+ * effective mass J M⁻¹ Jᵀ is
  *
  *   K(p, q) = Σ over A and B of  p·M⁻¹ q + (r × p)·I⁻¹ (r × q).
  *
@@ -95,7 +94,6 @@ function pointWeightsOf(impulses: d.v4f, separations: d.v4f, radius: number): d.
 /** `points` are from the contact's centre. Returns the mean radius at which friction resists a twist. */
 function preparePatch(at: number, contact: Contact, points: d.v3f[], separations: d.v4f, shares: d.v4f): number {
   'use gpu';
-  const manifold = Pairs.$.manifolds[Pairs.$.order[at]];
   const bitangent = std.cross(contact.normal, contact.tangent);
   const u = d.vec4f();
   const v = d.vec4f();
@@ -128,7 +126,7 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     v,
     masses,
     separations,
-    impulses: manifold.impulses,
+    impulses: warmImpulsesOf(Pairs.$.order[at]),
     diagonal,
     offDiagonal,
     partA: 0,
@@ -218,7 +216,7 @@ export const prepareContacts = wideKernel((at) => {
     restitution: mixed.y,
     separation: separations.x,
 
-    impulse: total(manifold.impulses),
+    impulse: total(warmImpulsesOf(index)),
     frictionImpulse: d.vec3f(std.dot(frictionImpulse, tangent), std.dot(frictionImpulse, bitangent), 0),
     impactTime: -1,
     blocksUntil: 0,
@@ -274,20 +272,3 @@ export const prepareContacts = wideKernel((at) => {
   }
   Contacts.$.contacts[at] = Contact(contact);
 }, prefetchContact);
-
-/** One contact: hands its impulses back to its own manifold, to warm-start the next step. */
-export const storeImpulses = wideKernel((at) => {
-  'use gpu';
-  const contact = Contacts.$.contacts[at];
-  const impulses = pointImpulsesOf(at);
-  const frictionImpulse =
-    frictionImpulseOf(at, contact.frictionImpulse).linear * axesOf(Core.$.bodies[contact.frame].rotation);
-  const manifold = Pairs.$.manifolds[Pairs.$.order[at]];
-  manifold.impulses = d.vec4f(impulses);
-  manifold.frictionImpulse = d.vec3f(frictionImpulse);
-  manifold.twist = contact.frictionImpulse.z;
-  if (contact.rolling > 0) {
-    manifold.rollingU = contact.rollingImpulse.x;
-    manifold.rollingV = contact.rollingImpulse.y;
-  }
-});
