@@ -4,7 +4,7 @@ import { SCENES } from '../../scenes/index.ts';
 import { seededRandom } from '../../scenes/random.ts';
 import { brickWall } from '../../scenes/structures.ts';
 import { box, FLOOR, G, POINT, sphere, WEIGHTLESS } from '../support/bodies.js';
-import { TURNED, turnBody, UPRIGHT } from '../support/frames.js';
+import { TURNED, turnBody, unturnState, UPRIGHT } from '../support/frames.js';
 import { gapsOf, isAsleep, loadsOf, turnJoint } from '../support/joints.js';
 import { add, cross, expectNear, norm, randomVector, range, rotate, scale, sum, totalsOf } from '../support/maths.js';
 import { makeWorld as makeWorldOn, onBothBackends, openScene, record, statesOf } from '../support/worlds.js';
@@ -16,9 +16,19 @@ const shuffled = (list, random) =>
     .map(([, item]) => item);
 
 /** Gives the joints' ids in the order of `brickWall`, whatever order they were made in. */
-async function wallIn(makeWorld, { columns = 25, courses = 20, seed, turn = UPRIGHT, breakForce }) {
+async function wallIn(
+  makeWorld,
+  { columns = 25, courses = 20, seed, turn = UPRIGHT, breakForce, stretch = [1, 1, 1] },
+) {
   const world = await makeWorld({ gravity: rotate(turn, [0, -G, 0]) });
-  const { bodies, joints } = brickWall(columns, courses, 0, 1);
+  const stretched = (vector) => vector.map((x, axis) => x * stretch[axis]);
+  const wall = brickWall(columns, courses, 0, 1);
+  const bodies = wall.bodies.map(({ mass, shape, position }) => ({
+    mass,
+    shape: box(...stretched(shape.halfExtents)),
+    position: stretched(position),
+  }));
+  const joints = wall.joints.map((joint) => ({ ...joint, anchor: stretched(joint.anchor) }));
   const ids = [FLOOR, ...bodies].map((body) => world.addBody(turnBody(turn, body)));
   const made = new Map();
   for (const joint of seed ? shuffled(joints, seededRandom(seed)) : joints)
@@ -118,6 +128,36 @@ test.each([20, 40])('a wall one brick thick and %d courses high stays upright wh
   world.applyImpulse(bricks.at(-2), [0, 0, 50]);
   for (const [{ position }] of await record(world, [bricks.at(-2)], 400))
     expect(Math.abs(position[2])).toBeLessThan(0.1);
+});
+
+test.each([
+  ['bricks', 20, [1, 1, 1], UPRIGHT],
+  ['bricks', 30, [1, 1, 1], TURNED],
+  ['cubes', 25, [0.5, 1, 1], UPRIGHT],
+  ['logs', 12, [5, 1, 1], UPRIGHT],
+  ['logs', 25, [5, 1, 1], TURNED],
+  ['studs', 6, [0.25, 10, 0.5], TURNED],
+])('a wall of %s, %d courses high, stops swaying after a push, upright', async (_, courses, stretch, turn) => {
+  const { world, bricks } = await wallIn((options) => makeWorldOn('cpu', options), {
+    columns: 4,
+    courses,
+    stretch,
+    turn,
+  });
+  world.step(60);
+  world.applyImpulse(bricks.at(-2), rotate(turn, [0, 0, 50]));
+  world.step(600);
+  expect(await isAsleep(world, bricks)).toBe(true);
+  const [top] = await statesOf(world, [bricks.at(-2)]);
+  expect(Math.abs(unturnState(turn, top).position[2])).toBeLessThan(0.03);
+});
+
+test('bricks that a blow has wedged in a wall do not call for ever more substeps', async () => {
+  const world = await openScene('cpu', SCENES.get('masonry')(1000, 1).scene, { sleep: false });
+  const intact = (await world.profileStep()).dispatches;
+  world.step(300);
+  // There are at most eight times as many substeps as there were then.
+  expect((await world.profileStep()).dispatches).toBeLessThan(4 * intact);
 });
 
 test('a ball knocks a hole in a wall, and leaves its ends standing', async () => {

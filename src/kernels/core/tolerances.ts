@@ -277,20 +277,28 @@ export const JOINT_SURPRISE = 1;
 
 /** The fraction of the way to an elastic share of the load that a loop's joint goes in a substep. */
 export const LOOP_RELAXATION = 0.03;
-/** A rod's is less, so that a net's position corrections can keep up with the creep. */
+/** A rod's is less, so that a net's position corrections can keep up with the creep. A weld's damps a wall's slow sway. */
 export const ROD_RELAXATION = 0.003;
+export const WELD_RELAXATION = 0.01;
 /**
- * That share is reckoned with a spring κ times as stiff as one solve makes a joint. Over 1, it would feed a heavy load's
- * oscillation. It falls with the square of a body's joints past `LOOP_VALENCE`.
+ * That share is reckoned with a spring κ times as stiff as one solve makes a joint. Stiffer than the sweeps, it would feed
+ * an oscillation. It falls with the square of a body's joints past `LOOP_VALENCE`.
  */
 export const LOOP_STIFFNESS = 0.7;
+export const WELD_STIFFNESS = 1;
 export const LOOP_VALENCE = 6;
 /** A loop asks for more substeps at this strain: radians, or a fraction of a joint's size, which is at least these metres. */
 export const MAX_STRAIN = 0.003;
 /** The same for a weld, whose strain does not gather along a slack row as a net's does. */
-export const MAX_WELD_STRAIN = 0.03;
-/** The factor in the test for a welded column's buckling. It is fitted to walls of 20 to 40 courses. */
-export const WELD_BUCKLING = 0.6;
+export const MAX_WELD_STRAIN = 0.045;
+/** A welded column is made stiff enough to keep its load under this, where 7.84 would buckle it. See `joints/buckling.ts`. */
+export const WELD_BUCKLING_LOAD = 5;
+/** A load on its top buckles it as its own weight would one that is this many times as tall (Euler's case to Greenhill's). */
+export const TOP_LOAD_FACTOR = 1.8;
+/** A weld's own share in the mean thrust around it, which then spans about three bodies each way. */
+export const OWN_THRUST_SHARE = 0.05;
+/** Welded bodies are level if the line between them slopes by less than this. */
+export const LEVEL_SINE = 0.03;
 export const MIN_STRAINED_LENGTH = 0.05;
 /** Any joint asks for more if a body swings its lever arm by this many radians in one. */
 export const MAX_ARM_TURN = 0.15;

@@ -145,6 +145,9 @@ export const resetJointedBodies = kernel((slot) => {
   state.isDriven = 0;
   std.atomicStore(Joints.$.supports[slot + 1].colours, 0);
   state.stableInertia = 0;
+  state.thrusts = d.vec2f();
+  state.course = 0;
+  state.height = 0;
   if (body.inverseMass > 0) return;
   state.articulated = InverseInertia();
   state.velocitySum = SpatialVector();

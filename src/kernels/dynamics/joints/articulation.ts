@@ -82,7 +82,6 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, clos
   const isRedundant = hasFlag(link.place, Place.isRedundant);
   const firmness = Firmness({
     compliance: std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, isRedundant),
-    relaxation: 0,
     correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), closing, isRedundant),
   });
   let articulated = InverseInertia(kept.articulated);

@@ -63,19 +63,11 @@ export function warmImpulseOf(form: Form, rows: Rows): SpatialVector {
   return impulse;
 }
 
-/**
- * Roughly a free body's twist at an anchor, for an impulse there. Its inertia is taken to be the same about every axis, so
- * that a structure shares its load alike however it is turned.
- */
-function yieldOf(record: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
+/** Roughly a free body's inverse mass along a row, with the same inertia about every axis. */
+function yieldOf(record: number, wrench: SpatialVector): number {
   'use gpu';
   const body = Joints.$.jointedBodies[record];
-  const turning = body.medianInverseInertia;
-  const swing = std.cross(std.cross(arm, impulse.linear), arm);
-  return SpatialVector({
-    linear: impulse.linear * body.inverseMass + swing * turning,
-    angular: impulse.angular * turning,
-  });
+  return squared(wrench.linear) * body.inverseMass + squared(wrench.angular) * body.medianInverseInertia;
 }
 
 /** The compliance that an infinite moment calls for. */
@@ -88,8 +80,7 @@ function leakOf(record: number, wrench: SpatialVector): number {
 export const Firmness = d.struct({
   /** On a change of impulse, as a share of the row's inverse mass. A steady load causes no creep. */
   compliance: d.f32,
-  /** The same on a locked row's whole impulse, and the share of an error that is corrected. */
-  relaxation: d.f32,
+  /** The share of an error that is corrected. */
   correction: d.f32,
 });
 export type Firmness = d.Infer<typeof Firmness>;
@@ -125,10 +116,6 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
   return (index, form, rows, ends, velocity, shift, firmness) => {
     'use gpu';
     const reach = reachOf(rows);
-    let locked = SpatialVector();
-    for (const k of tgpu.unroll(std.range(AXES))) {
-      if (isLocked(form, k)) locked = plusScaled(locked, jacobianOf(form, k, rows.rows[k].axis), rows.rows[k].impulse);
-    }
     const pivots = Pivots();
     for (const k of tgpu.unroll(std.range(AXES))) {
       if (hasRow(form, k)) {
@@ -141,20 +128,15 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
         const response = plus(twistAt(move, ends.arms[0]), twistAt(respond(ends.records.y, onSecond), ends.arms[1]));
         let kept = scaled(move, ends.sign);
         let inverseMass = power(jacobian, response);
-        const yields = plus(
-          yieldOf(ends.records.x, ends.arms[0], jacobian),
-          yieldOf(ends.records.y, ends.arms[1], jacobian),
-        );
-        const relaxed = scaled(yields, std.select(0, firmness.relaxation, isLocked(form, k)));
-        const compliance = firmness.compliance * power(jacobian, yields) + power(jacobian, relaxed);
+        const compliance = firmness.compliance * (yieldOf(ends.records.x, onFirst) + yieldOf(ends.records.y, onSecond));
         // These act on the whole impulse. Against an infinite moment, that would otherwise grow without bound.
         const leak = leakOf(ends.records.x, onFirst) + leakOf(ends.records.y, onSecond);
-        let speed = power(jacobian, velocity) + power(locked, relaxed) + leak * row.impulse - row.bias;
+        let speed = power(jacobian, velocity) + leak * row.impulse - row.bias;
         let moved = power(jacobian, shift);
         for (const j of tgpu.unroll(std.range(k))) {
           const earlier = pivots.rows[j];
           const other = jacobianOf(form, j, rows.rows[j].axis);
-          let coupling = power(other, response) + std.select(0, power(other, relaxed), isLocked(form, j));
+          let coupling = power(other, response);
           for (const i of tgpu.unroll(std.range(j)))
             coupling -= pivot.couplings[i] * (earlier.couplings[i] * pivots.rows[i].mass);
           pivot.couplings[j] = coupling;

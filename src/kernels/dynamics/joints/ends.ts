@@ -126,6 +126,17 @@ export function responseOf(record: number, impulse: SpatialVector): SpatialVecto
   });
 }
 
+/** The spin of one of a joint's bodies against the other, for an angular impulse between them, at their true inertias. */
+export function turnUnder(index: number, torque: d.v3f): d.v3f {
+  'use gpu';
+  const a = Joints.$.jointedBodies[Joints.$.links[index].records.x];
+  const b = Joints.$.jointedBodies[Joints.$.links[index].records.y];
+  return (
+    transform(a.diagonal, a.offDiagonal, torque) / a.inertiaScale +
+    transform(b.diagonal, b.offDiagonal, torque) / b.inertiaScale
+  );
+}
+
 export function freeInverseInertiaOf(record: number): InverseInertia {
   'use gpu';
   const body = Joints.$.jointedBodies[record];

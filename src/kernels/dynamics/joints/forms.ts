@@ -22,6 +22,11 @@ export function formOf(index: number): Form {
   });
 }
 
+export function isWeld(form: Form): boolean {
+  'use gpu';
+  return form.locked === ALL_LOCKED;
+}
+
 /** The forms that a solver may be specialised for. `mayDrive` has the axes that may be driven. */
 const COMMON = {
   point: { kind: JointKind.ball, locked: ALL_LINEAR, mayDrive: 0 },

@@ -9,15 +9,24 @@
  *   Δλ = −m (J v − b + η κ y / h) − η λ,    y ← y + h (J v − b)
  *
  * At rest λ = −κ m y / h, which is how an elastic structure shares its load, in whatever order it is solved. The strain is
- * only counted: position corrections still close the joint.
+ * only counted: position corrections still close the joint. The sweeps are a stiffer spring than that, and relaxing from
+ * one to the other damps a structure's sway. Both have the same m, so that holds about every axis of a long or flat body.
  */
 import { tgpu, d, std } from 'typegpu';
 import { velocityOf } from '../../core/bodies/displacement.ts';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel, type Kernel } from '../../core/kernel.ts';
-import { power, SpatialVector } from '../../core/math/spatial.ts';
+import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { Core } from '../../core/state.ts';
-import { JOINT_CORRECTION, LOOP_RELAXATION, ROD_RELAXATION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
+import {
+  JOINT_CORRECTION,
+  LOOP_RELAXATION,
+  ROD_RELAXATION,
+  ROUNDING_COMPLIANCE,
+  LOOP_STIFFNESS,
+  WELD_RELAXATION,
+  WELD_STIFFNESS,
+} from '../../core/tolerances.ts';
 import { ANGULAR, AXES, JointKind } from './constants.ts';
 import {
   addTension,
@@ -37,7 +46,7 @@ import {
   type Solved,
 } from './eliminate.ts';
 import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
-import { byForm, type Form } from './forms.ts';
+import { byForm, isWeld, type Form } from './forms.ts';
 import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Pivots, type Rows } from './schemas.ts';
 import { acts, afterInList, startOfList } from './lists.ts';
@@ -48,20 +57,19 @@ const backSubstitute = backSubstitutingWith(false);
 
 const FORMS = ['point', 'weld', 'rod'] as const;
 
-function relaxationOf(index: number, form: Form): number {
+/** η and κ. */
+function elasticityOf(index: number, form: Form): d.v2f {
   'use gpu';
-  const rate = std.select(LOOP_RELAXATION, ROD_RELAXATION, form.kind === JointKind.distance) / Core.$.params.substep;
-  return rate * Joints.$.links[index].substep;
+  const link = Joints.$.links[index];
+  const relaxation = std.select(LOOP_RELAXATION, ROD_RELAXATION, form.kind === JointKind.distance);
+  const usual = std.select(d.vec2f(relaxation, LOOP_STIFFNESS), d.vec2f(WELD_RELAXATION, WELD_STIFFNESS), isWeld(form));
+  return usual * d.vec2f(link.substep / Core.$.params.substep, link.stiffness);
 }
 
 /** The forward pass for a joint by itself. `velocity` is relative, with its rows' impulses in it. */
 function eliminateAlone(index: number, form: Form, rows: Rows, velocity: SpatialVector): Pivots {
   'use gpu';
-  const firmness = Firmness({
-    compliance: ROUNDING_COMPLIANCE,
-    relaxation: relaxationOf(index, form),
-    correction: JOINT_CORRECTION,
-  });
+  const firmness = Firmness({ compliance: ROUNDING_COMPLIANCE, correction: JOINT_CORRECTION });
   return eliminate(index, form, rows, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
 }
 
@@ -93,20 +101,20 @@ function displacementsAlong(index: number, form: Form, rows: Rows): number[] {
 }
 
 /**
- * Builds a joint's rows and solves it. It leaves the rows for the way back, with their positions at no displacement. If all
- * are locked, the way back has only to restore their speeds, which become their biases.
+ * Builds a joint's rows and solves it. It leaves the rows for the way back, with their positions at no displacement. The way
+ * back has only to restore the locked rows' speeds, which become their biases.
  */
 const forward = byForm(FORMS, (index, form) => {
   'use gpu';
-  const link = Joints.$.links[index];
   const joint = Joints.$.joints[index];
   const rows = rowsOf(index, form, false);
+  const elasticity = elasticityOf(index, form);
   // As y / h, in the order of the rows.
   const strains = [d.vec3f(joint.strain.linear), d.vec3f(joint.strain.angular)];
   for (const k of tgpu.unroll(std.range(AXES))) {
     const strain = std.select(0, strains[k < ANGULAR ? 0 : 1][k % 3] + rows.rows[k].rate, isLocked(form, k));
     strains[k < ANGULAR ? 0 : 1][k % 3] = strain;
-    rows.rows[k].bias -= relaxationOf(index, form) * link.stiffness * strain;
+    rows.rows[k].bias -= elasticity.x * elasticity.y * strain;
   }
   joint.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
   const warm = warmImpulseOf(form, rows);
@@ -117,6 +125,11 @@ const forward = byForm(FORMS, (index, form) => {
   const moved = displacementsAlong(index, form, rows);
   for (const k of tgpu.unroll(std.range(AXES))) {
     if (hasRow(form, k)) storeFactors(index, k, pivots.rows[k]);
+    if (isLocked(form, k)) {
+      const relaxed = -elasticity.x * rows.rows[k].impulse;
+      solved.rowChanges[k] += relaxed;
+      solved.change = plusScaled(solved.change, jacobianOf(form, k, rows.rows[k].axis), relaxed);
+    }
   }
   const after = applySolved(index, form, rows, solved);
   addTension(index, warm.linear + solved.change.linear);
@@ -124,7 +137,7 @@ const forward = byForm(FORMS, (index, form) => {
     const row = rows.rows[k];
     row.impulse += solved.rowChanges[k];
     row.position -= moved[k];
-    row.bias = std.select(row.bias, power(jacobianOf(form, k, row.axis), after), form.driven === 0);
+    row.bias = std.select(row.bias, power(jacobianOf(form, k, row.axis), after), isLocked(form, k));
   }
   storeRows(index, form, rows);
   return d.f32(0);

@@ -3,7 +3,7 @@ import { tgpu, d, std } from 'typegpu';
 import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { between, locationOf } from '../../core/bodies/locations.ts';
-import { Flag, NONE } from '../../core/constants.ts';
+import { Flag, NONE, SUBSTEPS } from '../../core/constants.ts';
 import { counter, maxCounter } from '../../core/counters.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { compose, conjugate } from '../../core/math/quaternion.ts';
@@ -12,15 +12,19 @@ import { TINY } from '../../core/math/vector.ts';
 import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { extraSubstepsBetween, substepLength } from '../../core/substeps.ts';
-import { LOOP_VALENCE, LOOP_STIFFNESS, RATTLE_JOINT_RESISTANCE } from '../../core/tolerances.ts';
+import { LOOP_VALENCE, RATTLE_JOINT_RESISTANCE } from '../../core/tolerances.ts';
+import { mayBuckle, tellBody } from './buckling.ts';
 import { ALL_ANGULAR, JointKind, Mode } from './constants.ts';
 import { addVelocity, isMovable, scaled, stableInertiaOf } from './ends.ts';
-import { formOf } from './forms.ts';
+import { formOf, isWeld } from './forms.ts';
 import { anglesOf, centreOfA, currentFrames, initialFrames, initialLength } from './geometry.ts';
 import { hasAngularRows } from './rows.ts';
 import { JointSpec } from './schemas.ts';
 import { Joints } from './state.ts';
 import { askForSubsteps } from './substeps.ts';
+
+/** The share by which a substep's length changes when there is one more or one fewer, at most, and a little to spare. */
+const GRADUAL_CHANGE = 1.1 / SUBSTEPS;
 
 function joinsAwakeBody(index: number): boolean {
   'use gpu';
@@ -113,7 +117,7 @@ export const prepareJoints = wideKernel((index) => {
   link.substep = substepLength(link.extraSubsteps);
   link.friction = spec.friction;
   const crowding = std.max(d.f32(spec.valence) / LOOP_VALENCE, 1);
-  link.stiffness = LOOP_STIFFNESS / (crowding * crowding);
+  link.stiffness = 1 / (crowding * crowding);
   link.isRunning = 0;
   if (hasFlag(spec.modes, Mode.rocks)) dampRattling(index);
   link.fragility = d.vec2f(1) / (d.vec2f(spec.breakForce, spec.breakTorque) * link.substep);
@@ -122,7 +126,9 @@ export const prepareJoints = wideKernel((index) => {
   const scale = std.select(0, link.substep / std.max(joint.substep, TINY), joint.substep > 0);
   joint.substep = link.substep;
   joint.impulse = scaled(joint.impulse, scale);
-  joint.strain = scaled(joint.strain, scale);
+  // A weld keeps its strain, or a wall that was bent would stay so. Over a large change it keeps its force, as others do.
+  const keepsStrain = isWeld(formOf(index)) && std.abs(scale - 1) <= GRADUAL_CHANGE;
+  joint.strain = scaled(joint.strain, std.select(scale, 1 / std.max(scale, TINY), keepsStrain));
   for (const end of tgpu.unroll(std.range(4))) joint.changes[end] = scaled(joint.changes[end], scale);
 });
 
@@ -135,6 +141,7 @@ function warmEnd(index: number, at: number, slot: number, record: number, tensio
         Joints.$.joints[index].impulse.linear * Joints.$.jointedBodies[record].inverseMasses * (2 * d.f32(at) - 1);
     addVelocity(slot, change);
     Joints.$.jointedBodies[record].stableInertia += tension;
+    if (mayBuckle(index)) tellBody(index, at);
     Joints.$.jointedBodies[record].isDriven |= d.u32(hasFlag(Joints.$.links[index].modes, Mode.drives));
   } else {
     Joints.$.joints[index].changes[at] = SpatialVector();

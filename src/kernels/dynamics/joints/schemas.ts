@@ -81,6 +81,9 @@ export const Joint = d.struct({
   command: d.vec2f,
   /** Those that it asks of the next pass. A sixteenth are given up in each. */
   extraSubsteps: d.u32,
+  /** Of a weld on a loop: the mean thrust around it, and how far welded bodies rise above a, or if negative, above b. */
+  meanThrust: d.f32,
+  height: d.f32,
   /** Its bodies' poses when it was made. */
   poseA: WorldPose,
   poseB: WorldPose,
@@ -118,6 +121,11 @@ export const JointedBody = d.struct({
   isDriven: d.u32,
   /** How many contacts `articulated` and `velocitySum` start this substep with. See `supports.ts`. */
   supports: d.u32,
+  /** Of its welds, for `buckling.ts`: the most that one rises or drops, and how far welded bodies rise above it. */
+  course: d.f32,
+  height: d.f32,
+  /** The sum of their `meanThrust`, and their number. */
+  thrusts: d.vec2f,
   /** In a tree, its inverse inertia while the joints eliminated so far hold. */
   articulated: InverseInertia,
   /** Its change of velocity and its displacement by those joints. */
@@ -214,7 +222,7 @@ export const Link = d.struct({
   length: d.f32,
   /** Its own, and what it is given while it rattles. */
   friction: d.f32,
-  /** κ, as in `loops.ts`. */
+  /** The factor on κ, as in `loops.ts`, for how many joints its bodies have. */
   stiffness: d.f32,
   /** 1 if a motor has been told to move in this pass. */
   isRunning: d.u32,
