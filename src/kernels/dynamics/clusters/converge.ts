@@ -42,7 +42,7 @@ function speedsOf(cluster: number): d.v2f {
  * no impulses can give it the speeds that are imposed on it. A result that would eject a body is refused, as is one that
  * needs the sweeps if `isNewtonOnly`.
  */
-export function solveToConvergence(cluster: number, trigger: number, isNewtonOnly: boolean): number {
+export function solveToConvergence(cluster: number, trigger: number, tolerated: number, isNewtonOnly: boolean): number {
   'use gpu';
   const range = Clusters.$.vertices[cluster].cluster;
   let tolerance = d.f32(trigger);
@@ -59,7 +59,7 @@ export function solveToConvergence(cluster: number, trigger: number, isNewtonOnl
     if (round === 0) {
       const speeds = speedsOf(cluster);
       squeezeSpeed = std.max(speeds.x, SQUEEZE_FACTOR * (speeds.y + range.imposed + WARM_START_SPEED));
-      const enough = std.min(range.trigger + range.tumbling, swept.residual) / 8;
+      const enough = std.min(tolerated, swept.residual) / 8;
       tolerance = std.max(std.max(swept.residual * CONVERGED_SHARE, CONVERGED_SPEED), enough);
     }
     usesNewton = usesNewton && round < NEWTON_ROUNDS;

@@ -18,6 +18,8 @@ export const Cluster = d.struct({
   blocks: d.u32,
   /** The residual, in m/s, above which it is solved. */
   trigger: d.f32,
+  /** The least that it must be before the last substep. */
+  urgent: d.f32,
   /** What tumbling adds to that, while its contacts hold little. */
   tumbling: d.f32,
   /** The greatest `stiffnessForStack`. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */

@@ -187,7 +187,9 @@ function solveCluster(at: number, substep: number): void {
   const errors = errorsOf(at);
   // A collision that the sweeps are slow to stop winds up the warm start, which would then throw the bodies apart.
   const wound = errors.z / (2 * WARM_START_SPEED);
-  const tolerated = cluster.trigger + cluster.tumbling / (1 + wound * wound);
+  // Most small residuals are a light body's own, and the sweeps remove those. So they wait for the last substep.
+  const waiting = std.select(cluster.urgent, 0, substep === Substep.last);
+  const tolerated = std.max(cluster.trigger + cluster.tumbling / (1 + wound * wound), waiting);
   const isDue = (counter(Core.counters.steps) + cluster.root) % BALANCING_PERIOD === 0;
   const isSwaying = isDue || errors.x > CALM_RESIDUAL || cluster.stiffness > CALM_STIFFNESS;
   // A rocking stack sinks into its springs at one edge, and pushing it out would feed the rocking.
@@ -204,6 +206,7 @@ function solveCluster(at: number, substep: number): void {
     const outcome = solveToConvergence(
       at,
       std.select(0, trigger, problem === Problem.velocities),
+      std.max(cluster.trigger + cluster.tumbling, std.min(trigger, waiting)),
       problem === Problem.displacements,
     );
     const hasFailed = outcome >= Outcome.jammed;

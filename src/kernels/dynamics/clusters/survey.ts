@@ -11,6 +11,7 @@ import {
   MIN_TRIGGER_SPEED,
   TRIGGER_SPEED,
   TUMBLING_TIME,
+  URGENT_SPEED,
   WINDING_SPEED,
 } from '../../core/tolerances.ts';
 import { leastSeparationOf } from '../contacts/plane.ts';
@@ -75,11 +76,11 @@ function surveyFrom(root: number): Survey {
 }
 
 /** The residual at which a solve is worth its cost, which grows with contacts and loops. The sweeps' error grows with mass ratio and depth. */
-function triggerFor(survey: Survey, extremes: Extremes): number {
+function triggerFor(survey: Survey, massRatio: number): number {
   'use gpu';
   const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
   const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
-  return std.max((TRIGGER_SPEED * cost) / extremes.massRatio, MIN_TRIGGER_SPEED);
+  return std.max((TRIGGER_SPEED * cost) / massRatio, MIN_TRIGGER_SPEED);
 }
 
 /** A residual counts for little among tumbling bodies, whose contacts are soon stale. */
@@ -131,7 +132,7 @@ function listCluster(root: number, ends: number): void {
   const budget = budgetFor(extremes);
   if (MIN_ROUNDS * ends > 2 * budget) return;
   const survey = surveyFrom(root);
-  const trigger = triggerFor(survey, extremes);
+  const trigger = triggerFor(survey, extremes.massRatio);
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && extremes.pressing === 0) return;
   const tumbling = tumblingOf(survey, extremes);
@@ -147,6 +148,7 @@ function listCluster(root: number, ends: number): void {
     members: 0,
     blocks: 0,
     trigger,
+    urgent: std.min(triggerFor(survey, d.f32(1)), d.f32(URGENT_SPEED)),
     tumbling,
     stiffness: extremes.stiffness,
     isTree: d.u32(survey.links < survey.bodies),
