@@ -65,6 +65,15 @@ export const COMPOUNDS: Shape[] = [
   },
 ];
 
+/** Boxes and balls of 20 cm to 1 m, most of them small. The heaviest is over 100 times the lightest. */
+function fragments(random: () => number): Shape[] {
+  return Array.from({ length: 64 }, (_, at): Shape => {
+    const half = 0.1 + 0.4 * square(random());
+    return at % 2 ? { type: 'box', halfExtents: [half, half, half] } : { type: 'sphere', radius: half };
+  });
+}
+
+export const debris = pileOf(fragments, 1.8);
 export const spherePile = pileOf(() => [BALL], 1.1);
 export const boxPile = pileOf(() => [CUBE], 1.8);
 export const ellipsoidPile = pileOf(() => [EGG], 1.5);

@@ -25,7 +25,7 @@ test('the CPU gives the same bits with any number of threads', async () => {
 
 /** It changes with any change to the physics. That it is the same on every machine is the point. */
 test('the CPU gives the same bits on every machine', async () => {
-  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"58559bf1f87966d2"`);
+  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"9762d6f1baedb0f6"`);
 });
 
 test('results depend neither on the order of invocations nor on what new memory holds', async () => {
@@ -33,6 +33,13 @@ test('results depend neither on the order of invocations nor on what new memory 
     worldOn(engine, busyScene(200)),
   );
   expect(await hashAfterSteps(hostile)).toBe(await hashAfterSteps(plain));
+});
+
+test('nor does the direct solver, where a heap falls into many parts', async () => {
+  const { scene } = SCENES.get('debris')(120, 2);
+  const [plain, hostile] = [await engineOf('cpu'), await engineOf('hostile')].map((engine) => worldOn(engine, scene));
+  for (const world of [plain, hostile]) world.step(150);
+  expect(await hashOf(hostile)).toBe(await hashOf(plain));
 });
 
 test('nor do mutual gravity and particles, or on the number of threads', async () => {

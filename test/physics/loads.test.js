@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
+import { healthOf } from '../../scenes/health.ts';
+import { SCENES } from '../../scenes/index.ts';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { box, capsule, FLOOR, G, sphere, WEIGHTLESS } from '../support/bodies.js';
 import { TURNED, turnBody, UPRIGHT, unturnState } from '../support/frames.js';
 import { about, expectNear, norm, range, rotate, sub } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
-import { makeWorld, onBothBackends, record, statesOf } from '../support/worlds.js';
+import { makeWorld, onBothBackends, openScene, record, statesOf } from '../support/worlds.js';
 
 const ICE = { ...FLOOR, friction: 0 };
 const WALL = { type: 'static', shape: box(0.5, 5, 9), position: [-0.5, 0, 0] };
@@ -268,4 +270,11 @@ test.each([
   const boulder = place({ shape: box(0.8), mass, position: [0, 3.5, 0], velocity: [0, -6, 0] });
   const rises = (await record(world, [boulder], 60)).map(([state]) => unturnState(turn, state).velocity[1]);
   expect(Math.max(...rises)).toBeLessThan(0.2 * -Math.min(...rises));
+});
+
+test.each([1, 2, 3])('in a heap of debris of seed %d, no heavy piece sinks into a light one', async (seed) => {
+  const scenario = SCENES.get('debris')(160, seed);
+  const world = await openScene('cpu', scenario.scene);
+  world.step(300);
+  expect(healthOf(scenario, world.read()).deepestOverlap).toBeLessThan(0.005);
 });

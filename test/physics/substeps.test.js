@@ -135,3 +135,20 @@ test.each([0, 0.8])(
     expect((await stateOf(world, hub)).velocity[1]).toBeLessThan(-1.9);
   },
 );
+
+test('a slender tower of blocks in threes stands on extra substeps, stops swaying, and sinks by nothing', async () => {
+  const [world, extraSubsteps] = await watchedWorld();
+  world.addBody(FLOOR);
+  const ids = range(54).map((at) => {
+    const [level, aside] = [Math.floor(at / 3), ((at % 3) - 1) * 0.26];
+    const position = level % 2 ? [0, 0.075 + 0.15 * level, aside] : [aside, 0.075 + 0.15 * level, 0];
+    return world.addBody({ shape: level % 2 ? box(0.375, 0.075, 0.125) : box(0.125, 0.075, 0.375), position });
+  });
+  world.step(30);
+  for (const id of ids) world.setBody(id, { velocity: [0.02, 0, 0.03] });
+  world.step(300);
+  expect(extraSubsteps()).toBeGreaterThanOrEqual(8);
+  const top = await stateOf(world, ids.at(-2));
+  expectNear(top.position, [0, 2.625, 0], 0.005);
+  expectNear(top.velocity, [0, 0, 0], 0.002);
+});

@@ -109,7 +109,7 @@ export const TUMBLING_TIME = 2;
 export const MAX_TUMBLING_SPEED = 16;
 export const MIN_TRIGGER_SPEED = 0.001;
 export const MAX_TRIGGER_SPEED = 5;
-/** Before a pass's last substep, a residual must also be this many m/s, which closes the slop in a substep. */
+/** Before a pass's last substep the mass ratio does not lower the trigger, except to this many m/s: the slop in a substep. */
 export const URGENT_SPEED = 0.25;
 /** A collision of this many m/s can wind up the warm start, so tumbling does not keep its cluster off the list. */
 export const WINDING_SPEED = 3;

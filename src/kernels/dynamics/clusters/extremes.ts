@@ -54,6 +54,7 @@ export const measureIslands = kernel((slot) => {
   if (std.atomicLoad(Clusters.$.vertices[root].size) > MAX_ENDS) return;
   if (std.atomicAdd(Clusters.$.vertices[root].size, ends) + ends > MAX_ENDS) return;
   if (degree === 1 && bodyOpposite(firstEndOf(slot)) === NONE) return;
+  std.atomicAdd(Clusters.$.vertices[root].bodies, 1);
   raise(root, Extreme.mass, 1 / std.max(body.inverseMass, TINY));
   raise(root, Extreme.inverseMass, body.inverseMass);
   raise(root, Extreme.spinning, squared(Core.$.motions[slot].spin) * body.radius);

@@ -76,12 +76,50 @@ export function velocityOpposite(end: number): d.v3f {
   return velocityAt(slotOpposite(end), armAt(end ^ 1));
 }
 
+/** What a breadth-first search finds, none of which depends on the order of the lists. */
+export const Survey = d.struct({
+  bodies: d.u32,
+  /** Its contacts between dynamic bodies, and those with other bodies. */
+  links: d.u32,
+  supports: d.u32,
+  depth: d.u32,
+});
+export type Survey = d.Infer<typeof Survey>;
+
+/** Chains a cluster's bodies through `Vertex.next`, in the order found. Their depths must be `NONE`. */
+export function surveyFrom(root: number): Survey {
+  'use gpu';
+  const survey = Survey();
+  Clusters.$.vertices[root].depth = 0;
+  Clusters.$.vertices[root].next = NONE;
+  let last = d.u32(root);
+  for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
+    survey.bodies += 1;
+    survey.depth = Clusters.$.vertices[slot].depth;
+    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
+      const other = bodyOpposite(end);
+      if (other === NONE) {
+        survey.supports += 1;
+        continue;
+      }
+      survey.links += end & 1;
+      if (Clusters.$.vertices[other].depth !== NONE) continue;
+      Clusters.$.vertices[other].depth = survey.depth + 1;
+      Clusters.$.vertices[other].next = NONE;
+      Clusters.$.vertices[last].next = other;
+      last = other;
+    }
+  }
+  return survey;
+}
+
 /** One body: makes its own vertex a singleton with no contacts. */
 export const resetVertices = kernel((slot) => {
   'use gpu';
   const vertex = Clusters.$.vertices[slot];
   std.atomicStore(vertex.parent, slot);
   std.atomicStore(vertex.size, 0);
+  std.atomicStore(vertex.bodies, 0);
   std.atomicStore(vertex.firstEnd, NONE);
   std.atomicStore(vertex.degree, 0);
   for (const word of tgpu.unroll(std.range(Extreme.words))) std.atomicStore(vertex.extremes[word], 0);

@@ -1,11 +1,14 @@
 import { d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { Contacts } from '../contacts/state.ts';
-import { bodyOpposite, endAfter, firstEndOf } from './graph.ts';
+import { bodyOpposite, endAfter, firstEndOf, surveyFrom } from './graph.ts';
 import { Clusters } from './state.ts';
 
 /*
- * A cluster's order of elimination. Eliminating a contact is exact if one of its bodies has no later contact, which
+ * A cluster is solved in parts, which are held together by contacts that are loaded or nearly closed. A heap of debris
+ * falls into many, of which few need solving.
+ *
+ * This finds each part and its order of elimination. Eliminating a contact is exact if one of its bodies has no later contact, which
  * leaves first achieves for any tree (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996). Contacts with
  * bodies that are not dynamic close no loop, and come first of all. What is left has loops, and is taken from the ground
  * up, as in shock propagation: what the factorization then drops is small, since the supports can hardly move.
@@ -57,6 +60,36 @@ function sortEnds(slot: number): void {
   std.atomicStore(Clusters.$.vertices[slot].firstEnd, sorted);
 }
 
+/** Sorts a cluster's lists, once in a pass. Its bodies are then breadth first from the root, by those. */
+function sortCluster(at: number): void {
+  'use gpu';
+  const cluster = Clusters.$.vertices[at].cluster;
+  if (cluster.isSorted !== 0) return;
+  cluster.isSorted = 1;
+  for (let slot = d.u32(cluster.root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
+    sortEnds(slot);
+    Clusters.$.vertices[slot].depth = NONE;
+  }
+  surveyFrom(cluster.root);
+}
+
+/** Readies a cluster for `listPart`: no body is a member yet. */
+export function beginParts(at: number, reach: number): void {
+  'use gpu';
+  const cluster = Clusters.$.vertices[at].cluster;
+  sortCluster(at);
+  cluster.reach = reach;
+  for (let slot = d.u32(cluster.root); slot !== NONE; slot = Clusters.$.vertices[slot].next)
+    Clusters.$.vertices[slot].member = NONE;
+}
+
+/** Whether a contact is loaded, or near enough that a solve could load it. */
+function isEngaged(at: number, end: number): boolean {
+  'use gpu';
+  const contact = Contacts.$.contacts[end >>> 1];
+  return contact.impulse + contact.errors.x > 0 || -contact.errors.y < Clusters.$.vertices[at].cluster.reach;
+}
+
 function addMember(at: number, slot: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
@@ -77,32 +110,43 @@ function addBlock(at: number, end: number, own: number, other: number): void {
 }
 
 /** The member at a contact's other end, or `NONE`. */
-function memberAt(end: number): number {
+function memberAt(at: number, end: number): number {
   'use gpu';
   const slot = bodyOpposite(end);
-  if (slot === NONE) return NONE;
+  if (slot === NONE || !isEngaged(at, end)) return NONE;
   return Clusters.$.vertices[slot].member;
 }
 
-/** Lists the members breadth first from the root, and their contacts with bodies that are not dynamic. */
-function listMembers(at: number): void {
+/**
+ * Lists the members breadth first from a body, through engaged contacts, and their contacts with bodies that are not
+ * dynamic. Gives the greatest of their `Contact.errors`.
+ */
+export function listPart(at: number, seed: number): d.v2f {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
-  addMember(at, cluster.root);
+  let errors = d.vec2f();
+  let links = d.u32(0);
+  cluster.members = 0;
+  cluster.blocks = 0;
+  addMember(at, seed);
   for (let own = cluster.first + 1; own <= cluster.first + cluster.members; own++) {
     const member = Clusters.$.members[own];
-    sortEnds(member.slot);
     member.end = firstEndOf(member.slot);
     for (let end = d.u32(member.end); end !== NONE; end = endAfter(end)) {
+      if (!isEngaged(at, end)) continue;
+      errors = std.max(errors, Contacts.$.contacts[end >>> 1].errors);
       const other = bodyOpposite(end);
       if (other === NONE) {
         addBlock(at, end, own, cluster.first);
         if (Contacts.$.contacts[end >>> 1].impulse > 0) member.state = State.grounded;
-      } else if (Clusters.$.vertices[other].member === NONE) {
-        addMember(at, other);
+        continue;
       }
+      links += end & 1;
+      if (Clusters.$.vertices[other].member === NONE) addMember(at, other);
     }
   }
+  cluster.isTree = d.u32(links < cluster.members);
+  return errors;
 }
 
 /** Eliminates a member's contacts if they are all with one other that is not done. */
@@ -112,14 +156,14 @@ function takeIfLeaf(at: number, own: number): void {
   if (member.state === State.done) return;
   let parent = d.u32(NONE);
   for (let end = d.u32(member.end); end !== NONE; end = endAfter(end)) {
-    const other = memberAt(end);
+    const other = memberAt(at, end);
     if (other === NONE || Clusters.$.members[other].state === State.done) continue;
     if (parent !== NONE && parent !== other) return;
     parent = other;
   }
   if (parent !== NONE) {
     for (let end = d.u32(member.end); end !== NONE; end = endAfter(end)) {
-      if (memberAt(end) === parent) addBlock(at, end, own, parent);
+      if (memberAt(at, end) === parent) addBlock(at, end, own, parent);
     }
     Clusters.$.members[parent].state |= member.state;
   }
@@ -150,7 +194,7 @@ function takeLoops(at: number): void {
   for (let rank = cluster.first + 1; rank <= queued; rank++) {
     const own = Clusters.$.members[rank].ranked;
     for (let end = d.u32(Clusters.$.members[own].end); end !== NONE; end = endAfter(end)) {
-      const other = memberAt(end);
+      const other = memberAt(at, end);
       if (other === NONE) continue;
       if (Clusters.$.members[other].rank < rank) addBlock(at, end, own, other);
       if (Clusters.$.members[other].state === State.free) queued = enqueue(other, queued);
@@ -158,15 +202,10 @@ function takeLoops(at: number): void {
   }
 }
 
-/** Fills in a cluster's members and blocks. */
-export function orderCluster(at: number): void {
+/** Fills in the rest of a listed part's blocks. */
+export function orderPart(at: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
-  cluster.members = 0;
-  cluster.blocks = 0;
-  for (let slot = d.u32(cluster.root); slot !== NONE; slot = Clusters.$.vertices[slot].next)
-    Clusters.$.vertices[slot].member = NONE;
-  listMembers(at);
   // Toward the root, and then away from it for a root that is itself a leaf.
   for (let step = d.u32(0); step < 2 * cluster.members; step++)
     takeIfLeaf(

@@ -18,12 +18,16 @@ export const Cluster = d.struct({
   blocks: d.u32,
   /** The residual, in m/s, above which it is solved. */
   trigger: d.f32,
-  /** The least that it must be before the last substep. */
+  /** The least residual for which it is solved before the last substep. */
   urgent: d.f32,
   /** What tumbling adds to that, while its contacts hold little. */
   tumbling: d.f32,
   /** The greatest `stiffnessForStack`. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */
   stiffness: d.f32,
+  /** 1 once its lists are in an order that does not depend on the invocations'. */
+  isSorted: d.u32,
+  /** The gap within which a contact joins a part. The next three, `members` and `blocks` are of the part being solved. */
+  reach: d.f32,
   isTree: d.u32,
   mass: d.f32,
   /** The greatest speed that a kinematic body or an overlap imposes on it. With none, it cannot jam. */
@@ -37,9 +41,10 @@ export const Extreme = { mass: 0, inverseMass: 1, spinning: 2, stiffness: 3, pre
 
 /** A body as a vertex of the contact graph. An end of a contact is twice its index, plus 1 for the end at B. */
 export const Vertex = d.struct({
-  /** Its union-find parent, and at an island's root the number of its contact ends. */
+  /** Its union-find parent, and at an island's root the numbers of its contact ends and of its bodies. */
   parent: atomicU32,
   size: atomicU32,
+  bodies: atomicU32,
   /** The list of its contacts' ends, which goes on through `Contact.nextEnds`, and the list's length. */
   firstEnd: atomicU32,
   degree: atomicU32,

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
 import { velocityOf } from '../../core/bodies/displacement.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
+import { FAR, NONE } from '../../core/constants.ts';
 import { counter } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
@@ -39,7 +39,7 @@ import { impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
 import { CLUSTER_LANES, Substep } from './constants.ts';
 import { Outcome, solveToConvergence } from './converge.ts';
 import { endAfter, firstEndOf } from './graph.ts';
-import { orderCluster } from './order.ts';
+import { beginParts, listPart, orderPart } from './order.ts';
 import { Impulses } from './schemas.ts';
 import { Clusters } from './state.ts';
 
@@ -180,6 +180,28 @@ function applyToBodies(cluster: number, problem: number): void {
   }
 }
 
+/** `exceeds` says whether its residual calls for a solve, and whether its overlap does. */
+function solvePart(at: number, exceeds: d.v2b, trigger: number, tolerated: number): void {
+  'use gpu';
+  orderPart(at);
+  let isMoved = exceeds.x;
+  for (let problem = d.u32(0); problem <= Problem.displacements; problem++) {
+    if (!std.select(isMoved, exceeds.y, problem === Problem.displacements)) continue;
+    begin(at, problem);
+    // Redundant overlaps have many solutions or none, and what the sweeps made of them would be noise.
+    const outcome = solveToConvergence(
+      at,
+      std.select(0, trigger, problem === Problem.velocities),
+      tolerated,
+      problem === Problem.displacements,
+    );
+    const hasFailed = outcome >= Outcome.jammed;
+    if (problem !== Problem.loads || hasFailed) restoreImpulses(at, problem, outcome);
+    if (!hasFailed) applyToBodies(at, problem);
+    isMoved = outcome === Outcome.solved;
+  }
+}
+
 function solveCluster(at: number, substep: number): void {
   'use gpu';
   const cluster = Clusters.$.vertices[at].cluster;
@@ -195,24 +217,15 @@ function solveCluster(at: number, substep: number): void {
   // A rocking stack sinks into its springs at one edge, and pushing it out would feed the rocking.
   const isSlender = cluster.stiffness > std.select(1, ROCKING_STIFFNESS, errors.x > ROCKING_RESIDUAL);
   const trigger = std.select(tolerated, 0, isSlender && substep === Substep.first && isSwaying);
-  let isMoved = errors.x >= trigger;
-  const isSunk =
-    substep === Substep.last && errors.y > (cluster.trigger + cluster.tumbling) * Core.$.params.timeStep + SLOP;
-  if (isMoved || isSunk) orderCluster(at);
-  for (let problem = d.u32(0); problem <= Problem.displacements; problem++) {
-    if (!std.select(isMoved, isSunk, problem === Problem.displacements)) continue;
-    begin(at, problem);
-    // Redundant overlaps have many solutions or none, and what the sweeps made of them would be noise.
-    const outcome = solveToConvergence(
-      at,
-      std.select(0, trigger, problem === Problem.velocities),
-      std.max(cluster.trigger + cluster.tumbling, std.min(trigger, waiting)),
-      problem === Problem.displacements,
-    );
-    const hasFailed = outcome >= Outcome.jammed;
-    if (problem !== Problem.loads || hasFailed) restoreImpulses(at, problem, outcome);
-    if (!hasFailed) applyToBodies(at, problem);
-    isMoved = outcome === Outcome.solved;
+  const depth = (cluster.trigger + cluster.tumbling) * Core.$.params.timeStep + SLOP;
+  const limits = d.vec2f(trigger, std.select(d.f32(FAR), depth, substep === Substep.last));
+  if (errors.x < limits.x && errors.y < limits.y) return;
+  beginParts(at, 2 * (SLOP + errors.x * substepLengthOf(cluster.root)) + errors.y);
+  for (let slot = d.u32(cluster.root); slot !== NONE && cluster.budget >= 0; slot = Clusters.$.vertices[slot].next) {
+    if (Clusters.$.vertices[slot].member !== NONE) continue;
+    const exceeds = std.ge(listPart(at, slot), limits);
+    if (std.any(exceeds))
+      solvePart(at, exceeds, trigger, std.max(cluster.trigger + cluster.tumbling, std.min(trigger, waiting)));
   }
 }
 

@@ -16,14 +16,20 @@ import { bodyOpposite, endAfter, firstEndOf, rootOf, unite } from './graph.ts';
 import { Clusters } from './state.ts';
 import { stiffnessForStack, stiffnessForWeight } from './stiffness.ts';
 
-/** For the contacts of a body in a large island. Stiffness grows with the square of the number of substeps. */
-export function askForSubsteps(slot: number): void {
+/** For the contacts of a body in a large island. */
+export function stiffnessAt(slot: number): number {
   'use gpu';
   let stiffness = d.f32(1);
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
     if (bodyOpposite(end) === NONE) stiffness = std.max(stiffness, stiffnessForStack(slot, end));
     else stiffness = std.max(stiffness, stiffnessForWeight(slot, end));
   }
+  return stiffness;
+}
+
+/** For a body's island, in its own flags. Stiffness grows with the square of the number of substeps. */
+export function askForSubsteps(slot: number, stiffness: number): void {
+  'use gpu';
   const multiple = d.u32(std.min(std.ceil(std.sqrt(stiffness)), MAX_SUBSTEPS / SUBSTEPS)) - 1;
   const flags = Core.$.bodies[slot].flags;
   Core.$.bodies[slot].flags = std.max(flags, (flags & ALL_FLAGS) | (multiple << ASKED_SHIFT));

@@ -19,10 +19,10 @@ import { Contacts } from '../contacts/state.ts';
 import { relative, velocitiesOf } from '../contacts/velocities.ts';
 import { CLUSTER_LANES } from './constants.ts';
 import { extremesOf, type Extremes } from './extremes.ts';
-import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
+import { endAfter, firstEndOf, MAX_ENDS, rootOf, surveyFrom, type Survey } from './graph.ts';
 import { Cluster } from './schemas.ts';
 import { Clusters } from './state.ts';
-import { askForSubsteps } from './substeps.ts';
+import { askForSubsteps, stiffnessAt } from './substeps.ts';
 
 /*
  * Decides what each island needs beyond the sweeps. A small one becomes a cluster, for the direct solver. A large one can
@@ -37,50 +37,26 @@ const MIN_WORK = 1024;
 const MAX_WORK = 32768;
 const MIN_ROUNDS = 16;
 
-/** What a breadth-first search finds, none of which depends on the order of the lists. */
-const Survey = d.struct({
-  bodies: d.u32,
-  jointed: d.u32,
-  /** Its contacts between dynamic bodies, and those with other bodies. */
-  links: d.u32,
-  supports: d.u32,
-  depth: d.u32,
-});
-type Survey = d.Infer<typeof Survey>;
+/** Four times the substeps give this. */
+const MAX_SWEPT_STIFFNESS = 16;
 
-function surveyFrom(root: number): Survey {
+/** How many of a surveyed cluster's bodies have joints. */
+function jointedIn(root: number): number {
   'use gpu';
-  const survey = Survey();
-  Clusters.$.vertices[root].depth = 0;
-  Clusters.$.vertices[root].next = NONE;
-  let last = d.u32(root);
-  for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next) {
-    survey.bodies += 1;
-    survey.jointed += d.u32(hasFlag(Core.$.bodies[slot].flags, Flag.jointed));
-    survey.depth = Clusters.$.vertices[slot].depth;
-    for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
-      const other = bodyOpposite(end);
-      if (other === NONE) {
-        survey.supports += 1;
-        continue;
-      }
-      survey.links += end & 1;
-      if (Clusters.$.vertices[other].depth !== NONE) continue;
-      Clusters.$.vertices[other].depth = survey.depth + 1;
-      Clusters.$.vertices[other].next = NONE;
-      Clusters.$.vertices[last].next = other;
-      last = other;
-    }
-  }
-  return survey;
+  let count = d.u32(0);
+  for (let slot = d.u32(root); slot !== NONE; slot = Clusters.$.vertices[slot].next)
+    count += d.u32(hasFlag(Core.$.bodies[slot].flags, Flag.jointed));
+  return count;
 }
 
-/** The residual at which a solve is worth its cost, which grows with contacts and loops. The sweeps' error grows with mass ratio and depth. */
-function triggerFor(survey: Survey, massRatio: number): number {
+/**
+ * The residual at which a solve of equal masses is worth its cost, which grows with contacts and loops. The sweeps' error
+ * grows with depth.
+ */
+function evenTriggerFor(survey: Survey, jointed: number): number {
   'use gpu';
-  const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * survey.jointed;
-  const cost = d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1));
-  return std.max((TRIGGER_SPEED * cost) / massRatio, MIN_TRIGGER_SPEED);
+  const loops = survey.links + 1 - survey.bodies + LOOPS_PER_JOINT * jointed;
+  return TRIGGER_SPEED * (d.f32((2 * survey.links + survey.supports) * (1 + loops)) / d.f32(std.max(survey.depth, 1)));
 }
 
 /** A residual counts for little among tumbling bodies, whose contacts are soon stale. */
@@ -126,13 +102,27 @@ function isColliding(root: number): boolean {
   return false;
 }
 
+/** Newton's method does not finish a slender stack that has many loops, such as a wall. More substeps then cost less. */
+function isBetterSwept(root: number, ends: number, extremes: Extremes): boolean {
+  'use gpu';
+  const isSlender = extremes.stiffness > 1 && extremes.stiffness <= MAX_SWEPT_STIFFNESS;
+  const hasLoops = ends > 3 * std.atomicLoad(Clusters.$.vertices[root].bodies);
+  return isSlender && hasLoops && MIN_ROUNDS * ends > 2 * MIN_WORK && extremes.massRatio < MASS_CONTRAST;
+}
+
 function listCluster(root: number, ends: number): void {
   'use gpu';
   const extremes = extremesOf(root);
+  if (isBetterSwept(root, ends, extremes)) {
+    askForSubsteps(root, extremes.stiffness);
+    extremes.stiffness = 0;
+  }
   const budget = budgetFor(extremes);
   if (MIN_ROUNDS * ends > 2 * budget) return;
   const survey = surveyFrom(root);
-  const trigger = triggerFor(survey, extremes.massRatio);
+  const jointed = jointedIn(root);
+  const evenTrigger = evenTriggerFor(survey, jointed);
+  const trigger = std.max(evenTrigger / extremes.massRatio, MIN_TRIGGER_SPEED);
   // The sweeps solve a lone body well, unless it is crushed.
   if (survey.bodies === 1 && extremes.pressing === 0) return;
   const tumbling = tumblingOf(survey, extremes);
@@ -148,10 +138,13 @@ function listCluster(root: number, ends: number): void {
     members: 0,
     blocks: 0,
     trigger,
-    urgent: std.min(triggerFor(survey, d.f32(1)), d.f32(URGENT_SPEED)),
+    // Trees would pass the errors that were left to wait back and forth, and a heap's limbs would go on trembling.
+    urgent: std.select(std.min(evenTrigger, URGENT_SPEED), 0, jointed > 0),
     tumbling,
     stiffness: extremes.stiffness,
-    isTree: d.u32(survey.links < survey.bodies),
+    isSorted: 0,
+    reach: 0,
+    isTree: 0,
     mass: 0,
     imposed: 0,
     budget: d.i32(budget),
@@ -166,7 +159,7 @@ export const surveyIslands = kernel((slot) => {
   const root = rootOf(slot);
   const size = std.atomicLoad(Clusters.$.vertices[root].size);
   if (size > MAX_ENDS) {
-    askForSubsteps(slot);
+    askForSubsteps(slot, stiffnessAt(slot));
     Core.$.bodies[slot].flags |= Flag.crowded;
   } else if (root === slot && size > 1) {
     listCluster(root, size);

@@ -224,7 +224,7 @@ export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f)
   const unloading = UNLOADING_FACTOR * (-solved.load.x - contact.mass * UNLOADING_SPEED);
   solved.released = std.max(std.min(unloading, contact.impulse - contact.mass * WOUND_SPEED), 0);
   const change = std.abs(solved.load.x) + roughLength(contact.frictionImpulse - solved.frictionBefore);
-  contact.errors = d.vec2f(change / contact.mass, -smallestOfFour(gaps));
+  contact.errors.x = change / contact.mass;
   return solved;
 }
 

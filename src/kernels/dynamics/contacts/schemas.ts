@@ -41,7 +41,7 @@ export const Contact = d.struct({
   massFlags: d.u32,
   /** About the tangent and bitangent. */
   rollingImpulse: d.vec2f,
-  /** As of its last solve: the change of its impulses over its effective mass, and its overlap. */
+  /** As of the last sweep: the change of its impulses over its effective mass, and its overlap, or minus its gap. */
   errors: d.vec2f,
 
   // Most solves read none of the rest.

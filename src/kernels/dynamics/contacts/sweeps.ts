@@ -1,6 +1,7 @@
 import { d, std } from 'typegpu';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, type SpatialVector } from '../../core/math/spatial.ts';
+import { smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { skipsSubstep } from '../../core/substeps.ts';
 import { splitWeightsOn } from '../graph/split.ts';
@@ -53,7 +54,7 @@ export const solveColour = wideKernel((index) => {
   const contact = Contacts.$.contacts[index];
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
-  contact.errors = d.vec2f();
+  contact.errors = d.vec2f(0, -smallestOfFour(gaps));
   if (isIdle(index, velocities, gaps)) return;
   const solved = solveVelocities(index, velocities, gaps);
   setVelocities(index, solved.motions);
@@ -92,7 +93,7 @@ export const solveOverflow = wideKernel((index) => {
   if (skipsSubstep(extraSubstepsAt(index))) return;
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
-  Contacts.$.contacts[index].errors = d.vec2f();
+  Contacts.$.contacts[index].errors = d.vec2f(0, -smallestOfFour(gaps));
   if (isIdle(index, velocities, gaps)) return;
   if (isPenetrating(gaps)) displacementSum.accumulate(index, pushOut(index, PairMotion(), gaps));
   const solved = solveVelocities(index, velocities, gaps);
