@@ -421,6 +421,9 @@ export const SPHERE_CLEAR_SHARE = 0.1;
 /** GJK ends when its bounds on the distance agree to this share of the shapes' size: a few f32 roundings. */
 export const GJK_TOLERANCE = 5e-7;
 
+/** A cast's advance may fall short by this share of the gap. */
+export const GJK_ROUGH_SHARE = 0.1;
+
 /** Cores nearer than this share of their size give GJK no reliable direction, so it moves them apart first. */
 export const GJK_MIN_GAP = 0.002;
 

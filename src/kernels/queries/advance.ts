@@ -7,12 +7,12 @@
  */
 import { d, std } from 'typegpu';
 import { lineOfCentres } from '../collide/narrowphase/ball-ball.ts';
-import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
+import { isNearTriangle, vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { differenceOf, supportOfA } from '../collide/narrowphase/difference.ts';
 import { CollisionInput, Search } from '../collide/narrowphase/input.ts';
 import { isTrueNormal } from '../collide/narrowphase/internal-edges.ts';
 import { weldDistanceOf } from '../collide/narrowphase/manifold.ts';
-import { ContactPoints } from '../collide/reduce/points.ts';
+import { ContactPoints, singlePoint } from '../collide/reduce/points.ts';
 import { FAR, NONE } from '../core/constants.ts';
 import { rotate, unrotate } from '../core/math/quaternion.ts';
 import { directionOr, side } from '../core/math/vector.ts';
@@ -25,7 +25,7 @@ import {
   QUERY_FACE_BIAS_SHARE,
   QUERY_SHALLOW_SHARE,
 } from '../core/tolerances.ts';
-import { coreSupport, roundingOf } from '../shapes/convex.ts';
+import { coreSupport, roundingOf, tangentNear } from '../shapes/convex.ts';
 import type { Convex } from '../shapes/convex/definition.ts';
 import { Kind } from '../shapes/registry.ts';
 
@@ -48,6 +48,7 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
     flatCosine: 2,
     shallow: QUERY_SHALLOW_SHARE * radii.x,
     lastSearch: Search.axis,
+    near: FAR,
     mesh: b.data,
     side: 1,
     passing: 0,
@@ -89,16 +90,32 @@ export function isSeparated(
   return gap > std.max(std.dot(heading, axis), 0) * limit;
 }
 
+/** A plane that has all of B behind it, with the height of A's centre in w. */
+export function planeNear(input: CollisionInput): d.v4f {
+  'use gpu';
+  if (input.b.kind !== Kind.triangle) return tangentNear(input.b, input.offset);
+  const height = std.dot(input.offset - input.b.triangle.a, input.b.triangle.normal);
+  return d.vec4f(input.b.triangle.normal, height) * side(height);
+}
+
+export function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
+  'use gpu';
+  if (other.kind === Kind.triangle) return isNearTriangle(point, other.triangle, tolerance);
+  return (other.kind === Kind.box || other.kind === Kind.plane) && tangentNear(other, point).w <= tolerance;
+}
+
 /** The distance is `FAR` for a miss. */
 export const Advance = d.struct({ contact: ContactPoints, distance: d.f32 });
 export type Advance = d.Infer<typeof Advance>;
 
 /**
  * Makes a function that moves A, of this bounding radius, until it is within `clearance` of B or has gone `limit`. With a
- * `limit` of 0, it measures the two where they are.
+ * `limit` of 0, it measures the two where they are. With `startsByPlane` its first advance is to `planeNear`, which is
+ * quick, and ends the cast if A arrives on a face.
  */
 export function advancingWith(
   collide: (input: CollisionInput) => ContactPoints,
+  startsByPlane: boolean,
 ): (input: d.ref<CollisionInput>, heading: d.v3f, limit: number, radius: number, clearance: number) => Advance {
   return (input, heading, limit, radius, clearance) => {
     'use gpu';
@@ -106,6 +123,24 @@ export function advancingWith(
     const reach = input.$.reach;
     let contact = ContactPoints();
     let distance = d.f32(0);
+    if (startsByPlane && limit > 0) {
+      const plane = planeNear(input.$);
+      const inward = std.neg(plane.xyz);
+      const lowest = furthestOf(input.$, inward);
+      const gap = plane.w - std.dot(lowest, inward) - clearance;
+      const speed = std.dot(heading, inward);
+      const overshoot = overshootOf(radius, input.$, d.f32(0));
+      contact = singlePoint(inward, lowest, clearance);
+      if (gap > overshoot && gap > limit * speed) return Advance({ contact, distance: FAR });
+      if (gap > overshoot && speed > CAST_BACKOFF_COSINE) {
+        distance = (gap + overshoot) / speed;
+        input.$.offset = start + heading * distance;
+        if (isOnFace(input.$.b, input.$.offset + lowest + inward * (clearance - overshoot), overshoot / 2))
+          return Advance({ contact, distance: gap / speed });
+        input.$.guess = guessFor(input.$);
+      }
+    }
+    if (limit > 0) input.$.near = clearance;
     for (let advance = 0; advance < MAX_ADVANCES; advance++) {
       input.$.reach = reach - distance;
       contact = collide(input.$);
@@ -114,7 +149,7 @@ export function advancingWith(
       const speed = std.dot(heading, contact.normal);
       const gap = contact.gap - clearance;
       if (gap <= -overshoot / 2) {
-        if (advance > 0) {
+        if (distance > 0) {
           distance = std.max(distance + gap / std.max(speed, CAST_BACKOFF_COSINE), 0);
           contact.gap = clearance;
         }

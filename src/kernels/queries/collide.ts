@@ -79,7 +79,7 @@ function missesTriangle(input: CollisionInput, heading: d.v3f, limit: number): b
  */
 function collideWith(collide: (input: CollisionInput) => ContactPoints, routine: number): Kernel {
   const meetsTriangles = routine === Routine.convex;
-  const advance = advancingWith(collide);
+  const advance = advancingWith(collide, meetsTriangles);
   return kernel((index, isInWorld) => {
     'use gpu';
     if (routineOf(index, isInWorld) !== routine) return;

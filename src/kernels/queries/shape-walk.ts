@@ -1,6 +1,6 @@
 /** Shape casts that one invocation makes for itself, as a character or a wheel does. They use the queries' grid. */
 import { d, std } from 'typegpu';
-import { isNearTriangle, vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
+import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { CollisionInput } from '../collide/narrowphase/input.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
@@ -13,12 +13,21 @@ import { directionOr, flattened, side, squared, TINY } from '../core/math/vector
 import { Frame, WorldPose } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import { CAST_EDGE_BIAS, CAST_MISS_COSINE, CAST_OVERSHOOT_SHARE } from '../core/tolerances.ts';
-import { tangentNear, worldExtents } from '../shapes/convex.ts';
+import { worldExtents } from '../shapes/convex.ts';
 import { Convex, solidOf } from '../shapes/convex/definition.ts';
 import { isRounded } from '../shapes/kinds.ts';
 import { Kind } from '../shapes/registry.ts';
 import { boundsOfTriangle, Triangle } from '../shapes/storage/triangles.ts';
-import { Advance, advancingWith, furthestOf, guessFor, isSeparated, queryInputOf } from './advance.ts';
+import {
+  Advance,
+  advancingWith,
+  furthestOf,
+  guessFor,
+  isOnFace,
+  isSeparated,
+  planeNear,
+  queryInputOf,
+} from './advance.ts';
 import { walkGridWith } from './index-grid.ts';
 import { castAt } from './rays.ts';
 import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
@@ -112,21 +121,7 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
   };
 }
 
-const advance = advancingWith(collidingWithPlanes(convexWith(false)));
-
-/** A plane that has all of B behind it, with the height of A's centre in w. */
-function planeNear(input: CollisionInput): d.v4f {
-  'use gpu';
-  if (input.b.kind !== Kind.triangle) return tangentNear(input.b, input.offset);
-  const height = std.dot(input.offset - input.b.triangle.a, input.b.triangle.normal);
-  return d.vec4f(input.b.triangle.normal, height) * side(height);
-}
-
-function isOnFace(other: Convex, point: d.v3f, tolerance: number): boolean {
-  'use gpu';
-  if (other.kind === Kind.triangle) return isNearTriangle(point, other.triangle, tolerance);
-  return (other.kind === Kind.box || other.kind === Kind.plane) && tangentNear(other, point).w <= tolerance;
-}
+const advance = advancingWith(collidingWithPlanes(convexWith(false)), false);
 
 /** `rank` orders hits. An edge's is a little more than its distance, so that a face that is flush with it comes first. */
 export const Cast = d.struct({ advance: Advance, rank: d.f32 });

@@ -4,6 +4,7 @@
  * work that EPA does in other engines. Then separation = -overlap - the two convex radii.
  */
 import { d, std } from 'typegpu';
+import { FAR } from '../../core/constants.ts';
 import { TINY } from '../../core/math/vector.ts';
 import { SPHERE_CLEAR_SHARE } from '../../core/tolerances.ts';
 import { roundingOf } from '../../shapes/convex.ts';
@@ -68,7 +69,14 @@ export function convexWith(isQuery: boolean): (input: CollisionInput) => Contact
       const seeksGap = isQuery && search === Search.gap;
       let direction = d.vec3f(input.guess);
       if (search >= Search.axis) direction = bestAxis(difference, coneOf(search));
-      const found = descend(difference, direction, input.reach + rounding, sideways, seeksGap);
+      const found = descend(
+        difference,
+        direction,
+        input.reach + rounding,
+        sideways,
+        seeksGap,
+        isQuery ? input.near + rounding : d.f32(FAR),
+      );
       if (search === Search.guess || found.overlap < std.select(best.overlap, 0, seeksGap)) best = Penetration(found);
       if (best.overlap <= input.shallow) break;
     }

@@ -14,6 +14,7 @@ import {
   GJK_CLEARANCE,
   GJK_LEAN,
   GJK_MIN_GAP,
+  GJK_ROUGH_SHARE,
   GJK_STALL_FACTOR,
   GJK_TOLERANCE,
 } from '../../core/tolerances.ts';
@@ -109,6 +110,7 @@ function search(
   start: Vertex,
   given: Penetration,
   reach: number,
+  near: number,
 ): Penetration {
   'use gpu';
   let apex = Vertex(start);
@@ -132,7 +134,9 @@ function search(
     const overlap = std.select(d.f32(FAR), std.dot(n, apex.at), distance > TINY);
     best.normal = std.select(best.normal, n, overlap < best.overlap);
     best.overlap = std.min(best.overlap, overlap);
-    if (overlap < -reach || overlap - std.dot(n, origin) + distance <= GJK_TOLERANCE * difference.size) break;
+    let tolerance = GJK_TOLERANCE * difference.size;
+    if (near < FAR) tolerance += GJK_ROUGH_SHARE * std.max(-overlap - near, 0);
+    if (overlap < -reach || overlap - std.dot(n, origin) + distance <= tolerance) break;
   }
   best.point = d.vec3f(nearest.onA);
   return best;
@@ -161,7 +165,8 @@ function witnessOver(simplex: Simplex, found: Penetration, tolerance: number): d
 /**
  * The local minimum of overlap reached from `start`. Stops early if the shapes are more than `reach` apart, or if moving
  * them apart had put them less than `sideways` out of line with the normal found, which bounds the gain that is left.
- * With `seeksGap` it takes them to be apart, and a result that is not negative shows only that they are not.
+ * With `seeksGap` it takes them to be apart, and a result that is not negative shows only that they are not. A gap of over
+ * `near` is found only roughly, and never too large.
  */
 export function descend(
   difference: Difference,
@@ -169,6 +174,7 @@ export function descend(
   reach: number,
   sideways: number,
   seeksGap: boolean,
+  near: number,
 ): Penetration {
   'use gpu';
   let best = Penetration({ normal: start, overlap: 0, point: d.vec3f() });
@@ -182,7 +188,7 @@ export function descend(
     const isApart = seeksGap || before < -GJK_MIN_GAP * difference.size;
     const shift = std.select(before + GJK_CLEARANCE * difference.size, 0, isApart);
     const origin = best.normal * shift;
-    best = search(difference, simplex, origin, vertex, best, reach);
+    best = search(difference, simplex, origin, vertex, best, reach, near);
     if (best.overlap < -reach) break;
     const witness = witnessOver(simplex.$, best, 4 * GJK_TOLERANCE * difference.size);
     best.point = std.select(best.point, witness.xyz, witness.w > 0);

@@ -37,6 +37,8 @@ export const CollisionInput = d.struct({
   shallow: d.f32,
   /** In a query, the last `Search` that a deeper overlap gets. */
   lastSearch: d.u32,
+  /** In a query, the gap beyond which a rough lower bound on it will do. */
+  near: d.f32,
   /** If B is a triangle: its mesh's first row, and 1 or -1 for the side of it that A is on. */
   mesh: d.u32,
   side: d.f32,
@@ -80,6 +82,7 @@ export function inputOf(index: number, triangle: number): CollisionInput {
     guess: d.vec3f(),
     shallow: marginOf(pair.a, pair.b),
     lastSearch: Search.axis,
+    near: 0,
     mesh: b.data,
     side: 1,
     passing: 0,

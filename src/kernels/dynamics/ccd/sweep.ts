@@ -14,7 +14,7 @@ import { isAwake } from '../../core/bodies/filter.ts';
 import { hasFlag, kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { isOneWay } from '../../core/bodies/one-way.ts';
-import { Flag, NONE } from '../../core/constants.ts';
+import { FAR, Flag, NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { axesOf, compose, conjugate, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
 import { directionOr, TINY } from '../../core/math/vector.ts';
@@ -89,6 +89,7 @@ function shareUntilHit(course: Course, other: Convex): number {
       course.sweep.limit + bend + tumble * body.radius + padding,
       d.f32(0),
       false,
+      d.f32(FAR),
     );
     const gap = -found.overlap - padding;
     // What it starts in is left to its contacts.

@@ -61,7 +61,7 @@ function letDown(search: d.ref<Search>, triangle: Triangle): void {
   let lift = depthIn(search.$, boundsOfTriangle(triangle)) + SLOP;
   for (let advance = 0; advance < MAX_ADVANCES; advance++) {
     difference.offset.y = start + search.$.side * lift;
-    const found = descend(difference, normal, d.f32(FAR), d.f32(0), false);
+    const found = descend(difference, normal, d.f32(FAR), d.f32(0), false, d.f32(FAR));
     const gap = std.max(-found.overlap - roundingOf(difference.a), 0);
     normal = d.vec3f(found.normal);
     cosine = std.max(-normal.y * search.$.side, CAST_MISS_COSINE);
