@@ -44,7 +44,7 @@ test('every scene gives its recorded bits', async () => {
       "hull-pile": "4788fde482d32d2e",
       "level": "a6c70262314bd36e",
       "logs": "e5dc185b2dad1569",
-      "masonry": "81b47c78e75a06d0",
+      "masonry": "63d359a39286b73f",
       "mixed": "41a2500f4ccbf0cd",
       "net": "5c336be69ff7ee1e",
       "orbits": "49e964efc3e25cfc",
@@ -52,7 +52,7 @@ test('every scene gives its recorded bits', async () => {
       "plummer": "e781c60976cb1026",
       "props": "5b67cd41ef2108a4",
       "pyramids": "28db9e1220e28c0f",
-      "ragdolls": "c6e9695f1da2822f",
+      "ragdolls": "920618e939815fbf",
       "rocks": "d58fbc193b7e1cde",
       "runoff": "c00a2e71088b8cd2",
       "scan": "d5d7f57a528f6c89",
@@ -93,7 +93,7 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "bd9318b6df8ab9b4",
+        "answers": "4d31452f9d4f355f",
         "contacts": "6fc9c996bff22789",
         "events": "0d95c7f0d5e0c567",
         "rain": "b18bb4e5b6eac53b",

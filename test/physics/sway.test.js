@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { about, norm, range, rotate, scale } from '../support/maths.js';
-import { box, FLOOR, G } from '../support/bodies.js';
-import { onBothBackends, record, statesOf } from '../support/worlds.js';
+import { about, expectNear, norm, range, rotate, scale } from '../support/maths.js';
+import { box, compound, FLOOR, G } from '../support/bodies.js';
+import { turnBody, unturnState, UPRIGHT } from '../support/frames.js';
+import { makeWorld as makeWorldOn, onBothBackends, record, statesOf } from '../support/worlds.js';
 
 const BARREL = { type: 'cylinder', radius: 0.5, halfHeight: 0.5 };
 
@@ -38,6 +39,39 @@ async function swayAfter(makeWorld, bodies, speed, seconds, turn = [0, 0, 0, 1])
   expect(norm(states.at(-1).position)).toBeCloseTo(norm(bodies.at(-1).position), 1);
   return Math.max(...states.map(({ velocity }) => norm(velocity)));
 }
+
+/** Blocks of these half extents, in layers that cross, at these distances from the middle. */
+function crib(layers, [long, high, wide], offsets) {
+  return range(layers).flatMap((y) =>
+    offsets.map((aside) => ({
+      shape: y % 2 ? box(long, high, wide) : box(wide, high, long),
+      position: [y % 2 ? 0 : aside, high * (2 * y + 1), y % 2 ? aside : 0],
+    })),
+  );
+}
+
+const PALLET = compound(
+  { shape: box(0.5, 0.03, 0.5), position: [0, 0.07, 0] },
+  ...[-0.4, 0.4].flatMap((x) => [-0.4, 0.4].map((z) => ({ shape: box(0.08, 0.07, 0.08), position: [x, -0.03, z] }))),
+);
+const BLOCKS = crib(40, [0.375, 0.075, 0.125], [-0.26, 0, 0.26]);
+
+test.each([
+  ['50 layers of two planks on edge', crib(50, [0.6, 0.1, 0.05], [-0.4, 0.4])],
+  ['40 layers of three blocks', BLOCKS, about([0.6, 0, 0.8], 2)],
+  ['the same, with a pebble against it', [{ shape: box(0.02), position: [0.405, 0.02, 0] }, ...BLOCKS]],
+  ['a wall of 60 courses', wall(3, 60)],
+  ['50 pallets', column(PALLET, 50, 0.2)],
+])('a tall tower with loops stands after a nudge: %s', async (_, bodies, turn = UPRIGHT) => {
+  const world = await makeWorldOn('cpu', { sleep: false, gravity: rotate(turn, [0, -G, 0]) });
+  const [, ...ids] = [FLOOR, ...bodies].map((body) => world.addBody(turnBody(turn, body)));
+  const top = bodies.at(-1).position;
+  world.step(120);
+  for (const [at, id] of ids.entries())
+    world.setBody(id, { velocity: rotate(turn, scale([0.01, 0, 0.02], bodies[at].position[1] / top[1])) });
+  for (const [state] of await record(world, [ids.at(-1)], 400))
+    expectNear(unturnState(turn, state).position, top, 0.002 * top[1]);
+});
 
 onBothBackends('a stack that is nudged', (makeWorld) => {
   test.each([

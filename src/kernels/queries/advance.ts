@@ -15,7 +15,7 @@ import { weldDistanceOf } from '../collide/narrowphase/manifold.ts';
 import { ContactPoints, singlePoint } from '../collide/reduce/points.ts';
 import { FAR, NONE } from '../core/constants.ts';
 import { rotate, unrotate } from '../core/math/quaternion.ts';
-import { directionOr, side } from '../core/math/vector.ts';
+import { directionOr, flattened, side } from '../core/math/vector.ts';
 import type { Frame } from '../core/schemas.ts';
 import {
   CAST_BACKOFF_COSINE,
@@ -133,10 +133,12 @@ export function advancingWith(
       contact = singlePoint(inward, lowest, clearance);
       if (gap > overshoot && gap > limit * speed) return Advance({ contact, distance: FAR });
       if (gap > overshoot && speed > CAST_BACKOFF_COSINE) {
+        input.$.offset = start + heading * (gap / speed);
+        // Where it will be once it has overshot, so that it may still graze an edge.
+        const point = input.$.offset + lowest + inward * clearance + flattened(heading, inward) * (overshoot / speed);
+        if (isOnFace(input.$.b, point, overshoot / 2)) return Advance({ contact, distance: gap / speed });
         distance = (gap + overshoot) / speed;
         input.$.offset = start + heading * distance;
-        if (isOnFace(input.$.b, input.$.offset + lowest + inward * (clearance - overshoot), overshoot / 2))
-          return Advance({ contact, distance: gap / speed });
         input.$.guess = guessFor(input.$);
       }
     }

@@ -9,13 +9,15 @@ import { pressingSpeedOf } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
 import { Extreme } from './schemas.ts';
 import { Clusters } from './state.ts';
-import { stiffnessForStack } from './stiffness.ts';
+import { stackOn } from './stiffness.ts';
 
 export const Extremes = d.struct({
   massRatio: d.f32,
-  /** The greatest centripetal acceleration of a body's rim, and the greatest `stiffnessForStack`. */
+  /** The greatest centripetal acceleration of a body's rim. */
   spinning: d.f32,
+  /** The greatest of its stacks'. */
   stiffness: d.f32,
+  height: d.f32,
   /** The greatest speed at which a kinematic body presses on it. */
   pressing: d.f32,
 });
@@ -39,6 +41,7 @@ export function extremesOf(root: number): Extremes {
     massRatio: extremeAt(root, Extreme.mass) * extremeAt(root, Extreme.inverseMass),
     spinning: extremeAt(root, Extreme.spinning),
     stiffness: extremeAt(root, Extreme.stiffness),
+    height: extremeAt(root, Extreme.height),
     pressing: extremeAt(root, Extreme.pressing),
   });
 }
@@ -61,6 +64,8 @@ export const measureIslands = kernel((slot) => {
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
     if (bodyOpposite(end) !== NONE) continue;
     raise(root, Extreme.pressing, pressingSpeedOf(end >>> 1));
-    raise(root, Extreme.stiffness, stiffnessForStack(slot, end));
+    const stack = stackOn(slot, end);
+    raise(root, Extreme.stiffness, stack.stiffness);
+    raise(root, Extreme.height, stack.height);
   }
 });

@@ -22,7 +22,7 @@ export const Cluster = d.struct({
   urgent: d.f32,
   /** What tumbling adds to that, while its contacts hold little. */
   tumbling: d.f32,
-  /** The greatest `stiffnessForStack`. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */
+  /** The most that one of its stacks needs. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */
   stiffness: d.f32,
   /** 1 once its lists are in an order that does not depend on the invocations'. */
   isSorted: d.u32,
@@ -37,7 +37,15 @@ export const Cluster = d.struct({
 });
 
 /** The words of `Vertex.extremes`. */
-export const Extreme = { mass: 0, inverseMass: 1, spinning: 2, stiffness: 3, pressing: 4, words: 5 } as const;
+export const Extreme = {
+  mass: 0,
+  inverseMass: 1,
+  spinning: 2,
+  stiffness: 3,
+  height: 4,
+  pressing: 5,
+  words: 6,
+} as const;
 
 /** A body as a vertex of the contact graph. An end of a contact is twice its index, plus 1 for the end at B. */
 export const Vertex = d.struct({

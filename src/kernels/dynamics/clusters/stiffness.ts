@@ -13,7 +13,7 @@ import {
 import { leastSeparationOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { inverseMassesOf, relative, velocitiesOf } from '../contacts/velocities.ts';
-import { bodyOpposite, endAfter, firstEndOf, outwardAt, velocityOpposite } from './graph.ts';
+import { armAt, bodyOpposite, endAfter, firstEndOf, outwardAt, velocityOpposite } from './graph.ts';
 
 /*
  * Sweeps that have not converged act as springs: a contact's stiffness is its effective mass m, or in turning its inertia
@@ -24,7 +24,8 @@ import { bodyOpposite, endAfter, firstEndOf, outwardAt, velocityOpposite } from 
 const MAX_HEIGHT = 1024;
 
 /**
- * A load λ / h on a face tips a body of radius r with stiffness λ r / h. This is that over I / h². It is 0 where there is
+ * A load λ / h on a face tips a body with stiffness λ r / h, where r is √3 times the height of its centre over the face: a
+ * cube's radius. This is that over I / h². It is 0 where there is
  * no balance to keep: on an edge or a corner, and between bodies that are tumbling over each other.
  */
 function tippingAt(end: number): number {
@@ -37,15 +38,20 @@ function tippingAt(end: number): number {
   const touching = total(std.step(Contacts.$.patches[end >>> 1].separations, d.vec4f(marginFor(radius))));
   const tumbling = std.distance(Core.$.motions[contact.a].spin, Core.$.motions[contact.b].spin);
   if (touching < 3 || tumbling * Core.$.params.timeStep > MAX_STACK_TURN) return 0;
-  return contact.impulse * radius * inverseInertia * Core.$.params.substep;
+  const lever = std.min(std.sqrt(3) * std.abs(std.dot(armAt(end), contact.normal)), radius);
+  return contact.impulse * lever * inverseInertia * Core.$.params.substep;
 }
+
+/** The stiffness that it needs, and its number of bodies. */
+const Stack = d.struct({ stiffness: d.f32, height: d.f32 });
+type Stack = d.Infer<typeof Stack>;
 
 /**
  * To keep a stack from buckling, given a body at its base and its contact with the ground. The stack is the path of the
  * most loaded faces straight on from there. A column of n bodies buckles when n times the sum of their tipping is about 4
  * (Greenhill, "Determination of the Greatest Height Consistent with Stability", 1881).
  */
-export function stiffnessForStack(base: number, ground: number): number {
+export function stackOn(base: number, ground: number): Stack {
   'use gpu';
   const onward = std.neg(outwardAt(ground));
   let sum = d.f32(0);
@@ -63,7 +69,7 @@ export function stiffnessForStack(base: number, ground: number): number {
       slot = other;
     }
   }
-  return (sum * height) / BUCKLING_LOAD;
+  return Stack({ stiffness: (sum * height) / BUCKLING_LOAD, height });
 }
 
 /**

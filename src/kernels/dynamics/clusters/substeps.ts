@@ -14,14 +14,14 @@ import { Contacts } from '../contacts/state.ts';
 import { CROWDED } from '../contacts/velocities.ts';
 import { bodyOpposite, endAfter, firstEndOf, rootOf, unite } from './graph.ts';
 import { Clusters } from './state.ts';
-import { stiffnessForStack, stiffnessForWeight } from './stiffness.ts';
+import { stackOn, stiffnessForWeight } from './stiffness.ts';
 
 /** For the contacts of a body in a large island. */
 export function stiffnessAt(slot: number): number {
   'use gpu';
   let stiffness = d.f32(1);
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
-    if (bodyOpposite(end) === NONE) stiffness = std.max(stiffness, stiffnessForStack(slot, end));
+    if (bodyOpposite(end) === NONE) stiffness = std.max(stiffness, stackOn(slot, end).stiffness);
     else stiffness = std.max(stiffness, stiffnessForWeight(slot, end));
   }
   return stiffness;

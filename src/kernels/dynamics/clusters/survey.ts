@@ -37,8 +37,8 @@ const MIN_WORK = 1024;
 const MAX_WORK = 32768;
 const MIN_ROUNDS = 16;
 
-/** Four times the substeps give this. */
-const MAX_SWEPT_STIFFNESS = 16;
+/** In bodies. */
+const TALL_STACK = 12;
 
 /** How many of a surveyed cluster's bodies have joints. */
 function jointedIn(root: number): number {
@@ -102,12 +102,15 @@ function isColliding(root: number): boolean {
   return false;
 }
 
-/** Newton's method does not finish a slender stack that has many loops, such as a wall. More substeps then cost less. */
+/**
+ * Newton's method does not finish a slender stack that has many loops, such as a wall, and what it leaves would topple a
+ * tall one. More substeps hold it, and cost less. A low one under a heavy load is still solved directly.
+ */
 function isBetterSwept(root: number, ends: number, extremes: Extremes): boolean {
   'use gpu';
-  const isSlender = extremes.stiffness > 1 && extremes.stiffness <= MAX_SWEPT_STIFFNESS;
   const hasLoops = ends > 3 * std.atomicLoad(Clusters.$.vertices[root].bodies);
-  return isSlender && hasLoops && MIN_ROUNDS * ends > 2 * MIN_WORK && extremes.massRatio < MASS_CONTRAST;
+  const isLarge = MIN_ROUNDS * ends > 2 * MIN_WORK && extremes.massRatio < MASS_CONTRAST;
+  return extremes.stiffness > 1 && hasLoops && (isLarge || extremes.height >= TALL_STACK);
 }
 
 function listCluster(root: number, ends: number): void {
