@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { healthOf } from '../../scenes/health.ts';
+import { seededRandom } from '../../scenes/random.ts';
+import { hills } from '../../scenes/terrain.ts';
 import {
   box,
   capsule,
@@ -14,7 +17,7 @@ import {
 } from '../support/bodies.js';
 import { about, expectNear, norm, range, scale } from '../support/maths.js';
 import { asExported, boxMesh, gridMesh } from '../support/meshes.js';
-import { onBothBackends, record, stateOf, statesOf } from '../support/worlds.js';
+import { onBothBackends, openScene, record, stateOf, statesOf } from '../support/worlds.js';
 
 /** Each rests with its origin 0.3 m up. */
 const SHAPES = [
@@ -222,4 +225,29 @@ onBothBackends('meshes', (makeWorld) => {
       [0, 0],
     ]);
   });
+});
+
+test.each([
+  ['slabs', box(3, 0.3, 3)],
+  ['sheets', box(3, 0.05, 3)],
+  ['beams', box(4, 0.15, 0.15)],
+  ['logs', compound({ shape: capsule(0.2, 4), rotation: about([1, 0, 0], Math.PI / 2) })],
+])('%s that fall on hills, with their centres under some triangles’ planes, stay on top', async (_name, shape) => {
+  const random = seededRandom(1);
+  const bodies = range(150).map(() => ({
+    shape,
+    group: 2,
+    mask: 1,
+    position: [80 * random() - 40, 2.5, 80 * random() - 40],
+    rotation: about([0, 1, 0], 6 * random()),
+  }));
+  const scene = { version: 2, bodies: [ground(hills(100)), ...bodies] };
+  const world = await openScene('cpu', scene);
+  for (const _ of range(200)) {
+    world.step();
+    // The end of one that slaps down moves by 30 cm in a step.
+    expect(Math.max(0, ...world.contacts().depths)).toBeLessThan(0.3);
+  }
+  world.step(200);
+  expect(healthOf({ scene }, world.read()).deepestOverlap).toBeLessThan(0.01);
 });

@@ -1,6 +1,6 @@
 /**
  * Manifold reduction for meshes, as in Jolt and BepuPhysics. A pair's leaves are clustered by normal, the deepest
- * first, and each cluster keeps the four points that span most area, or three of those and the deepest. Only these
+ * first, and each cluster keeps the four points that span most area, or three of those and the deepest, now or at the step's end. Only these
  * reach the solver, each in a pair slot of its own, so contacts do not grow with the triangles under a body.
  *
  * Leaves that touch, or will first, are kept apart from the rest, or wide speculative points would crowd out the ones
@@ -26,9 +26,11 @@ import {
 import { isPolytope } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { Midphase } from '../midphase/state.ts';
+import { closingSpeed } from '../narrowphase/advance.ts';
+import { sweepOf, velocitiesOf } from '../pairs/motion.ts';
 import { sparenessOnFacets } from '../narrowphase/facets.ts';
 import { Pairs } from '../pairs/state.ts';
-import { addReduced, addWeighted } from '../reduce/four-points.ts';
+import { addReduced, addWeighted, Spareness } from '../reduce/four-points.ts';
 import { isPoint, NO_POINT, singlePoint, type ContactPoints } from '../reduce/points.ts';
 
 /** A list of leaves through `next`, and the deepest of them: the first of equals, but a face contact before an edge's. */
@@ -133,6 +135,29 @@ function preferTouching(result: d.ref<ContactPoints>, cluster: Cluster, weldDist
   }
 }
 
+/** A face that turns as it falls may meet a bump that is neither outermost nor nearest now. This adds the one that would end deepest. */
+function addDeepestAtEnd(result: d.ref<ContactPoints>, cluster: Cluster, weldDistance: number): void {
+  'use gpu';
+  const own = Midphase.$.leaves[cluster.seed];
+  const velocities = velocitiesOf(Pairs.$.pairs[own.pair].a, Pairs.$.pairs[own.pair].b);
+  const time = Core.$.params.timeStep;
+  const atCentre = closingSpeed(velocities, own.normal, own.arm, d.vec3f()) * time;
+  const slope = std.cross(own.normal, velocities.spinA - velocities.spinB) * time;
+  let depth = d.f32(TOUCHING_BAND);
+  for (const k of tgpu.unroll(std.range(4)))
+    depth = std.max(depth, atCentre + std.dot(result.$.points[k], d.vec4f(slope, -1)) + TOUCHING_BAND);
+  let deepest = d.vec4f(NO_POINT);
+  for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
+    for (const k of tgpu.unroll(std.range(4))) {
+      const point = Midphase.$.leaves[at].points[k];
+      const reached = atCentre + std.dot(point, d.vec4f(slope, -1));
+      deepest = std.select(deepest, point, reached > depth);
+      depth = std.max(depth, reached);
+    }
+  }
+  if (isPoint(deepest)) addWeighted(result, deepest, weldDistance, Spareness({ points: d.vec4f(1), candidate: -1 }));
+}
+
 /** Replaces the seed's points with its cluster's. Those above the ceiling get only the places that the rest leave. */
 function reduceCluster(given: Cluster, radius: number, isHull: boolean): void {
   'use gpu';
@@ -147,6 +172,8 @@ function reduceCluster(given: Cluster, radius: number, isHull: boolean): void {
   }
   if (deepest.w <= result.$.points[0].w - DEEPEST_POINT_BIAS) addReduced(result, deepest, WELD_SHARE * radius);
   if (isHull) preferTouching(result, cluster, WELD_SHARE * radius);
+  if (sweepOf(Pairs.$.pairs[own.pair].a, Pairs.$.pairs[own.pair].b) > 2 * TOUCHING_BAND)
+    addDeepestAtEnd(result, cluster, WELD_SHARE * radius);
   own.count = 0;
   for (const k of tgpu.unroll(std.range(4))) {
     own.points[k] = d.vec4f(result.$.points[k]);

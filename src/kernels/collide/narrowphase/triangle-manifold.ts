@@ -54,5 +54,9 @@ export function buildTriangleManifold(input: CollisionInput, nearest: ContactPoi
     start.normal = std.neg(up);
     start.witness = d.vec4f(lowest, std.dot(lowest + (input.offset - input.b.triangle.a), up));
   }
-  return manifoldFrom(input, nearest, start);
+  const manifold = manifoldFrom(input, nearest, start);
+  // A point that is far deeper than the shapes overlap shows that the side which the centre is on was the wrong one.
+  const isWrongSide = nearest.gap > -input.shallow && manifold.points[0].w < 2 * (std.min(nearest.gap, 0) - SLOP);
+  if (isWrongSide && input.isSideGuessed !== 0) return noPoints(nearest.normal, nearest.gap);
+  return manifold;
 }
