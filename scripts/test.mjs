@@ -15,7 +15,7 @@ const SLOW_ON_GPU = [
   'the accuracy table',
   '100,000 bodies',
   'a bouncy pile settles',
-  'too large for the direct solver|stops rocking on its edges',
+  'a stack that is nudged .gpu.*(of 20 cm|barrels|wall|island|whichever|rocking|to sleep)',
   'a chain of 50',
   'a cradle on strings',
   'the scene (compound-pile|hull-pile|barrel-pile|terrain) settles',

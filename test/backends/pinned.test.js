@@ -26,7 +26,7 @@ test('every scene gives its recorded bits', async () => {
       "box-pile": "0003f5dd9b7ffd11",
       "chains": "38fce9d37f7e0be6",
       "cloud": "6edd191ca10bab5e",
-      "compound-pile": "c58d160389ab8348",
+      "compound-pile": "6015389de0e22ac3",
       "cradle": "dd22568c4e7f196c",
       "crowd": "ba8971641ae23b42",
       "debris": "0eee5937a0c89c1b",
@@ -93,10 +93,10 @@ test('queries, events and particles among every kind of shape give their recorde
   expect(Object.fromEntries(Object.entries(results).map(([name, value]) => [name, hashOf(value)])))
     .toMatchInlineSnapshot(`
       {
-        "answers": "4d31452f9d4f355f",
-        "contacts": "6fc9c996bff22789",
-        "events": "0d95c7f0d5e0c567",
-        "rain": "b18bb4e5b6eac53b",
+        "answers": "4fa8131fa0d1989e",
+        "contacts": "0cad19d1dc4d0244",
+        "events": "a46d0ac08eed4444",
+        "rain": "1d595b01bfe6bd69",
       }
     `);
 });

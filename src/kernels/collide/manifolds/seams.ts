@@ -5,6 +5,7 @@
  * Let one contact be on a face, with the plane N·x = h. Another contact of the same body, with the normal n, is dropped
  * if all of these hold:
  *
+ *   - its shape is not smooth all over, as a ball is, which has nothing to catch on
  *   - its shape is flush with the plane: the shape's support along N is h, within `FLUSH_TOLERANCE`
  *   - n leans away from N, toward a point of the first contact. So the face is in front of it, and n is no normal of
  *     the two shapes' union. This is Jolt's test for internal edges, with contacts in place of a mesh's topology
@@ -17,7 +18,7 @@
  * of a slight crease each contact may hide the other, and then both are kept.
  */
 import { d, std } from 'typegpu';
-import { marginFor } from '../../core/bodies/flags.ts';
+import { kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
@@ -38,6 +39,7 @@ import {
 } from '../../core/tolerances.ts';
 import { coreSupport, featureOf, roundingOf } from '../../shapes/convex.ts';
 import { Convex } from '../../shapes/convex/definition.ts';
+import { isSmooth } from '../../shapes/kinds.ts';
 import { convexOf } from '../narrowphase/input.ts';
 import { POINT_COUNT } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
@@ -211,6 +213,7 @@ function hidesAlone(first: View, second: View, slack: number): boolean {
 
 function dropIfHidden(view: View, _isTumbling: boolean): void {
   'use gpu';
+  if (isSmooth(kindOf(Core.$.bodies[view.surface].flags))) return;
   const owner = ownerOf(view.pair, view.end);
   const rounding = roundingIn(view) + WELD_SHARE * Core.$.bodies[owner].radius;
   const slack = 2 * (FLUSH_TOLERANCE + rounding);
