@@ -1,7 +1,8 @@
 /**
  * Manifold reduction for meshes, as in Jolt and BepuPhysics. A pair's leaves are clustered by normal, the deepest
- * first, and each cluster keeps the four points that span most area, or three of those and the deepest, now or at the step's end. Only these
- * reach the solver, each in a pair slot of its own, so contacts do not grow with the triangles under a body.
+ * first, and each cluster keeps the four points that span most area, or three of those and the deepest, now or at the
+ * step's end. Only these reach the solver, each in a pair slot of its own, so contacts do not grow with the triangles under
+ * a body.
  *
  * Leaves that touch, or will first, are kept apart from the rest, or wide speculative points would crowd out the ones
  * that bear the load. Face contacts are kept apart from edge contacts of another normal, which `seams.ts` may drop.

@@ -8,10 +8,11 @@ import { Clusters } from './state.ts';
  * A cluster is solved in parts, which are held together by contacts that are loaded or nearly closed. A heap of debris
  * falls into many, of which few need solving.
  *
- * This finds each part and its order of elimination. Eliminating a contact is exact if one of its bodies has no later contact, which
- * leaves first achieves for any tree (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996). Contacts with
- * bodies that are not dynamic close no loop, and come first of all. What is left has loops, and is taken from the ground
- * up, as in shock propagation: what the factorization then drops is small, since the supports can hardly move.
+ * This finds each part and its order of elimination. Eliminating a contact is exact if one of its bodies has no later
+ * contact, which leaves first achieves for any tree (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996).
+ * Contacts with bodies that are not dynamic close no loop, and come first of all. What is left has loops, and is taken
+ * from the ground up, as in shock propagation: what the factorization then drops is small, since the supports can hardly
+ * move.
  */
 
 /** Values of `Member.state`. */

@@ -20,7 +20,7 @@ export const Cluster = d.struct({
   trigger: d.f32,
   /** The least residual for which it is solved before the last substep. */
   urgent: d.f32,
-  /** What tumbling adds to that, while its contacts hold little. */
+  /** What tumbling adds to the trigger, while its contacts hold little. */
   tumbling: d.f32,
   /** The most that one of its stacks needs. Above 1 it is slender, and is solved once a step, as it could buckle otherwise. */
   stiffness: d.f32,

@@ -25,8 +25,8 @@ const MAX_HEIGHT = 1024;
 
 /**
  * A load λ / h on a face tips a body with stiffness λ r / h, where r is √3 times the height of its centre over the face: a
- * cube's radius. This is that over I / h². It is 0 where there is
- * no balance to keep: on an edge or a corner, and between bodies that are tumbling over each other.
+ * cube's radius. This is that over I / h². It is 0 where there is no balance to keep: on an edge or a corner, and between
+ * bodies that are tumbling over each other.
  */
 function tippingAt(end: number): number {
   'use gpu';

@@ -85,7 +85,10 @@ function bendingAcross(index: number, direction: d.v3f): number {
   return (along.x + along.y) / 2 + std.length(d.vec2f((along.x - along.y) / 2, std.dot(turnU, v)));
 }
 
-/** As a factor on stiffness. The column is as tall as its load suggests, but no taller than `TOP_LOAD_FACTOR` allows. */
+/**
+ * As a factor on stiffness. The column is as tall as its load suggests, but no taller than `TOP_LOAD_FACTOR` allows. It
+ * also updates the weld's estimates, so it is called once a pass.
+ */
 export function needForBuckling(index: number): number {
   'use gpu';
   const link = Joints.$.links[index];

@@ -11,7 +11,8 @@ import { isMobile, raiseSubsteps, shareSubsteps } from '../clusters/substeps.ts'
 import { IslandFlag, link } from '../islands/islands.ts';
 import { findLimbs } from '../islands/rattling.ts';
 import { wakeEither } from '../islands/wake.ts';
-import { ALL_LOCKED, JointKind, Mode, PairHash } from './constants.ts';
+import { JointKind, Mode, PairHash } from './constants.ts';
+import { formOf, isWeld } from './forms.ts';
 import { isJointActive } from './prepare.ts';
 import { JointedBody } from './schemas.ts';
 import { Joints } from './state.ts';
@@ -99,6 +100,6 @@ export const linkJoints = kernel((index) => {
     d.u32(joint.kind !== JointKind.gear) * IslandFlag.held +
     joint.isRunning * IslandFlag.driven +
     d.u32(hasFlag(joint.modes, Mode.brakes) || joint.friction > 0) * IslandFlag.braked +
-    std.select(d.u32(IslandFlag.loose), d.u32(IslandFlag.welded), (joint.modes & ALL_LOCKED) === ALL_LOCKED);
+    std.select(d.u32(IslandFlag.loose), d.u32(IslandFlag.welded), isWeld(formOf(index)));
   link(bodies.x, bodies.y, bits);
 });

@@ -46,14 +46,15 @@ function extraSubstepsFor(need: number): number {
 export function askForSubsteps(index: number): void {
   'use gpu';
   const link = Joints.$.links[index];
-  let needs = d.vec2f();
-  if (Joints.$.jointSpecs[index].valence > 0) needs.x = needForStrain(index);
-  if (mayBuckle(index)) needs.y = needForBuckling(index);
+  let strain = d.f32(0);
+  let buckling = d.f32(0);
+  if (Joints.$.jointSpecs[index].valence > 0) strain = needForStrain(index);
+  if (mayBuckle(index)) buckling = needForBuckling(index);
   const swing = std.max(needForSwing(link.records.x, link.frameA), needForSwing(link.records.y, link.frameB));
   // Buckling is slow, so those are added slowly: a blow does not call for many, and a wall that settles is not jolted.
   const most = link.extraSubsteps + d.u32(counter(Core.counters.steps) % BUCKLING_PERIOD === 0);
-  const againstBuckling = std.min(extraSubstepsFor(needs.y), most);
+  const againstBuckling = std.min(extraSubstepsFor(buckling), most);
   const joint = Joints.$.joints[index];
-  const needed = std.max(extraSubstepsFor(std.max(needs.x, swing)), againstBuckling);
+  const needed = std.max(extraSubstepsFor(std.max(strain, swing)), againstBuckling);
   joint.extraSubsteps = std.max(needed, (joint.extraSubsteps * 15) >>> 4);
 }
