@@ -2,7 +2,7 @@
  * The lanes' addresses. Only an index is moved out of its vector, and the arithmetic on it is scalar: a processor's
  * integer units are idle in these kernels, while its vector units are the limit.
  */
-import { termsOf, type Term, type Value } from '../model/ir.ts';
+import { isLane, termsOf, type Term, type Value } from '../model/ir.ts';
 import { MAX_OVERREAD } from '../model/limits.ts';
 import { PARAMETERS, type Assembler } from './assembler.ts';
 import { OP } from './opcodes.ts';
@@ -50,20 +50,26 @@ export class Addresses {
     this.scopes.at(-1)!.masked = nothingKnown();
   }
 
+  /** Whether each lane has its own record of one group of an interleaved buffer, so that their words are adjacent. */
+  isAdjacent(address: Value): boolean {
+    const wide = termsOf(address).filter(({ value }) => this.values.isWide(value));
+    return wide.length === 1 && isLane(wide[0].value) && wide[0].scale === 4;
+  }
+
   /** An inactive lane loads the first element, or if the index is the invocation's, its own. */
   toLoad(address: Value): LaneAddress[] {
     let lanes = this.scopes.find(({ loads }) => loads.has(address))?.loads.get(address);
     if (lanes) return lanes;
     const { asm, values } = this;
     const terms = termsOf(address);
-    const isOwn = ({ value, scale }: Term): boolean => value.op === 'invocation' && 3 * scale <= MAX_OVERREAD / 2;
+    const isOwn = ({ value, scale }: Term): boolean => (value.op === 'invocation' || isLane(value)) && 3 * scale <= MAX_OVERREAD / 2;
     const gathered = terms.filter((term) => values.isWide(term.value) && !isOwn(term));
     const stride = terms.filter(isOwn).reduce((sum, { scale }) => sum + scale, 0);
     const addTerm = ({ scale }: Term): unknown => (scale === 1 ? asm : asm.i32(scale).put(OP.i32Mul)).put(OP.i32Add);
-    const [base, ...rest] = terms.filter((term) => !gathered.includes(term));
-    values.pushFirst(base.value);
+    const [base, ...rest] = terms.filter((term) => !gathered.includes(term) && !isLane(term.value));
+    values.push(base.value, false);
     for (const term of rest) {
-      values.pushFirst(term.value);
+      values.push(term.value, false);
       addTerm(term);
     }
     const start = asm.keep('i32');

@@ -26,8 +26,8 @@ export interface Analysis {
 }
 
 /** Four lanes compute a gather's addresses from its terms, wherever they need them. So each term counts as two uses. */
-function usesOf({ address, adjacent }: Row, lanes: 1 | 4): Value[] {
-  return lanes === 1 || adjacent ? [address] : termsOf(address).flatMap(({ value }) => [value, value]);
+function usesOf({ address }: Row, lanes: 1 | 4): Value[] {
+  return lanes === 1 ? [address] : termsOf(address).flatMap(({ value }) => [value, value]);
 }
 
 function rootsOf(statement: Statement, lanes: 1 | 4): readonly Value[] {

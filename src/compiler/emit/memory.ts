@@ -41,9 +41,6 @@ export class MemoryAccess {
         else asm.get(row).put(isFloat ? OP.f32x4Extract : OP.i32x4Extract, word);
         keep(word);
       }
-    } else if (load.adjacent) {
-      asm.get(this.firstAddress(address)).access(OP.v128Load, offset);
-      keep(0);
     } else if (live.length === 1) {
       this.gatherWord(this.addresses.toLoad(address), offset + 4 * live[0]);
       keep(live[0]);
@@ -73,11 +70,12 @@ export class MemoryAccess {
         values.push(value, false);
         asm.access(value.type === 'f32' ? OP.f32Store : OP.i32Store, offset + 4 * word);
       }
-    } else if (store.adjacent) {
-      const start = this.firstAddress(address);
+    } else if (given.length === 1 && this.addresses.isAdjacent(address)) {
+      const [[start]] = this.addresses.toLoad(address);
+      const at = offset + 4 * given[0].word;
       asm.get(start);
       values.push(given[0].value, true);
-      asm.get(start).access(OP.v128Load, offset).get(mask).put(OP.bitselect).access(OP.v128Store, offset);
+      asm.get(start).access(OP.v128Load, at).get(mask).put(OP.bitselect).access(OP.v128Store, at);
     } else {
       const starts = this.addresses.toStore(address);
       if (LANES.every((word) => words[word]) && given.every(({ value }) => value.op === 'constant')) {
@@ -138,11 +136,6 @@ export class MemoryAccess {
 
   private scalarOf(value: Value): number {
     this.values.push(value, false);
-    return this.asm.keep('i32');
-  }
-
-  private firstAddress(address: Value): number {
-    this.values.pushFirst(address);
     return this.asm.keep('i32');
   }
 

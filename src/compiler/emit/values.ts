@@ -61,6 +61,7 @@ export class Values {
   push(value: Value, wide: boolean): void {
     const { asm } = this;
     const local = this.locals.get(value);
+    if (!wide && value.op === 'invocation') return void asm.get(this.firstIndex);
     // Splatting a float constant's bits as an integer takes fewer machine instructions.
     if (wide && value.op === 'constant' && value.type === 'f32') return void asm.i32(bitsOf(value)).put(OP.i32x4Splat);
     if (local !== undefined) asm.get(local);
@@ -71,14 +72,6 @@ export class Values {
     if (!wide || this.isWide(value)) return;
     if (value.type === 'bool') asm.i32(-1).put(OP.i32Mul);
     asm.put(value.type === 'f32' ? OP.f32x4Splat : OP.i32x4Splat);
-  }
-
-  /** Puts the first lane of the address of an invocation's own record on the stack. Scalar arithmetic gives it sooner. */
-  pushFirst(value: Value): void {
-    if (!this.isWide(value)) return this.push(value, false);
-    if (value.op === 'invocation') return void this.asm.get(this.firstIndex);
-    for (const arg of value.args) this.pushFirst(arg);
-    this.asm.put(ENCODINGS.u32[value.op as Operation]!.single);
   }
 
   /** A local that holds the value in all four lanes. */

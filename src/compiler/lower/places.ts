@@ -1,5 +1,5 @@
 import { convert, memberOf, type Data } from '../model/data.ts';
-import type { Row, Value, Variable } from '../model/ir.ts';
+import { isLane, type Row, type Value, type Variable } from '../model/ir.ts';
 import { checkLimit, MAX_LOCALS } from '../model/limits.ts';
 import { leavesOf, memberAt, type SequenceType, type Type } from '../model/types.ts';
 import { commonDivisor, type Footprint } from './alias.ts';
@@ -26,8 +26,8 @@ export interface Memory extends Footprint {
   readonly address: Value;
   /** In bytes: its size, and the padding after it. */
   readonly paddedSize: number;
-  /** `whole` is an interleaved buffer not yet indexed; `own` is the invocation's record of it, `other` any record. */
-  readonly interleaved: 'no' | 'whole' | 'own' | 'other';
+  /** `whole` is an interleaved buffer not yet indexed; `record` is within one of its records. */
+  readonly interleaved: 'no' | 'whole' | 'record';
 }
 
 /** Anything that can be read, indexed or have a member taken. A pointer is simply its place. */
@@ -58,7 +58,7 @@ export function rowOf(ir: Builder, place: Memory, offset: number, grouped = true
   const far = bytes - (bytes % MAX_OFFSET);
   const address = ir.op('add', place.address, ir.constant('u32', far));
   const footprint = { buffer: place.buffer, offset: place.offset + offset, period: place.period };
-  return [footprint, { address, offset: bytes - far - 4 * word, adjacent: place.interleaved === 'own' }, word];
+  return [footprint, { address, offset: bytes - far - 4 * word }, word];
 }
 
 function isIndex(ir: Builder, index: Value, at: number): Value {
@@ -136,6 +136,14 @@ export function child(place: Place, at: number): Place {
   }
 }
 
+/** Of an interleaved record. One at `(group << 2) | (index & 3)` keeps those parts, so that the emitter can see its lane. */
+function groupAndLaneOf(ir: Builder, record: Value): [Value, Value] {
+  const two = ir.constant('u32', 2);
+  const [high, low] = record.op === 'or' ? record.args : [];
+  if (high?.op === 'shl' && high.args[1] === two && isLane(low)) return [high.args[0], low];
+  return [ir.op('shr', record, two), ir.op('and', record, ir.constant('u32', GROUP - 1))];
+}
+
 function elementInMemory(ir: Builder, place: Memory, index: Value): Memory {
   const { element: type, stride } = place.type as SequenceType;
   const u32 = (number: number): Value => ir.constant('u32', number);
@@ -147,9 +155,9 @@ function elementInMemory(ir: Builder, place: Memory, index: Value): Memory {
     address: ir.op('add', place.address, bytes),
   });
   if (place.interleaved === 'whole') {
-    const group = ir.op('mul', ir.op('and', index, u32(-GROUP)), u32(stride));
-    const record = ir.op('mul', ir.op('and', index, u32(GROUP - 1)), u32(4));
-    return { ...moved(ir.op('add', group, record)), interleaved: index.op === 'invocation' ? 'own' : 'other' };
+    const [group, lane] = groupAndLaneOf(ir, index);
+    const bytes = ir.op('add', ir.op('mul', group, u32(stride * GROUP)), ir.op('mul', lane, u32(4)));
+    return { ...moved(bytes), interleaved: 'record' };
   }
   if (index.op === 'constant')
     return { ...place, type, paddedSize: stride, offset: place.offset + index.immediate * stride };
@@ -158,8 +166,7 @@ function elementInMemory(ir: Builder, place: Memory, index: Value): Memory {
     const first = elementInMemory(ir, place, start);
     return { ...first, offset: first.offset + step.immediate * stride };
   }
-  if (place.interleaved === 'no') return moved(ir.op('mul', index, u32(stride)));
-  return { ...moved(ir.op('mul', index, u32(stride * GROUP))), interleaved: 'other' };
+  return moved(ir.op('mul', index, u32(place.interleaved === 'no' ? stride : stride * GROUP)));
 }
 
 export function element(ir: Builder, place: Place, position: Value): Place {

@@ -50,8 +50,6 @@ export interface Variable {
 export interface Row {
   readonly address: Value;
   readonly offset: number;
-  /** The word belongs to the invocation's own record of an interleaved buffer, so the lanes' words are adjacent. */
-  readonly adjacent: boolean;
 }
 
 export interface Define {
@@ -131,6 +129,11 @@ export function termsOf(address: Value): Term[] {
   const { op, args } = address;
   if (op === 'add') return args.flatMap(termsOf);
   return [op === 'mul' ? { value: args[0], scale: args[1].immediate } : { value: address, scale: 1 }];
+}
+
+/** Whether a value is the invocation's place in its aligned group of four: `index & 3`. */
+export function isLane({ op, args: [index, mask] }: Value): boolean {
+  return op === 'and' && index.op === 'invocation' && mask.op === 'constant' && mask.immediate === 3;
 }
 
 export function resultsOf({ words, asFloats = [] }: Load): Value[] {
