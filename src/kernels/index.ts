@@ -43,7 +43,9 @@ export { admitContacts, colourContacts, keyContacts, resetNodes } from './dynami
 export { filterJointedPairs, joinByJoints, linkJoints, wakeJointed, startJoints } from './dynamics/joints/graph.ts';
 export { senseInsides } from './features/events/inside.ts';
 export { postBreaks } from './features/events/breaks.ts';
-export { beginJoints, finishJoints, prepareJoints, warmJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
+export { beginJoints, finishJoints, prepareJoints, writeJointSpecs } from './dynamics/joints/prepare.ts';
+export { placeLinks } from './dynamics/joints/lists.ts';
+export { warmCouplings, warmJoints } from './dynamics/joints/warm-start.ts';
 export { reportJoints } from './dynamics/joints/report.ts';
 export { solveCouplings } from './dynamics/joints/couplings.ts';
 export { solveLoops, solveLoopsBack } from './dynamics/joints/loops.ts';

@@ -26,6 +26,7 @@ function withKeys(first: number, end: number): Range {
   return { from: Counter.jointStarts + first, to: Counter.jointStarts + end, pool: 'joints', share: 1 / 2 };
 }
 
+const LISTS = withKeys(0, JOINT_KEYS);
 const TREES = withKeys(JointKey.tree, JOINT_KEYS);
 
 export function jointStages(contents: JointContents | undefined): JointStages {
@@ -47,17 +48,22 @@ export function jointStages(contents: JointContents | undefined): JointStages {
     filter: once(run('filterJointedPairs', wholeIf(Counter.refilterPairs, ACTIVE_PAIRS))),
     begin: once(run('beginJoints', JOINTS)),
     join: once(run('joinByJoints', JOINTS)),
-    prepare: once(run('prepareJoints', JOINTS), {
-      kind: 'group',
-      over: JOINTS,
-      keys: 'jointKeys',
-      order: 'jointOrder',
-      buckets: JOINT_KEYS,
-      starts: Counter.jointStarts,
-    }),
+    prepare: once(
+      {
+        kind: 'group',
+        over: JOINTS,
+        keys: 'jointKeys',
+        order: 'jointOrder',
+        buckets: JOINT_KEYS,
+        starts: Counter.jointStarts,
+      },
+      run('placeLinks', LISTS),
+      { kind: 'reserve', pool: 'links', counter: Counter.links },
+      run('prepareJoints', LISTS),
+    ),
     warm: once(
       run('resetJointedBodies', ACTIVE_BODIES),
-      ...colours('warmJoints', 'warmJoints'),
+      ...colours('warmCouplings', 'warmJoints'),
       ...trees('warmJoints'),
       run('beginJointedBodies', ACTIVE_BODIES),
       ...withTrees(run('listSupports', CONTACTS)),
@@ -72,7 +78,7 @@ export function jointStages(contents: JointContents | undefined): JointStages {
       ...supports('storeSupports'),
     ],
     finish: once(
-      run('finishJoints', JOINTS),
+      run('finishJoints', LISTS),
       run('finishJointedBodies', ACTIVE_BODIES),
       ...(canBreak ? posting('postBreaks', JOINTS) : []),
     ),

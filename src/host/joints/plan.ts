@@ -98,10 +98,9 @@ export class Plan {
   private link(joints: ArrayLike<number>, key: number): void {
     const { specs } = this;
     for (let at = 0; at < joints.length; at++) {
-      specs.set(joints[at], JointSpec.head, joints[0]);
-      specs.set(joints[at], JointSpec.key, key);
+      specs.set(joints[at], JointSpec.key, at === 0 ? key : NONE);
+      specs.set(joints[at], JointSpec.listLength, at === 0 ? joints.length : NONE);
       specs.set(joints[at], JointSpec.next, joints[at + 1] ?? NONE);
-      specs.set(joints[at], JointSpec.previous, joints[at - 1] ?? NONE);
     }
   }
 

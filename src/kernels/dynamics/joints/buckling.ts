@@ -15,6 +15,7 @@ import {
 } from '../../core/tolerances.ts';
 import { isMovable, turnUnder } from './ends.ts';
 import { formOf, isWeld } from './forms.ts';
+import { slotOf } from './lists.ts';
 import { Joints } from './state.ts';
 
 /** Whether it is a weld on a loop, between two bodies that can move. */
@@ -22,7 +23,7 @@ export function mayBuckle(index: number): boolean {
   'use gpu';
   const records = Joints.$.links[index].records;
   return (
-    isWeld(formOf(index)) && Joints.$.jointSpecs[index].valence > 0 && isMovable(records.x) && isMovable(records.y)
+    isWeld(formOf(index)) && Joints.$.jointSpecs[slotOf(index)].valence > 0 && isMovable(records.x) && isMovable(records.y)
   );
 }
 
@@ -43,7 +44,7 @@ function riseOf(index: number): number {
 /** Hands a weld's estimates to the body at one of its ends. No other invocation may be writing that body. */
 export function tellBody(index: number, end: number): void {
   'use gpu';
-  const joint = Joints.$.joints[index];
+  const joint = Joints.$.joints[slotOf(index)];
   const body = Joints.$.jointedBodies[Joints.$.links[index].records[end]];
   body.thrusts += d.vec2f(joint.meanThrust, 1);
   body.height = std.max(body.height, joint.height * (1 - 2 * d.f32(end)));
@@ -59,7 +60,7 @@ function thrustAround(index: number, own: number): number {
   const a = Joints.$.jointedBodies[Joints.$.links[index].records.x].thrusts;
   const b = Joints.$.jointedBodies[Joints.$.links[index].records.y].thrusts;
   const mean = std.mix((a.x + b.x) / (a.y + b.y), own, OWN_THRUST_SHARE);
-  Joints.$.joints[index].meanThrust = mean;
+  Joints.$.joints[slotOf(index)].meanThrust = mean;
   return (mean * std.max(std.max(a.y, b.y), 2)) / 2;
 }
 
@@ -71,7 +72,7 @@ function heightAbove(index: number): number {
   const b = Joints.$.jointedBodies[link.records.y].height;
   const rise = riseOf(index);
   const height = rise + std.sign(rise) * std.select(a, b, rise > 0);
-  Joints.$.joints[index].height = height;
+  Joints.$.joints[slotOf(index)].height = height;
   return std.max(std.abs(height), std.max(a, b));
 }
 
@@ -94,7 +95,7 @@ export function needForBuckling(index: number): number {
   const link = Joints.$.links[index];
   const a = Joints.$.jointedBodies[link.records.x];
   const b = Joints.$.jointedBodies[link.records.y];
-  const force = Joints.$.joints[index].impulse.linear / link.substep;
+  const force = Joints.$.links[index].impulse.linear / link.substep;
   const own = std.dot(force, link.offset);
   const around = thrustAround(index, own);
   const height = heightAbove(index);

@@ -4,7 +4,6 @@
  */
 import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { FINAL_CLOSING_CORRECTION, MAX_JOINT_GAP } from '../../core/tolerances.ts';
@@ -12,7 +11,7 @@ import { eliminateJoint, resetBodies, substituteJoint } from './articulation.ts'
 import { ALL_LINEAR, JointKind, Mode, Place } from './constants.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
-import { acts } from './lists.ts';
+import { acts, groupsOf, linkOf } from './lists.ts';
 import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 
@@ -31,10 +30,12 @@ function endsOpen(index: number): boolean {
 }
 
 /** A redundant joint is not closed in full, so it calls for only one step. */
-function anyEndsOpen(first: number, isFirstStep: boolean): boolean {
+function anyEndsOpen(list: number, isFirstStep: boolean): boolean {
   'use gpu';
+  const groups = groupsOf(list);
   let isOpen = false;
-  for (let index = d.u32(first); index !== NONE && !isOpen; index = Joints.$.links[index].next) {
+  for (let group = groups.x; group < groups.y && !isOpen; group++) {
+ const index = linkOf(list, group);
     if (acts(index) && (isFirstStep || !hasFlag(Joints.$.links[index].place, Place.isRedundant)))
       isOpen = endsOpen(index);
   }
@@ -42,23 +43,24 @@ function anyEndsOpen(first: number, isFirstStep: boolean): boolean {
 }
 
 /** One tree: takes Newton steps while it is open. No two share a dynamic body, so none race. */
-export const closeTrees = wideKernel((at) => {
+export const closeTrees = wideKernel((list) => {
   'use gpu';
-  const first = Joints.$.jointOrder[at];
+  const groups = groupsOf(list);
   for (let step = 0; step < MAX_STEPS; step++) {
-    if (!anyEndsOpen(first, step === 0)) return;
-    let last = d.u32(first);
-    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+    if (!anyEndsOpen(list, step === 0)) return;
+    for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
       if (acts(index)) {
         storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
         resetBodies(index, d.vec2u());
       }
-      last = index;
     }
-    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+    for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
       if (acts(index)) eliminateJoint(index, formOf(index), true, FINAL_CLOSING_CORRECTION * d.f32(step === 0));
     }
-    for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
+    for (let group = groups.y; group > groups.x; group--) {
+ const index = linkOf(list, group - 1);
       if (acts(index)) substituteJoint(index, formOf(index), storedRowsOf(index, formOf(index)), true);
     }
   }

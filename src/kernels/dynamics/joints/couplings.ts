@@ -8,7 +8,6 @@
  */
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { NONE } from '../../core/constants.ts';
 import { kernel } from '../../core/kernel.ts';
 import { power, SpatialVector } from '../../core/math/spatial.ts';
 import { directionOr, TINY } from '../../core/math/vector.ts';
@@ -30,7 +29,7 @@ import {
 } from './ends.ts';
 import { formOf } from './forms.ts';
 import { geometryOf, swingOut } from './rows.ts';
-import { acts, afterInList, startOfList } from './lists.ts';
+import { overList, slotOf } from './lists.ts';
 import { Joints } from './state.ts';
 
 const ENDS = 4;
@@ -88,13 +87,13 @@ function coordinateOfRope(index: number, side: number): Coordinate {
 
 function solveCoupling(index: number): void {
   'use gpu';
-  const spec = Joints.$.jointSpecs[index];
+  const spec = Joints.$.jointSpecs[slotOf(index)];
   const link = Joints.$.links[index];
-  const joint = Joints.$.joints[index];
+  const joint = Joints.$.joints[slotOf(index)];
   const isGear = link.kind === JointKind.gear;
   const sides = [Coordinate(), Coordinate()];
   for (let side = d.u32(0); side < 2; side++) {
-    if (isGear) sides[side] = coordinateOfJoint(std.select(spec.a, spec.b, side === 1));
+    if (isGear) sides[side] = coordinateOfJoint(Joints.$.joints[std.select(spec.a, spec.b, side === 1)].link);
     else sides[side] = coordinateOfRope(index, side);
   }
   // The coordinates' speeds without this coupling's impulses, and the inverse masses between them: 11, 12, 21 and 22.
@@ -133,7 +132,7 @@ function solveCoupling(index: number): void {
   const borne = scaled(sides[1].row, wanted.y);
   let share = d.f32(0);
   if (link.modes !== 0) share = bear(index, borne);
-  joint.impulse = scaled(borne, share);
+  link.impulse = scaled(borne, share);
   const correction = std.clamp(-excess * JOINT_CORRECTION, -MAX_JOINT_TURN, MAX_JOINT_TURN) * mass * share;
   for (const p of tgpu.unroll(std.range(ENDS))) {
     const own = sides[p >> 1];
@@ -147,9 +146,4 @@ function solveCoupling(index: number): void {
 }
 
 /** One gear or pulley of a colour, or the last colour's list. No two of a colour share a dynamic body, so none race. */
-export const solveCouplings = kernel((at, isReversed) => {
-  'use gpu';
-  for (let index = startOfList(at, isReversed); index !== NONE; index = afterInList(index, isReversed)) {
-    if (acts(index)) solveCoupling(index);
-  }
-});
+export const solveCouplings = kernel(overList(solveCoupling));

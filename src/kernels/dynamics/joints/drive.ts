@@ -26,6 +26,7 @@ import {
   SERVO_TURN,
 } from '../../core/tolerances.ts';
 import { ANGULAR, JointKind, Mode } from './constants.ts';
+import { slotOf } from './lists.ts';
 import type { Row } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -51,7 +52,7 @@ function limitedTo(spring: d.v2f, most: number, speed: number, inverseMass: numb
 /** A ball joint's drive toward its goal. */
 function pullOf(index: number, row: Row, speed: number, inverseMass: number): d.v2f {
   'use gpu';
-  const pull = Joints.$.jointSpecs[index].pull / squared(row.axis);
+  const pull = Joints.$.jointSpecs[slotOf(index)].pull / squared(row.axis);
   const spring = springOf(index, pull.x, pull.y, row.deflection, inverseMass);
   return limitedTo(spring, pull.z * row.shares.x * Joints.$.links[index].substep, speed, inverseMass);
 }
@@ -59,15 +60,15 @@ function pullOf(index: number, row: Row, speed: number, inverseMass: number): d.
 /** A motor that turns is held to what the rows can follow, so that it cannot tear a joint. */
 function motorSpeedOf(index: number, axis: number, row: Row, inverseMass: number): number {
   'use gpu';
-  const drive = Joints.$.jointSpecs[index].drives[axis];
+  const drive = Joints.$.jointSpecs[slotOf(index)].drives[axis];
   const link = Joints.$.links[index];
   const usual = Core.$.params.substep;
   const turns = axis >= ANGULAR;
   const acceleration = std.select(d.f32(FAR), MAX_MOTOR_GAIN / (usual * usual), turns);
   let speed = drive.speed;
   let position = drive.targetPosition;
-  if (Joints.$.joints[index].commandedStep === counter(Core.counters.steps) && axis % ANGULAR === 0) {
-    const command = Joints.$.joints[index].command;
+  if (Joints.$.joints[slotOf(index)].commandedStep === counter(Core.counters.steps) && axis % ANGULAR === 0) {
+    const command = Joints.$.joints[slotOf(index)].command;
     speed = std.select(command.x, std.select(d.f32(FAR), speed, position < FAR / 2), command.x > FAR / 2);
     position = command.y;
     if (position < FAR / 2) speed = std.abs(speed);
@@ -93,7 +94,7 @@ type Driven = d.Infer<typeof Driven>;
 
 function drivenOf(index: number, axis: number, row: Row, speed: number, inverseMass: number): Driven {
   'use gpu';
-  const spec = Joints.$.jointSpecs[index];
+  const spec = Joints.$.jointSpecs[slotOf(index)];
   const link = Joints.$.links[index];
   const drive = spec.drives[axis];
   // A distance joint's rest is negative if it is the joint's length.
@@ -128,7 +129,7 @@ export function gapBetween(low: number, high: number): number {
 export function driveResponse(index: number, axis: number, row: Row, speed: number, inverseMass: number): Response {
   'use gpu';
   const link = Joints.$.links[index];
-  const drive = Joints.$.jointSpecs[index].drives[axis];
+  const drive = Joints.$.jointSpecs[slotOf(index)].drives[axis];
   let driven = Driven({ spring: d.vec2f(), softness: 1, sprung: speed, speed, isHeld: false });
   if (hasFlag(link.modes, Mode.drives) || link.friction > 0) driven = drivenOf(index, axis, row, speed, inverseMass);
   const inside = std.clamp(row.position, drive.limits.x, drive.limits.y);

@@ -29,6 +29,7 @@ import {
 } from './ends.ts';
 import type { Form } from './forms.ts';
 import { axisAt, hasRow, isLocked, jacobianOf } from './rows.ts';
+import { slotOf } from './lists.ts';
 import { Pivot, Pivots, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -190,17 +191,12 @@ export function substituteForward(form: Form, rows: Rows, earlier: Pivots, veloc
   return pivots;
 }
 
-/** The couplings that share 16 bytes with a pivot's mass. Storing those whole is quicker than storing some. */
-const NEAR_COUPLINGS = 3;
-
 /** Keeps the kth row's mass and couplings. */
 export function storeFactors(index: number, k: number, pivot: Pivot): void {
   'use gpu';
   const stored = Joints.$.links[index].pivots.rows[k];
   stored.mass = pivot.mass;
-  for (const j of tgpu.unroll(std.range(AXES - 1))) {
-    if (j < NEAR_COUPLINGS || j < k) stored.couplings[j] = pivot.couplings[j];
-  }
+  for (const j of tgpu.unroll(std.range(AXES - 1))) if (j < k) stored.couplings[j] = pivot.couplings[j];
 }
 
 export function storedFactorsOf(index: number, form: Form): Pivots {
@@ -258,11 +254,10 @@ function changeAt(index: number, end: number, arm: d.v3f, impulse: SpatialVector
 export function velocityWith(index: number, end: number, arm: d.v3f, impulse: SpatialVector): SpatialVector {
   'use gpu';
   const link = Joints.$.links[index];
-  const joint = Joints.$.joints[index];
   const motion = Core.$.motions[link.slots[end]];
   return SpatialVector({
-    linear: motion.velocity + changeAt(index, end, arm, minus(impulse, joint.impulse)).linear,
-    angular: motion.spin + (changeAt(index, end, arm, impulse).angular - joint.changes[end].angular),
+    linear: motion.velocity + changeAt(index, end, arm, minus(impulse, link.impulse)).linear,
+    angular: motion.spin + (changeAt(index, end, arm, impulse).angular - link.spinChanges[end]),
   });
 }
 
@@ -273,17 +268,16 @@ export function velocityWith(index: number, end: number, arm: d.v3f, impulse: Sp
 export function applyImpulse(index: number, armA: d.v3f, armB: d.v3f, impulse: SpatialVector): SpatialVector[] {
   'use gpu';
   const link = Joints.$.links[index];
-  const joint = Joints.$.joints[index];
   const velocities = [velocityWith(index, d.u32(0), armA, impulse), velocityWith(index, d.u32(1), armB, impulse)];
   for (const end of tgpu.unroll(std.range(2))) {
     if (isMovable(link.records[end])) {
       Core.$.motions[link.slots[end]].velocity = d.vec3f(velocities[end].linear);
       Core.$.motions[link.slots[end]].spin = d.vec3f(velocities[end].angular);
-      joint.changes[end].angular = d.vec3f(changeAt(index, d.u32(end), end === 0 ? armA : armB, impulse).angular);
+      link.spinChanges[end] = d.vec3f(changeAt(index, d.u32(end), end === 0 ? armA : armB, impulse).angular);
     }
   }
-  joint.impulse.linear = d.vec3f(impulse.linear);
-  joint.impulse.angular = d.vec3f(impulse.angular);
+  link.impulse.linear = d.vec3f(impulse.linear);
+  link.impulse.angular = d.vec3f(impulse.angular);
   return velocities;
 }
 
@@ -314,6 +308,6 @@ export function bear(index: number, impulse: SpatialVector): number {
   if (overload <= 1 || link.kind === JointKind.none) return 1;
   link.modes = 0;
   link.breakLoad = impulse.linear * (1 / link.substep);
-  Joints.$.joints[index].broken = 1;
+  Joints.$.joints[slotOf(index)].broken = 1;
   return std.inverseSqrt(overload);
 }

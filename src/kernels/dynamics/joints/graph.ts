@@ -90,11 +90,12 @@ export const joinByJoints = kernel((index) => {
 });
 
 /** One joint: merges its bodies' islands, by the lock-free union, and finds limbs. */
-export const linkJoints = kernel((index) => {
+export const linkJoints = kernel((slot) => {
   'use gpu';
+  const index = Joints.$.joints[slot].link;
+  if (index === NONE || Joints.$.joints[slot].broken !== 0) return;
   const joint = Joints.$.links[index];
-  if (joint.kind === JointKind.none || Joints.$.joints[index].broken !== 0) return;
-  const bodies = bodiesOf(index);
+  const bodies = bodiesOf(slot);
   if (hasFlag(joint.modes, Mode.rocks)) findLimbs(bodies.x, bodies.y);
   const bits =
     d.u32(joint.kind !== JointKind.gear) * IslandFlag.held +

@@ -1,11 +1,34 @@
-/** The joints that one invocation takes: a list, from the first that `jointOrder` has, or from its far end. */
-import { std } from 'typegpu';
-import { NONE } from '../../core/constants.ts';
-import { counter } from '../../core/counters.ts';
+/**
+ * One invocation takes one list of joints: a tree, the last colour's list, or one joint of a plain colour. Their links lie
+ * in the order in which they are solved. A batch is four neighbouring lists, and its nth group holds the nth link of each,
+ * interleaved. So SIMD lanes, and neighbouring invocations on a GPU, read neighbouring words.
+ */
+import { d, std } from 'typegpu';
+import { addToCounter, counter, maxCounter } from '../../core/counters.ts';
+import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { skipsSubstep } from '../../core/substeps.ts';
-import { JointKind } from './constants.ts';
+import { JOINT_KEYS, JointKind } from './constants.ts';
 import { Joints } from './state.ts';
+
+const BATCH = 4;
+
+/** The first group of a list's batch, and the end of them. A list that is shorter ends with links that do not act. */
+export function groupsOf(list: number): d.v2u {
+  'use gpu';
+  return d.vec2u(Joints.$.jointLists[(list >>> 2) * BATCH].groups);
+}
+
+export function linkOf(list: number, group: number): number {
+  'use gpu';
+  return (group << 2) | (list & 3);
+}
+
+/** Of a link's joint. */
+export function slotOf(index: number): number {
+  'use gpu';
+  return Joints.$.links[index].joint;
+}
 
 /** In this substep. Only an extra one needs the second load. */
 export function acts(index: number): boolean {
@@ -16,15 +39,33 @@ export function acts(index: number): boolean {
   );
 }
 
-export function startOfList(at: number, isReversed: number): number {
-  'use gpu';
-  let index = Joints.$.jointOrder[at];
-  if (isReversed === 0) return index;
-  while (Joints.$.links[index].next !== NONE) index = Joints.$.links[index].next;
-  return index;
+/** Makes a kernel body that visits the links of a list that act, from its first or from its last. */
+export function overList(visit: (index: number) => void): (list: number, isReversed: number) => void {
+  return (list, isReversed) => {
+    'use gpu';
+    const groups = groupsOf(list);
+    for (let group = groups.x; group < groups.y; group++) {
+      const index = linkOf(list, std.select(group, groups.x + groups.y - 1 - group, isReversed !== 0));
+      if (acts(index)) visit(index);
+    }
+  };
 }
 
-export function afterInList(index: number, isReversed: number): number {
+/**
+ * One list. If it is a batch's first, it places that batch. One whose lists have one joint each takes the group of its own
+ * number, and others take groups after all of those, by an atomic.
+ */
+export const placeLinks = kernel((list) => {
   'use gpu';
-  return std.select(Joints.$.links[index].next, Joints.$.links[index].previous, isReversed !== 0);
-}
+  Joints.$.jointLists[list].first = Joints.$.jointOrder[list];
+  if (list % BATCH !== 0) return;
+  const lists = counter(Joints.counters.jointStarts + JOINT_KEYS);
+  let length = d.u32(0);
+  for (let at = d.u32(list); at < std.min(list + BATCH, lists); at++)
+    length = std.max(length, Joints.$.jointSpecs[Joints.$.jointOrder[at]].listLength);
+  const batches = (lists + BATCH - 1) >>> 2;
+  let first = list >>> 2;
+  if (length > 1) first = batches + addToCounter(Joints.counters.laterGroups, length);
+  Joints.$.jointLists[list].groups = d.vec2u(first, first + length);
+  if (length > 1 || list === 0) maxCounter(Joints.counters.links, BATCH * std.max(first + length, batches));
+});

@@ -14,7 +14,6 @@
  */
 import { tgpu, d, std } from 'typegpu';
 import { velocityOf } from '../../core/bodies/displacement.ts';
-import { NONE } from '../../core/constants.ts';
 import { wideKernel, type Kernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { Core } from '../../core/state.ts';
@@ -49,7 +48,7 @@ import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
 import { byForm, isWeld, type Form } from './forms.ts';
 import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Pivots, type Rows } from './schemas.ts';
-import { acts, afterInList, startOfList } from './lists.ts';
+import { overList } from './lists.ts';
 import { Joints } from './state.ts';
 
 const eliminate = eliminatingWith(responseOf);
@@ -106,17 +105,17 @@ function displacementsAlong(index: number, form: Form, rows: Rows): number[] {
  */
 const forward = byForm(FORMS, (index, form) => {
   'use gpu';
-  const joint = Joints.$.joints[index];
+  const link = Joints.$.links[index];
   const rows = rowsOf(index, form, false);
   const elasticity = elasticityOf(index, form);
   // As y / h, in the order of the rows.
-  const strains = [d.vec3f(joint.strain.linear), d.vec3f(joint.strain.angular)];
+  const strains = [d.vec3f(link.strain.linear), d.vec3f(link.strain.angular)];
   for (const k of tgpu.unroll(std.range(AXES))) {
     const strain = std.select(0, strains[k < ANGULAR ? 0 : 1][k % 3] + rows.rows[k].rate, isLocked(form, k));
     strains[k < ANGULAR ? 0 : 1][k % 3] = strain;
     rows.rows[k].bias -= elasticity.x * elasticity.y * strain;
   }
-  joint.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
+  link.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
   const warm = warmImpulseOf(form, rows);
   const a = velocityWith(index, d.u32(0), rows.armA, warm);
   const velocity = relativeOf(index, rows, a, velocityWith(index, d.u32(1), rows.armB, warm));
@@ -159,12 +158,12 @@ const back = byForm(FORMS, (index, form) => {
 
 /** One joint of a colour, or the last colour's list. No two of a colour share a dynamic body, so none race. */
 function sweeping(solve: typeof forward): Kernel {
-  return wideKernel((at, isReversed) => {
-    'use gpu';
-    for (let index = startOfList(at, isReversed); index !== NONE; index = afterInList(index, isReversed)) {
-      if (acts(index)) solve(index, d.u32(0));
-    }
-  });
+  return wideKernel(
+    overList((index) => {
+      'use gpu';
+      solve(index, d.u32(0));
+    }),
+  );
 }
 
 export const solveLoops = sweeping(forward);

@@ -1,4 +1,4 @@
-/** Prepares joints for the substeps, warm-starts them, and notes their results afterward. */
+/** Makes joints' links for the substeps, and hands their results back afterward. */
 import { tgpu, d, std } from 'typegpu';
 import { isAwakeBody } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
@@ -13,11 +13,11 @@ import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { extraSubstepsBetween, substepLength } from '../../core/substeps.ts';
 import { LOOP_VALENCE, RATTLE_JOINT_RESISTANCE } from '../../core/tolerances.ts';
-import { mayBuckle, tellBody } from './buckling.ts';
 import { ALL_ANGULAR, JointKind, Mode } from './constants.ts';
-import { addVelocity, isMovable, scaled, stableInertiaOf } from './ends.ts';
+import { scaled } from './ends.ts';
 import { formOf, isWeld } from './forms.ts';
 import { anglesOf, centreOfA, currentFrames, initialFrames, initialLength } from './geometry.ts';
+import { groupsOf, linkOf, overList } from './lists.ts';
 import { hasAngularRows } from './rows.ts';
 import { JointSpec } from './schemas.ts';
 import { Joints } from './state.ts';
@@ -57,31 +57,31 @@ function goalOf(index: number): d.v4f {
   return compose(conjugate(frame), compose(spec.goal, frame));
 }
 
-function prepareFrames(index: number): void {
+function prepareFrames(index: number, slot: number): void {
   'use gpu';
-  const spec = Joints.$.jointSpecs[index];
+  const spec = Joints.$.jointSpecs[slot];
   const link = Joints.$.links[index];
-  const frames = currentFrames(index);
+  const frames = currentFrames(slot);
   const records = d.vec2u(recordOf(spec.a), recordOf(spec.b));
   link.records = d.vec2u(records);
   link.slots = std.select(records, records.yx, std.eq(records, d.vec2u())) - d.vec2u(1);
   link.frameA = Frame(frames.a);
   link.frameB = Frame(frames.b);
   link.armLengths = d.vec2f(std.length(frames.a.position), std.length(frames.b.position));
-  link.offset = between(centreOfA(index), locationOf(spec.b));
+  link.offset = between(centreOfA(slot), locationOf(spec.b));
   link.length = spec.length;
-  if (spec.length < 0) link.length = initialLength(index);
-  if (spec.pull.z > 0) link.goal = goalOf(index);
+  if (spec.length < 0) link.length = initialLength(slot);
+  if (spec.pull.z > 0) link.goal = goalOf(slot);
   if (spec.kind !== JointKind.pulley) return;
-  link.offset = between(spec.over[0], centreOfA(index));
+  link.offset = between(spec.over[0], centreOfA(slot));
   link.otherOffset = between(spec.over[1], locationOf(spec.b));
 }
 
 /** A limb that goes on rocking gets a little friction, as a body that goes on rolling does. See `islands/rattling.ts`. */
-function dampRattling(index: number): void {
+function dampRattling(index: number, slot: number): void {
   'use gpu';
-  const spec = Joints.$.jointSpecs[index];
-  const joint = Joints.$.joints[index];
+  const spec = Joints.$.jointSpecs[slot];
+  const joint = Joints.$.joints[slot];
   const link = Joints.$.links[index];
   const a = Core.$.bodies[std.select(spec.a, spec.b, spec.a === NONE)];
   const b = Core.$.bodies[spec.b];
@@ -98,101 +98,99 @@ function extraSubstepsOf(index: number): number {
   return extraSubstepsBetween(std.select(spec.a, spec.b, spec.a === NONE), spec.b);
 }
 
-/** One joint: fills in its own link, and scales its own warm start to its substeps. Its list's key is atomic. */
-export const prepareJoints = wideKernel((index) => {
+/** Takes the last pass's results, scaled to this one's substeps. */
+function takeWarmStart(index: number, slot: number): void {
   'use gpu';
-  const spec = Joints.$.jointSpecs[index];
-  const joint = Joints.$.joints[index];
+  const joint = Joints.$.joints[slot];
   const link = Joints.$.links[index];
-  const acts = isJointActive(index);
-  link.kind = std.select(d.u32(JointKind.none), spec.kind, acts);
+  const scale = std.select(0, link.substep / std.max(joint.substep, TINY), joint.substep > 0);
+  // A weld keeps its strain, or a wall that was bent would stay so. Over a large change it keeps its force, as others do.
+  const keepsStrain = isWeld(formOf(index)) && std.abs(scale - 1) <= GRADUAL_CHANGE;
+  link.impulse = scaled(joint.impulse, scale);
+  link.strain = scaled(joint.strain, std.select(scale, 1 / std.max(scale, TINY), keepsStrain));
+  link.spinChanges = [joint.changes[0].angular * scale, joint.changes[1].angular * scale];
+  link.angles = d.vec3f(joint.angles);
+  joint.substep = link.substep;
+  if (link.kind < JointKind.gear) return;
+  for (const end of tgpu.unroll(std.range(4))) joint.changes[end] = scaled(joint.changes[end], scale);
+}
+
+function prepareLink(index: number, slot: number): void {
+  'use gpu';
+  const spec = Joints.$.jointSpecs[slot];
+  const link = Joints.$.links[index];
+  Joints.$.joints[slot].link = index;
+  link.joint = slot;
+  link.kind = spec.kind;
   link.modes = spec.modes;
-  link.next = spec.next;
-  link.previous = spec.previous;
-  if (!acts) return;
-  std.atomicStore(Joints.$.jointKeys[spec.head], spec.key);
   link.place = spec.place;
   link.extraSubsteps = 0;
-  if (counter(Core.counters.extraSubsteps) !== 0) link.extraSubsteps = extraSubstepsOf(index);
+  if (counter(Core.counters.extraSubsteps) !== 0) link.extraSubsteps = extraSubstepsOf(slot);
   link.substep = substepLength(link.extraSubsteps);
   link.friction = spec.friction;
   const crowding = std.max(d.f32(spec.valence) / LOOP_VALENCE, 1);
   link.stiffness = 1 / (crowding * crowding);
   link.isRunning = 0;
-  if (hasFlag(spec.modes, Mode.rocks)) dampRattling(index);
+  if (hasFlag(spec.modes, Mode.rocks)) dampRattling(index, slot);
   link.fragility = d.vec2f(1) / (d.vec2f(spec.breakForce, spec.breakTorque) * link.substep);
-  if (spec.kind !== JointKind.gear) prepareFrames(index);
-  if (joint.substep === link.substep) return;
-  const scale = std.select(0, link.substep / std.max(joint.substep, TINY), joint.substep > 0);
-  joint.substep = link.substep;
-  joint.impulse = scaled(joint.impulse, scale);
-  // A weld keeps its strain, or a wall that was bent would stay so. Over a large change it keeps its force, as others do.
-  const keepsStrain = isWeld(formOf(index)) && std.abs(scale - 1) <= GRADUAL_CHANGE;
-  joint.strain = scaled(joint.strain, std.select(scale, 1 / std.max(scale, TINY), keepsStrain));
-  for (const end of tgpu.unroll(std.range(4))) joint.changes[end] = scaled(joint.changes[end], scale);
-});
-
-function warmEnd(index: number, at: number, slot: number, record: number, tension: number): void {
-  'use gpu';
-  if (isMovable(record)) {
-    const change = SpatialVector(Joints.$.joints[index].changes[at]);
-    if (Joints.$.links[index].kind < JointKind.gear)
-      change.linear =
-        Joints.$.joints[index].impulse.linear * Joints.$.jointedBodies[record].inverseMasses * (2 * d.f32(at) - 1);
-    addVelocity(slot, change);
-    Joints.$.jointedBodies[record].stableInertia += tension;
-    if (mayBuckle(index)) tellBody(index, at);
-    Joints.$.jointedBodies[record].isDriven |= d.u32(hasFlag(Joints.$.links[index].modes, Mode.drives));
-  } else {
-    Joints.$.joints[index].changes[at] = SpatialVector();
-  }
+  if (spec.kind !== JointKind.gear) prepareFrames(index, slot);
+  takeWarmStart(index, slot);
 }
 
-/** One list of joints: applies the last step's changes of velocity again. It is free of races as their solves are. */
-export const warmJoints = kernel((at) => {
+/** One list: fills in its own links. */
+export const prepareJoints = wideKernel((list) => {
   'use gpu';
-  for (let index = Joints.$.jointOrder[at]; index !== NONE; index = Joints.$.links[index].next) {
-    const link = Joints.$.links[index];
-    if (link.kind === JointKind.none) continue;
-    for (let end = d.u32(0); end < 2; end++) {
-      if (link.kind === JointKind.gear) {
-        const joint = Joints.$.links[std.select(Joints.$.jointSpecs[index].a, Joints.$.jointSpecs[index].b, end === 1)];
-        for (let own = d.u32(0); own < 2; own++)
-          warmEnd(index, 2 * end + own, joint.slots[own], joint.records[own], d.f32(0));
-      } else {
-        const tension = stableInertiaOf(Joints.$.joints[index].impulse.linear, link.armLengths[end], link.substep);
-        const change = std.select(end, 2 * end, link.kind === JointKind.pulley);
-        warmEnd(index, change, link.slots[end], link.records[end], tension);
-      }
-    }
+  const groups = groupsOf(list);
+  let slot = Joints.$.jointLists[list].first;
+  for (let group = groups.x; group < groups.y; group++) {
+    const index = linkOf(list, group);
+    Joints.$.links[index].kind = JointKind.none;
+    if (slot === NONE) continue;
+    if (isJointActive(slot)) prepareLink(index, slot);
+    slot = Joints.$.jointSpecs[slot].next;
   }
 });
 
-/** One joint, after the substeps. It writes its own records, and counters by atomics. */
-export const finishJoints = kernel((index) => {
+/** Where a joint has no angular rows, nothing else has counted its turns. */
+function finalAnglesOf(index: number): d.v3f {
   'use gpu';
   const link = Joints.$.links[index];
-  const joint = Joints.$.joints[index];
-  if (link.kind === JointKind.none) return;
-  if (joint.broken !== 0) {
-    joint.impulse = SpatialVector();
-    maxCounter(Joints.counters.jointBroke, 1);
-  } else if (link.kind < JointKind.gear) {
-    askForSubsteps(index);
-    if (hasAngularRows(formOf(index)) || link.kind === JointKind.distance) return;
-    // Nothing else has counted its turns.
-    const first = compose(Joints.$.jointedBodies[link.records.x].turned, link.frameA.rotation);
-    const second = compose(Joints.$.jointedBodies[link.records.y].turned, link.frameB.rotation);
-    joint.angles = anglesOf(index, first, second) - Joints.$.jointSpecs[index].startAngles;
-  }
-});
+  if (hasAngularRows(formOf(index)) || link.kind === JointKind.distance) return d.vec3f(link.angles);
+  const first = compose(Joints.$.jointedBodies[link.records.x].turned, link.frameA.rotation);
+  const second = compose(Joints.$.jointedBodies[link.records.y].turned, link.frameB.rotation);
+  return anglesOf(link.joint, first, second) - Joints.$.jointSpecs[link.joint].startAngles;
+}
 
-/** One joint, before the pass's substeps are settled: asks for its own, and clears its key. */
-export const beginJoints = kernel((index) => {
+/** One list, after the substeps. It writes its own joints, and counters by atomics. */
+export const finishJoints = wideKernel(
+  overList((index) => {
+    'use gpu';
+    const link = Joints.$.links[index];
+    const joint = Joints.$.joints[link.joint];
+    joint.impulse = SpatialVector(link.impulse);
+    if (joint.broken !== 0) {
+      joint.impulse = SpatialVector();
+      joint.angles = std.select(joint.angles, link.angles, link.kind < JointKind.gear);
+      maxCounter(Joints.counters.jointBroke, 1);
+    } else if (link.kind < JointKind.gear) {
+      joint.strain = SpatialVector(link.strain);
+      for (const end of tgpu.unroll(std.range(2))) joint.changes[end].angular = d.vec3f(link.spinChanges[end]);
+      joint.angles = finalAnglesOf(index);
+      askForSubsteps(index);
+    }
+  }),
+);
+
+/** One joint, before the pass's substeps are settled: asks for its own, and if it is a list's first, sets that one's key. */
+export const beginJoints = kernel((slot) => {
   'use gpu';
-  std.atomicStore(Joints.$.jointKeys[index], NONE);
-  const asked = Joints.$.joints[index].extraSubsteps;
-  if (asked > 0 && isJointActive(index)) maxCounter(Core.counters.extraSubsteps, asked);
+  const spec = Joints.$.jointSpecs[slot];
+  const asked = Joints.$.joints[slot].extraSubsteps;
+  if (asked > 0 && isJointActive(slot)) maxCounter(Core.counters.extraSubsteps, asked);
+  let active = std.select(d.u32(slot), d.u32(NONE), spec.kind === JointKind.none || spec.key === NONE);
+  while (active !== NONE && !isJointActive(active)) active = Joints.$.jointSpecs[active].next;
+  Joints.$.jointKeys[slot] = std.select(spec.key, d.u32(NONE), active === NONE);
+  Joints.$.joints[slot].link = NONE;
 });
 
 /** One of the host's changed records: copies it to its slot. */

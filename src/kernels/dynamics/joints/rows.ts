@@ -21,6 +21,7 @@ import { ALL_ANGULAR, ALL_LINEAR, ANGULAR, AXES, JointKind } from './constants.t
 import { chordOf, curveOf, endOf, type End } from './ends.ts';
 import type { Form } from './forms.ts';
 import { eulerAnglesOf, isOneAxis, twistOf } from './geometry.ts';
+import { slotOf } from './lists.ts';
 import { Row, Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -79,7 +80,7 @@ function linearRowsOf(index: number, form: Form, a: End, b: End, apart: d.v3f): 
   rows.curves = curve * rows.axes;
   rows.speeds = speed * rows.axes;
   rows.shortfalls = (velocity - tangential) * rows.axes;
-  rows.impulses = Joints.$.joints[index].impulse.linear * rows.axes;
+  rows.impulses = Joints.$.links[index].impulse.linear * rows.axes;
   rows.frictionShares = d.vec3f(1);
   return rows;
 }
@@ -116,7 +117,7 @@ function sharesOf(axes: d.m3x3f, torque: d.v3f): d.v3f {
 function ballRowsOf(index: number, a: End, b: End, near: number): Triple {
   'use gpu';
   const link = Joints.$.links[index];
-  const spec = Joints.$.jointSpecs[index];
+  const spec = Joints.$.jointSpecs[slotOf(index)];
   const rows = Triple();
   const axesA = axesOf(a.rotation);
   const axisB = axesOf(b.rotation).columns[0];
@@ -137,7 +138,7 @@ function ballRowsOf(index: number, a: End, b: End, near: number): Triple {
     const response =
       Joints.$.jointedBodies[link.records.x].medianInverseInertia +
       Joints.$.jointedBodies[link.records.y].medianInverseInertia;
-    rows.frictionShares = sharesOf(rows.axes, spin - Joints.$.joints[index].impulse.angular * response);
+    rows.frictionShares = sharesOf(rows.axes, spin - Joints.$.links[index].impulse.angular * response);
   }
   return rows;
 }
@@ -190,7 +191,6 @@ function componentsOf(axes: d.m3x3f, v: d.v3f): d.v3f {
 export function geometryOf(index: number, form: Form, notesAngles: boolean, isFinal: boolean): Geometry {
   'use gpu';
   const link = Joints.$.links[index];
-  const joint = Joints.$.joints[index];
   const a = endOf(link.slots.x, link.records.x, link.frameA, isFinal);
   const b = endOf(link.slots.y, link.records.y, link.frameB, isFinal);
   const apart = link.offset + (b.shift - a.shift) + (b.arm - a.arm);
@@ -198,16 +198,16 @@ export function geometryOf(index: number, form: Form, notesAngles: boolean, isFi
   if (hasAngularRows(form)) {
     let start = d.vec3f();
     const turns = (form.locked & ALL_ANGULAR) !== ALL_ANGULAR;
-    if (turns) start = d.vec3f(Joints.$.jointSpecs[index].startAngles);
-    const near = start + joint.angles;
+    if (turns) start = d.vec3f(Joints.$.jointSpecs[slotOf(index)].startAngles);
+    const near = start + link.angles;
     if (form.kind === JointKind.ball) angular = ballRowsOf(index, a, b, near.x);
     else if (isOneAxis(form.locked)) angular = hingeRowsOf(form, a, b, near.x, link.substep);
     else angular = gimbalRowsOf(a, b, near, link.substep);
-    if (turns && notesAngles) joint.angles = d.vec3f(angular.positions.x - start.x, 0, angular.positions.z - start.z);
+    if (turns && notesAngles) link.angles = d.vec3f(angular.positions.x - start.x, 0, angular.positions.z - start.z);
     angular.positions += (b.extraTurn - a.extraTurn) * angular.axes;
     angular.curves += (b.lead - a.lead) * angular.axes;
     angular.speeds = (b.spin - a.spin) * angular.axes;
-    angular.impulses = componentsOf(angular.axes, joint.impulse.angular);
+    angular.impulses = componentsOf(angular.axes, link.impulse.angular);
   }
   return Geometry({ armA: a.arm + apart, armB: b.arm, linear: linearRowsOf(index, form, a, b, apart), angular });
 }
@@ -295,13 +295,15 @@ export function storeRows(index: number, form: Form, rows: Rows): void {
       const row = rows.rows[k];
       stored.rows[k].position = row.position;
       stored.rows[k].bias = row.bias;
-      stored.rows[k].rate = row.rate;
       stored.rows[k].impulse = row.impulse;
       if (!isAlongWorld(form, k)) {
         stored.rows[k].axis = d.vec3f(row.axis);
         stored.rows[k].deflection = row.deflection;
       }
-      if (!isLocked(form, k)) stored.rows[k].shares = d.vec2f(row.shares);
+      if (!isLocked(form, k)) {
+        stored.rows[k].rate = row.rate;
+        stored.rows[k].shares = d.vec2f(row.shares);
+      }
     }
   }
 }

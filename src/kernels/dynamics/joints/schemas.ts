@@ -27,11 +27,10 @@ export const JointSpec = d.struct({
   b: d.u32,
   kind: d.u32,
   modes: d.u32,
-  /** The first joint of its list, which is its own slot in a plain colour; that one's `JointKey`; and its neighbours. */
-  head: d.u32,
+  /** Its list's `JointKey` and length if it is the first of that, as each is in a plain colour, or else `NONE`; and the next. */
   key: d.u32,
+  listLength: d.u32,
   next: d.u32,
-  previous: d.u32,
   place: d.u32,
   id: d.u32,
   /** Of the hash table of joints whose bodies do not collide: the first in this slot's bucket, and the next in this joint's. */
@@ -84,6 +83,8 @@ export const Joint = d.struct({
   /** Of a weld on a loop: the mean thrust around it, and how far welded bodies rise above a, or if negative, above b. */
   meanThrust: d.f32,
   height: d.f32,
+  /** Its `Link` in this pass, or `NONE` if it does not act. */
+  link: d.u32,
   /** Its bodies' poses when it was made. */
   poseA: WorldPose,
   poseB: WorldPose,
@@ -197,46 +198,54 @@ export type Pivot = d.Infer<typeof Pivot>;
 export const Pivots = d.struct({ rows: d.arrayOf(Pivot, AXES) });
 export type Pivots = d.Infer<typeof Pivots>;
 
-/** A joint prepared for this step. */
+/** The slot of a list's first joint. A batch's first list also has the batch's first group of links, and the end of them. */
+export const JointList = d.struct({ first: d.u32, groups: d.vec2u });
+
+/** A joint prepared for this pass. See `lists.ts` for where it lies. */
 export const Link = d.struct({
+  /** `JointKind.none` if it does not act: asleep, broken, on a disabled body, or past the end of its list. */
+  kind: d.u32,
+  modes: d.u32,
+  /** The slot of its `Joint` and its `JointSpec`. */
+  joint: d.u32,
+  extraSubsteps: d.u32,
   /** The slots of its `Motion`s. An end that does not move has the other's. */
   slots: d.vec2u,
   /** Its `JointedBody` records. An end that does not move has record 0, which is all at rest. */
   records: d.vec2u,
-  /** `JointKind.none` if it does not act: asleep, broken, or on a disabled body. */
-  kind: d.u32,
-  modes: d.u32,
-  next: d.u32,
-  previous: d.u32,
-  /** At the start of the step, from each body's centre. */
-  frameA: Frame,
-  frameB: Frame,
-  /** From a's centre to b's. For a pulley, from each fixed point to its body's centre, with `otherOffset`. */
-  offset: d.vec3f,
-  /** The length of its island's substeps. */
-  substep: d.f32,
   /** One over the impulses in a substep that break it. */
   fragility: d.vec2f,
   /** Of the frames' positions. */
   armLengths: d.vec2f,
+  /** From a's centre to b's. For a pulley, from each fixed point to its body's centre, with `otherOffset`. */
+  offset: d.vec3f,
+  /** The length of its island's substeps. */
+  substep: d.f32,
   length: d.f32,
   /** Its own, and what it is given while it rattles. */
   friction: d.f32,
   /** The factor on κ, as in `loops.ts`, for how many joints its bodies have. */
   stiffness: d.f32,
+  place: d.u32,
+  /** At the start of the step, from each body's centre. */
+  frameA: Frame,
+  frameB: Frame,
+  /** As in `Joint`, which gets them back after the substeps. */
+  impulse: SpatialVector,
+  strain: SpatialVector,
+  spinChanges: d.arrayOf(d.vec3f, 2),
+  angles: d.vec3f,
   /** 1 if a motor has been told to move in this pass. */
   isRunning: d.u32,
-  /** The force that broke it. */
-  breakLoad: d.vec3f,
-  place: d.u32,
-  /** The rotation of frame b from frame a that a ball joint is driven toward. */
-  goal: d.vec4f,
-  otherOffset: d.vec3f,
-  extraSubsteps: d.u32,
   rows: Rows,
   pivots: Pivots,
   /** Only a tree uses this. */
   change: SpatialVector,
+  /** The rotation of frame b from frame a that a ball joint is driven toward. */
+  goal: d.vec4f,
+  otherOffset: d.vec3f,
+  /** The force that broke it. */
+  breakLoad: d.vec3f,
 });
 
 /** A joint as users see it. */

@@ -10,6 +10,7 @@ import { MAX_ARM_TURN, MAX_STRAIN, MAX_WELD_STRAIN, MIN_STRAINED_LENGTH } from '
 import { mayBuckle, needForBuckling } from './buckling.ts';
 import { turnUnder } from './ends.ts';
 import { formOf, isWeld } from './forms.ts';
+import { slotOf } from './lists.ts';
 import { Joints } from './state.ts';
 
 /** Steps for each substep that buckling adds. */
@@ -28,7 +29,7 @@ function needForSwing(record: number, frame: Frame): number {
 function needForStrain(index: number): number {
   'use gpu';
   const link = Joints.$.links[index];
-  const impulse = Joints.$.joints[index].impulse;
+  const impulse = Joints.$.links[index].impulse;
   const inverseMass =
     Joints.$.jointedBodies[link.records.x].inverseMass + Joints.$.jointedBodies[link.records.y].inverseMass;
   const size = std.max(std.max(link.armLengths.x + link.armLengths.y, link.length), MIN_STRAINED_LENGTH);
@@ -48,13 +49,13 @@ export function askForSubsteps(index: number): void {
   const link = Joints.$.links[index];
   let strain = d.f32(0);
   let buckling = d.f32(0);
-  if (Joints.$.jointSpecs[index].valence > 0) strain = needForStrain(index);
+  if (Joints.$.jointSpecs[slotOf(index)].valence > 0) strain = needForStrain(index);
   if (mayBuckle(index)) buckling = needForBuckling(index);
   const swing = std.max(needForSwing(link.records.x, link.frameA), needForSwing(link.records.y, link.frameB));
   // Buckling is slow, so those are added slowly: a blow does not call for many, and a wall that settles is not jolted.
   const most = link.extraSubsteps + d.u32(counter(Core.counters.steps) % BUCKLING_PERIOD === 0);
   const againstBuckling = std.min(extraSubstepsFor(buckling), most);
-  const joint = Joints.$.joints[index];
+  const joint = Joints.$.joints[slotOf(index)];
   const needed = std.max(extraSubstepsFor(std.max(strain, swing)), againstBuckling);
   joint.extraSubsteps = std.max(needed, (joint.extraSubsteps * 15) >>> 4);
 }

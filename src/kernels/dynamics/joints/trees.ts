@@ -3,7 +3,6 @@
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
  */
 import { d, std } from 'typegpu';
-import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
@@ -11,7 +10,7 @@ import { addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from '.
 import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
-import { acts } from './lists.ts';
+import { acts, groupsOf, linkOf } from './lists.ts';
 import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 import { feasibleShareOf, takeUp } from './supports.ts';
@@ -42,7 +41,7 @@ const backward = byForm(FORMS, (index, form, step) => {
   'use gpu';
   const rows = storedRowsOf(index, form);
   const solved = substituteJoint(index, form, rows, step !== Step.provisional);
-  const warm = SpatialVector(Joints.$.joints[index].impulse);
+  const warm = SpatialVector(Joints.$.links[index].impulse);
   let change = SpatialVector(solved.change);
   let share = d.f32(1);
   if (step === Step.provisional) Joints.$.links[index].change = SpatialVector(change);
@@ -55,52 +54,56 @@ const backward = byForm(FORMS, (index, form, step) => {
 });
 
 /** Passes a step on to the supports. It takes back the part that would need one to pull, or to leave its friction cone. */
-function loadSupports(first: number): void {
+function loadSupports(list: number): void {
   'use gpu';
+  const groups = groupsOf(list);
   let share = d.f32(1);
-  for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+  for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
     for (let end = d.u32(0); end < 2 * d.u32(acts(index)); end++)
       share = std.min(share, feasibleShareOf(Joints.$.links[index].records[end]));
   }
-  for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+  for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
     const link = Joints.$.links[index];
     if (acts(index) && share < 1)
       applyImpulse(
         index,
         link.rows.armA,
         link.rows.armB,
-        plusScaled(Joints.$.joints[index].impulse, link.change, share - 1),
+        plusScaled(Joints.$.links[index].impulse, link.change, share - 1),
       );
     for (let end = d.u32(0); end < 2 * d.u32(acts(index)); end++) takeUp(link.records[end], share);
   }
 }
 
 /** One tree. No two share a dynamic body, so none race. */
-export const solveTrees = wideKernel((at) => {
+export const solveTrees = wideKernel((list) => {
   'use gpu';
-  const first = Joints.$.jointOrder[at];
+  const groups = groupsOf(list);
   let step = d.u32(Step.first);
   for (let count = 0; count < MAX_NEWTON_STEPS; count++) {
-    let last = d.u32(first);
     let isProvisional = false;
     let done = d.vec2u();
-    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+    for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
       if (acts(index)) {
         begin(index, d.u32(0));
         if (resetBodies(index, done)) isProvisional = true;
         done = d.vec2u(Joints.$.links[index].records);
       }
-      last = index;
     }
     if (std.allEq(done, d.vec2u())) return;
-    for (let index = d.u32(first); index !== NONE; index = Joints.$.links[index].next) {
+    for (let group = groups.x; group < groups.y; group++) {
+ const index = linkOf(list, group);
       if (acts(index)) forward(index, d.u32(0));
     }
     let surprise = d.f32(0);
-    for (let index = d.u32(last); index !== NONE; index = Joints.$.links[index].previous) {
+    for (let group = groups.y; group > groups.x; group--) {
+ const index = linkOf(list, group - 1);
       if (acts(index)) surprise = std.max(surprise, backward(index, std.select(step, Step.provisional, isProvisional)));
     }
-    if (isProvisional) loadSupports(first);
+    if (isProvisional) loadSupports(list);
     else if (surprise < JOINT_SURPRISE) break;
     else step = Step.later;
   }

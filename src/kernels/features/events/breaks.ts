@@ -1,9 +1,9 @@
 import { d } from 'typegpu';
 import { locationOf, moved } from '../../core/bodies/locations.ts';
+import { NONE } from '../../core/constants.ts';
 import { passStamp } from '../../core/counters.ts';
 import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
-import { JointKind } from '../../dynamics/joints/constants.ts';
 import { framedJointOf } from '../../dynamics/joints/report.ts';
 import { Joints } from '../../dynamics/joints/state.ts';
 import { EventKind } from './constants.ts';
@@ -14,14 +14,14 @@ import { Event } from './schemas.ts';
 export const postBreaks = kernel((index, writes) => {
   'use gpu';
   const joint = Joints.$.joints[index];
-  if (Joints.$.links[index].kind === JointKind.none || joint.broken !== 1) return;
+  if (Joints.$.joints[index].link === NONE || joint.broken !== 1) return;
   const framed = framedJointOf(index);
-  const anchor = moved(locationOf(Joints.$.jointSpecs[framed].b), Joints.$.links[framed].frameB.position);
+  const anchor = moved(locationOf(Joints.$.jointSpecs[framed].b), Joints.$.links[Joints.$.joints[framed].link].frameB.position);
   post(
     Event({
       point: anchor.position,
       kind: EventKind.break,
-      normal: Joints.$.links[index].breakLoad * Core.$.params.massUnit,
+      normal: Joints.$.links[Joints.$.joints[index].link].breakLoad * Core.$.params.massUnit,
       impulse: 0,
       a: 0,
       b: Joints.$.jointSpecs[index].id,
