@@ -62,7 +62,8 @@ export class Addresses {
     if (lanes) return lanes;
     const { asm, values } = this;
     const terms = termsOf(address);
-    const isOwn = ({ value, scale }: Term): boolean => (value.op === 'invocation' || isLane(value)) && 3 * scale <= MAX_OVERREAD / 2;
+    const isOwn = ({ value, scale }: Term): boolean =>
+      (value.op === 'invocation' || isLane(value)) && 3 * scale <= MAX_OVERREAD / 2;
     const gathered = terms.filter((term) => values.isWide(term.value) && !isOwn(term));
     const stride = terms.filter(isOwn).reduce((sum, { scale }) => sum + scale, 0);
     const addTerm = ({ scale }: Term): unknown => (scale === 1 ? asm : asm.i32(scale).put(OP.i32Mul)).put(OP.i32Add);

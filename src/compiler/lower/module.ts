@@ -88,8 +88,7 @@ export function lowerKernel(
   const body = ir.finish();
   removeDeadBranches(body);
   // A prefetch function's result is stored, or dead code elimination would remove its loads.
-  if (result)
-    body.push({ kind: 'store', address: ir.input('scratch'), offset: 0, words: [result.parts[0]] });
+  if (result) body.push({ kind: 'store', address: ir.input('scratch'), offset: 0, words: [result.parts[0]] });
   // A GPU needs a buffer to be writable even if the only store to it is in dead code.
   const named = globals.filter(({ declaration }) => kernel.effects.writes.has(declaration));
   const written = [...new Set([...ir.written(), ...named.flatMap(({ binding }) => binding ?? [])])];

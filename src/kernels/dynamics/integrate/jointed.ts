@@ -6,18 +6,19 @@ import { d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { inverseInertiaOf } from '../../core/bodies/impulses.ts';
 import { lockedResponse } from '../../core/bodies/locks.ts';
-import { Trait } from '../../core/constants.ts';
+import { NONE, Trait } from '../../core/constants.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { axesOf, compose, conjugate, rotate, rotationBy, turnBetween, unrotate } from '../../core/math/quaternion.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import { alongAxes } from '../../core/math/symmetric.ts';
+import { alongAxes, Symmetric } from '../../core/math/symmetric.ts';
 import { largest, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
 import { MAX_INERTIA_DRIFT, MAX_MIDPOINT_TURN, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
-import { InverseInertia } from '../clusters/articulated.ts';
 import { isFree } from '../graph/colouring.ts';
-import { inertiaScaleFor, pin } from '../joints/ends.ts';
+import { Articulation } from '../joints/constants.ts';
+import { arcOf, inertiaScaleFor, pin } from '../joints/ends.ts';
+import { Articulated } from '../joints/schemas.ts';
 import { Joints } from '../joints/state.ts';
 import { isHeldBack, isJointed } from '../joints/supports.ts';
 import { rotateFreely, RotationState } from './free-rotation.ts';
@@ -106,21 +107,21 @@ function present(slot: number, turned: d.v4f, velocity: SpatialVector): void {
   if (precesses(slot)) lead = rotate(rotation, leadOf(slot, unrotate(rotation, velocity.angular)));
   const turn = d.vec3f(Core.$.motions[slot].turn);
   const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
+  const arc = arcOf(velocity.angular, lead, substepLengthOf(slot));
   state.turned = d.vec4f(turned);
   state.turnSeen = d.vec3f(turn);
-  state.substep = substepLengthOf(slot);
-  state.velocity = d.vec3f(velocity.linear);
-  state.spin = d.vec3f(velocity.angular);
-  state.lead = d.vec3f(lead);
-  state.diagonal = inertia.diagonal * scale;
-  state.leastCompliance = std.select(
-    0,
-    ROUNDING_COMPLIANCE * largest(body.inverseInertia),
-    smallest(body.inverseInertia) === 0,
-  );
-  state.offDiagonal = inertia.offDiagonal * scale;
-  state.medianInverseInertia = middleOf(body.inverseInertia) * scale;
   state.inertiaScale = scale;
+  state.velocity = d.vec3f(velocity.linear);
+  state.chord = arc.chord;
+  state.spin = d.vec3f(velocity.angular);
+  state.bend = arc.bend;
+  state.lead = d.vec3f(arc.lead);
+  state.trust = arc.trust;
+  state.medianInverseInertia = middleOf(body.inverseInertia) * scale;
+  state.articulated[Articulation.free].inverseInertia.angular = Symmetric({
+    diagonal: inertia.diagonal * scale,
+    offDiagonal: inertia.offDiagonal * scale,
+  });
   state.stableInertia = 0;
 }
 
@@ -131,14 +132,22 @@ function arrivalOf(slot: number): SpatialVector {
   return plusScaled(state.unconstrained, state.externalDelta, d.f32(-1));
 }
 
-/** One body, before its joints are warm-started. Trees read, and never write, the sums of one that they cannot move. */
+/** One body, before its joints are warm-started. */
 export const resetJointedBodies = kernel((slot) => {
   'use gpu';
   if (!isJointed(slot)) return;
   const state = Joints.$.jointedBodies[slot + 1];
   const body = Core.$.bodies[slot];
-  state.inverseMasses = lockedResponse(d.vec3f(body.inverseMass), body.traits);
+  const free = Articulated();
+  free.inverseInertia.linear.diagonal = lockedResponse(d.vec3f(body.inverseMass), body.traits);
+  state.articulated[Articulation.free] = Articulated(free);
   state.inverseMass = body.inverseMass;
+  state.leastCompliance = std.select(
+    0,
+    ROUNDING_COMPLIANCE * largest(body.inverseInertia),
+    smallest(body.inverseInertia) === 0,
+  );
+  state.lastLink = NONE;
   state.isPinned = 0;
   std.atomicStore(Joints.$.supports[slot + 1].overlaps, 0);
   state.supports = 0;
@@ -148,12 +157,6 @@ export const resetJointedBodies = kernel((slot) => {
   state.thrusts = d.vec2f();
   state.course = 0;
   state.height = 0;
-  if (body.inverseMass > 0) return;
-  state.articulated = InverseInertia();
-  state.velocitySum = SpatialVector();
-  state.shiftSum = SpatialVector();
-  state.laterImpulse = SpatialVector();
-  state.laterCorrection = SpatialVector();
 });
 
 /** One body, at the start of the first substep. */

@@ -8,10 +8,11 @@
  */
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
+import { NONE } from '../../core/constants.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { CLOSING_COMPLIANCE, JOINT_CORRECTION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
-import { InverseInertia, responseBy, stiffened } from '../clusters/articulated.ts';
-import { AXES, Place } from './constants.ts';
+import { responseBy, stiffened } from '../clusters/articulated.ts';
+import { Articulation, AXES, Place } from './constants.ts';
 import {
   applyCorrection,
   backSubstitutingWith,
@@ -23,49 +24,53 @@ import {
   type Ends,
   type Solved,
 } from './eliminate.ts';
-import { freeInverseInertiaOf, isMovable, plus, velocityOfEnd, wrenchFrom } from './ends.ts';
+import { isMovable, plus, scaled, velocityOfEnd, wrenchFrom } from './ends.ts';
 import type { Form } from './forms.ts';
 import { hasRow, storedRowsOf } from './rows.ts';
-import type { Rows } from './schemas.ts';
+import { Articulated, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
-const eliminate = eliminatingWith((record, impulse) => {
+const eliminate = eliminatingWith((ends, end, impulse) => {
   'use gpu';
-  return responseBy(Joints.$.jointedBodies[record].articulated, impulse);
+  const body = Joints.$.jointedBodies[ends.records[end]];
+  return responseBy(body.articulated[ends.articulations[end]].inverseInertia, impulse);
 });
 
 const backSubstitute = backSubstitutingWith(true);
 
-/** Makes a body free, but for its supports. Gives whether it has any. */
-function resetBody(record: number): boolean {
+/**
+ * Notes whether an earlier link holds each of a link's bodies, and that this one is their last so far. So no pass need
+ * reset a body: the first link to reach it starts from its free inertia, or from no impulse. Call it in the tree's order.
+ */
+export function markOrder(index: number): void {
   'use gpu';
-  const body = Joints.$.jointedBodies[record];
-  if (!isMovable(record)) return false;
-  if (body.supports === 0) {
-    body.articulated = freeInverseInertiaOf(record);
-    body.velocitySum = SpatialVector();
-  }
-  body.shiftSum = SpatialVector();
-  body.laterImpulse = SpatialVector();
-  body.laterCorrection = SpatialVector();
-  return body.supports > 0;
-}
-
-/** Resets a joint's bodies, but for those of the joint before it, which are `done`. Gives whether any has supports. */
-export function resetBodies(index: number, done: d.v2u): boolean {
-  'use gpu';
-  let isSupported = false;
+  const link = Joints.$.links[index];
   for (const end of tgpu.unroll(std.range(2))) {
-    const record = Joints.$.links[index].records[end];
-    if (record !== done.x && record !== done.y && resetBody(record)) isSupported = true;
+    const body = Joints.$.jointedBodies[link.records[end]];
+    if (isMovable(link.records[end])) {
+      link.place |= d.u32(body.lastLink !== NONE) * (end === 0 ? Place.followsOnA : Place.followsOnB);
+      body.lastLink = index;
+    }
   }
-  return isSupported;
 }
 
 /** With the body on the root's side first. */
 function endsInTree(index: number, rows: Rows): Ends {
   'use gpu';
-  return endsOf(index, rows, hasFlag(Joints.$.links[index].place, Place.keepsA));
+  const link = Joints.$.links[index];
+  const keepsA = hasFlag(link.place, Place.keepsA);
+  const ends = endsOf(index, rows, keepsA);
+  const follows = d.vec2u(link.place & Place.followsOnA, link.place & Place.followsOnB);
+  ends.articulations = std.min(
+    std.select(follows.yx, follows, keepsA) + supportsOf(ends.records),
+    d.vec2u(Articulation.held),
+  );
+  return ends;
+}
+
+export function supportsOf(records: d.v2u): d.v2u {
+  'use gpu';
+  return d.vec2u(Joints.$.jointedBodies[records.x].supports, Joints.$.jointedBodies[records.y].supports);
 }
 
 /**
@@ -77,30 +82,35 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, clos
   const link = Joints.$.links[index];
   const rows = storedRowsOf(index, form);
   const ends = endsInTree(index, rows);
-  const kept = Joints.$.jointedBodies[ends.records.x];
-  const other = Joints.$.jointedBodies[ends.records.y];
+  const kept = Articulated(Joints.$.jointedBodies[ends.records.x].articulated[ends.articulations.x]);
+  const other = Joints.$.jointedBodies[ends.records.y].articulated[ends.articulations.y];
   const isRedundant = hasFlag(link.place, Place.isRedundant);
   const firmness = Firmness({
     compliance: std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, isRedundant),
     correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), closing, isRedundant),
   });
-  let articulated = InverseInertia(kept.articulated);
-  let velocitySum = SpatialVector(kept.velocitySum);
-  let shiftSum = SpatialVector(kept.shiftSum);
   let velocity = SpatialVector();
   if (!isFinal) {
-    const first = plus(velocityOfEnd(ends.slots.x, ends.records.x), velocitySum);
+    const first = plus(velocityOfEnd(ends.slots.x, ends.records.x), kept.velocitySum);
     velocity = relativeAt(ends, first, plus(velocityOfEnd(ends.slots.y, ends.records.y), other.velocitySum));
   }
-  const pivots = eliminate(index, form, rows, ends, velocity, relativeAt(ends, shiftSum, other.shiftSum), firmness);
+  const pivots = eliminate(
+    index,
+    form,
+    rows,
+    ends,
+    velocity,
+    relativeAt(ends, kept.shiftSum, other.shiftSum),
+    firmness,
+  );
   for (const k of tgpu.unroll(std.range(AXES))) {
     if (hasRow(form, k)) {
       const pivot = pivots.rows[k];
       const stored = link.pivots.rows[k];
       const response = SpatialVector({ linear: pivot.linear, angular: pivot.angular });
-      articulated = stiffened(articulated, response, pivot.mass);
-      velocitySum = plusScaled(velocitySum, response, pivot.change);
-      shiftSum = plusScaled(shiftSum, response, pivot.correction);
+      kept.inverseInertia = stiffened(kept.inverseInertia, response, pivot.mass);
+      kept.velocitySum = plusScaled(kept.velocitySum, response, pivot.change);
+      kept.shiftSum = plusScaled(kept.shiftSum, response, pivot.correction);
       stored.linear = d.vec3f(pivot.linear);
       stored.change = pivot.change;
       stored.angular = d.vec3f(pivot.angular);
@@ -108,23 +118,32 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, clos
       storeFactors(index, k, pivot);
     }
   }
-  if (!isMovable(ends.records.x)) return;
-  kept.articulated = InverseInertia(articulated);
-  if (!isFinal) kept.velocitySum = SpatialVector(velocitySum);
-  kept.shiftSum = SpatialVector(shiftSum);
+  if (isMovable(ends.records.x))
+    Joints.$.jointedBodies[ends.records.x].articulated[Articulation.held] = Articulated(kept);
 }
 
-/** Adds an impulse of a joint to one of its bodies' sums of the later joints' impulses. */
+/** The record that has the later joints' impulses on the body on the root's side. That is record 0 if there are none. */
+function laterRecordOf(index: number, ends: Ends): number {
+  'use gpu';
+  const isLast = Joints.$.jointedBodies[ends.records.x].lastLink === index;
+  return std.select(ends.records.x, d.u32(0), isLast || !isMovable(ends.records.x));
+}
+
+/** Adds an impulse of a joint to one of its bodies' sums of the later joints' impulses. It is the first on the far body. */
 function addingTo(
   sum: 'laterImpulse' | 'laterCorrection',
 ): (index: number, rows: Rows, impulse: SpatialVector) => void {
   return (index, rows, impulse) => {
     'use gpu';
     const ends = endsInTree(index, rows);
+    const later = Joints.$.jointedBodies[laterRecordOf(index, ends)][sum];
+    const totals = [
+      plusScaled(later, wrenchFrom(impulse, ends.arms[0]), ends.sign),
+      scaled(wrenchFrom(impulse, ends.arms[1]), -ends.sign),
+    ];
     for (const end of tgpu.unroll(std.range(2))) {
-      const body = Joints.$.jointedBodies[ends.records[end]];
-      const total = plusScaled(body[sum], wrenchFrom(impulse, ends.arms[end]), end === 0 ? ends.sign : -ends.sign);
-      if (isMovable(ends.records[end])) body[sum] = SpatialVector(total);
+      if (ends.articulations[end] === Articulation.held)
+        Joints.$.jointedBodies[ends.records[end]][sum] = SpatialVector(totals[end]);
     }
   };
 }
@@ -135,8 +154,8 @@ const addLaterCorrection = addingTo('laterCorrection');
 /** The backward pass for one joint. It applies the correction, and leaves the change of impulse to the caller. */
 export function substituteJoint(index: number, form: Form, rows: Rows, corrects: boolean): Solved {
   'use gpu';
-  const kept = Joints.$.jointedBodies[endsInTree(index, rows).records.x];
-  const solved = backSubstitute(form, rows, Joints.$.links[index].pivots, kept.laterImpulse, kept.laterCorrection);
+  const later = Joints.$.jointedBodies[laterRecordOf(index, endsInTree(index, rows))];
+  const solved = backSubstitute(form, rows, Joints.$.links[index].pivots, later.laterImpulse, later.laterCorrection);
   if (corrects) {
     applyCorrection(index, rows.armA, rows.armB, solved.correction);
     addLaterCorrection(index, rows, solved.correction);

@@ -23,7 +23,10 @@ export function mayBuckle(index: number): boolean {
   'use gpu';
   const records = Joints.$.links[index].records;
   return (
-    isWeld(formOf(index)) && Joints.$.jointSpecs[slotOf(index)].valence > 0 && isMovable(records.x) && isMovable(records.y)
+    isWeld(formOf(index)) &&
+    Joints.$.jointSpecs[slotOf(index)].valence > 0 &&
+    isMovable(records.x) &&
+    isMovable(records.y)
   );
 }
 

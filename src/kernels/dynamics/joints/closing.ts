@@ -7,7 +7,7 @@ import { hasFlag } from '../../core/bodies/flags.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { FINAL_CLOSING_CORRECTION, MAX_JOINT_GAP } from '../../core/tolerances.ts';
-import { eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
+import { eliminateJoint, substituteJoint } from './articulation.ts';
 import { ALL_LINEAR, JointKind, Mode, Place } from './constants.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
@@ -35,7 +35,7 @@ function anyEndsOpen(list: number, isFirstStep: boolean): boolean {
   const groups = groupsOf(list);
   let isOpen = false;
   for (let group = groups.x; group < groups.y && !isOpen; group++) {
- const index = linkOf(list, group);
+    const index = linkOf(list, group);
     if (acts(index) && (isFirstStep || !hasFlag(Joints.$.links[index].place, Place.isRedundant)))
       isOpen = endsOpen(index);
   }
@@ -49,18 +49,15 @@ export const closeTrees = wideKernel((list) => {
   for (let step = 0; step < MAX_STEPS; step++) {
     if (!anyEndsOpen(list, step === 0)) return;
     for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
-      if (acts(index)) {
-        storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
-        resetBodies(index, d.vec2u());
-      }
+      const index = linkOf(list, group);
+      if (acts(index)) storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
     }
     for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
+      const index = linkOf(list, group);
       if (acts(index)) eliminateJoint(index, formOf(index), true, FINAL_CLOSING_CORRECTION * d.f32(step === 0));
     }
     for (let group = groups.y; group > groups.x; group--) {
- const index = linkOf(list, group - 1);
+      const index = linkOf(list, group - 1);
       if (acts(index)) substituteJoint(index, formOf(index), storedRowsOf(index, formOf(index)), true);
     }
   }

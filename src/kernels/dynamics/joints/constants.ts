@@ -27,8 +27,14 @@ export const ALL_ANGULAR = 7 << ANGULAR;
 /** Rotation about y and z. */
 export const TILTS = 6 << ANGULAR;
 
-/** Bits of `JointSpec.place`, for a joint of a tree: a is on the root's side; the tree has several anchors, and this is one. */
-export const Place = { keepsA: 1, isRedundant: 2 } as const;
+/**
+ * Bits of `JointSpec.place`, for a joint of a tree: a is on the root's side; the tree has several anchors, and this is one.
+ * A link also has whether an earlier one of its tree holds its a, and its b.
+ */
+export const Place = { keepsA: 1, isRedundant: 2, followsOnA: 4, followsOnB: 8 } as const;
+
+/** A body with no joint eliminated, and with those so far. */
+export const Articulation = { free: 0, held: 1 } as const;
 
 /** Joints of one colour share no dynamic body. The last colour is a list, which one invocation takes in turn. */
 export const JOINT_COLOURS = 16;

@@ -14,7 +14,7 @@ import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
-import { ANGULAR, AXES, JointKind } from './constants.ts';
+import { ANGULAR, Articulation, AXES, JointKind } from './constants.ts';
 import { driveResponse, Response } from './drive.ts';
 import {
   addDisplacement,
@@ -34,7 +34,14 @@ import { Pivot, Pivots, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
 /** A joint's two bodies, of which the first is the one whose response a pivot keeps. `sign` is -1 if that is a. */
-export const Ends = d.struct({ slots: d.vec2u, records: d.vec2u, arms: d.arrayOf(d.vec3f, 2), sign: d.f32 });
+export const Ends = d.struct({
+  slots: d.vec2u,
+  records: d.vec2u,
+  arms: d.arrayOf(d.vec3f, 2),
+  sign: d.f32,
+  /** Each one's `Articulation` as the joint is eliminated. */
+  articulations: d.vec2u,
+});
 export type Ends = d.Infer<typeof Ends>;
 
 export function endsOf(index: number, rows: Rows, keepsA: boolean): Ends {
@@ -45,6 +52,7 @@ export function endsOf(index: number, rows: Rows, keepsA: boolean): Ends {
     records: std.select(link.records.yx, link.records, keepsA),
     arms: [std.select(rows.armB, rows.armA, keepsA), std.select(rows.armA, rows.armB, keepsA)],
     sign: std.select(d.f32(1), d.f32(-1), keepsA),
+    articulations: d.vec2u(Articulation.free),
   });
 }
 
@@ -113,7 +121,9 @@ type Eliminate = (
  * Makes the forward pass, given a body's response to an impulse. `velocity` and `shift` are relative, at the anchor: the
  * first with the warm start in it, and the second by the position corrections that `rows` does not show.
  */
-export function eliminatingWith(respond: (record: number, impulse: SpatialVector) => SpatialVector): Eliminate {
+export function eliminatingWith(
+  respond: (ends: Ends, end: number, impulse: SpatialVector) => SpatialVector,
+): Eliminate {
   return (index, form, rows, ends, velocity, shift, firmness) => {
     'use gpu';
     const reach = reachOf(rows);
@@ -125,8 +135,8 @@ export function eliminatingWith(respond: (record: number, impulse: SpatialVector
         const jacobian = jacobianOf(form, k, row.axis);
         const onFirst = wrenchFrom(jacobian, ends.arms[0]);
         const onSecond = wrenchFrom(jacobian, ends.arms[1]);
-        const move = respond(ends.records.x, onFirst);
-        const response = plus(twistAt(move, ends.arms[0]), twistAt(respond(ends.records.y, onSecond), ends.arms[1]));
+        const move = respond(ends, d.u32(0), onFirst);
+        const response = plus(twistAt(move, ends.arms[0]), twistAt(respond(ends, d.u32(1), onSecond), ends.arms[1]));
         let kept = scaled(move, ends.sign);
         let inverseMass = power(jacobian, response);
         const compliance = firmness.compliance * (yieldOf(ends.records.x, onFirst) + yieldOf(ends.records.y, onSecond));

@@ -8,8 +8,28 @@ import { roughLength, squared } from '../../core/math/vector.ts';
 import type { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { PINNED_WEIGHT, MAX_FORESEEN_TURN } from '../../core/tolerances.ts';
-import { inverseInertiaFrom, type InverseInertia } from '../clusters/articulated.ts';
+import { Articulation } from './constants.ts';
 import { Joints } from './state.ts';
+
+/**
+ * The arcs that a body's points follow in a substep h, at a spin ω with θ = |ω| h. `chord` is sin θ / θ, `bend` is
+ * h (1 − cos θ) / θ², and `lead` is what free rotation adds to ω in half a substep. `trust` fades those out at spins that
+ * they cannot follow, so that such a spin loses energy.
+ */
+export const Arc = d.struct({ lead: d.vec3f, chord: d.f32, bend: d.f32, trust: d.f32 });
+export type Arc = d.Infer<typeof Arc>;
+
+export function arcOf(spin: d.v3f, lead: d.v3f, substep: number): Arc {
+  'use gpu';
+  const angleSquared = squared(spin * substep);
+  const trust = std.saturate(2 - angleSquared * (1 / (MAX_FORESEEN_TURN * MAX_FORESEEN_TURN)));
+  return Arc({
+    lead,
+    chord: 1 - angleSquared * trust * (1 / 6),
+    bend: substep * (0.5 - angleSquared * (1 / 24)),
+    trust,
+  });
+}
 
 /** A joint's frame on one body. */
 export const End = d.struct({
@@ -21,8 +41,7 @@ export const End = d.struct({
   /** As in `JointedBody`. */
   velocity: d.vec3f,
   spin: d.vec3f,
-  lead: d.vec3f,
-  substep: d.f32,
+  arc: Arc,
 });
 export type End = d.Infer<typeof End>;
 
@@ -47,32 +66,20 @@ export function endOf(slot: number, record: number, frame: Frame, isFinal: boole
     extraTurn: extraTurn * moves,
     velocity: body.velocity,
     spin: body.spin,
-    lead: body.lead,
-    substep: body.substep,
+    arc: Arc({ lead: body.lead, chord: body.chord, bend: body.bend, trust: body.trust }),
   });
-}
-
-function squaredTurnOf(end: End): number {
-  'use gpu';
-  return squared(end.spin * end.substep);
-}
-
-/** Fades the terms below out at spins that they cannot follow, so that such a spin loses energy. */
-function trustIn(end: End): number {
-  'use gpu';
-  return std.saturate(2 - squaredTurnOf(end) * (1 / (MAX_FORESEEN_TURN * MAX_FORESEEN_TURN)));
 }
 
 /** The chord that a point of a body follows in a substep, over the substep: its part along the tangent, and the rest. */
 export function chordOf(end: End, arm: d.v3f): d.v3f {
   'use gpu';
-  return end.velocity + std.cross(end.spin, arm) * (1 - (squaredTurnOf(end) * trustIn(end)) / 6);
+  return end.velocity + std.cross(end.spin, arm) * end.arc.chord;
 }
 
 export function curveOf(end: End, arm: d.v3f): d.v3f {
   'use gpu';
   const inward = std.cross(end.spin, std.cross(end.spin, arm));
-  return (std.cross(end.lead, arm) + inward * (end.substep * (0.5 - squaredTurnOf(end) / 24))) * trustIn(end);
+  return (std.cross(end.arc.lead, arm) + inward * end.arc.bend) * end.arc.trust;
 }
 
 export function velocityOfEnd(slot: number, record: number): SpatialVector {
@@ -119,28 +126,22 @@ export function stableInertiaOf(impulse: d.v3f, armLength: number, substep: numb
 /** M⁻¹ times an impulse about a body's centre. */
 export function responseOf(record: number, impulse: SpatialVector): SpatialVector {
   'use gpu';
-  const body = Joints.$.jointedBodies[record];
+  const free = Joints.$.jointedBodies[record].articulated[Articulation.free].inverseInertia;
   return SpatialVector({
-    linear: impulse.linear * body.inverseMasses,
-    angular: transform(body.diagonal, body.offDiagonal, impulse.angular),
+    linear: impulse.linear * free.linear.diagonal,
+    angular: transform(free.angular.diagonal, free.angular.offDiagonal, impulse.angular),
   });
 }
 
 /** The spin of one of a joint's bodies against the other, for an angular impulse between them, at their true inertias. */
 export function turnUnder(index: number, torque: d.v3f): d.v3f {
   'use gpu';
-  const a = Joints.$.jointedBodies[Joints.$.links[index].records.x];
-  const b = Joints.$.jointedBodies[Joints.$.links[index].records.y];
+  const records = Joints.$.links[index].records;
+  const impulse = SpatialVector({ linear: d.vec3f(), angular: torque });
   return (
-    transform(a.diagonal, a.offDiagonal, torque) / a.inertiaScale +
-    transform(b.diagonal, b.offDiagonal, torque) / b.inertiaScale
+    responseOf(records.x, impulse).angular / Joints.$.jointedBodies[records.x].inertiaScale +
+    responseOf(records.y, impulse).angular / Joints.$.jointedBodies[records.y].inertiaScale
   );
-}
-
-export function freeInverseInertiaOf(record: number): InverseInertia {
-  'use gpu';
-  const body = Joints.$.jointedBodies[record];
-  return inverseInertiaFrom(body.inverseMasses, body.diagonal, body.offDiagonal);
 }
 
 /** Any number of joints may be reading a body that they cannot move, so it is not written. */
@@ -156,9 +157,10 @@ export function pin(record: number): void {
   if (body.isPinned !== 0) return;
   body.isPinned = 1;
   body.inverseMass *= 1 / PINNED_WEIGHT;
-  body.inverseMasses *= 1 / PINNED_WEIGHT;
-  body.diagonal *= 1 / PINNED_WEIGHT;
-  body.offDiagonal *= 1 / PINNED_WEIGHT;
+  const free = body.articulated[Articulation.free].inverseInertia;
+  free.linear.diagonal *= 1 / PINNED_WEIGHT;
+  free.angular.diagonal *= 1 / PINNED_WEIGHT;
+  free.angular.offDiagonal *= 1 / PINNED_WEIGHT;
 }
 
 export function addVelocity(slot: number, change: SpatialVector): void {

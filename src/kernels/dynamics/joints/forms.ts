@@ -4,7 +4,7 @@
  */
 import { d } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
-import { ALL_ANGULAR, ALL_LINEAR, ALL_LOCKED, ANGULAR, JointKind, Mode, TILTS } from './constants.ts';
+import { ALL_ANGULAR, ALL_LINEAR, ALL_LOCKED, ANGULAR, AXES, JointKind, Mode, TILTS } from './constants.ts';
 import { Joints } from './state.ts';
 
 /** `locked` and `driven` have a bit for each axis. With `slides`, the angular rows come first. */
@@ -17,7 +17,7 @@ export function formOf(index: number): Form {
   return Form({
     kind: link.kind,
     locked: link.modes & ALL_LOCKED,
-    driven: d.u32(link.modes / Mode.driven) & ALL_LOCKED,
+    driven: (link.modes >>> AXES) & ALL_LOCKED,
     slides: hasFlag(link.modes, Mode.slides),
   });
 }

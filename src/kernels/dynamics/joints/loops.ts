@@ -46,12 +46,15 @@ import {
 } from './eliminate.ts';
 import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
 import { byForm, isWeld, type Form } from './forms.ts';
-import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
+import { hasAngularRows, hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Pivots, type Rows } from './schemas.ts';
 import { overList } from './lists.ts';
 import { Joints } from './state.ts';
 
-const eliminate = eliminatingWith(responseOf);
+const eliminate = eliminatingWith((ends, end, impulse) => {
+  'use gpu';
+  return responseOf(ends.records[end], impulse);
+});
 const backSubstitute = backSubstitutingWith(false);
 
 const FORMS = ['point', 'weld', 'rod'] as const;
@@ -115,7 +118,8 @@ const forward = byForm(FORMS, (index, form) => {
     strains[k < ANGULAR ? 0 : 1][k % 3] = strain;
     rows.rows[k].bias -= elasticity.x * elasticity.y * strain;
   }
-  link.strain = SpatialVector({ linear: strains[0], angular: strains[1] });
+  link.strain.linear = d.vec3f(strains[0]);
+  if (hasAngularRows(form)) link.strain.angular = d.vec3f(strains[1]);
   const warm = warmImpulseOf(form, rows);
   const a = velocityWith(index, d.u32(0), rows.armA, warm);
   const velocity = relativeOf(index, rows, a, velocityWith(index, d.u32(1), rows.armB, warm));

@@ -205,7 +205,7 @@ export function geometryOf(index: number, form: Form, notesAngles: boolean, isFi
     else angular = gimbalRowsOf(a, b, near, link.substep);
     if (turns && notesAngles) link.angles = d.vec3f(angular.positions.x - start.x, 0, angular.positions.z - start.z);
     angular.positions += (b.extraTurn - a.extraTurn) * angular.axes;
-    angular.curves += (b.lead - a.lead) * angular.axes;
+    angular.curves += (b.arc.lead - a.arc.lead) * angular.axes;
     angular.speeds = (b.spin - a.spin) * angular.axes;
     angular.impulses = componentsOf(angular.axes, link.impulse.angular);
   }

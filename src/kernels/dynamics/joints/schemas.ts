@@ -90,51 +90,55 @@ export const Joint = d.struct({
   poseB: WorldPose,
 });
 
+/** A body while the joints of its tree that have been eliminated so far hold. */
+export const Articulated = d.struct({
+  inverseInertia: InverseInertia,
+  /** Its change of velocity and its displacement by those joints. */
+  velocitySum: SpatialVector,
+  shiftSum: SpatialVector,
+});
+export type Articulated = d.Infer<typeof Articulated>;
+
 /** A body that has joints, which are solved at its pose of each substep. */
 export const JointedBody = d.struct({
   /** Its rotation so far in this step, and the `Motion.turn` that this includes. */
   turned: d.vec4f,
   turnSeen: d.vec3f,
-  /** The length of its substeps. */
-  substep: d.f32,
-  /** Its velocity as it came into this substep. */
-  velocity: d.vec3f,
-  spin: d.vec3f,
-  /** What free rotation adds to its spin in half a substep. */
-  lead: d.vec3f,
-  /** Its inverse mass along each axis, under its locks, and without them. */
-  inverseMasses: d.vec3f,
-  inverseMass: d.f32,
-  /** Its inverse inertia, times `inertiaScale`. */
-  diagonal: d.vec3f,
-  /** With an infinite moment, a row may have no response but rounding error. It then gets this compliance. */
-  leastCompliance: d.f32,
-  offDiagonal: d.vec3f,
-  /** The median of its principal inverse moments, times `inertiaScale`. */
-  medianInverseInertia: d.f32,
   /** See `inertiaScaleFor`. */
   inertiaScale: d.f32,
+  /** Its velocity as it came into this substep. The rest are as in `Arc`. */
+  velocity: d.vec3f,
+  chord: d.f32,
+  spin: d.vec3f,
+  bend: d.f32,
+  lead: d.vec3f,
+  trust: d.f32,
+  /** Without its locks. */
+  inverseMass: d.f32,
+  /** With an infinite moment, a row may have no response but rounding error. It then gets this compliance. */
+  leastCompliance: d.f32,
+  /** The median of its principal inverse moments, times `inertiaScale`. */
+  medianInverseInertia: d.f32,
+  /** How many contacts were eliminated before its tree in this substep. See `supports.ts`. */
+  supports: d.u32,
+  /** By `Articulation`. The free one has its locks, and its inverse inertia times `inertiaScale`. */
+  articulated: d.arrayOf(Articulated, 2),
+  /** In back substitution, the impulses on it so far: for the velocities, and for the positions. */
+  laterImpulse: SpatialVector,
+  laterCorrection: SpatialVector,
   /** The least inertia that is stable under its joints' tension, summed in this substep for the next. */
   stableInertia: d.f32,
+  /** The last link of its tree that holds it, or `NONE`. */
+  lastLink: d.u32,
   /** 1 once it has been made heavier for the closing of its joints. */
   isPinned: d.u32,
   /** 1 if a joint with `Mode.drives` holds it. */
   isDriven: d.u32,
-  /** How many contacts `articulated` and `velocitySum` start this substep with. See `supports.ts`. */
-  supports: d.u32,
   /** Of its welds, for `buckling.ts`: the most that one rises or drops, and how far welded bodies rise above it. */
   course: d.f32,
   height: d.f32,
   /** The sum of their `meanThrust`, and their number. */
   thrusts: d.vec2f,
-  /** In a tree, its inverse inertia while the joints eliminated so far hold. */
-  articulated: InverseInertia,
-  /** Its change of velocity and its displacement by those joints. */
-  velocitySum: SpatialVector,
-  shiftSum: SpatialVector,
-  /** In back substitution, the impulses on it so far: for the velocities, and for the positions. */
-  laterImpulse: SpatialVector,
-  laterCorrection: SpatialVector,
 });
 
 /** A contact's row. If it has a compliance it is taken to hold: its impulse grows by `change + gain · Q` for the joints' Q. */
@@ -226,6 +230,7 @@ export const Link = d.struct({
   friction: d.f32,
   /** The factor on κ, as in `loops.ts`, for how many joints its bodies have. */
   stiffness: d.f32,
+  /** As in `JointSpec`, with the bits that `markOrder` adds. */
   place: d.u32,
   /** At the start of the step, from each body's centre. */
   frameA: Frame,

@@ -35,9 +35,9 @@ import {
 } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { displacementsOf, extraSubstepsAt, relative, velocitiesOf } from '../contacts/velocities.ts';
-import { MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
-import { addVelocity, freeInverseInertiaOf, responseOf, scaled, wrenchFrom } from './ends.ts';
-import { SupportRow } from './schemas.ts';
+import { Articulation, MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
+import { addVelocity, responseOf, scaled, wrenchFrom } from './ends.ts';
+import { Articulated, SupportRow } from './schemas.ts';
 import { Joints } from './state.ts';
 
 const POINTS = 4;
@@ -116,10 +116,10 @@ function writeRows(slot: number, at: number, index: number): void {
 function solveRows(record: number): void {
   'use gpu';
   const body = Joints.$.jointedBodies[record];
-  let inverse = freeInverseInertiaOf(record);
+  let inverse = InverseInertia(body.articulated[Articulation.free].inverseInertia);
   let change = SpatialVector();
   for (let at = d.u32(0); at < body.supports * SUPPORT_ROWS; at++) {
-    const row = Joints.$.supports[record].held[d.u32(at / SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
+    const row = Joints.$.supports[record].held[std.intdiv(at, SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
     if (row.compliance === 0) continue;
     const response = responseBy(inverse, row.jacobian);
     const mass = 1 / (std.max(power(row.jacobian, response), 0) + row.compliance);
@@ -127,13 +127,16 @@ function solveRows(record: number): void {
     change = plusScaled(change, response, -(row.speed + power(row.jacobian, change)) * mass);
   }
   for (let at = d.u32(0); at < body.supports * SUPPORT_ROWS; at++) {
-    const row = Joints.$.supports[record].held[d.u32(at / SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
+    const row = Joints.$.supports[record].held[std.intdiv(at, SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
     if (row.compliance === 0) continue;
     row.change = -(row.speed + power(row.jacobian, change)) / row.compliance;
     row.gain = scaled(responseBy(inverse, row.jacobian), -1 / row.compliance);
   }
-  body.articulated = InverseInertia(inverse);
-  body.velocitySum = SpatialVector(change);
+  body.articulated[Articulation.held] = Articulated({
+    inverseInertia: inverse,
+    velocitySum: change,
+    shiftSum: SpatialVector(),
+  });
 }
 
 /** One body, before its tree is solved: eliminates the contacts whose load is large for its mass. It writes its own records. */
@@ -206,7 +209,7 @@ export function takeUp(record: number, share: number): void {
   if (body.supports === 0) return;
   let impulse = SpatialVector();
   for (let at = d.u32(0); at < body.supports * SUPPORT_ROWS; at++) {
-    const row = Joints.$.supports[record].held[d.u32(at / SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
+    const row = Joints.$.supports[record].held[std.intdiv(at, SUPPORT_ROWS)].rows[at % SUPPORT_ROWS];
     const change = (row.change + power(row.gain, body.laterImpulse)) * share;
     row.impulse += change;
     impulse = plusScaled(impulse, row.jacobian, change);

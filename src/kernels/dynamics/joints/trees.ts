@@ -6,7 +6,7 @@ import { d, std } from 'typegpu';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
-import { addLaterImpulse, eliminateJoint, resetBodies, substituteJoint } from './articulation.ts';
+import { addLaterImpulse, eliminateJoint, substituteJoint, supportsOf } from './articulation.ts';
 import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
@@ -59,12 +59,12 @@ function loadSupports(list: number): void {
   const groups = groupsOf(list);
   let share = d.f32(1);
   for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
+    const index = linkOf(list, group);
     for (let end = d.u32(0); end < 2 * d.u32(acts(index)); end++)
       share = std.min(share, feasibleShareOf(Joints.$.links[index].records[end]));
   }
   for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
+    const index = linkOf(list, group);
     const link = Joints.$.links[index];
     if (acts(index) && share < 1)
       applyImpulse(
@@ -84,23 +84,23 @@ export const solveTrees = wideKernel((list) => {
   let step = d.u32(Step.first);
   for (let count = 0; count < MAX_NEWTON_STEPS; count++) {
     let isProvisional = false;
-    let done = d.vec2u();
+    let anyActs = false;
     for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
+      const index = linkOf(list, group);
       if (acts(index)) {
         begin(index, d.u32(0));
-        if (resetBodies(index, done)) isProvisional = true;
-        done = d.vec2u(Joints.$.links[index].records);
+        isProvisional = isProvisional || !std.allEq(supportsOf(Joints.$.links[index].records), d.vec2u());
+        anyActs = true;
       }
     }
-    if (std.allEq(done, d.vec2u())) return;
+    if (!anyActs) return;
     for (let group = groups.x; group < groups.y; group++) {
- const index = linkOf(list, group);
+      const index = linkOf(list, group);
       if (acts(index)) forward(index, d.u32(0));
     }
     let surprise = d.f32(0);
     for (let group = groups.y; group > groups.x; group--) {
- const index = linkOf(list, group - 1);
+      const index = linkOf(list, group - 1);
       if (acts(index)) surprise = std.max(surprise, backward(index, std.select(step, Step.provisional, isProvisional)));
     }
     if (isProvisional) loadSupports(list);

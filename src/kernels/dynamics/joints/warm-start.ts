@@ -3,9 +3,10 @@ import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
+import { markOrder } from './articulation.ts';
 import { mayBuckle, tellBody } from './buckling.ts';
 import { JointKind, Mode } from './constants.ts';
-import { addVelocity, isMovable, stableInertiaOf } from './ends.ts';
+import { addVelocity, isMovable, responseOf, stableInertiaOf } from './ends.ts';
 import { overList } from './lists.ts';
 import { Joints } from './state.ts';
 
@@ -25,9 +26,10 @@ export const warmJoints = wideKernel(
   overList((index) => {
     'use gpu';
     const link = Joints.$.links[index];
+    if (Joints.$.jointSpecs[link.joint].valence === 0) markOrder(index);
     for (const end of tgpu.unroll(std.range(2))) {
       if (isMovable(link.records[end])) {
-        const linear = link.impulse.linear * Joints.$.jointedBodies[link.records[end]].inverseMasses * (2 * end - 1);
+        const linear = responseOf(link.records[end], link.impulse).linear * (2 * end - 1);
         warmEnd(index, index, d.u32(end), SpatialVector({ linear, angular: link.spinChanges[end] }));
         if (mayBuckle(index)) tellBody(index, d.u32(end));
       } else {
@@ -48,7 +50,8 @@ export const warmCouplings = kernel(
       let held = d.u32(index);
       if (isGear) held = Joints.$.joints[std.select(spec.a, spec.b, at >= 2)].link;
       const end = std.select(at >>> 1, at & 1, isGear);
-      if (isMovable(Joints.$.links[held].records[end])) warmEnd(index, held, end, Joints.$.joints[link.joint].changes[at]);
+      if (isMovable(Joints.$.links[held].records[end]))
+        warmEnd(index, held, end, Joints.$.joints[link.joint].changes[at]);
       else Joints.$.joints[link.joint].changes[at] = SpatialVector();
     }
   }),

@@ -16,7 +16,10 @@ export const postBreaks = kernel((index, writes) => {
   const joint = Joints.$.joints[index];
   if (Joints.$.joints[index].link === NONE || joint.broken !== 1) return;
   const framed = framedJointOf(index);
-  const anchor = moved(locationOf(Joints.$.jointSpecs[framed].b), Joints.$.links[Joints.$.joints[framed].link].frameB.position);
+  const anchor = moved(
+    locationOf(Joints.$.jointSpecs[framed].b),
+    Joints.$.links[Joints.$.joints[framed].link].frameB.position,
+  );
   post(
     Event({
       point: anchor.position,
