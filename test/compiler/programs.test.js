@@ -330,21 +330,37 @@ const RECORDS = `
     if ((i & 1) == 0) { outputs[i].list[other.first & 1].k = inputs[i].list[1].u.y; } else { outputs[i].last = other.list[0].k; }
   }`;
 
-test('records are laid out as Dawn lays them out, and interleaving only moves their words', async () => {
-  const range = { begin: 1, end: 11 };
-  const stride = 24;
-  const buffers = [integers, untouched].map((words) => words.slice(0, 12 * stride));
-  const expected = await runOnDawn(RECORDS, buffers, range);
-  const sourceOf = (at) =>
-    (4 * Math.floor(at / (4 * stride)) + (at % 4)) * stride + Math.floor((at % (4 * stride)) / 4);
-  const interleave = (words) => words.map((_, at) => words[sourceOf(at)]);
-  for (const lanes of [1, 4]) {
-    expect(runCompiled(RECORDS, buffers, { ...range, lanes })).toEqual(expected);
-    expect(runCompiled(RECORDS, buffers.map(interleave), { ...range, lanes, interleaved: new Set([0, 1]) })).toEqual(
-      expected.map(interleave),
-    );
-  }
-});
+/** Each lane walks its own records of several groups, and then takes one of a group that differs between lanes. */
+const COLUMNS = RECORDS.replace(
+  /let other[^]*/,
+  `for (var group = 0u; group < 2; group++) {
+      let own = (group << 2) | (i & 3);
+      if (i != 2) { outputs[own].list[group].k = inputs[own].v.y + inputs[own].list[i & 1].u.x; }
+    }
+    outputs[((1 + (i & 1)) << 2) | (i & 3)].last = inputs[((i & 1) << 2) | (i & 3)].first;
+  }`,
+);
+
+test.each([
+  ['by invocation', RECORDS, { begin: 1, end: 11 }],
+  ['by group and lane', COLUMNS, { begin: 1, end: 4 }],
+])(
+  'records are laid out as Dawn lays them out, and interleaving only moves their words: %s',
+  async (_name, wgsl, range) => {
+    const stride = 24;
+    const buffers = [integers, untouched].map((words) => words.slice(0, 12 * stride));
+    const expected = await runOnDawn(wgsl, buffers, range);
+    const sourceOf = (at) =>
+      (4 * Math.floor(at / (4 * stride)) + (at % 4)) * stride + Math.floor((at % (4 * stride)) / 4);
+    const interleave = (words) => words.map((_, at) => words[sourceOf(at)]);
+    for (const lanes of [1, 4]) {
+      expect(runCompiled(wgsl, buffers, { ...range, lanes })).toEqual(expected);
+      expect(runCompiled(wgsl, buffers.map(interleave), { ...range, lanes, interleaved: new Set([0, 1]) })).toEqual(
+        expected.map(interleave),
+      );
+    }
+  },
+);
 
 test.each([
   ['fn kernel(i: u32) {\n\n  let x = sinh(f32(i)); }', /line 3: the function sinh is not supported/],
