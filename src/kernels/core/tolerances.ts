@@ -560,24 +560,35 @@ export const IMPACT_SPEED = 0.5;
 export const SAME_NORMAL_SINE_SQUARED = 1e-6;
 /** A polytope's contacts with a mesh are merged if their normals differ by less than the root of this: 3°. */
 export const MERGE_SINE_SQUARED = 0.0027;
+/** After this many of a pair's manifolds, that doubles for each further speculative one, up to 18°. */
+export const FINE_MANIFOLDS = 6;
+export const COARSEST_SINE_SQUARED = 0.1;
 /** The same for a crowd of speculative contacts between two compounds: 26°. */
 export const COARSE_SINE_SQUARED = 0.2;
 /** Contacts with a mesh that are apart by less than this are not merged with those that are further apart. */
 export const TOUCHING_BAND = 4 * SLOP;
+/** For a fast body on a mesh, that band is this share of how far it can close in a step, as such points land together. */
+export const LANDING_BAND_SHARE = 0.15;
 /** A merged manifold gives up one of its widest points only for one that is deeper than all by this much. */
 export const DEEPEST_POINT_BIAS = SLOP / 2;
 /** Touching points closer together than this share of a body's radius leave room in a manifold for speculative ones. */
 export const SUPPORT_SPACING_SHARE = 0.02;
 /** A contact counts as being on one side of a triangle if its normal is this near to that side's, as a cosine. */
 export const SAME_SIDE_COSINE = 0.9;
+/** An advance has gone through a thin shape if it turns the normal beyond this cosine. Going round an edge gives about 0. */
+export const REVERSED_COSINE = -0.5;
 
 /** Surfaces are flush if their heights differ by no more than this or the body's margin, plus a share of its coordinates. */
 export const FLUSH_TOLERANCE = 4 * SLOP;
 export const FLUSH_ROUNDING = 2e-7;
+/** Where a speculative contact will meet a mesh is known to this share of its gap. */
+export const SWING_ERROR_SHARE = 0.25;
 /** A loose body's face hides no contact of several points whose normal is this close to its own, as a cosine. */
 export const LOOSE_SEAM_COSINE = 0.9995;
 /** A contact holds a part up from a plane if the cosine between their normals is above this. */
 export const SUPPORTING_COSINE = 0.9;
+/** Two faces are of one sloping surface, and not a tile's top and side, if the cosine between them is above this. */
+export const SLOPE_COSINE = 0.25;
 /** A body sunk further than this share of its radius is buried, and has no ghost contacts. */
 export const SEAM_DEPTH_SHARE = 0.125;
 /** A ray's hits on a mesh are one crossing if they are closer than this share of the mesh's extent. */

@@ -13,7 +13,7 @@ import { FAR } from '../../core/constants.ts';
 import { compose, conjugate, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
 import { squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { FACE_BIAS_SHARE, MIN_CLOSING_SPEED, OVERSHOOT_SHARE, SLOP } from '../../core/tolerances.ts';
+import { FACE_BIAS_SHARE, MIN_CLOSING_SPEED, OVERSHOOT_SHARE, REVERSED_COSINE, SLOP } from '../../core/tolerances.ts';
 import { hasEdges } from '../../shapes/kinds.ts';
 import { marginOf, solvedVelocitiesOf, sweepOf, Velocities, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
@@ -37,6 +37,8 @@ export function closingSpeed(velocities: Velocities, normal: d.v3f, arm: d.v3f, 
 export interface Method {
   readonly collide: (input: CollisionInput) => ContactPoints;
   readonly toManifold?: (input: CollisionInput, nearest: ContactPoints) => ContactPoints;
+  /** Of a triangle. It is found at the start of the step, as a later pose may have passed through the one beside it. */
+  readonly sideOf?: (input: CollisionInput, nearest: ContactPoints) => number;
   readonly maxPoints: 1 | 4;
 }
 
@@ -52,9 +54,11 @@ export type StepContact = d.Infer<typeof StepContact>;
 export function advanceWith({
   collide,
   toManifold,
+  sideOf,
   maxPoints,
 }: Method): (index: number, given: CollisionInput, isSensing: number) => StepContact {
   const usesGjk = toManifold !== undefined;
+  const hasSides = sideOf !== undefined;
   const pointsFound = usesGjk ? 1 : maxPoints;
   return (index, given, isSensing) => {
     'use gpu';
@@ -82,9 +86,12 @@ export function advanceWith({
     let gap = d.f32(0);
     // Positive while a pair that turns fast is known to be apart: its least gap so far.
     let clearance = d.f32(0);
+    // The last advance's time, which is negative once it has been taken back.
+    let stride = d.f32(0);
     for (let advance = 1; advance <= MAX_TURNING_ADVANCES; advance++) {
       result = collide(input);
       gap = std.select(gap, result.gap, advance === 1);
+      if (hasSides && advance === 1) input.side = sideOf(input, result);
       let timeToImpact = d.f32(FAR);
       if (turning.acceleration > 0 && gap > SLOP) {
         clearance = std.min(std.select(clearance, gap, advance === 1), result.gap);
@@ -96,7 +103,12 @@ export function advanceWith({
         if (time + timeToClose(result.gap / 2, speed, turning.acceleration) >= timeStep) break;
         timeToImpact = timeToClose(result.gap + OVERSHOOT_SHARE * margin, speed, turning.acceleration);
         timeToImpact = std.min(timeToImpact, timeStep - time);
+      } else if (maxPoints > 1 && stride > 0 && std.dot(result.normal, input.guess) < REVERSED_COSINE) {
+        // Another point closed faster than the nearest, and took a thin shape past its middle.
+        timeToImpact = -stride;
+        result.normal = d.vec3f(input.guess);
       } else {
+        if (stride < 0) break;
         // A top turns about its momentum and not its spin, so its pose later in the step would be guessed wrong.
         if (turning.isFast !== 0 && gap <= SLOP) break;
         for (const k of tgpu.unroll(std.range(pointsFound))) {
@@ -108,6 +120,7 @@ export function advanceWith({
         if (advance === MAX_ADVANCES || isSlow || time + timeToImpact > timeStep) break;
       }
       time += timeToImpact;
+      stride = timeToImpact;
       arm = start.offset + velocities.linear * time;
       let offset = d.vec3f(arm);
       if (squared(turning.leverA) + squared(turning.leverB) > 0) {
@@ -128,6 +141,8 @@ export function advanceWith({
         idle = idleSpinsOf(index, input, turnB, velocities);
         // The closest point must be the manifold's first, as it is the only one that such spin does not move.
         if (squared(idle.spinA) + squared(idle.spinB) > 0) input.faceBias = 0;
+        // An overlap that only the advance has made does not count as deep.
+        if (hasSides) input.shallow += std.max(std.min(gap, 0) - result.gap, 0);
         result = toManifold(input, result);
       }
 

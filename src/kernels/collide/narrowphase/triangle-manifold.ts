@@ -24,7 +24,7 @@ function isWithinFace(input: CollisionInput, difference: Difference, nearest: Co
 }
 
 /** A long body that reaches over a ridge can be on top of a triangle while its centre is under that one's plane. */
-function sideOf(input: CollisionInput, nearest: ContactPoints): number {
+export function sideOf(input: CollisionInput, nearest: ContactPoints): number {
   'use gpu';
   const cosine = -std.dot(input.b.triangle.normal, nearest.normal);
   const isClear = input.isSideGuessed !== 0 && std.abs(cosine) > SAME_SIDE_COSINE && nearest.gap > -input.shallow;
@@ -36,17 +36,19 @@ export function buildTriangleManifold(input: CollisionInput, nearest: ContactPoi
   'use gpu';
   if (nearest.gap > input.reach) return noPoints(nearest.normal, nearest.gap);
   const difference = differenceOf(input);
-  const ownSide = sideOf(input, nearest);
-  const up = input.b.triangle.normal * ownSide;
+  const up = input.b.triangle.normal * input.side;
   const facing = -std.dot(up, nearest.normal);
-  const isBehind = std.min(ownSide, BACK_FACE_COSINE + facing) < 0;
+  const isBehind = std.min(input.side, BACK_FACE_COSINE + facing) < 0;
   const isPassing = nearest.gap * d.f32(input.passing) < -SLOP;
   if (isCulled(input.mesh) && (isBehind || isPassing)) return noPoints(nearest.normal, nearest.gap);
 
   const start = Start({ normal: nearest.normal, witness: nearest.points[0], isFaceOnly: false });
   const onTriangle = input.offset + start.witness.xyz + nearest.normal * start.witness.w;
   const outward = std.neg(nearest.normal);
-  start.isFaceOnly = !isTrueNormal(input.mesh, input.b.triangle, onTriangle, outward, weldDistanceOf(difference));
+  // A valley's crease is convex from behind, where a thin shape that has sunk past its middle is nearest.
+  start.isFaceOnly =
+    facing < -SAME_SIDE_COSINE ||
+    !isTrueNormal(input.mesh, input.b.triangle, onTriangle, outward, weldDistanceOf(difference));
   if (start.isFaceOnly && facing > 0 && facing < FLAT_COSINE)
     start.isFaceOnly = !isWithinFace(input, difference, nearest);
   if (start.isFaceOnly) {
@@ -55,7 +57,7 @@ export function buildTriangleManifold(input: CollisionInput, nearest: ContactPoi
     start.witness = d.vec4f(lowest, std.dot(lowest + (input.offset - input.b.triangle.a), up));
   }
   const manifold = manifoldFrom(input, nearest, start);
-  // A point that is far deeper than the shapes overlap shows that the side which the centre is on was the wrong one.
+  // Beside a ridge, a body can be on both sides of a triangle's plane. A point far deeper than the shapes overlap shows that.
   const isWrongSide = nearest.gap > -input.shallow && manifold.points[0].w < 2 * (std.min(nearest.gap, 0) - SLOP);
   if (isWrongSide && input.isSideGuessed !== 0) return noPoints(nearest.normal, nearest.gap);
   return manifold;

@@ -2,7 +2,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { NONE } from '../../core/constants.ts';
 import { wideKernel } from '../../core/kernel.ts';
-import { side, squared } from '../../core/math/vector.ts';
+import { side, smallest, squared } from '../../core/math/vector.ts';
 import { POINT_CLEARANCE, SAME_NORMAL_SINE_SQUARED, SAME_SIDE_COSINE, SLOP } from '../../core/tolerances.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { isCulled } from '../../shapes/storage/meshes.ts';
@@ -15,23 +15,29 @@ import { advanceWith, StepContact } from './advance.ts';
 import { triangleUnderBox } from './box-triangle.ts';
 import { convexWith } from './convex.ts';
 import { CollisionInput, inputOf } from './input.ts';
-import { buildTriangleManifold } from './triangle-manifold.ts';
+import { buildTriangleManifold, sideOf } from './triangle-manifold.ts';
 
 /**
  * 1 or -1 for the side of a triangle on which the pair had a contact in the last step, or 0. A thin body's centre can
  * be pressed through the surface, or slide on to the next triangle while it is, and must come out where it went in.
+ * With contacts on both sides, it is the centre's.
  */
-function sideTouched(index: number, triangle: Triangle, height: number): number {
+function sideTouched(index: number, triangle: Triangle, height: number, thickness: number): number {
   'use gpu';
   const up = triangle.normal;
   let touched = d.f32(0);
-  for (let slot = Pairs.$.pairs[index].next; slot !== NONE && touched === 0; slot = Pairs.$.pairs[slot].next) {
+  for (
+    let slot = Pairs.$.pairs[index].next;
+    slot !== NONE && touched !== side(height);
+    slot = Pairs.$.pairs[slot].next
+  ) {
     const manifold = Pairs.$.manifolds[slot];
     const facing = -std.dot(manifold.normal, up);
     if ((Pairs.$.pairs[slot].state & POINT_COUNT) === 0 || std.abs(facing) < SAME_SIDE_COSINE) continue;
-    const onMesh = manifold.arm + manifold.points[0].xyz + manifold.normal * std.min(manifold.points[0].w, 0);
-    // A contact with another sheet, beyond the body, is further from this plane than the centre is.
-    const isThisSheet = std.abs(std.dot(onMesh - triangle.a, up)) <= std.abs(height) + SLOP;
+    const separation = manifold.points[0].w - std.dot(manifold.normal, manifold.arm - Pairs.$.pairs[slot].offset);
+    const onMesh = manifold.arm + manifold.points[0].xyz + manifold.normal * separation;
+    // A contact with another sheet, beyond the body, is further from this plane than the centre is, or its thickness.
+    const isThisSheet = std.abs(std.dot(onMesh - triangle.a, up)) <= std.max(std.abs(height), thickness) + SLOP;
     if (isThisSheet) touched = side(facing);
   }
   return touched;
@@ -46,16 +52,18 @@ function triangleInputOf(index: number, triangle: number): CollisionInput {
   input.b.size = (bounds.max - bounds.min) / 2;
   const up = input.b.triangle.normal;
   const height = std.dot(input.offset - input.b.triangle.a, up);
-  const touched = sideTouched(index, input.b.triangle, height);
+  const touched = sideTouched(index, input.b.triangle, height, smallest(input.a.size));
   input.side = std.select(touched, side(height), touched === 0);
   input.passing = d.u32(touched === 0 && std.dot(input.approach, up) > 0);
   input.isSideGuessed = d.u32(touched === 0);
   input.guess = up * -input.side;
   if (input.a.kind === Kind.point) input.a.size = d.vec3f(POINT_CLEARANCE);
+  // An overlap of over half a thin shape's thickness may be from the wrong side, however small it is.
+  input.shallow = std.min(input.shallow, smallest(input.a.size));
   return input;
 }
 
-const advance = advanceWith({ collide: convexWith(false), toManifold: buildTriangleManifold, maxPoints: 4 });
+const advance = advanceWith({ collide: convexWith(false), toManifold: buildTriangleManifold, sideOf, maxPoints: 4 });
 
 /** One leaf, which writes only itself. A sensor's leaves may all set the same flag of their pair. */
 export const collideLeaves = wideKernel((at, isSensing) => {
