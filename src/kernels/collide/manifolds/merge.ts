@@ -1,8 +1,7 @@
 /**
  * Manifold reduction for meshes, as in Jolt and BepuPhysics. A pair's leaves are clustered by normal, the deepest
- * first, and each cluster keeps the four points that span most area, or three of those and the deepest, now or at the
- * step's end. Only these reach the solver, each in a pair slot of its own, so contacts do not grow with the triangles under
- * a body.
+ * first, and each cluster keeps the four points that span most area, or three of those and the deepest. Only these reach
+ * the solver, each in a pair slot of its own, so contacts do not grow with the triangles under a body.
  *
  * Leaves that touch, or will first, are kept apart from the rest, or wide speculative points would crowd out the ones
  * that bear the load. Face contacts are kept apart from edge contacts of another normal, which `seams.ts` may drop.
@@ -15,8 +14,11 @@ import { kernel } from '../../core/kernel.ts';
 import { directionOr, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
+  COARSEST_SINE_SQUARED,
   DEEPEST_POINT_BIAS,
   FACET_GAP,
+  FINE_MANIFOLDS,
+  LANDING_BAND_SHARE,
   MERGE_SINE_SQUARED,
   POINT_CLEARANCE,
   SAME_NORMAL_SINE_SQUARED,
@@ -120,13 +122,16 @@ function addOutermost(result: d.ref<ContactPoints>, cluster: Cluster, spacing: n
   }
 }
 
-/** On a hull's nearly flat side the widest points stand clear of the mesh, so nearer ones may take their places. */
-function preferTouching(result: d.ref<ContactPoints>, cluster: Cluster, weldDistance: number): void {
+/**
+ * On a hull's nearly flat side the widest points stand clear of the mesh, so nearer ones may take their places. Those
+ * that it may reach in this step, at up to twice its `sweep` after a blow, do not stand clear.
+ */
+function preferTouching(result: d.ref<ContactPoints>, cluster: Cluster, weldDistance: number, sweep: number): void {
   'use gpu';
   let highest = d.f32(-FAR);
   for (const k of tgpu.unroll(std.range(4)))
     highest = std.max(highest, std.select(-FAR, result.$.points[k].w, isPoint(result.$.points[k])));
-  if (highest < std.max(result.$.gap, 0) + FACET_GAP) return;
+  if (highest < std.max(result.$.gap, 0) + FACET_GAP + 2 * std.max(sweep - 2 * TOUCHING_BAND, 0)) return;
   for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
     const leaf = Midphase.$.leaves[at];
     for (let k = d.u32(0); k < leaf.count; k++) {
@@ -136,8 +141,11 @@ function preferTouching(result: d.ref<ContactPoints>, cluster: Cluster, weldDist
   }
 }
 
-/** A face that turns as it falls may meet a bump that is neither outermost nor nearest now. This adds the one that would end deepest. */
-function addDeepestAtEnd(result: d.ref<ContactPoints>, cluster: Cluster, weldDistance: number): void {
+/**
+ * A face that turns as it falls may meet a bump that is neither outermost nor nearest now. This adds the one that would
+ * end deepest. In a full manifold it would take an outermost one's place, so this gives its leaf instead, or else `NONE`.
+ */
+function addDeepestAtEnd(result: d.ref<ContactPoints>, cluster: Cluster, weldDistance: number): number {
   'use gpu';
   const own = Midphase.$.leaves[cluster.seed];
   const velocities = velocitiesOf(Pairs.$.pairs[own.pair].a, Pairs.$.pairs[own.pair].b);
@@ -148,19 +156,26 @@ function addDeepestAtEnd(result: d.ref<ContactPoints>, cluster: Cluster, weldDis
   for (const k of tgpu.unroll(std.range(4)))
     depth = std.max(depth, atCentre + std.dot(result.$.points[k], d.vec4f(slope, -1)) + TOUCHING_BAND);
   let deepest = d.vec4f(NO_POINT);
+  let leaf = d.u32(NONE);
   for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
     for (const k of tgpu.unroll(std.range(4))) {
       const point = Midphase.$.leaves[at].points[k];
       const reached = atCentre + std.dot(point, d.vec4f(slope, -1));
       deepest = std.select(deepest, point, reached > depth);
+      leaf = std.select(leaf, at, reached > depth);
       depth = std.max(depth, reached);
     }
   }
+  if (leaf !== cluster.seed && isPoint(result.$.points[3])) return leaf;
   if (isPoint(deepest)) addWeighted(result, deepest, weldDistance, Spareness({ points: d.vec4f(1), candidate: -1 }));
+  return NONE;
 }
 
-/** Replaces the seed's points with its cluster's. Those above the ceiling get only the places that the rest leave. */
-function reduceCluster(given: Cluster, radius: number, isHull: boolean): void {
+/**
+ * Replaces the seed's points with its cluster's. Those above the ceiling get only the places that the rest leave. Gives
+ * another leaf that must be kept as a manifold, or `NONE`.
+ */
+function reduceCluster(given: Cluster, radius: number, isHull: boolean, sweep: number): number {
   'use gpu';
   const cluster = Cluster(given);
   const own = Midphase.$.leaves[cluster.seed];
@@ -172,14 +187,15 @@ function reduceCluster(given: Cluster, radius: number, isHull: boolean): void {
     cluster.ceiling = NO_CEILING;
   }
   if (deepest.w <= result.$.points[0].w - DEEPEST_POINT_BIAS) addReduced(result, deepest, WELD_SHARE * radius);
-  if (isHull) preferTouching(result, cluster, WELD_SHARE * radius);
-  if (sweepOf(Pairs.$.pairs[own.pair].a, Pairs.$.pairs[own.pair].b) > 2 * TOUCHING_BAND)
-    addDeepestAtEnd(result, cluster, WELD_SHARE * radius);
+  if (isHull) preferTouching(result, cluster, WELD_SHARE * radius, sweep);
+  let extra = d.u32(NONE);
+  if (sweep > 2 * TOUCHING_BAND) extra = addDeepestAtEnd(result, cluster, WELD_SHARE * radius);
   own.count = 0;
   for (const k of tgpu.unroll(std.range(4))) {
     own.points[k] = d.vec4f(result.$.points[k]);
     own.count += d.u32(isPoint(result.$.points[k]));
   }
+  return extra;
 }
 
 /** One mesh pair: merges its own leaves, and reserves new-pair indices for any manifolds that it has no slot for. */
@@ -189,7 +205,9 @@ export const mergeLeaves = kernel((at) => {
   const pair = Pairs.$.pairs[range.pair];
   const body = Core.$.bodies[pair.a];
   // A normal that is not its own would put a flat spot on a curved shape.
-  const sineSquared = std.select(SAME_NORMAL_SINE_SQUARED, MERGE_SINE_SQUARED, isPolytope(kindOf(body.flags)));
+  let sineSquared = std.select(SAME_NORMAL_SINE_SQUARED, MERGE_SINE_SQUARED, isPolytope(kindOf(body.flags)));
+  const sweep = sweepOf(pair.a, pair.b);
+  const band = std.max(TOUCHING_BAND, LANDING_BAND_SHARE * sweep);
   range.firstCluster = NONE;
   let clusters = d.u32(0);
   let last = d.u32(NONE);
@@ -199,17 +217,22 @@ export const mergeLeaves = kernel((at) => {
   while (free.$.first !== NONE) {
     const seed = free.$.deepest;
     const gap = Midphase.$.leaves[seed].points[0].w;
-    const top = std.max(gap, 0) + TOUCHING_BAND;
+    const top = std.max(gap, 0) + band;
     nearest = std.min(nearest, top);
     const ceiling = std.select(d.f32(NO_CEILING), top, gap < nearest);
+    // Contacts that get no colour are solved weakly, so those that are still apart are merged ever more coarsely.
+    if (clusters >= FINE_MANIFOLDS && gap > TOUCHING_BAND)
+      sineSquared = std.min(2 * sineSquared, COARSEST_SINE_SQUARED);
     const cluster = takeCluster(free, ceiling, sineSquared);
+    let extra = d.u32(NONE);
     if (Midphase.$.leaves[cluster.first].next !== NONE)
-      reduceCluster(cluster, std.max(body.radius, POINT_CLEARANCE), kindOf(body.flags) === Kind.hull);
-    Midphase.$.leaves[seed].nextCluster = NONE;
+      extra = reduceCluster(cluster, std.max(body.radius, POINT_CLEARANCE), kindOf(body.flags) === Kind.hull, sweep);
     if (last === NONE) range.firstCluster = seed;
     else Midphase.$.leaves[last].nextCluster = seed;
-    last = seed;
-    clusters++;
+    Midphase.$.leaves[seed].nextCluster = extra;
+    last = std.select(extra, seed, extra === NONE);
+    Midphase.$.leaves[last].nextCluster = NONE;
+    clusters += 1 + d.u32(extra !== NONE);
   }
   for (let slot = pair.next; slot !== NONE && clusters > 0; slot = Pairs.$.pairs[slot].next) clusters--;
   range.newSlots = clusters;
