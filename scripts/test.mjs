@@ -66,6 +66,7 @@ const SLOW_ON_GPU = [
     'resting contact',
     'a hard scene',
     'over flush seams',
+    'hard landings',
     'joints that spin',
     'joints in any graph',
     'gears and pulleys',

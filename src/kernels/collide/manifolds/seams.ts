@@ -13,6 +13,8 @@
  *     nor more than `SEAM_DEPTH_SHARE` of its radius: a buried body keeps all of its contacts
  *   - if they are contacts of two parts, the second lies on the plane and n is too steep to hold it up. The first does
  *     not stop it swinging down
+ *   - where the surface bends, the first contact has the body's lowest point, and the second is near enough to trip it.
+ *     On rolling ground, nearly flush triangles bear the corners that the first one's face does not reach
  *
  * The first contact keeps the body above the plane for this step, where the flush shape cannot reach it. On the two sides
  * of a slight crease each contact may hide the other, and then both are kept.
@@ -33,7 +35,9 @@ import {
   LOOSE_SEAM_COSINE,
   SAME_NORMAL_SINE_SQUARED,
   SEAM_DEPTH_SHARE,
+  SLOPE_COSINE,
   SUPPORTING_COSINE,
+  SWING_ERROR_SHARE,
   TOUCHING_BAND,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
@@ -112,6 +116,12 @@ function pointsAlong(view: View, direction: d.v3f): number {
   return reach + std.dot(offsetBetween(view.origin, view.surface), direction);
 }
 
+function leastGapOf(view: View): number {
+  'use gpu';
+  const points = Pairs.$.manifolds[view.pair].points;
+  return std.min(std.min(points[0].w, points[1].w), std.min(points[2].w, points[3].w));
+}
+
 /** A contact's normal out of the surface, and its first point on that with the point's gap, along the world's axes. */
 const Touch = d.struct({ normal: d.vec3f, gap: d.f32, point: d.vec3f });
 type Touch = d.Infer<typeof Touch>;
@@ -128,7 +138,7 @@ function touchOf(view: View): Touch {
 }
 
 /** Writes the record of the face that a contact is on. If there is one, pushes it atomically on to its body's list. */
-function listFace(view: View, isTumbling: boolean): void {
+function listFace(view: View, isTumbling: boolean, _travel: d.v3f): void {
   'use gpu';
   const touch = touchOf(view);
   const rotation = Core.$.bodies[view.surface].rotation;
@@ -145,14 +155,15 @@ function listFace(view: View, isTumbling: boolean): void {
 }
 
 /** Makes a kernel that takes one entry of `surfacePairs`, and visits its contacts at each end that is searched. */
-function overContacts(visit: (view: View, isTumbling: boolean) => void): Kernel {
+function overContacts(visit: (view: View, isTumbling: boolean, travel: d.v3f) => void): Kernel {
   return kernel((at) => {
     'use gpu';
-    const entry = Seams.$.surfacePairs[at];
+    const entry = Seams.$.surfacePairs[at].word;
     for (let end = d.u32(0); end < 2; end++) {
       if (((entry >>> end) & 1) === 0 || !needsSearch(ownerOf(entry >>> 3, end))) continue;
       for (let index = entry >>> 3; index !== NONE; index = Pairs.$.pairs[index].next)
-        if ((Pairs.$.pairs[index].state & POINT_COUNT) > 0) visit(viewOf(index, end), (entry & 4) !== 0);
+        if ((Pairs.$.pairs[index].state & POINT_COUNT) > 0)
+          visit(viewOf(index, end), (entry & 4) !== 0, Seams.$.surfacePairs[at].travel * (1 - 2 * d.f32(end)));
     }
   });
 }
@@ -160,14 +171,32 @@ function overContacts(visit: (view: View, isTumbling: boolean) => void): Kernel 
 export const listTouchedFaces = overContacts(listFace);
 
 /**
- * A quick test that rules out most of a pile. A hidden contact's point is not above the face's plane, as its shape is
- * flush, nor further under it than the body is, plus its gap.
+ * A quick test that rules out most of a pile. A hidden contact's point is on a flush shape, to within its gap. So it is
+ * not above the face's plane, nor further under it than the body is.
  */
 function mayHide(face: TouchedFace, suspect: Touch, slack: number): boolean {
   'use gpu';
   const height = std.dot(suspect.point, face.up) - face.level;
-  const outside = std.max(height, -height - std.abs(face.gap) - std.abs(suspect.gap)) - slack;
+  const outside = std.max(height, -height - std.abs(face.gap)) - std.abs(suspect.gap) - slack;
   return std.max(outside, face.lean + SAME_NORMAL_SINE_SQUARED - squared(suspect.normal - face.up)) <= 0;
+}
+
+/** Whether the surface slopes on from a face to where a contact is, and is neither level with it nor a side. */
+function isBent(suspect: View, face: TouchedFace): boolean {
+  'use gpu';
+  const up = Seams.$.touchedFaces[suspect.pair][suspect.end].up;
+  return squared(up - face.up) > SAME_NORMAL_SINE_SQUARED && std.dot(up, face.up) > SLOPE_COSINE;
+}
+
+/**
+ * Whether a contact could hold the body up, but is so much further than a face that no sliding closes it first in this step.
+ * It can trip nothing then, and is needed if the body tips about the face's contact.
+ */
+function isLater(suspect: Touch, face: TouchedFace, travel: d.v3f): boolean {
+  'use gpu';
+  const cosine = std.dot(suspect.normal, face.up);
+  const gap = suspect.gap + std.min(std.dot(travel, suspect.normal - face.up * cosine), 0);
+  return cosine > SUPPORTING_COSINE && gap > (std.max(face.gap, 0) + FLUSH_TOLERANCE) * cosine;
 }
 
 function hides(hider: View, suspect: View, slack: number): boolean {
@@ -189,12 +218,16 @@ function hides(hider: View, suspect: View, slack: number): boolean {
 
   if (std.abs(reachAlong(suspect.surface, suspect.triangle, face.up, suspect.origin) - face.level) > tolerance)
     return false;
-  // A merged manifold has points from other triangles than its own. They are exact only to the weld distance.
-  const ceiling = face.level + tolerance + WELD_SHARE * radius;
+  // A merged manifold has points from other triangles than its own. They are exact only to the weld distance, and
+  // `pointOf` leaves out how the body turns before it hits.
+  const ceiling = face.level + tolerance + WELD_SHARE * radius + SWING_ERROR_SHARE * std.max(touch.gap, 0);
   if (suspect.triangle !== NONE && pointsAlong(suspect, face.up) > ceiling) return false;
   const depth = face.level + reachAlong(suspect.own, d.u32(NONE), std.neg(face.up), suspect.origin);
   if (hider.own !== suspect.own && (depth < -tolerance || std.dot(touch.normal, face.up) > SUPPORTING_COSINE))
     return false;
+  // A mesh may bend beyond a triangle that is level with the face, as at a ridge.
+  const mayBend = isBent(suspect, face) || (suspect.triangle !== NONE && suspect.surface === hider.surface);
+  if (hider.own === suspect.own && mayBend && leastGapOf(hider) > std.max(-depth, 0) + tolerance) return false;
   return depth <= std.clamp(-face.gap, 0, SEAM_DEPTH_SHARE * radius) + tolerance;
 }
 
@@ -211,7 +244,7 @@ function hidesAlone(first: View, second: View, slack: number): boolean {
   return false;
 }
 
-function dropIfHidden(view: View, _isTumbling: boolean): void {
+function dropIfHidden(view: View, _isTumbling: boolean, travel: d.v3f): void {
   'use gpu';
   if (isSmooth(kindOf(Core.$.bodies[view.surface].flags))) return;
   const owner = ownerOf(view.pair, view.end);
@@ -222,7 +255,8 @@ function dropIfHidden(view: View, _isTumbling: boolean): void {
   while (link >= FIRST_LINK) {
     const at = link - FIRST_LINK;
     const face = Seams.$.touchedFaces[at >>> 1][at & 1];
-    if (mayHide(face, touch, slack) && hidesAlone(viewOf(at >>> 1, at & 1), view, slack)) {
+    const isSuspect = mayHide(face, touch, slack) && !(isLater(touch, face, travel) && isBent(view, face));
+    if (isSuspect && hidesAlone(viewOf(at >>> 1, at & 1), view, slack)) {
       Pairs.$.pairs[view.pair].state &= ~d.u32(POINT_COUNT);
       return;
     }

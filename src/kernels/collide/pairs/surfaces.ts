@@ -24,14 +24,20 @@ export const TouchedFace = d.struct({
 });
 export type TouchedFace = d.Infer<typeof TouchedFace>;
 
+const SurfacePair = d.struct({
+  /** How far A will move against B in this step, in the world. */
+  travel: d.vec3f,
+  /** Eight times the pair's slot, plus 1 if B is a surface to A, 2 if A is one to B, and 4 if either tumbles fast. */
+  word: d.u32,
+});
+
 /** The weight of a pair with new contacts, where one with old contacts has 1. No body's sum reaches `FIRST_LINK`. */
 const FRESH = 64;
 export const FIRST_LINK = 0x40000000;
 
 export const Seams = defineStage({
   buffers: {
-    /** Eight times a pair's slot, plus 1 if B is a surface to A, 2 if A is one to B, and 4 if either tumbles fast. */
-    surfacePairs: { element: d.u32, pool: 'pairs' },
+    surfacePairs: { element: SurfacePair, pool: 'pairs' },
     /**
      * For each body, the summed weights of its listed pairs; then the list of the faces that it touches, which ends
      * with that sum. A link is `FIRST_LINK` plus twice a pair's slot, plus 1 if the body is its B.
@@ -64,14 +70,16 @@ export function isSurfaceTo(slot: number, own: number): boolean {
 }
 
 /**
- * `ends` is as in `surfacePairs`. A manifold that is reused has been searched already, unless its surface is loose, and
+ * `ends` is as in `SurfacePair`. A manifold that is reused has been searched already, unless its surface is loose, and
  * may not have counted as one then.
  */
 export function listEnds(index: number, ends: number, isReused: boolean): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] =
-    8 * index + 4 * d.u32(isTumbling(pair.a) || isTumbling(pair.b)) + ends;
+  Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] = SurfacePair({
+    travel: (Core.$.motions[pair.a].velocity - Core.$.motions[pair.b].velocity) * Core.$.params.timeStep,
+    word: 8 * index + 4 * d.u32(isTumbling(pair.a) || isTumbling(pair.b)) + ends,
+  });
   const several = d.u32(kindOf(Core.$.bodies[pair.b].flags) === Kind.mesh);
   if ((ends & 1) !== 0) {
     const weight = std.select(d.u32(FRESH), d.u32(1), isReused && !isDynamic(pair.b));
