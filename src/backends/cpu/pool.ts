@@ -12,8 +12,9 @@ const CHUNK_TIME = 0.01;
 const MAX_CHUNKS_PER_THREAD = 32;
 /** A worker counts as dead if its chunk takes `base` milliseconds plus `factor` times the task's expected time. */
 const TIMEOUT = { base: 10_000, factor: 100 } as const;
-/** Until the workers start, one in this many short tasks is timed. */
+/** Until the workers start, one in this many short tasks is timed. So it always is of those with few indices. */
 const TIMED_EVERY = 8;
+const FEW_INDICES = 64;
 /** A spin-wait reads the clock when these bits of its count are zero. */
 const CLOCK_MASK = 0xffff;
 
@@ -79,11 +80,11 @@ export class ThreadPool {
     const { governor, costs } = this;
     const kernel = this.kernelIndices.get(name)!;
     const count = end - begin;
-    if (this.threads === 1 || count < 64) return this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
+    if (this.threads === 1 || count <= 4) return this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
     const expected = count * costs[kernel];
     if (!this.started && (this.untilStart -= expected) < 0 && expected > LONG_TASK) this.start();
     // In a page, reading the clock costs as much as a short task.
-    if (!this.started && expected < LONG_TASK && this.calls[kernel]++ % TIMED_EVERY > 0)
+    if ((!this.started || count < FEW_INDICES) && expected < LONG_TASK && this.calls[kernel]++ % TIMED_EVERY > 0)
       return this.kernels[kernel](begin, end, argument, this.context.scratch, 0);
     const before = performance.now();
     governor.retryIfDue(before);
