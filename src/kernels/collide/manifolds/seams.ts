@@ -21,16 +21,14 @@
  */
 import { d, std } from 'typegpu';
 import { kindOf, marginFor } from '../../core/bodies/flags.ts';
-import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
 import { pushOn } from '../../core/lists.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
-import { largest, squared } from '../../core/math/vector.ts';
+import { squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
   FLAT_COSINE,
-  FLUSH_ROUNDING,
   FLUSH_TOLERANCE,
   LOOSE_SEAM_COSINE,
   SAME_NORMAL_SINE_SQUARED,
@@ -41,101 +39,25 @@ import {
   TOUCHING_BAND,
   WELD_SHARE,
 } from '../../core/tolerances.ts';
-import { coreSupport, featureOf, roundingOf } from '../../shapes/convex.ts';
-import { Convex } from '../../shapes/convex/definition.ts';
+import { featureOf } from '../../shapes/convex.ts';
 import { isSmooth } from '../../shapes/kinds.ts';
-import { convexOf } from '../narrowphase/input.ts';
 import { POINT_COUNT } from '../pairs/constants.ts';
 import { Pairs } from '../pairs/state.ts';
 import { FIRST_LINK, needsSearch, Seams, TouchedFace } from '../pairs/surfaces.ts';
-import { isPoint } from '../reduce/points.ts';
+import {
+  leastGapOf,
+  ownerOf,
+  pointsAlong,
+  reachAlong,
+  roundingIn,
+  shapeAt,
+  touchOf,
+  View,
+  viewOf,
+  type Touch,
+} from './views.ts';
 
 const pushFace = pushOn('Seams.$.firstFaces[list]', { Seams });
-
-/** A contact as one of its bodies sees it. Its points and planes are given from the centre of `origin`, that body. */
-const View = d.struct({ origin: d.u32, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });
-type View = d.Infer<typeof View>;
-
-function ownerOf(index: number, end: number): number {
-  'use gpu';
-  return std.select(Pairs.$.pairs[index].ownerA, Pairs.$.pairs[index].ownerB, end === 1);
-}
-
-function viewOf(index: number, end: number): View {
-  'use gpu';
-  const pair = Pairs.$.pairs[index];
-  return View({
-    origin: ownerOf(index, end),
-    pair: index,
-    own: std.select(pair.a, pair.b, end === 1),
-    surface: std.select(pair.b, pair.a, end === 1),
-    triangle: pair.triangle,
-    end,
-  });
-}
-
-/** The error of a point that is given from the surface's centre. */
-function roundingIn(view: View): number {
-  'use gpu';
-  return FLUSH_ROUNDING * largest(std.abs(offsetBetween(view.origin, view.surface)));
-}
-
-function shapeAt(slot: number, triangle: number): Convex {
-  'use gpu';
-  const body = Core.$.bodies[slot];
-  return convexOf(body.flags, body.size, body.data, triangle, false);
-}
-
-/** How far a shape reaches along a direction in the world, from the centre of the slot `origin`. */
-function reachAlong(slot: number, triangle: number, direction: d.v3f, origin: number): number {
-  'use gpu';
-  const body = Core.$.bodies[slot];
-  const shape = shapeAt(slot, triangle);
-  const local = unrotate(body.rotation, direction);
-  return (
-    std.dot(coreSupport(shape, local), local) + std.dot(offsetBetween(origin, slot), direction) + roundingOf(shape)
-  );
-}
-
-/** Where a contact's point is on the surface at its time of impact: from the surface's centre, along B's axes. */
-function pointOf(view: View, k: number): d.v3f {
-  'use gpu';
-  const manifold = Pairs.$.manifolds[view.pair];
-  const point = manifold.points[k];
-  const separation = point.w - std.dot(manifold.normal, manifold.arm - Pairs.$.pairs[view.pair].offset);
-  return point.xyz + (manifold.arm + manifold.normal * separation) * d.f32(view.end === 0);
-}
-
-/** How far a contact's points reach along a direction in the world. */
-function pointsAlong(view: View, direction: d.v3f): number {
-  'use gpu';
-  const local = unrotate(Core.$.bodies[Pairs.$.pairs[view.pair].b].rotation, direction);
-  let reach = d.f32(-FAR);
-  for (let k = d.u32(0); k < 4 && isPoint(Pairs.$.manifolds[view.pair].points[k]); k++)
-    reach = std.max(reach, std.dot(pointOf(view, k), local));
-  return reach + std.dot(offsetBetween(view.origin, view.surface), direction);
-}
-
-function leastGapOf(view: View): number {
-  'use gpu';
-  const points = Pairs.$.manifolds[view.pair].points;
-  return std.min(std.min(points[0].w, points[1].w), std.min(points[2].w, points[3].w));
-}
-
-/** A contact's normal out of the surface, and its first point on that with the point's gap, along the world's axes. */
-const Touch = d.struct({ normal: d.vec3f, gap: d.f32, point: d.vec3f });
-type Touch = d.Infer<typeof Touch>;
-
-function touchOf(view: View): Touch {
-  'use gpu';
-  const manifold = Pairs.$.manifolds[view.pair];
-  const rotation = Core.$.bodies[Pairs.$.pairs[view.pair].b].rotation;
-  return Touch({
-    normal: rotate(rotation, manifold.normal) * std.select(d.f32(-1), d.f32(1), view.end === 1),
-    gap: manifold.points[0].w,
-    point: offsetBetween(view.origin, view.surface) + rotate(rotation, pointOf(view, d.u32(0))),
-  });
-}
 
 /** Writes the record of the face that a contact is on. If there is one, pushes it atomically on to its body's list. */
 function listFace(view: View, isTumbling: boolean, _travel: d.v3f): void {
