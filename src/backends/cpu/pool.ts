@@ -12,7 +12,7 @@ const CHUNK_TIME = 0.01;
 const MAX_CHUNKS_PER_THREAD = 32;
 /** A worker counts as dead if its chunk takes `base` milliseconds plus `factor` times the task's expected time. */
 const TIMEOUT = { base: 10_000, factor: 100 } as const;
-/** Until the workers start, one in this many short tasks is timed. So it always is of those with few indices. */
+/** Only one in this many short tasks is timed if the workers have not started, or if it has under `FEW_INDICES`. */
 const TIMED_EVERY = 8;
 const FEW_INDICES = 64;
 /** A spin-wait reads the clock when these bits of its count are zero. */

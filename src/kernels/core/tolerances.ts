@@ -560,11 +560,11 @@ export const IMPACT_SPEED = 0.5;
 export const SAME_NORMAL_SINE_SQUARED = 1e-6;
 /** A polytope's contacts with a mesh are merged if their normals differ by less than the root of this: 3°. */
 export const MERGE_SINE_SQUARED = 0.0027;
-/** After this many of a pair's manifolds, that doubles for each further speculative one, up to 18°. */
-export const FINE_MANIFOLDS = 6;
-export const COARSEST_SINE_SQUARED = 0.1;
 /** The same for a crowd of speculative contacts between two compounds: 26°. */
 export const COARSE_SINE_SQUARED = 0.2;
+/** After this many of a pair's manifolds, `MERGE_SINE_SQUARED` doubles for each further speculative one, up to 18°. */
+export const FINE_MANIFOLDS = 6;
+export const MAX_MERGE_SINE_SQUARED = 0.1;
 /** Contacts with a mesh that are apart by less than this are not merged with those that are further apart. */
 export const TOUCHING_BAND = 4 * SLOP;
 /** For a fast body on a mesh, that band is this share of how far it can close in a step, as such points land together. */

@@ -14,11 +14,11 @@ import { kernel } from '../../core/kernel.ts';
 import { directionOr, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
-  COARSEST_SINE_SQUARED,
   DEEPEST_POINT_BIAS,
   FACET_GAP,
   FINE_MANIFOLDS,
   LANDING_BAND_SHARE,
+  MAX_MERGE_SINE_SQUARED,
   MERGE_SINE_SQUARED,
   POINT_CLEARANCE,
   SAME_NORMAL_SINE_SQUARED,
@@ -222,7 +222,7 @@ export const mergeLeaves = kernel((at) => {
     const ceiling = std.select(d.f32(NO_CEILING), top, gap < nearest);
     // Contacts that get no colour are solved weakly, so those that are still apart are merged ever more coarsely.
     if (clusters >= FINE_MANIFOLDS && gap > TOUCHING_BAND)
-      sineSquared = std.min(2 * sineSquared, COARSEST_SINE_SQUARED);
+      sineSquared = std.min(2 * sineSquared, MAX_MERGE_SINE_SQUARED);
     const cluster = takeCluster(free, ceiling, sineSquared);
     let extra = d.u32(NONE);
     if (Midphase.$.leaves[cluster.first].next !== NONE)

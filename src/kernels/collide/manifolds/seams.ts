@@ -25,7 +25,7 @@ import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
 import { pushOn } from '../../core/lists.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
-import { squared } from '../../core/math/vector.ts';
+import { flattened, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
   FLAT_COSINE,
@@ -117,7 +117,7 @@ function isBent(suspect: View, face: TouchedFace): boolean {
 function isLater(suspect: Touch, face: TouchedFace, travel: d.v3f): boolean {
   'use gpu';
   const cosine = std.dot(suspect.normal, face.up);
-  const gap = suspect.gap + std.min(std.dot(travel, suspect.normal - face.up * cosine), 0);
+  const gap = suspect.gap + std.min(std.dot(travel, flattened(suspect.normal, face.up)), 0);
   return cosine > SUPPORTING_COSINE && gap > (std.max(face.gap, 0) + FLUSH_TOLERANCE) * cosine;
 }
 
@@ -134,7 +134,7 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   if (isLoose && isPatch && std.dot(touch.normal, face.up) > LOOSE_SEAM_COSINE) return false;
 
   const radius = Core.$.bodies[suspect.own].radius;
-  const lean = touch.normal - face.up * std.dot(touch.normal, face.up);
+  const lean = flattened(touch.normal, face.up);
   const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + std.max(roundingIn(hider), roundingIn(suspect));
   if (pointsAlong(hider, lean) - std.dot(touch.point, lean) <= tolerance * squared(lean)) return false;
 

@@ -3,7 +3,7 @@ import { d, std } from 'typegpu';
 import { offsetBetween } from '../../core/bodies/locations.ts';
 import { FAR } from '../../core/constants.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
-import { largest } from '../../core/math/vector.ts';
+import { largest, smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { FLUSH_ROUNDING } from '../../core/tolerances.ts';
 import { coreSupport, roundingOf } from '../../shapes/convex.ts';
@@ -79,7 +79,7 @@ export function pointsAlong(view: View, direction: d.v3f): number {
 export function leastGapOf(view: View): number {
   'use gpu';
   const points = Pairs.$.manifolds[view.pair].points;
-  return std.min(std.min(points[0].w, points[1].w), std.min(points[2].w, points[3].w));
+  return smallestOfFour(d.vec4f(points[0].w, points[1].w, points[2].w, points[3].w));
 }
 
 /** A contact's normal out of the surface, and its first point on that with the point's gap, along the world's axes. */

@@ -98,7 +98,7 @@ export function needForBuckling(index: number): number {
   const link = Joints.$.links[index];
   const a = Joints.$.jointedBodies[link.records.x];
   const b = Joints.$.jointedBodies[link.records.y];
-  const force = Joints.$.links[index].impulse.linear / link.substep;
+  const force = link.impulse.linear / link.substep;
   const own = std.dot(force, link.offset);
   const around = thrustAround(index, own);
   const height = heightAbove(index);

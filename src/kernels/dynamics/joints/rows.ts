@@ -80,7 +80,7 @@ function linearRowsOf(index: number, form: Form, a: End, b: End, apart: d.v3f): 
   rows.curves = curve * rows.axes;
   rows.speeds = speed * rows.axes;
   rows.shortfalls = (velocity - tangential) * rows.axes;
-  rows.impulses = Joints.$.links[index].impulse.linear * rows.axes;
+  rows.impulses = link.impulse.linear * rows.axes;
   rows.frictionShares = d.vec3f(1);
   return rows;
 }
@@ -138,7 +138,7 @@ function ballRowsOf(index: number, a: End, b: End, near: number): Triple {
     const response =
       Joints.$.jointedBodies[link.records.x].medianInverseInertia +
       Joints.$.jointedBodies[link.records.y].medianInverseInertia;
-    rows.frictionShares = sharesOf(rows.axes, spin - Joints.$.links[index].impulse.angular * response);
+    rows.frictionShares = sharesOf(rows.axes, spin - link.impulse.angular * response);
   }
   return rows;
 }

@@ -29,7 +29,7 @@ function needForSwing(record: number, frame: Frame): number {
 function needForStrain(index: number): number {
   'use gpu';
   const link = Joints.$.links[index];
-  const impulse = Joints.$.links[index].impulse;
+  const impulse = link.impulse;
   const inverseMass =
     Joints.$.jointedBodies[link.records.x].inverseMass + Joints.$.jointedBodies[link.records.y].inverseMass;
   const size = std.max(std.max(link.armLengths.x + link.armLengths.y, link.length), MIN_STRAINED_LENGTH);

@@ -67,12 +67,7 @@ function loadSupports(list: number): void {
     const index = linkOf(list, group);
     const link = Joints.$.links[index];
     if (acts(index) && share < 1)
-      applyImpulse(
-        index,
-        link.rows.armA,
-        link.rows.armB,
-        plusScaled(Joints.$.links[index].impulse, link.change, share - 1),
-      );
+      applyImpulse(index, link.rows.armA, link.rows.armB, plusScaled(link.impulse, link.change, share - 1));
     for (let end = d.u32(0); end < 2 * d.u32(acts(index)); end++) takeUp(link.records[end], share);
   }
 }

@@ -14,7 +14,7 @@ import { Event } from './schemas.ts';
 export const postBreaks = kernel((index, writes) => {
   'use gpu';
   const joint = Joints.$.joints[index];
-  if (Joints.$.joints[index].link === NONE || joint.broken !== 1) return;
+  if (joint.link === NONE || joint.broken !== 1) return;
   const framed = framedJointOf(index);
   const anchor = moved(
     locationOf(Joints.$.jointSpecs[framed].b),
@@ -24,7 +24,7 @@ export const postBreaks = kernel((index, writes) => {
     Event({
       point: anchor.position,
       kind: EventKind.break,
-      normal: Joints.$.links[Joints.$.joints[index].link].breakLoad * Core.$.params.massUnit,
+      normal: Joints.$.links[joint.link].breakLoad * Core.$.params.massUnit,
       impulse: 0,
       a: 0,
       b: Joints.$.jointSpecs[index].id,
