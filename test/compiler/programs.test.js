@@ -46,6 +46,24 @@ const FLOAT_PROGRAMS = {
       return y;
     }`,
   ],
+  'conditions that are tested again in their own branches, and after an exit': [
+    `let p = a.x > 0; let q = b.x > 0; var x = c;
+    if (p && !q) { x = tested(x, p, q); } else { x = tested(-x, p, q); }
+    if (!(p || q)) { x = tested(x, a.x > 0, b.x > 0); }
+    for (var k = 0u; k < 3; k++) {
+      let r = x[k] > 0;
+      if (r || p) { x = tested(x, r, p); continue; }
+      x = tested(x.yzwx, r, p);
+    }
+    x = tested(x, p, q);
+    ${each('x')}
+    if (q) { return; }
+    (*out)[1] = tested(x, p, q);`,
+    `fn tested(x: vec4f, p: bool, q: bool) -> vec4f {
+      if (p) { return select(x + 1, x - 2, q); }
+      return x * f32(!q) - 0.5;
+    }`,
+  ],
   'negations, selects of zero and commuted operands': [
     each(
       '-a * -b',

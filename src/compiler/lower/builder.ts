@@ -29,6 +29,8 @@ interface Scope {
   readonly parent: Scope | undefined;
   readonly values: Map<string, Value>;
   readonly loads: Map<string, Loaded>;
+  /** The conditions that are known here, by the branches taken. */
+  readonly conditions: Map<Value, boolean>;
   /** Each variable's current value. `undefined` hides an enclosing scope's value, which may be out of date. */
   readonly contents: Map<Variable, Value | undefined>;
   /** Each variable's last assignment since the last control flow statement. */
@@ -51,13 +53,15 @@ function openScope(body: Statement[], parent: Scope | undefined): Scope {
     lastAssignments: new Map(),
     values: new Map(),
     loads: new Map(),
+    conditions: new Map(),
     assigned: new Set(),
   };
 }
 
 /**
  * Builds the IR. As it goes, it eliminates common subexpressions, redundant loads and dead assignments, and forwards
- * each variable's value to its reads.
+ * each variable's value to its reads. Within a branch its condition is a constant, so a function that is called in both
+ * arms is specialised for each.
  */
 export class Builder implements Arithmetic {
   /** Inlining can make a kernel's size exponential in that of its source. */
@@ -84,14 +88,15 @@ export class Builder implements Arithmetic {
     return this.typed(op, resultType(op, args), args);
   }
 
-  typed(op: Operation, type: Scalar, args: Value[]): Value {
+  typed(op: Operation, type: Scalar, given: Value[]): Value {
     this.operations.spend(1);
+    const args = given.map((arg) => this.known(arg));
     const simpler = op === 'floatOfBits' ? this.loadedAsFloat(args[0]) : simplify(this, op, type, args);
     if (simpler) return simpler;
     const keyFor = (order: Value[]): string => `${op} ${type} ${order.map((arg) => arg.id).join()}`;
     const key = keyFor(args);
     const earlier = this.find((scope) => scope.values.get(key));
-    if (earlier) return earlier;
+    if (earlier) return this.known(earlier);
     if (type === 'f32' && (op === 'add' || op === 'mul' || op === 'sub')) {
       const swappedKey = keyFor(args.toReversed());
       const swapped = this.find((scope) => scope.values.get(swappedKey));
@@ -181,11 +186,19 @@ export class Builder implements Arithmetic {
     return result;
   }
 
-  branch(condition: Value, whenTrue: () => void, whenFalse: () => void = () => {}): void {
+  branch(given: Value, whenTrue: () => void, whenFalse: () => void = () => {}): void {
+    const condition = this.known(given);
     if (condition.op === 'constant') return condition.immediate ? whenTrue() : whenFalse();
     const arms: [Statement[], Statement[]] = [[], []];
-    const scopes = [this.nest(arms[0], whenTrue), this.nest(arms[1], whenFalse)];
+    const scopes = [whenTrue, whenFalse].map((fill, side) =>
+      this.nest(arms[side], () => {
+        this.assume(condition, side === 0);
+        fill();
+      }),
+    );
     this.close({ kind: 'if', condition, arms }, scopes);
+    const leaving = arms.findIndex((arm) => arm.at(-1)?.kind === 'exit');
+    if (leaving >= 0) this.assume(condition, leaving === 1);
   }
 
   /** `first && second()`, or with `||`. A short, pure second operand is evaluated speculatively, with no branch. */
@@ -198,6 +211,7 @@ export class Builder implements Arithmetic {
     const scope = this.nest(arm, () => (value = second()));
     if (arm.length <= MAX_SPECULATED && arm.every(({ kind }) => kind === 'define' || kind === 'get')) {
       this.scope.body.push(...arm);
+      for (const [key, defined] of scope.values) this.scope.values.set(key, defined);
       return this.op(op, first, value);
     }
     arm.push({ kind: 'assign', variable: result, value });
@@ -234,6 +248,19 @@ export class Builder implements Arithmetic {
   /** The buffers that the program so far stores to. */
   written(): number[] {
     return [...new Set(Array.from(this.stores.values(), ({ footprint }) => footprint.buffer))];
+  }
+
+  private assume(condition: Value, holds: boolean): void {
+    const { op, args } = condition;
+    this.scope.conditions.set(condition, holds);
+    if (op === 'not') this.assume(args[0], !holds);
+    else if (op === (holds ? 'and' : 'or')) for (const arg of args) this.assume(arg, holds);
+  }
+
+  /** A condition as a constant, if it is known here. */
+  private known(value: Value): Value {
+    const holds = value.type === 'bool' ? this.find((scope) => scope.conditions.get(value)) : undefined;
+    return holds === undefined ? value : this.constant('bool', Number(holds));
   }
 
   private contentsOf(variable: Variable): Value | undefined {
@@ -289,7 +316,7 @@ export class Builder implements Arithmetic {
   private find<T>(look: (scope: Scope) => T | undefined): T | undefined {
     for (let scope: Scope | undefined = this.scope; scope; scope = scope.parent) {
       const found = look(scope);
-      if (found) return found;
+      if (found !== undefined) return found;
     }
     return undefined;
   }
