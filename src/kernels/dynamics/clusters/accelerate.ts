@@ -4,7 +4,7 @@ import { SpatialVector } from '../../core/math/spatial.ts';
 import { total } from '../../core/math/vector.ts';
 import { solveFriction, solveNormal } from '../contacts/contact.ts';
 import { Contacts } from '../contacts/state.ts';
-import { changeOf, forWholeBodies, responseTo } from '../contacts/velocities.ts';
+import { relative, responseTo } from '../contacts/velocities.ts';
 import {
   addToTrial,
   along,
@@ -42,11 +42,9 @@ export function sweepCluster(cluster: number): d.Infer<typeof Swept> {
     const block = Clusters.$.clusterBlocks[at];
     const index = block.index;
     const contact = Contacts.$.contacts[index];
-    const before = trialVelocitiesOf(at);
     const old = impulsesOf(index);
-    const solved = solveNormal(index, before, block.targets, d.f32(FAR * FAR));
-    const after = solveFriction(index, solved.motions, solved.totalImpulse);
-    addToTrial(at, forWholeBodies(index, changeOf(before, after)));
+    const solved = solveNormal(index, relative(index, trialVelocitiesOf(at)), block.targets, d.f32(FAR * FAR));
+    addToTrial(at, responseTo(index, solveFriction(index, solved.slip, solved.totalImpulse, solved.load)));
     const speeds = along(Impulses(), changeBetween(old, impulsesOf(index)), 1 / contact.mass);
     swept.residual = std.max(swept.residual, std.max(std.abs(total(speeds.points)), std.length(speeds.friction)));
     swept.agreement += product(speeds, changeBetween(block.best, impulsesOf(index)));

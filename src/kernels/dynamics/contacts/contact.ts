@@ -1,8 +1,9 @@
 import { d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
 import { counter } from '../../core/counters.ts';
 import { FAR } from '../../core/constants.ts';
-import { plusScaled } from '../../core/math/spatial.ts';
-import { roughLength, smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
+import { plusScaled, type SpatialVector } from '../../core/math/spatial.ts';
+import { largestOfFour, roughLength, smallestOfFour, squared, TINY, total } from '../../core/math/vector.ts';
 import { substepScale } from '../../core/substeps.ts';
 import {
   DEEP_OVERLAP,
@@ -29,9 +30,18 @@ import {
   rollingImpulseOf,
   valuesAt,
 } from './plane.ts';
-import { solvePoints } from './points.ts';
+import { solvePoints, sweepPoints } from './points.ts';
 import { Contacts } from './state.ts';
-import { afterImpulse, extraSubstepsAt, PairMotion, pressingSpeedOf, relative, substepLengthAt } from './velocities.ts';
+import {
+  afterImpulse,
+  CONVEYED,
+  LOCKS,
+  extraSubstepsAt,
+  PairMotion,
+  pressingSpeedOf,
+  relative,
+  substepLengthAt,
+} from './velocities.ts';
 
 /*
  * The contact constraint, by sequential impulses (projected Gauss-Seidel: Catto, "Iterative Dynamics with Temporal
@@ -50,17 +60,19 @@ import { afterImpulse, extraSubstepsAt, PairMotion, pressingSpeedOf, relative, s
  * Calculations for Shearing Assemblies of Inelastic, Frictional Disks", 1986).
  */
 
-/** Iterations over a manifold's points in one solve. They cost little, as they touch no body. */
-const PATCH_SWEEPS = 2;
-/** More when a point closes at `IMPACT_SPEED` (1/25 of it if unloaded), so that a flat collision ends flat. */
-const IMPACT_SWEEPS = 6;
+/**
+ * A solve iterates twice over a manifold's points, and this many times more when one closes at `IMPACT_SPEED` (1/25 of it if
+ * unloaded), so that a flat collision ends flat.
+ */
+const IMPACT_SWEEPS = 4;
 
 /**
- * The result of one solve: the velocities, the total normal impulse, the change in normal impulse and its two moments,
- * the friction impulse before, the transient fraction of the change, and the normal impulse to release from the warm start.
+ * The result of solving the normal: the slip after it, the total normal impulse, the change in normal impulse and its two
+ * moments, the friction impulse that it was solved with, the transient fraction of the change, and the normal impulse to
+ * release from the warm start.
  */
 const Solved = d.struct({
-  motions: PairMotion,
+  slip: d.vec3f,
   totalImpulse: d.f32,
   load: d.vec3f,
   frictionBefore: d.vec3f,
@@ -81,63 +93,70 @@ export function targetsOf(index: number, gaps: d.v4f): d.v4f {
  * Coulomb friction at the contact's centre. Sliding and twisting draw on one limit, as they do at real contact points:
  * the two tangent impulses, and the twist over the radius at which it acts, lie within a ball.
  */
-export function solveFriction(index: number, motions: PairMotion, totalImpulse: number): PairMotion {
+function frictionFor(index: number, slip: d.v3f, totalImpulse: number): d.v3f {
   'use gpu';
   const contact = Contacts.$.contacts[index];
-  const slip = frictionSlipOf(index, relative(index, motions));
-  const old = d.vec3f(contact.frictionImpulse);
   const limit = contact.friction * totalImpulse;
-  let frictionImpulse = old + d.vec3f(impulseToStop(index, slip.xy), -contact.twistMass * slip.z);
+  let frictionImpulse = contact.frictionImpulse + d.vec3f(impulseToStop(index, slip.xy), -contact.twistMass * slip.z);
   // Impulses are squared as speeds, so that no mass overflows or vanishes.
   const inverseMass = 1 / contact.mass;
   if (squared(frictionImpulse * inverseMass) > limit * inverseMass * (limit * inverseMass)) {
     // A sliding contact must resist along its slip, so every direction takes the same mass.
-    const sliding = old - slip * contact.slidingMass;
+    const sliding = contact.frictionImpulse - slip * contact.slidingMass;
     frictionImpulse = sliding * std.min((limit * inverseMass) / std.max(std.length(sliding * inverseMass), TINY), 1);
   }
-  const after = afterImpulse(index, motions, frictionImpulseOf(index, frictionImpulse - old));
-  contact.frictionImpulse = d.vec3f(frictionImpulse);
-  return after;
+  return frictionImpulse;
 }
 
 /**
- * Holds each point to its target. Growth of the impulse beyond `maxGrowth` stops a collision, and is transient:
- * warm-starting it would push again after the bodies had stopped, and make them bounce.
+ * Holds each point to its target, given the relative `motion`. Growth of the impulse beyond `maxGrowth` stops a collision,
+ * and is transient: warm-starting it would push again after the bodies had stopped, and make them bounce.
  */
-export function solveNormal(index: number, given: PairMotion, targets: d.v4f, maxGrowth: number): Solved {
+export function solveNormal(index: number, motion: SpatialVector, targets: d.v4f, maxGrowth: number): Solved {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const before = contact.impulse;
-  let motions = PairMotion(given);
-  // Friction and a face's moments are strongly coupled. Solved in one order only, they make tall stacks flutter.
-  if (contact.points > 2 && before > 0) motions = solveFriction(index, given, before);
-  const field = normalField(index, relative(index, motions));
-  let change = d.vec3f(std.max(contact.mass * (targets.x - field.x), -before), 0, 0);
+  let field = normalField(index, motion);
+  let slip = frictionSlipOf(index, motion);
+  let frictionBefore = d.vec3f(contact.frictionImpulse);
+  let load = d.vec3f(std.max(contact.mass * (targets.x - field.x), -before), 0, 0);
+  let impulse = before + std.min(load.x, maxGrowth);
   if (contact.points > 1) {
     const patch = Contacts.$.patches[index];
-    const isImpact =
-      smallestOfFour(atPoints(index, field) - targets) < -std.select(IMPACT_SPEED / 25, IMPACT_SPEED, before > 0);
-    const impulses = solvePoints(
-      index,
-      field,
-      patch.impulses,
-      targets,
-      std.select(PATCH_SWEEPS, IMPACT_SWEEPS, isImpact),
-    );
-    change = loadOf(index, impulses - patch.impulses);
-    patch.impulses = std.mix(patch.impulses, impulses, maxGrowth / std.max(change.x, maxGrowth));
-    contact.impulse = total(patch.impulses);
-  } else {
-    contact.impulse = before + std.min(change.x, maxGrowth);
+    // Friction and a face's moments are strongly coupled. Solved in one order only, they make tall stacks flutter.
+    if (contact.points > 2 && before > 0) {
+      frictionBefore = frictionFor(index, slip, before);
+      field +=
+        (frictionBefore - contact.frictionImpulse) * d.mat3x3f(contact.coupling, patch.couplingU, patch.couplingV);
+    }
+    const wanted = targets - atPoints(index, field);
+    let change = sweepPoints(index, wanted, patch.impulses, sweepPoints(index, wanted, patch.impulses, d.vec4f()));
+    if (largestOfFour(wanted) > std.select(IMPACT_SPEED / 25, IMPACT_SPEED, before > 0))
+      change = solvePoints(index, wanted, patch.impulses, change, IMPACT_SWEEPS);
+    load = loadOf(index, change);
+    slip += patch.couplingU * load.y + patch.couplingV * load.z;
+    patch.impulses += change * (maxGrowth / std.max(load.x, maxGrowth));
+    impulse = total(patch.impulses);
   }
+  contact.impulse = impulse;
   return Solved({
-    motions: afterImpulse(index, motions, normalImpulse(index, change)),
-    totalImpulse: std.max(before + change.x, 0),
-    load: change,
-    frictionBefore: d.vec3f(contact.frictionImpulse),
-    transient: std.select(0, 1 - maxGrowth / std.max(change.x, maxGrowth), change.x > maxGrowth),
+    slip: slip + contact.coupling * load.x,
+    totalImpulse: std.max(before + load.x, 0),
+    load,
+    frictionBefore,
+    transient: std.select(0, 1 - maxGrowth / std.max(load.x, maxGrowth), load.x > maxGrowth),
     released: 0,
   });
+}
+
+/** Solves friction for a slip, and gives its change of impulse together with a `load` along the normal. */
+export function solveFriction(index: number, slip: d.v3f, totalImpulse: number, load: d.v3f): SpatialVector {
+  'use gpu';
+  const contact = Contacts.$.contacts[index];
+  const frictionImpulse = frictionFor(index, slip, totalImpulse);
+  const change = frictionImpulseOf(index, frictionImpulse - contact.frictionImpulse);
+  contact.frictionImpulse = d.vec3f(frictionImpulse);
+  return plusScaled(normalImpulse(index, load), change, d.f32(1));
 }
 
 /** A torque against rolling, of at most the normal force times the rolling resistance. */
@@ -193,8 +212,8 @@ export function isUnloaded(index: number): boolean {
 /** Whether a contact holds no impulse, and no point of it will close in this substep: there is nothing to solve. */
 export function isIdle(index: number, motions: PairMotion, gaps: d.v4f): boolean {
   'use gpu';
-  const speeds = valuesAt(index, normalField(index, relative(index, motions)));
-  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + speeds * substepLengthAt(index))) > 0;
+  const field = normalField(index, relative(index, motions));
+  return isUnloaded(index) && smallestOfFour(std.min(gaps, gaps + valuesAt(index, field) * substepLengthAt(index))) > 0;
 }
 
 /**
@@ -212,15 +231,20 @@ function giveWayOf(index: number): number {
   );
 }
 
-export function solveVelocities(index: number, motions: PairMotion, gaps: d.v4f): Solved {
+export function solveVelocities(index: number, motions: d.ref<PairMotion>, gaps: d.v4f): Solved {
   'use gpu';
   const contact = Contacts.$.contacts[index];
   const maxGrowth = contact.mass * WARM_START_SPEED + contact.impulse * WARM_START_GROWTH;
   let targets = targetsOf(index, gaps);
   if (counter(Contacts.counters.anyJam) !== 0) targets -= d.vec4f(giveWayOf(index));
-  const solved = solveNormal(index, motions, targets, maxGrowth);
-  if (contact.rolling > 0) solved.motions = solveRolling(index, solved.motions, solved.totalImpulse);
-  solved.motions = solveFriction(index, solved.motions, solved.totalImpulse);
+  const solved = solveNormal(index, relative(index, motions.$), targets, maxGrowth);
+  let load = d.vec3f(solved.load);
+  if (contact.rolling > 0) {
+    motions.$ = solveRolling(index, afterImpulse(index, motions.$, normalImpulse(index, load)), solved.totalImpulse);
+    solved.slip = frictionSlipOf(index, relative(index, motions.$));
+    load = d.vec3f();
+  }
+  motions.$ = afterImpulse(index, motions.$, solveFriction(index, solved.slip, solved.totalImpulse, load));
   const unloading = UNLOADING_FACTOR * (-solved.load.x - contact.mass * UNLOADING_SPEED);
   solved.released = std.max(std.min(unloading, contact.impulse - contact.mass * WOUND_SPEED), 0);
   const change = std.abs(solved.load.x) + roughLength(contact.frictionImpulse - solved.frictionBefore);
@@ -249,6 +273,15 @@ export function transientChange(index: number, solved: Solved): PairMotion {
   return afterImpulse(index, PairMotion(), impulse);
 }
 
+/** Whether a contact has no rolling resistance, locks or conveyor, and there is no jam. */
+export function isPlain(index: number): boolean {
+  'use gpu';
+  const flags = Contacts.$.contacts[index].massFlags;
+  const rolling = Contacts.$.contacts[index].rolling;
+  const jams = counter(Contacts.counters.anyJam);
+  return !(rolling > 0 || hasFlag(flags, LOCKS) || hasFlag(flags, CONVEYED) || jams !== 0);
+}
+
 export function isPenetrating(gaps: d.v4f): boolean {
   'use gpu';
   return smallestOfFour(gaps) < -SLOP;
@@ -265,6 +298,6 @@ export function pushOut(index: number, displacements: PairMotion, gaps: d.v4f): 
     d.vec4f(MAX_PUSH_SPEED * substepLengthAt(index)),
   );
   let load = d.vec3f(contact.mass * targets.x, 0, 0);
-  if (contact.points > 1) load = loadOf(index, solvePoints(index, d.vec3f(), d.vec4f(), targets, 1));
+  if (contact.points > 1) load = loadOf(index, sweepPoints(index, targets, d.vec4f(), d.vec4f()));
   return afterImpulse(index, displacements, normalImpulse(index, load));
 }

@@ -1,6 +1,4 @@
 import { tgpu, d, std } from 'typegpu';
-import { transform } from '../../core/math/symmetric.ts';
-import { atPoints } from './plane.ts';
 import { Contacts } from './state.ts';
 
 /*
@@ -12,25 +10,35 @@ import { Contacts } from './state.ts';
  * solver, but iterates over four points where that enumerates the cases.
  */
 
-/** The impulses that make each point separate at its target velocity or faster. */
-export function solvePoints(index: number, start: d.v3f, impulses: d.v4f, targets: d.v4f, sweeps: number): d.v4f {
+/**
+ * One iteration. `wanted` is how much faster each point must separate, and `change` what has been added to the `impulses`
+ * so far. Returns the new `change`.
+ */
+export function sweepPoints(index: number, wanted: d.v4f, impulses: d.v4f, change: d.v4f): d.v4f {
   'use gpu';
   const patch = Contacts.$.patches[index];
-  const masses = d.vec4f(patch.masses);
-  // Updating the points' residuals, rather than the field, halves the dependency chain.
-  const couplings = d.arrayOf(d.vec4f, 4)();
+  const first = patch.firstCouplings;
+  const later = patch.laterCouplings;
+  const couplings = [
+    d.vec4f(0, first),
+    d.vec4f(first.x, 0, later.xy),
+    d.vec4f(first.y, later.x, 0, later.z),
+    d.vec4f(first.z, later.yz, 0),
+  ];
+  const swept = d.vec4f(change);
   for (const k of tgpu.unroll(std.range(4))) {
-    couplings[k] = atPoints(index, transform(patch.diagonal, patch.offDiagonal, d.vec3f(1, patch.u[k], patch.v[k])));
-    for (const j of tgpu.unroll(std.range(k))) couplings[k][j] = couplings[j][k];
+    let residual = wanted[k];
+    // The point just solved comes last, so that the rest need not wait for it.
+    for (const j of tgpu.unroll(std.range(1, 4))) residual -= couplings[k][(k + j) % 4] * swept[(k + j) % 4];
+    swept[k] = std.max(patch.masses[k] * residual, -impulses[k]);
   }
-  const solved = d.vec4f(impulses);
-  let residuals = targets - atPoints(index, start);
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    for (const k of tgpu.unroll(std.range(4))) {
-      const change = std.max(masses[k] * residuals[k], -solved[k]);
-      residuals -= couplings[k] * change;
-      solved[k] += change;
-    }
-  }
-  return solved;
+  return swept;
+}
+
+/** Several iterations. */
+export function solvePoints(index: number, wanted: d.v4f, impulses: d.v4f, change: d.v4f, sweeps: number): d.v4f {
+  'use gpu';
+  let swept = d.vec4f(change);
+  for (let sweep = 0; sweep < sweeps; sweep++) swept = sweepPoints(index, wanted, impulses, swept);
+  return swept;
 }

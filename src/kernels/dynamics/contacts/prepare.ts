@@ -62,6 +62,19 @@ function response(contact: Contact, first: d.v3f, second: d.v3f): number {
   );
 }
 
+/** The slip and the twist at a radius, for a row with these angular Jacobians for A and for B. */
+function slipUnder(contact: Contact, rowA: d.v3f, rowB: d.v3f, radius: number): d.v3f {
+  'use gpu';
+  const turnA = transform(contact.diagonalA, contact.offDiagonalA, rowA);
+  const turnB = transform(contact.diagonalB, contact.offDiagonalB, rowB);
+  const slip = std.cross(turnA, contact.armA) + std.cross(turnB, contact.armB);
+  return d.vec3f(
+    std.dot(slip, contact.tangent),
+    std.dot(slip, std.cross(contact.normal, contact.tangent)),
+    std.dot(turnA + turnB, contact.normal) * radius,
+  );
+}
+
 /** The points' separations now. A reused manifold is corrected for the little that its bodies have moved. */
 export function separationsOf(index: number): d.v4f {
   'use gpu';
@@ -91,8 +104,15 @@ function pointWeightsOf(impulses: d.v4f, separations: d.v4f, radius: number): d.
   return weights * (1 / total(weights));
 }
 
-/** `points` are from the contact's centre. Returns the mean radius at which friction resists a twist. */
-function preparePatch(at: number, contact: Contact, points: d.v3f[], separations: d.v4f, shares: d.v4f): number {
+/** Returns the mean radius at which friction resists a twist, which is at least `least`. `points` are from the contact's centre. */
+function preparePatch(
+  at: number,
+  contact: Contact,
+  points: d.v3f[],
+  separations: d.v4f,
+  shares: d.v4f,
+  least: number,
+): number {
   'use gpu';
   const bitangent = std.cross(contact.normal, contact.tangent);
   const u = d.vec4f();
@@ -116,23 +136,28 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
     angularResponse(contact, leverA, leverB, aboutV, aboutV),
     angularResponse(contact, leverA, leverB, aboutU, aboutU),
   );
+  const couplings = d.arrayOf(d.vec4f, 4)();
   const masses = d.vec4f();
   for (const k of tgpu.unroll(std.range(4))) {
-    const row = d.vec3f(1, u[k], v[k]);
-    masses[k] = 1 / std.dot(row, transform(diagonal, offDiagonal, row));
+    const field = transform(diagonal, offDiagonal, d.vec3f(1, u[k], v[k]));
+    couplings[k] = d.vec4f(field.x) + u * field.y + v * field.z;
+    masses[k] = 1 / couplings[k][k];
   }
+  const radius = std.max(std.dot(shares, std.sqrt(u * u + v * v)), least);
   Contacts.$.patches[at] = Patch({
     u,
     v,
     masses,
     separations,
     impulses: warmImpulsesOf(Pairs.$.order[at]),
-    diagonal,
-    offDiagonal,
+    firstCouplings: couplings[0].yzw,
+    laterCouplings: d.vec3f(couplings[1].zw, couplings[2].w),
+    couplingU: slipUnder(contact, aboutU, aboutU, radius),
+    couplingV: slipUnder(contact, aboutV, aboutV, radius),
     partA: 0,
     surfaceSlip: d.vec2f(),
   });
-  return std.dot(shares, std.sqrt(u * u + v * v));
+  return radius;
 }
 
 /**
@@ -140,15 +165,11 @@ function preparePatch(at: number, contact: Contact, points: d.v3f[], separations
  * overshoot by 1 + ρ, and a warm-started row that overshoots by a third oscillates. Scaling the twist's mass by
  * (1 + ε) / (1 + ρ² / ε) keeps the overshoot to 1 + ε.
  */
-function twistRelaxation(contact: Contact, bitangent: d.v3f): number {
+function twistRelaxation(contact: Contact): number {
   'use gpu';
-  const turnA = transform(contact.diagonalA, contact.offDiagonalA, contact.normal);
-  const turnB = transform(contact.diagonalB, contact.offDiagonalB, contact.normal);
-  const slip = (std.cross(turnA, contact.armA) + std.cross(turnB, contact.armB)) * contact.twistRadius;
-  const u = std.dot(slip, contact.tangent);
-  const v = std.dot(slip, bitangent);
-  const stopping = contact.frictionMass.xy * d.vec2f(u, v) + d.vec2f(v, u) * contact.frictionMass.z;
-  const correlation = std.dot(stopping, d.vec2f(u, v) * contact.twistMass);
+  const slip = slipUnder(contact, contact.normal, contact.normal, d.f32(0)).xy * contact.twistRadius;
+  const stopping = contact.frictionMass.xy * slip + slip.yx * contact.frictionMass.z;
+  const correlation = std.dot(stopping, slip * contact.twistMass);
   return std.min((1 + TWIST_OVERSHOOT) / (1 + correlation / TWIST_OVERSHOOT), 1);
 }
 
@@ -226,6 +247,7 @@ export const prepareContacts = wideKernel((at) => {
     twistMass: 0,
     slidingMass: 0,
     twistRadius: 0,
+    coupling: d.vec3f(),
   });
 
   const isRoomyA = (bodyA.flags & (Flag.dynamic | Flag.crowded)) === Flag.dynamic;
@@ -248,7 +270,7 @@ export const prepareContacts = wideKernel((at) => {
   if (contact.points > 1) {
     const points = d.arrayOf(d.vec3f, 4)();
     for (const k of tgpu.unroll(std.range(4))) points[k] = axes * (manifold.points[k].xyz - centre);
-    radius = std.max(radius, preparePatch(at, contact, points, separations, shares));
+    radius = preparePatch(at, contact, points, separations, shares, radius);
   }
   if (hasFlag(partA.traits | partB.traits, Trait.surface)) {
     Contacts.$.patches[at].partA = pair.a;
@@ -258,10 +280,15 @@ export const prepareContacts = wideKernel((at) => {
     const twistResponse = angularResponse(contact, normal, normal, normal, normal) * radius * radius;
     contact.twistRadius = radius;
     contact.twistMass = 1 / std.max(twistResponse, MIN_TWIST_RESPONSE / contact.mass);
-    contact.twistMass *= twistRelaxation(contact, bitangent);
+    contact.twistMass *= twistRelaxation(contact);
     contact.frictionImpulse.z = manifold.twist;
     maxResponse += twistResponse * contact.mass;
   }
+  // Only translation locks let a push along the normal move a centre across it.
+  const pushed = linearResponses(contact, normal);
+  const drift = d.vec3f(std.dot(pushed.a + pushed.b, tangent), std.dot(pushed.a + pushed.b, bitangent), 0);
+  contact.coupling =
+    drift + slipUnder(contact, std.cross(contact.armA, normal), std.cross(contact.armB, normal), radius);
   contact.slidingMass = contact.mass / maxResponse;
   if (contact.rolling > 0) {
     const rollResponse =

@@ -39,12 +39,14 @@ export const Contact = d.struct({
   rolling: d.f32,
   /** A's translation locks, then B's, and the bits that `velocities.ts` names. */
   massFlags: d.u32,
-  /** About the tangent and bitangent. */
-  rollingImpulse: d.vec2f,
+  /** The slip that a unit normal impulse causes, which is also the normal velocity for each unit of `frictionImpulse`. */
+  coupling: d.vec3f,
   /** As of the last sweep: the change of its impulses over its effective mass, and its overlap, or minus its gap. */
   errors: d.vec2f,
 
   // Most solves read none of the rest.
+  /** About the tangent and bitangent. */
+  rollingImpulse: d.vec2f,
   restitution: d.f32,
   /** Time of impact, in seconds into the step; negative if there is none. */
   impactTime: d.f32,
@@ -74,9 +76,12 @@ export const Patch = d.struct({
   /** At the start of the step. */
   separations: d.vec4f,
   impulses: d.vec4f,
-  /** The 3 by 3 inverse effective mass, from a normal impulse and its moments to the normal velocity and its slopes. */
-  diagonal: d.vec3f,
-  offDiagonal: d.vec3f,
+  /** The normal velocity at one point for a unit impulse at another: of points 0 and 1, 2 or 3, and of 1 and 2, 1 and 3, 2 and 3. */
+  firstCouplings: d.vec3f,
+  laterCouplings: d.vec3f,
+  /** As `Contact.coupling`, for the normal impulse's two moments. */
+  couplingU: d.vec3f,
+  couplingV: d.vec3f,
   /** Of any contact with `Trait.surface`: the slot of A's shape. B's is the contact's `frame`. */
   partA: d.u32,
   /** Of any `CONVEYED` contact, even with one point: B's surface velocity less A's, along the tangent and bitangent. */

@@ -11,6 +11,7 @@ import {
   hasTransient,
   isIdle,
   isPenetrating,
+  isPlain,
   isUnloaded,
   pushOut,
   solveVelocities,
@@ -47,23 +48,31 @@ export const warmColour = wideKernel((index) => {
   if (!isUnloaded(index)) setVelocities(index, warmStart(index, velocitiesOf(index)));
 });
 
-/** As `warmColour`. */
-export const solveColour = wideKernel((index) => {
+function solveContact(index: number): void {
   'use gpu';
-  if (skipsSubstep(extraSubstepsAt(index))) return;
   const contact = Contacts.$.contacts[index];
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
   contact.errors = d.vec2f(0, -smallestOfFour(gaps));
   if (isIdle(index, velocities, gaps)) return;
-  const solved = solveVelocities(index, velocities, gaps);
-  setVelocities(index, solved.motions);
+  const after = d.ref(PairMotion(velocities));
+  const solved = solveVelocities(index, after, gaps);
+  setVelocities(index, after.$);
   if (isPenetrating(gaps)) setDisplacements(index, pushOut(index, displacementsOf(index), gaps));
   if (hasTransient(solved)) {
     const change = transientChange(index, solved);
     if (contact.inverseMassA > 0) excludeFromWarmStart(contact.a, change.a);
     if (contact.inverseMassB > 0) excludeFromWarmStart(contact.b, change.b);
   }
+}
+
+/** As `warmColour`. Each call is compiled for the contacts that reach it, without the branches that they do not take. */
+export const solveColour = wideKernel((index) => {
+  'use gpu';
+  if (skipsSubstep(extraSubstepsAt(index))) return;
+  if (!isPlain(index)) solveContact(index);
+  else if (Contacts.$.contacts[index].points > 1) solveContact(index);
+  else solveContact(index);
 });
 
 export const velocitySum = accumulateIn('velocitySums', (slot, change) => {
@@ -96,8 +105,9 @@ export const solveOverflow = wideKernel((index) => {
   Contacts.$.contacts[index].errors = d.vec2f(0, -smallestOfFour(gaps));
   if (isIdle(index, velocities, gaps)) return;
   if (isPenetrating(gaps)) displacementSum.accumulate(index, pushOut(index, PairMotion(), gaps));
-  const solved = solveVelocities(index, velocities, gaps);
-  velocitySum.accumulate(index, changeOf(velocities, solved.motions));
+  const after = d.ref(PairMotion(velocities));
+  const solved = solveVelocities(index, after, gaps);
+  velocitySum.accumulate(index, changeOf(velocities, after.$));
   if (hasTransient(solved)) transientSum.accumulate(index, transientChange(index, solved));
 });
 

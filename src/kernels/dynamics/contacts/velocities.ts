@@ -111,7 +111,7 @@ export function pressingSpeedOf(index: number): number {
 }
 
 /** Bits of `Contact.massFlags`. */
-const LOCKS = 63;
+export const LOCKS = 63;
 /** The direct solver has found its load in this pass, in a stack that the sweeps alone would let buckle. */
 export const BALANCED = 64;
 export const CONVEYED = 128;

@@ -13,7 +13,7 @@ import { kernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { SLOP } from '../../core/tolerances.ts';
 import { Bidding, bidOf, hashOfPair, hasWon, placeBid } from './bids.ts';
-import { BUCKETS_PER_COLOUR, REGIONS } from './constants.ts';
+import { BUCKETS_PER_COLOUR, BUCKETS_PER_REGION, REGIONS } from './constants.ts';
 import { addSplitWeight } from './split.ts';
 import { Graph } from './state.ts';
 
@@ -122,10 +122,10 @@ export const keyContacts = kernel((index) => {
       d.f32(std.max(pair.ownerA, pair.ownerB)) *
         (REGIONS / d.f32(std.max(Core.$.params.bodyCount, MIN_REGION * REGIONS))),
     );
-    key =
-      colour * BUCKETS_PER_COLOUR +
-      3 * std.min(region, REGIONS - 1) +
-      std.select(std.min(points, 2), 0, pair.gap > 2 * SLOP);
+    // Neighbouring buckets differ in one way only, as a group of lanes may span two.
+    const isApart = pair.gap > 2 * SLOP;
+    const bucket = std.select(d.u32(!isApart), 2 + d.u32(isApart), points > 1);
+    key = colour * BUCKETS_PER_COLOUR + BUCKETS_PER_REGION * std.min(region, REGIONS - 1) + bucket;
   }
   Pairs.$.keys[index] = key;
 });

@@ -246,7 +246,7 @@ function impactLoad(index: number): d.v3f {
   const touches = std.le(gapsAt(trajectory, contact.impactTime), d.vec4f(SLOP));
   const field = trajectory.field + d.vec3f(trajectory.acceleration * contact.impactTime, 0, 0);
   const targets = std.select(d.vec4f(-FAR / 1e6), d.vec4f(), touches);
-  return loadOf(index, solvePoints(index, field, d.vec4f(), targets, IMPACT_SWEEPS));
+  return loadOf(index, solvePoints(index, targets - atPoints(index, field), d.vec4f(), d.vec4f(), IMPACT_SWEEPS));
 }
 
 /** The bounce, then the friction that it allows. Neither can add energy. */
