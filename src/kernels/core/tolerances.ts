@@ -93,9 +93,15 @@ export const MAX_GYROSCOPE_SWING = 0.3;
 export const GYROSCOPE_SWING_SHARE = 0.25;
 /** It rolls on its tip, and not on its rim, if the sine between that axis and the lever arm is under this. */
 export const MAX_TIP_SINE = 0.5;
+/** A slender top's contact points lie within this many of its radii of gyration of their centre. */
+export const MAX_TOP_PATCH = 2;
 /** Below this between its axis and a contact's normal, it is upright, and no side of it is the lowest. */
 export const UPRIGHT_SINE_SQUARED = 1e-4;
 
+/** A slender body's twist is told apart from its swing from this many radians in a step. */
+export const MIN_TWIST = 0.01;
+/** Its contacts may lie off its long axis by this share of its radius of gyration more than they really do. */
+export const OFF_AXIS_SHARE = 0.25;
 /** The largest splitting angle, in radians, of one slice of the free-rotation integrator. */
 export const MAX_SPLITTING_ANGLE = 0.02;
 
@@ -569,6 +575,10 @@ export const MAX_MERGE_SINE_SQUARED = 0.1;
 export const TOUCHING_BAND = 4 * SLOP;
 /** For a fast body on a mesh, that band is this share of how far it can close in a step, as such points land together. */
 export const LANDING_BAND_SHARE = 0.15;
+/** Ground is flat to it if it has no bump of over this share of its fall in a step. */
+export const FLAT_LANDING_SHARE = 0.08;
+/** Of two of its points, the outer is preferred unless it is higher by their distance over this, as on a side face. */
+export const LANDING_GAP_WEIGHT = 2;
 /** A merged manifold gives up one of its widest points only for one that is deeper than all by this much. */
 export const DEEPEST_POINT_BIAS = SLOP / 2;
 /** Touching points closer together than this share of a body's radius leave room in a manifold for speculative ones. */

@@ -9,8 +9,9 @@
  * The separation that the solver gets is extrapolated back to the start of the step: separation + u t.
  */
 import { tgpu, d, std } from 'typegpu';
+import { swingAfterTwist } from '../../core/bodies/slender.ts';
 import { FAR } from '../../core/constants.ts';
-import { compose, conjugate, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
+import { compose, conjugate, rotate, unrotate } from '../../core/math/quaternion.ts';
 import { squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { FACE_BIAS_SHARE, MIN_CLOSING_SPEED, OVERSHOOT_SHARE, REVERSED_COSINE, SLOP } from '../../core/tolerances.ts';
@@ -19,7 +20,7 @@ import { marginOf, solvedVelocitiesOf, sweepOf, Velocities, velocitiesOf } from 
 import { Pairs } from '../pairs/state.ts';
 import { ContactPoints, isPoint, NO_POINT } from '../reduce/points.ts';
 import { CollisionInput } from './input.ts';
-import { closingBound, idleSpinsOf, ontoIdleAxes, swingOf, timeToClose, turningOf } from './turning.ts';
+import { backToAxis, closingBound, idleSpinsOf, ontoIdleAxes, timeToClose, turningOf } from './turning.ts';
 
 export const MAX_ADVANCES = 6;
 const MAX_TURNING_ADVANCES = 48;
@@ -79,6 +80,7 @@ export function advanceWith({
     const input = CollisionInput(start);
     let result = ContactPoints();
     let arm = d.vec3f(start.offset);
+    let turnA = d.vec4f(0, 0, 0, 1);
     let turnB = d.vec4f(0, 0, 0, 1);
     let swingA = d.vec3f();
     let swingB = d.vec3f();
@@ -93,11 +95,15 @@ export function advanceWith({
       gap = std.select(gap, result.gap, advance === 1);
       if (hasSides && advance === 1) input.side = sideOf(input, result);
       let timeToImpact = d.f32(FAR);
+      const now = Velocities(velocities);
+      if (turning.isFast !== 0) {
+        now.spinA += rotate(turnA, turning.twistA) - turning.twistA;
+        now.spinB += rotate(turnB, turning.twistB) - turning.twistB;
+      }
       if (turning.acceleration > 0 && gap > SLOP) {
         clearance = std.min(std.select(clearance, gap, advance === 1), result.gap);
         // So many steps mean that it only skims the other, and is not closing.
         if (clearance <= 0 || advance === MAX_TURNING_ADVANCES) break;
-        const now = Velocities(velocities);
         now.linear += std.cross(now.spinA, swingA) - std.cross(now.spinB, swingB);
         const speed = closingBound(index, input, result.normal, turnB, now);
         if (time + timeToClose(result.gap / 2, speed, turning.acceleration) >= timeStep) break;
@@ -113,7 +119,7 @@ export function advanceWith({
         if (turning.isFast !== 0 && gap <= SLOP) break;
         for (const k of tgpu.unroll(std.range(pointsFound))) {
           const point = rotate(turnB, result.points[k].xyz);
-          const speed = closingSpeed(velocities, rotate(turnB, result.normal), arm, point + swingA);
+          const speed = closingSpeed(now, rotate(turnB, result.normal), arm, point + swingA);
           timeToImpact = std.min(timeToImpact, (result.points[k].w + overshoot) / std.max(speed, MIN_CLOSING_SPEED));
         }
         const isSlow = timeToImpact * sweep < FACE_BIAS_SHARE * margin * timeStep;
@@ -122,23 +128,30 @@ export function advanceWith({
       time += timeToImpact;
       stride = timeToImpact;
       arm = start.offset + velocities.linear * time;
+      turnA = swingAfterTwist(velocities.spinA * time, turning.twistA * time);
+      turnB = swingAfterTwist(velocities.spinB * time, turning.twistB * time);
       let offset = d.vec3f(arm);
       if (squared(turning.leverA) + squared(turning.leverB) > 0) {
         arm += (std.cross(velocities.spinB, turning.leverB) - std.cross(velocities.spinA, turning.leverA)) * time;
-        swingA = swingOf(turning.leverA, velocities.spinA, time);
-        swingB = swingOf(turning.leverB, velocities.spinB, time);
+        swingA = rotate(turnA, turning.leverA) - turning.leverA;
+        swingB = rotate(turnB, turning.leverB) - turning.leverB;
         offset = arm + swingA - swingB;
       }
-      turnB = rotationBy(velocities.spinB * time);
       input.offset = unrotate(turnB, offset);
-      input.turn = compose(conjugate(turnB), compose(rotationBy(velocities.spinA * time), start.turn));
+      input.turn = compose(conjugate(turnB), compose(turnA, start.turn));
       input.guess = d.vec3f(result.normal);
     }
     let count = d.u32(result.gap <= std.select(0, 2 * start.faceBias, time > 0));
     if (isSensing === 0) {
+      let backA = d.vec4f(0, 0, 0, 1);
+      let backB = d.vec4f(0, 0, 0, 1);
+      if (time > 0) {
+        backA = backToAxis(pair.ownerA, Core.$.bodies[pair.b].rotation, turnA);
+        backB = backToAxis(pair.ownerB, Core.$.bodies[pair.b].rotation, turnB);
+      }
       let idle = Velocities();
       if (usesGjk) {
-        idle = idleSpinsOf(index, input, turnB, velocities);
+        idle = idleSpinsOf(index, input, compose(backA, compose(turnA, start.turn)), compose(backB, turnB), velocities);
         // The closest point must be the manifold's first, as it is the only one that such spin does not move.
         if (squared(idle.spinA) + squared(idle.spinB) > 0) input.faceBias = 0;
         // An overlap that only the advance has made does not count as deep.
@@ -147,9 +160,20 @@ export function advanceWith({
       }
 
       result.normal = rotate(turnB, result.normal);
+      for (const k of tgpu.unroll(std.range(maxPoints)))
+        result.points[k] = d.vec4f(rotate(turnB, result.points[k].xyz) + swingA, result.points[k].w);
+      if (std.min(backA.w, backB.w) < 1) {
+        const onB = rotate(backB, result.points[0].xyz + arm + turning.leverB) - turning.leverB;
+        for (const k of tgpu.unroll(std.range(maxPoints)))
+          result.points[k] = d.vec4f(
+            rotate(backA, result.points[k].xyz + turning.leverA) - turning.leverA,
+            result.points[k].w,
+          );
+        arm = onB - result.points[0].xyz;
+      }
       count = 0;
       for (const k of tgpu.unroll(std.range(maxPoints))) {
-        let point = rotate(turnB, result.points[k].xyz) + swingA;
+        let point = d.vec3f(result.points[k].xyz);
         if (usesGjk && k === 0) point = ontoIdleAxes(index, idle, result.normal, arm, point);
         const separation = result.points[k].w;
         const speed = closingSpeed(velocities, result.normal, arm, point);

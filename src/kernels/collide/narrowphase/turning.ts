@@ -9,10 +9,11 @@
  */
 import { d, std } from 'typegpu';
 import { kindOf } from '../../core/bodies/flags.ts';
-import { squared } from '../../core/math/vector.ts';
-import { compose, rotate, rotationBy, unrotate } from '../../core/math/quaternion.ts';
+import { twistOf } from '../../core/bodies/slender.ts';
+import { largest, largestAxis, middleOf, squared, TINY } from '../../core/math/vector.ts';
+import { compose, conjugate, rotate, unrotate } from '../../core/math/quaternion.ts';
 import { Core } from '../../core/state.ts';
-import { IDLE_SPIN_ANGLE, IDLE_SPIN_SHIFT, MIN_CLOSING_SPEED } from '../../core/tolerances.ts';
+import { IDLE_SPIN_ANGLE, IDLE_SPIN_SHIFT, MIN_CLOSING_SPEED, OFF_AXIS_SHARE } from '../../core/tolerances.ts';
 import { isRound, swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { leverOf, marginOf, tumbleOf, Velocities } from '../pairs/motion.ts';
@@ -20,7 +21,14 @@ import { Pairs } from '../pairs/state.ts';
 import type { CollisionInput } from './input.ts';
 
 /** Along B's axes at the start of the step. `acceleration` is 0 for a pair whose paths are nearly straight. */
-export const Turning = d.struct({ leverA: d.vec3f, acceleration: d.f32, leverB: d.vec3f, isFast: d.u32 });
+export const Turning = d.struct({
+  leverA: d.vec3f,
+  acceleration: d.f32,
+  leverB: d.vec3f,
+  isFast: d.u32,
+  twistA: d.vec3f,
+  twistB: d.vec3f,
+});
 export type Turning = d.Infer<typeof Turning>;
 
 /** The greatest centripetal acceleration of a shape's points, but for those further than `reach` from its centre. */
@@ -47,6 +55,8 @@ export function turningOf(index: number, input: CollisionInput, velocities: Velo
   turning.isFast = 1;
   turning.leverA = unrotate(b.rotation, leverA);
   turning.leverB = unrotate(b.rotation, leverB);
+  turning.twistA = unrotate(b.rotation, twistOf(pair.ownerA, Core.$.motions[pair.a].spin));
+  turning.twistB = unrotate(b.rotation, twistOf(pair.ownerB, Core.$.motions[pair.b].spin));
   const rateA = std.length(velocities.spinA);
   const rateB = std.length(velocities.spinB);
   const tumbleA = std.length(tumbleOf(a.flags, velocities.spinA, input.turn));
@@ -59,10 +69,24 @@ export function turningOf(index: number, input: CollisionInput, velocities: Velo
   return turning;
 }
 
-/** How far a lever's end has moved after some time. */
-export function swingOf(lever: d.v3f, spin: d.v3f, time: number): d.v3f {
+/**
+ * The rotation that takes a slender body's long axis back to where it began the step, given its turn since then. The solver
+ * has its inertia as it was there, and a point off that axis would only set it twisting. All is along the axes of `frame`.
+ */
+export function backToAxis(slot: number, frame: d.v4f, turn: d.v4f): d.v4f {
   'use gpu';
-  return rotate(rotationBy(spin * time), lever) - lever;
+  const body = Core.$.bodies[slot];
+  const middle = middleOf(body.inverseInertia);
+  // The sine of half the angle that may stay.
+  const allowed = (OFF_AXIS_SHARE / 2) * std.sqrt(middle / std.max(largest(body.inverseInertia) - middle, TINY));
+  let back = d.vec4f(0, 0, 0, 1);
+  if (middle > 0 && squared(turn.xyz) > allowed * allowed) {
+    const axis = rotate(compose(conjugate(frame), body.rotation), largestAxis(body.inverseInertia));
+    const turned = rotate(turn, axis);
+    const whole = std.normalize(d.vec4f(std.cross(turned, axis), std.max(1 + std.dot(turned, axis), 1e-6)));
+    back = std.normalize(std.mix(whole, back, allowed / std.max(std.length(whole.xyz), allowed)));
+  }
+  return back;
 }
 
 /** The bound u. `input` and `normal` are in B's frame, which has turned by `turnB`; `linear` is the centres' velocity. */
@@ -104,13 +128,19 @@ function idleSpinOf(slot: number, spin: d.v3f, turn: d.v4f): d.v3f {
 }
 
 /** Each round shape's spin about its own axis, if that is fast. */
-export function idleSpinsOf(index: number, input: CollisionInput, turnB: d.v4f, velocities: Velocities): Velocities {
+export function idleSpinsOf(
+  index: number,
+  input: CollisionInput,
+  turnA: d.v4f,
+  turnB: d.v4f,
+  velocities: Velocities,
+): Velocities {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (!isRound(input.a.kind) && !isRound(input.b.kind)) return Velocities();
   return Velocities({
     linear: d.vec3f(),
-    spinA: idleSpinOf(pair.a, velocities.spinA, compose(turnB, input.turn)),
+    spinA: idleSpinOf(pair.a, velocities.spinA, turnA),
     spinB: idleSpinOf(pair.b, velocities.spinB, turnB),
   });
 }

@@ -1,7 +1,7 @@
 import { d, std } from 'typegpu';
-import { compose, rotationBy, scaleAlongAxes, unrotate } from '../../core/math/quaternion.ts';
-import { largest, middleOf, smallest } from '../../core/math/vector.ts';
-import { MAX_SPLITTING_ANGLE } from '../../core/tolerances.ts';
+import { compose, rotate, rotationBy, scaleAlongAxes, unrotate } from '../../core/math/quaternion.ts';
+import { largest, middleOf, smallest, squared, TINY } from '../../core/math/vector.ts';
+import { MAX_SPLITTING_ANGLE, MIN_TWIST } from '../../core/tolerances.ts';
 
 /*
  * Torque-free rotation by Hamiltonian splitting (nearest to Dullweber, Leimkuhler and McLachlan, "Symplectic Splitting
@@ -51,4 +51,24 @@ export function rotateFreely(start: RotationState, inverseInertia: d.v3f, time: 
   }
   rotation = std.normalize(compose(rotationBy(momentum * (middle * time)), rotation));
   return RotationState({ rotation, spin: scaleAlongAxes(rotation, inverseInertia, momentum) });
+}
+
+/**
+ * Turns a body further than its spin would, and keeps its energy. Its angular momentum swings with it, but does not follow
+ * the `twist` in that turn.
+ */
+export function turnedBy(start: RotationState, inverseInertia: d.v3f, turn: d.v3f, twist: d.v3f): RotationState {
+  'use gpu';
+  const twisted = RotationState(start);
+  let rest = d.vec3f(turn);
+  if (squared(twist) > MIN_TWIST * MIN_TWIST) {
+    const moments = d.vec3f(largest(inverseInertia)) / inverseInertia;
+    const momentum = scaleAlongAxes(start.rotation, moments, start.spin);
+    twisted.rotation = compose(rotationBy(twist), start.rotation);
+    const spin = scaleAlongAxes(twisted.rotation, d.vec3f(1) / moments, momentum);
+    twisted.spin = spin * std.sqrt(std.dot(start.spin, momentum) / std.max(std.dot(spin, momentum), TINY));
+    rest -= twist;
+  }
+  const swing = rotationBy(rest);
+  return RotationState({ rotation: compose(swing, twisted.rotation), spin: rotate(swing, twisted.spin) });
 }

@@ -2,7 +2,7 @@ import { d, std } from 'typegpu';
 import { hasFlag, marginFor } from '../../core/bodies/flags.ts';
 import { Flag, NONE, Trait } from '../../core/constants.ts';
 import { compose, rotate, rotationBy } from '../../core/math/quaternion.ts';
-import { largest, largestAxis, middleOf, smallest, squared } from '../../core/math/vector.ts';
+import { largest, largestAxis, largestOfFour, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { substepLengthOf } from '../../core/substeps.ts';
 import {
@@ -10,6 +10,7 @@ import {
   GYROSCOPE_SWING_SHARE,
   MAX_GYROSCOPE_SWING,
   MAX_TIP_SINE,
+  MAX_TOP_PATCH,
   UPRIGHT_SINE_SQUARED,
 } from '../../core/tolerances.ts';
 import { armAt, endAfter, firstEndOf } from '../clusters/graph.ts';
@@ -37,6 +38,18 @@ function ownAxisOf(slot: number): d.v3f {
   return largestAxis(std.abs(inverseInertia - d.vec3f(middleOf(inverseInertia))));
 }
 
+/** Whether a contact's points lie far along a slender body. They do not turn with a top's axis, and would act off it. */
+function isAlongLength(slot: number, index: number): boolean {
+  'use gpu';
+  if (Contacts.$.contacts[index].points === 1) return false;
+  const body = Core.$.bodies[slot];
+  const patch = Contacts.$.patches[index];
+  const excess = largest(body.inverseInertia) - middleOf(body.inverseInertia);
+  return (
+    largestOfFour(patch.u * patch.u + patch.v * patch.v) * excess > MAX_TOP_PATCH * MAX_TOP_PATCH * body.inverseMass
+  );
+}
+
 /**
  * Whether a body touches something, and does not roll on its rim. Rolling ties its spin to its velocity, which does not
  * turn with Résal's frame.
@@ -47,6 +60,7 @@ function spinsInPlace(slot: number, axis: d.v3f, twist: number): boolean {
   let touches = false;
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
     const index = end >>> 1;
+    if (isAlongLength(slot, index)) return false;
     if (leastSeparationOf(index) > margin) continue;
     const rim = std.length(std.cross(axis, armAt(end)));
     const slip = std.length(slipOf(index, relative(index, velocitiesOf(index))));

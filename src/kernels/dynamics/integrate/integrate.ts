@@ -7,6 +7,7 @@ import { hasFlag, isPresent, kindOf, marginFor } from '../../core/bodies/flags.t
 import { angularResponseOf } from '../../core/bodies/impulses.ts';
 import { locationAt, locationOf, moved, roundingAt, setLocation } from '../../core/bodies/locations.ts';
 import { freeAxes } from '../../core/bodies/locks.ts';
+import { twistOf } from '../../core/bodies/slender.ts';
 import { Flag, SUBSTEPS, Trait } from '../../core/constants.ts';
 import { counter, maxCounter, setCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
@@ -21,7 +22,7 @@ import { worldExtents } from '../../shapes/convex.ts';
 import { fillsSize } from '../../shapes/kinds.ts';
 import { isFree } from '../graph/colouring.ts';
 import { Impacts } from '../impacts/state.ts';
-import { rotateFreely, RotationState } from './free-rotation.ts';
+import { rotateFreely, RotationState, turnedBy } from './free-rotation.ts';
 import { carried, finishGyroscope, gyroscopeOf, halfNutationOf, leadGyroscope, toEnd, toMiddle } from './gyroscope.ts';
 import { Integrate } from './state.ts';
 
@@ -213,10 +214,9 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   } else if (gyroscope.w > 0) {
     end = finishGyroscope(slot, end.spin, gyroscope.xyz, turn);
   } else if (isUneven && smallest(body.inverseInertia) > 0) {
-    // The rotation that free rotation at the final angular velocity would miss. Rotating that velocity with it keeps
-    // energy.
-    const missed = rotationBy(turn - end.spin * params.timeStep);
-    const start = RotationState({ rotation: compose(missed, body.rotation), spin: rotate(missed, end.spin) });
+    // The turn that free rotation at the final angular velocity would miss.
+    const missed = turn - end.spin * params.timeStep;
+    const start = turnedBy(end, body.inverseInertia, missed, twistOf(slot, missed));
     end = rotateFreely(start, body.inverseInertia, params.timeStep);
   } else {
     end.rotation = std.normalize(compose(rotationBy(turn), body.rotation));

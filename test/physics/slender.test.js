@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { randomRotation, seededRandom } from '../../scenes/random.ts';
+import { box, capsule, compound, cylinder, G, sphere } from '../support/bodies.js';
+import { TURNED, turnBody, UPRIGHT, unturnState } from '../support/frames.js';
+import { dot, range, rotate, sum, unrotate } from '../support/maths.js';
+import { gridMesh } from '../support/meshes.js';
+import { makeWorld, onBothBackends, statesOf } from '../support/worlds.js';
+
+const GROUNDS = {
+  'a box': { shape: box(60, 1, 60), position: [0, -1, 0] },
+  'a mesh': { shape: gridMesh(60, 60, () => 0) },
+};
+
+/**
+ * Each lies along y, with the half length `half` between the centres of its ends, and is `radius` thick beyond them.
+ * A needle can spin by whole turns in a step, and correcting its position then lifts it a little.
+ */
+const RODS = {
+  'square rods': { shape: box(0.02, 1, 0.02), half: 1, radius: 0 },
+  'thin capsules': { shape: capsule(0.02, 1), half: 1, radius: 0.02 },
+  needles: { shape: capsule(0.002, 0.2), half: 0.2, radius: 0.002, speed: 4, gain: 0.1 },
+  pipes: { shape: cylinder(0.02, 1), half: 1, radius: 0 },
+  pencils: { shape: box(0.004, 0.09, 0.004), half: 0.09, radius: 0, speed: 4 },
+  'spears of three parts': {
+    shape: compound(
+      { shape: cylinder(0.02, 1) },
+      ...[-1, 1].map((y) => ({ shape: sphere(0.03), position: [0, y, 0] })),
+    ),
+    half: 1,
+    radius: 0.03,
+  },
+};
+
+function energyOf(inertia, { position, rotation, velocity, spin }) {
+  const own = unrotate(inertia.rotation, unrotate(rotation, spin));
+  return G * position[1] + (dot(velocity, velocity) + sum(own.map((part, k) => inertia.moments[k] * part * part))) / 2;
+}
+
+/** Throws rods down through each other. Gives the most that one's energy ever rose, as a share, and each one's deepest end. */
+async function throwRods(backend, name, ground, count, turn = UPRIGHT) {
+  const { shape, half, radius, speed = 20 } = RODS[name];
+  const random = seededRandom(1);
+  const world = await makeWorld(backend, { gravity: rotate(turn, [0, -G, 0]) });
+  world.addBody(turnBody(turn, { type: 'static', ...GROUNDS[ground] }));
+  const ids = range(count).map(() => {
+    const rod = {
+      position: [30 * random() - 15, 1.5 + random(), 30 * random() - 15],
+      rotation: randomRotation(random),
+      velocity: [4 * random() - 2, -speed * (0.25 + 0.75 * random()), 0],
+      angularVelocity: [4 * random() - 2, 0, 4 * random() - 2],
+    };
+    return world.addBody(turnBody(turn, { shape, mass: 1, group: 2, mask: 1, ...rod }));
+  });
+  const mass = world.getMassProperties(ids[0]);
+  const [depths, least] = [ids.map(() => 0), ids.map(() => Infinity)];
+  let gain = 0;
+  let first;
+  for (const _ of range(60)) {
+    world.step();
+    const states = (await statesOf(world, ids)).map((state) => unturnState(turn, state));
+    const energies = states.map((state) => energyOf(mass, state));
+    first ??= energies;
+    states.forEach(({ position, rotation }, at) => {
+      least[at] = Math.min(least[at], energies[at]);
+      gain = Math.max(gain, (energies[at] - least[at]) / first[at]);
+      depths[at] = Math.max(depths[at], half * Math.abs(rotate(rotation, [0, 1, 0])[1]) + radius - position[1]);
+    });
+  }
+  return { gain, depths: depths.toSorted((a, b) => b - a) };
+}
+
+async function checkRods(backend, name, ...scene) {
+  const { gain, depths } = await throwRods(backend, name, ...scene);
+  expect(gain).toBeLessThan(RODS[name].gain ?? 0.01);
+  expect(depths[0]).toBeLessThan(0.08);
+  expect(depths[Math.floor(depths.length / 20)]).toBeLessThan(0.015);
+}
+
+test.each(Object.keys(GROUNDS).flatMap((ground) => Object.keys(RODS).map((name) => [name, ground])))(
+  '%s that are thrown at %s gain no energy, and hardly sink in',
+  (name, ground) => checkRods('cpu', name, ground, 400),
+);
+
+onBothBackends('slender bodies', (_, backend) => {
+  test('gain no energy as they land in a scene that is turned', () =>
+    checkRods(backend, 'square rods', 'a box', 100, TURNED));
+});
