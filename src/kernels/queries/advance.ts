@@ -53,6 +53,7 @@ export function queryInputOf(a: Convex, b: Convex, pose: Frame, approach: d.v3f,
     side: 1,
     passing: 0,
     isSideGuessed: 0,
+    usualSide: 0,
     previous: NONE,
   });
 }

@@ -46,6 +46,8 @@ export const CollisionInput = d.struct({
   passing: d.u32,
   /** 1 if `side` is that of A's centre only, with no earlier contact to confirm it. */
   isSideGuessed: d.u32,
+  /** The side that most of its last contacts with the mesh would put it on, or 0. */
+  usualSide: d.f32,
   /** The slot of the last step's manifold, or `NONE` if it had no points. */
   previous: d.u32,
 });
@@ -87,6 +89,7 @@ export function inputOf(index: number, triangle: number): CollisionInput {
     side: 1,
     passing: 0,
     isSideGuessed: 0,
+    usualSide: 0,
     previous: NONE,
   });
 }

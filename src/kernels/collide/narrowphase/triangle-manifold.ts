@@ -23,12 +23,16 @@ function isWithinFace(input: CollisionInput, difference: Difference, nearest: Co
   return isOver(face, nearest.normal, nearest.points[0].xyz, -input.reach);
 }
 
-/** A long body that reaches over a ridge can be on top of a triangle while its centre is under that one's plane. */
+/**
+ * A long body that reaches over a ridge can be on top of a triangle while its centre is under that one's plane. So its
+ * closest point tells its side. If that is deep, it has only one vote of three, with the centre and the other contacts.
+ */
 export function sideOf(input: CollisionInput, nearest: ContactPoints): number {
   'use gpu';
   const cosine = -std.dot(input.b.triangle.normal, nearest.normal);
-  const isClear = input.isSideGuessed !== 0 && std.abs(cosine) > SAME_SIDE_COSINE && nearest.gap > -input.shallow;
-  return std.select(input.side, side(cosine), isClear);
+  const clear = std.select(0, side(cosine), std.abs(cosine) > SAME_SIDE_COSINE);
+  const told = std.select(std.sign(clear + input.side + input.usualSide), clear, nearest.gap > -input.shallow);
+  return std.select(input.side, told, input.isSideGuessed !== 0 && told !== 0);
 }
 
 /** Turns the closest points of a convex shape and a triangle into a manifold, which may have no points. */

@@ -20,27 +20,30 @@ import { buildTriangleManifold, sideOf } from './triangle-manifold.ts';
 /**
  * 1 or -1 for the side of a triangle on which the pair had a contact in the last step, or 0. A thin body's centre can
  * be pressed through the surface, or slide on to the next triangle while it is, and must come out where it went in.
- * With contacts on both sides, it is the centre's.
+ * With contacts on both sides it is the centre's, if that is far from the plane, and otherwise 0. In y is the side that most
+ * contacts have, on any sheet.
  */
-function sideTouched(index: number, triangle: Triangle, height: number, thickness: number): number {
+function sidesTouched(index: number, triangle: Triangle, height: number, size: d.v3f): d.v2f {
   'use gpu';
+  const isFarFromPlane = 4 * height * height > squared(size);
   const up = triangle.normal;
   let touched = d.f32(0);
-  for (
-    let slot = Pairs.$.pairs[index].next;
-    slot !== NONE && touched !== side(height);
-    slot = Pairs.$.pairs[slot].next
-  ) {
+  let votes = d.f32(0);
+  let voters = d.f32(0);
+  for (let slot = Pairs.$.pairs[index].next; slot !== NONE; slot = Pairs.$.pairs[slot].next) {
     const manifold = Pairs.$.manifolds[slot];
     const facing = -std.dot(manifold.normal, up);
     if ((Pairs.$.pairs[slot].state & POINT_COUNT) === 0 || std.abs(facing) < SAME_SIDE_COSINE) continue;
     const separation = manifold.points[0].w - std.dot(manifold.normal, manifold.arm - Pairs.$.pairs[slot].offset);
     const onMesh = manifold.arm + manifold.points[0].xyz + manifold.normal * separation;
     // A contact with another sheet, beyond the body, is further from this plane than the centre is, or its thickness.
-    const isThisSheet = std.abs(std.dot(onMesh - triangle.a, up)) <= std.max(std.abs(height), thickness) + SLOP;
+    const isThisSheet = std.abs(std.dot(onMesh - triangle.a, up)) <= std.max(std.abs(height), smallest(size)) + SLOP;
     if (isThisSheet) touched = side(facing);
+    votes += side(facing);
+    voters += 1;
+    if (isFarFromPlane && touched === side(height)) return d.vec2f(touched);
   }
-  return touched;
+  return d.vec2f(touched * d.f32(std.abs(votes) === voters), std.sign(votes));
 }
 
 function triangleInputOf(index: number, triangle: number): CollisionInput {
@@ -52,7 +55,9 @@ function triangleInputOf(index: number, triangle: number): CollisionInput {
   input.b.size = (bounds.max - bounds.min) / 2;
   const up = input.b.triangle.normal;
   const height = std.dot(input.offset - input.b.triangle.a, up);
-  const touched = sideTouched(index, input.b.triangle, height, smallest(input.a.size));
+  const sides = sidesTouched(index, input.b.triangle, height, input.a.size);
+  const touched = sides.x;
+  input.usualSide = sides.y;
   input.side = std.select(touched, side(height), touched === 0);
   input.passing = d.u32(touched === 0 && std.dot(input.approach, up) > 0);
   input.isSideGuessed = d.u32(touched === 0);
