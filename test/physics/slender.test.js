@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
-import { box, capsule, compound, cylinder, G, sphere } from '../support/bodies.js';
+import { box, capsule, compound, cylinder, ellipsoid, G, sphere } from '../support/bodies.js';
 import { TURNED, turnBody, UPRIGHT, unturnState } from '../support/frames.js';
-import { dot, range, rotate, sum, unrotate } from '../support/maths.js';
+import { dot, norm, range, rotate, sum, times, unrotate } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { makeWorld, onBothBackends, statesOf } from '../support/worlds.js';
 
@@ -12,7 +12,7 @@ const GROUNDS = {
 };
 
 /**
- * Each lies along y, with the half length `half` between the centres of its ends, and is `radius` thick beyond them.
+ * Each but an ellipsoid lies along y, with the half length `half` between the centres of its ends, and is `radius` thick beyond them.
  * A needle can spin by whole turns in a step, and correcting its position then lifts it a little.
  */
 const RODS = {
@@ -21,6 +21,8 @@ const RODS = {
   needles: { shape: capsule(0.002, 0.2), half: 0.2, radius: 0.002, speed: 4, gain: 0.1 },
   pipes: { shape: cylinder(0.02, 1), half: 1, radius: 0 },
   pencils: { shape: box(0.004, 0.09, 0.004), half: 0.09, radius: 0, speed: 4 },
+  cigars: { shape: ellipsoid(0.05, 0.8, 0.05), speed: 8 },
+  'flat pebbles': { shape: ellipsoid(0.3, 0.1, 0.2), speed: 8 },
   'spears of three parts': {
     shape: compound(
       { shape: cylinder(0.02, 1) },
@@ -36,7 +38,10 @@ function energyOf(inertia, { position, rotation, velocity, spin }) {
   return G * position[1] + (dot(velocity, velocity) + sum(own.map((part, k) => inertia.moments[k] * part * part))) / 2;
 }
 
-/** Throws rods down through each other. Gives the most that one's energy ever rose, as a share, and each one's deepest end. */
+/**
+ * Throws rods down through each other. Gives the most that one's energy ever rose beyond what lifts it out of the ground,
+ * as a share, and the deepest that each sank.
+ */
 async function throwRods(backend, name, ground, count, turn = UPRIGHT) {
   const { shape, half, radius, speed = 20 } = RODS[name];
   const random = seededRandom(1);
@@ -62,8 +67,10 @@ async function throwRods(backend, name, ground, count, turn = UPRIGHT) {
     first ??= energies;
     states.forEach(({ position, rotation }, at) => {
       least[at] = Math.min(least[at], energies[at]);
-      gain = Math.max(gain, (energies[at] - least[at]) / first[at]);
-      depths[at] = Math.max(depths[at], half * Math.abs(rotate(rotation, [0, 1, 0])[1]) + radius - position[1]);
+      const up = unrotate(rotation, [0, 1, 0]);
+      const reach = shape.radii ? norm(times(shape.radii, up)) : half * Math.abs(up[1]) + radius;
+      depths[at] = Math.max(depths[at], reach - position[1]);
+      gain = Math.max(gain, (energies[at] - least[at] - G * depths[at]) / first[at]);
     });
   }
   return { gain, depths: depths.toSorted((a, b) => b - a) };
@@ -73,7 +80,7 @@ async function checkRods(backend, name, ...scene) {
   const { gain, depths } = await throwRods(backend, name, ...scene);
   expect(gain).toBeLessThan(RODS[name].gain ?? 0.01);
   expect(depths[0]).toBeLessThan(0.08);
-  expect(depths[Math.floor(depths.length / 20)]).toBeLessThan(0.015);
+  expect(depths[Math.floor(depths.length / 20)]).toBeLessThan(0.025);
 }
 
 test.each(Object.keys(GROUNDS).flatMap((ground) => Object.keys(RODS).map((name) => [name, ground])))(

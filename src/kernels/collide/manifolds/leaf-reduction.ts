@@ -60,7 +60,8 @@ function addOutermost(result: d.ref<ContactPoints>, cluster: Cluster, spacing: n
   let to = d.vec4f(Midphase.$.leaves[cluster.seed].points[0]);
   let apex = d.vec4f();
   let widest = d.f32(0);
-  for (let pick = 0; pick < 4 + d.i32(widest > spacing) && (replaces || !isPoint(result.$.points[3])); pick++) {
+  for (let pick = 0; pick < 4 + d.i32(widest > spacing); pick++) {
+    if (!replaces && isPoint(result.$.points[3])) break;
     let sign = std.select(d.f32(-1), d.f32(1), pick === 2);
     if (pick === 4) {
       const isFromFurther = squared(apex.xyz - from.xyz) > squared(apex.xyz - to.xyz);

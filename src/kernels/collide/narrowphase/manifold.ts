@@ -3,7 +3,8 @@
  * other along the normal n (Gregorius, "Robust Contact Creation for Physics Simulations", GDC 2015).
  */
 import { d, std } from 'typegpu';
-import { squared } from '../../core/math/vector.ts';
+import { flattened, squared } from '../../core/math/vector.ts';
+import { Core } from '../../core/state.ts';
 import {
   CLIP_SLACK_SHARE,
   FLAT_COSINE,
@@ -22,6 +23,7 @@ import { facetCount, facetUnder, middleOfFeature, nextFacet } from './facets.ts'
 import type { CollisionInput } from './input.ts';
 import { alignmentOf, Outline, outlineOf } from './outline.ts';
 import { addLandingPoint, hasOpenRim } from './rims.ts';
+import { mayTip, tippingPoint } from './tipping.ts';
 
 /** Clips the two features. Where one is a facet of a nearly flat side, so is each other facet, with what lies opposite. */
 function clipSides(result: d.ref<ContactPoints>, a: Outline, b: Outline, clipping: Clipping): void {
@@ -103,6 +105,16 @@ export function manifoldFrom(input: CollisionInput, nearest: ContactPoints, star
   if (start.isFaceOnly && isWanted) isWanted = isOver(b, result.$.normal, witness.xyz, weldDistance);
   if (isWanted) addReduced(result, witness, weldDistance * CLIP_SLACK_SHARE);
   if (hasOpenRim(a, result.$)) addLandingPoint(result, input, b, weldDistance);
+  if (mayTip(input) && b.feature.corners > 2 && alignmentOf(b) > FLAT_COSINE && witness.w <= input.reach) {
+    // Each triangle is met at its own time, so a point may lie just beyond the edge of each.
+    const sliding = flattened(input.approach, result.$.normal) * Core.$.params.timeStep;
+    const slack = std.length(sliding) / 2 + input.shallow;
+    for (let nth = d.u32(0); nth < 3; nth++) {
+      const point = tippingPoint(input, result.$.normal, witness, nth);
+      if (point.w <= input.reach && isOver(b, result.$.normal, point.xyz, slack))
+        addReduced(result, point, weldDistance);
+    }
+  }
   return ContactPoints(result.$);
 }
 

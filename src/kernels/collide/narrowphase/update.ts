@@ -16,10 +16,10 @@ import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
 import { convexWith } from './convex.ts';
-import { curved } from './ellipsoid.ts';
 import { CollisionInput, inputOf } from './input.ts';
 import { buildManifold } from './manifold.ts';
 import { clippingToPlanes, collidingWithPlanes } from './plane.ts';
+import { curvedManifold } from './tipping.ts';
 
 function pairInputOf(index: number): CollisionInput {
   'use gpu';
@@ -90,7 +90,7 @@ export const updateBoxBox = wideKernel(
   prefetchCollision,
 );
 export const updateCurved = kernel(
-  updateWith({ routine: Routine.curved, begin: pairInputOf, collide: curved, maxPoints: 1 }),
+  updateWith({ routine: Routine.curved, begin: pairInputOf, collide: curvedManifold, maxPoints: 4 }),
   prefetchCollision,
 );
 export const updateConvex = wideKernel(
