@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { box, capsule, compound, cylinder, ellipsoid, G, sphere } from '../support/bodies.js';
 import { TURNED, turnBody, UPRIGHT, unturnState } from '../support/frames.js';
-import { dot, norm, range, rotate, sum, times, unrotate } from '../support/maths.js';
+import { add, dot, norm, range, rotate, sum, times, unrotate } from '../support/maths.js';
 import { gridMesh } from '../support/meshes.js';
 import { makeWorld, onBothBackends, statesOf } from '../support/worlds.js';
 
@@ -86,6 +86,50 @@ async function checkRods(backend, name, ...scene) {
 test.each(Object.keys(GROUNDS).flatMap((ground) => Object.keys(RODS).map((name) => [name, ground])))(
   '%s that are thrown at %s gain no energy, and hardly sink in',
   (name, ground) => checkRods('cpu', name, ground, 400),
+);
+
+/** Throws chains of three links down, and gives the most that a chain's energy ever rose, as a share. */
+async function throwChains(backend, name, type, count) {
+  const { shape, half } = RODS[name];
+  const random = seededRandom(1);
+  const world = await makeWorld(backend);
+  world.addBody({ type: 'static', ...GROUNDS['a box'] });
+  const chains = range(count).map((at) => {
+    const centre = [8 * (at % 10) - 36, 3 * half + 1 + random(), 8 * Math.floor(at / 10) - 36];
+    const rotation = randomRotation(random);
+    const velocity = [6 * random() - 3, -3 - 10 * random(), 0];
+    const along = (y) => add(centre, rotate(rotation, [0, y * half, 0]));
+    const links = [-2, 0, 2].map((y) => world.addBody({ shape, mass: 1, position: along(y), rotation, velocity }));
+    for (const k of [0, 1]) {
+      const ends = {
+        ball: { anchor: along(2 * k - 1) },
+        hinge: { anchor: along(2 * k - 1), axis: rotate(rotation, [1, 0, 0]) },
+        distance: { anchor: along(2 * k - 1.1), anchorB: along(2 * k - 0.9) },
+      };
+      world.addJoint({ type, a: links[k], b: links[k + 1], ...ends[type] });
+    }
+    return links;
+  });
+  const mass = world.getMassProperties(chains[0][0]);
+  const least = chains.map(() => Infinity);
+  let gain = 0;
+  let first;
+  for (const _ of range(60)) {
+    world.step();
+    const ofLinks = (await statesOf(world, chains.flat())).map((state) => energyOf(mass, state));
+    const energies = chains.map((_, at) => sum(ofLinks.slice(3 * at, 3 * at + 3)));
+    first ??= energies;
+    energies.forEach((energy, at) => {
+      least[at] = Math.min(least[at], energy);
+      gain = Math.max(gain, (energy - least[at]) / first[at]);
+    });
+  }
+  return gain;
+}
+
+test.each(['square rods', 'needles'].flatMap((name) => ['ball', 'hinge', 'distance'].map((type) => [name, type])))(
+  'chains of %s with %s joints gain no energy as they land',
+  async (name, type) => expect(await throwChains('cpu', name, type, 100)).toBeLessThan(0.02),
 );
 
 onBothBackends('slender bodies', (_, backend) => {

@@ -86,7 +86,7 @@ export const SubstepState = d.struct({
   externalDelta: SpatialVector,
   /** Velocity in the current substep before any contact acted. */
   unconstrained: SpatialVector,
-  /** See `dynamics/integrate/gyroscope.ts`. Its w is negative for a body that `jointed.ts` turns. */
+  /** See `dynamics/integrate/gyroscope.ts`. Where `jointed.ts` turns the body, w is negative, and xyz is that turn. */
   gyroscope: d.vec4f,
   /** 1 if the substeps move it. This spares each of them a read of its `Body`. */
   moves: d.u32,

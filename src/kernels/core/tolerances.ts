@@ -318,6 +318,8 @@ export const MAX_JOINT_GAP = 2 * SLOP;
 export const PINNED_WEIGHT = 300;
 /** Contacts keep a body's inertia fixed for a step. Its joints do too, if it would change by more than this fraction. */
 export const MAX_INERTIA_DRIFT = 0.5;
+/** They also do if it changes by this many times itself in a radian, as a blow within the step could turn it too far. */
+export const MAX_INERTIA_CONTRAST = 6;
 /** Below this many radians in a substep, the midpoint rule turns a jointed body as well as splitting does. */
 export const MAX_MIDPOINT_TURN = 0.05;
 /** Angles have gradients of one over a cosine, which vanishes at gimbal lock. It is taken to be at least this. */

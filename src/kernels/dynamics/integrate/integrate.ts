@@ -11,7 +11,7 @@ import { twistOf } from '../../core/bodies/slender.ts';
 import { Flag, SUBSTEPS, Trait } from '../../core/constants.ts';
 import { counter, maxCounter, setCounter } from '../../core/counters.ts';
 import { wideKernel } from '../../core/kernel.ts';
-import { compose, rotate, rotationBy, scaleAlongAxes } from '../../core/math/quaternion.ts';
+import { compose, rotate, rotationBy, scaleAlongAxes, unrotate } from '../../core/math/quaternion.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
 import { largest, smallest, squared } from '../../core/math/vector.ts';
 import { Motion, type Location } from '../../core/schemas.ts';
@@ -211,6 +211,8 @@ export const finishBodies = wideKernel((slot, hasRebounds) => {
   const isUneven = largest(body.inverseInertia) > smallest(body.inverseInertia) && !hasFlag(locks, Trait.rotationLocks);
   if (gyroscope.w < 0) {
     end.rotation = std.normalize(compose(rotationBy(turn), body.rotation));
+    // Closing its joints or clamping its motion may have turned it further. That must not change its energy.
+    if (isUneven) end.spin = rotate(rotationBy(turn), unrotate(rotationBy(gyroscope.xyz), end.spin));
   } else if (gyroscope.w > 0) {
     end = finishGyroscope(slot, end.spin, gyroscope.xyz, turn);
   } else if (isUneven && smallest(body.inverseInertia) > 0) {

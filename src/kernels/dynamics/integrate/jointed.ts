@@ -14,7 +14,12 @@ import { alongAxes, Symmetric } from '../../core/math/symmetric.ts';
 import { largest, middleOf, smallest, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { bodySkipsSubstep, substepLengthOf } from '../../core/substeps.ts';
-import { MAX_INERTIA_DRIFT, MAX_MIDPOINT_TURN, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
+import {
+  MAX_INERTIA_CONTRAST,
+  MAX_INERTIA_DRIFT,
+  MAX_MIDPOINT_TURN,
+  ROUNDING_COMPLIANCE,
+} from '../../core/tolerances.ts';
 import { isFree } from '../graph/colouring.ts';
 import { Articulation } from '../joints/constants.ts';
 import { arcOf, inertiaScaleFor, pin } from '../joints/ends.ts';
@@ -37,11 +42,8 @@ function turningOf(slot: number): number {
   if (smallest(moments) === 0 || hasFlag(body.traits, Trait.rotationLocks)) return d.f32(0);
   const contrasts = std.abs(moments.yzx - moments.zxy) / std.sqrt(moments.yzx) / std.sqrt(moments.zxy);
   const drift = std.length(unrotate(body.rotation, Core.$.motions[slot].spin) * contrasts) * Core.$.params.timeStep;
-  return std.select(
-    d.f32(Turning.withoutInertia),
-    d.f32(Turning.withInertia),
-    drift < MAX_INERTIA_DRIFT || isFree(slot),
-  );
+  const isSteady = drift < MAX_INERTIA_DRIFT && largest(contrasts) < MAX_INERTIA_CONTRAST;
+  return std.select(d.f32(Turning.withoutInertia), d.f32(Turning.withInertia), isSteady || isFree(slot));
 }
 
 function turnsInSubsteps(slot: number): boolean {
@@ -76,7 +78,8 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
   let momentum = d.vec3f();
   if (precesses(slot)) {
     const own = unrotate(rotation, spin);
-    momentum = rotate(rotation, own / body.inverseInertia);
+    // A correction swings the momentum with the body. Otherwise it would tip some onto a slender body's long axis.
+    momentum = rotate(compose(rotationBy(step - spin * substep), rotation), own / body.inverseInertia);
     if (squared(spin * substep) < MAX_MIDPOINT_TURN * MAX_MIDPOINT_TURN) {
       step += rotate(rotation, leadOf(slot, own)) * substep;
     } else {
@@ -183,11 +186,14 @@ export const finishJointedBodies = wideKernel((slot) => {
   'use gpu';
   if (!isJointed(slot)) return;
   if (isHeldBack(slot)) pin(slot + 1);
-  if (Core.$.substepStates[slot].gyroscope.w >= 0) return;
+  const state = Core.$.substepStates[slot];
+  if (state.gyroscope.w >= 0) return;
   const motion = Core.$.motions[slot];
   const end = turnedOn(slot, motion.spin, motion.turn + motion.spin * Core.$.params.substep);
   // Along its own axes the spin is as the solver had it, and so is the energy.
   if (!turnsInSubsteps(slot)) end.spin = rotate(end.rotation, end.spin);
+  const turn = turnBetween(d.vec4f(0, 0, 0, 1), end.rotation);
   motion.spin = d.vec3f(end.spin);
-  motion.turn = turnBetween(d.vec4f(0, 0, 0, 1), end.rotation) - end.spin * Core.$.params.substep;
+  motion.turn = turn - end.spin * Core.$.params.substep;
+  state.gyroscope = d.vec4f(turn, state.gyroscope.w);
 });
