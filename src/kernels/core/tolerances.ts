@@ -388,7 +388,7 @@ export const FLAT_CONE_COSINE = 0.95;
 /** A rim gets a point for the end of the step if it may dip by this share of the margin. */
 export const RIM_DIP_SHARE = 0.25;
 /** An ellipsoid gets points for a turn of this share of the most that a blow can give it in a step, which is up to a radian. */
-export const TIPPING_ANGLE_SHARE = 0.5;
+export const TIPPING_ANGLE_SHARE = 0.65;
 
 /** A hull's faces whose normals are this close to the contact's, as a cosine, are facets of one nearly flat side. */
 export const FACET_COSINE = 0.995;

@@ -114,6 +114,10 @@ export function manifoldFrom(input: CollisionInput, nearest: ContactPoints, star
       if (point.w <= input.reach && isOver(b, result.$.normal, point.xyz, slack))
         addReduced(result, point, weldDistance);
     }
+    // Its lowest point can run past a triangle between those times. The point nearest to the edge then stands for a clipped one.
+    const atEdge = nearest.points[0].xyz;
+    if (start.isFaceOnly && !isWanted && std.dot(nearest.normal, result.$.normal) > MIN_CLIP_COSINE)
+      addReduced(result, d.vec4f(atEdge, witness.w + std.dot(witness.xyz - atEdge, result.$.normal)), weldDistance);
   }
   return ContactPoints(result.$);
 }
