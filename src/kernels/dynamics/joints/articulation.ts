@@ -26,7 +26,7 @@ import {
 } from './eliminate.ts';
 import { isMovable, plus, scaled, velocityOfEnd, wrenchFrom } from './ends.ts';
 import type { Form } from './forms.ts';
-import { hasRow, storedRowsOf } from './rows.ts';
+import { hasRow, isLocked, storedRowsOf } from './rows.ts';
 import { Articulated, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -115,6 +115,7 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, clos
       stored.change = pivot.change;
       stored.angular = d.vec3f(pivot.angular);
       stored.correction = pivot.correction;
+      if (!isLocked(form, k)) stored.excess = pivot.excess;
       storeFactors(index, k, pivot);
     }
   }

@@ -30,8 +30,11 @@ import { slotOf } from './lists.ts';
 import type { Row } from './schemas.ts';
 import { Joints } from './state.ts';
 
-/** `mass` is how much the impulse would fall for each unit that s rose. `error` is how far it is past a limit. */
-export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32 });
+/**
+ * `mass` is how much the impulse would fall for each unit that s rose. `error` is how far it is past a limit, and `excess`
+ * how much too fast it is for a limit that was left out.
+ */
+export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32, excess: d.f32 });
 export type Response = d.Infer<typeof Response>;
 
 /** A spring's impulse at rest, and its γ. */
@@ -134,7 +137,9 @@ export function driveResponse(index: number, axis: number, row: Row, speed: numb
   if (hasFlag(link.modes, Mode.drives) || link.friction > 0) driven = drivenOf(index, axis, row, speed, inverseMass);
   const inside = std.clamp(row.position, drive.limits.x, drive.limits.y);
   const range = d.vec2f(-gapBetween(drive.limits.x, inside), gapBetween(inside, drive.limits.y)) * (1 / link.substep);
-  const limited = std.clamp(driven.speed, range.x, range.y);
+  const allowed = std.clamp(driven.speed, range.x, range.y);
+  const isLikely = std.abs(allowed) <= row.mostHeld;
+  const limited = std.select(driven.speed, allowed, isLikely);
   const error = row.position - inside;
   const mass = 1 / std.max(inverseMass, TINY);
   return Response({
@@ -142,8 +147,9 @@ export function driveResponse(index: number, axis: number, row: Row, speed: numb
     mass: std.select(
       driven.spring.y * driven.softness,
       mass,
-      driven.isHeld || limited !== driven.speed || range.x === range.y || error !== 0,
+      driven.isHeld || limited !== driven.speed || range.x === range.y || (error !== 0 && isLikely),
     ),
     error,
+    excess: std.abs(limited - allowed),
   });
 }

@@ -62,6 +62,13 @@ export function relativeAt(ends: Ends, first: SpatialVector, second: SpatialVect
   return scaled(minus(twistAt(first, ends.arms[0]), twistAt(second, ends.arms[1])), ends.sign);
 }
 
+/** The same, given a's and b's. An end that does not move has the other's `Motion`, which is left out. */
+export function relativeOf(index: number, rows: Rows, a: SpatialVector, b: SpatialVector): SpatialVector {
+  'use gpu';
+  const records = Joints.$.links[index].records;
+  return relativeAt(endsOf(index, rows, false), scaled(b, d.f32(records.y !== 0)), scaled(a, d.f32(records.x !== 0)));
+}
+
 /** The last substep's impulses, along this substep's rows. */
 export function warmImpulseOf(form: Form, rows: Rows): SpatialVector {
   'use gpu';
@@ -166,6 +173,7 @@ export function eliminatingWith(
           impulse: -speed * mass,
           mass,
           error: row.position,
+          excess: 0,
         });
         if (!isLocked(form, k)) {
           result = driveResponse(index, axisAt(form, k), row, speed - inverseMass * row.impulse, inverseMass);
@@ -175,6 +183,7 @@ export function eliminatingWith(
         pivot.linear = d.vec3f(kept.linear);
         pivot.angular = d.vec3f(kept.angular);
         pivot.mass = result.mass;
+        pivot.excess = result.excess;
         pivot.change = result.impulse;
         pivot.correction = (shiftFor(form, k, reach, firmness.correction * result.error) - moved) * result.mass;
       }
@@ -247,7 +256,7 @@ export function backSubstitutingWith(
         solved.rowChanges[k] = impulses.x;
         solved.change = plusScaled(solved.change, jacobian, impulses.x);
         solved.correction = plusScaled(solved.correction, jacobian, impulses.y);
-        solved.surprise = std.max(solved.surprise, std.select(std.abs(effect.x), 0, isLocked(form, k)));
+        solved.surprise = std.max(solved.surprise, std.select(std.abs(effect.x) + pivot.excess, 0, isLocked(form, k)));
       }
     }
     return solved;

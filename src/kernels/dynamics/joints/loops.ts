@@ -37,6 +37,7 @@ import {
   endsOf,
   Firmness,
   relativeAt,
+  relativeOf,
   storedFactorsOf,
   storeFactors,
   substituteForward,
@@ -73,13 +74,6 @@ function eliminateAlone(index: number, form: Form, rows: Rows, velocity: Spatial
   'use gpu';
   const firmness = Firmness({ compliance: ROUNDING_COMPLIANCE, correction: JOINT_CORRECTION });
   return eliminate(index, form, rows, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
-}
-
-/** b's twist less a's at the anchor. An end that does not move has the other's `Motion`, which is left out. */
-function relativeOf(index: number, rows: Rows, a: SpatialVector, b: SpatialVector): SpatialVector {
-  'use gpu';
-  const records = Joints.$.links[index].records;
-  return relativeAt(endsOf(index, rows, false), scaled(b, d.f32(records.y !== 0)), scaled(a, d.f32(records.x !== 0)));
 }
 
 /** Applies a solution, and gives the relative velocity after it. */

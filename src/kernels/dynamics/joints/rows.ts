@@ -271,6 +271,7 @@ export function rowsOf(index: number, form: Form, isFinal: boolean): Rows {
       impulse: std.select(0, triple.impulses[(k + 1) % 3], hasRow(form, k)),
       deflection: triple.deflections[(k + 1) % 3],
       shares: d.vec2f(triple.driveShares[(k + 1) % 3], triple.frictionShares[(k + 1) % 3]),
+      mostHeld: FAR,
     });
   }
   return rows;
@@ -303,6 +304,7 @@ export function storeRows(index: number, form: Form, rows: Rows): void {
       if (!isLocked(form, k)) {
         stored.rows[k].rate = row.rate;
         stored.rows[k].shares = d.vec2f(row.shares);
+        stored.rows[k].mostHeld = row.mostHeld;
       }
     }
   }

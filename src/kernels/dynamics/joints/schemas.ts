@@ -179,6 +179,8 @@ export const Row = d.struct({
   /** Of a ball joint: its part of the rotation from the goal, and its shares of the drive's and friction's bounds. */
   deflection: d.f32,
   shares: d.vec2f,
+  /** The greatest speed at which a guess may hold it. See `trees.ts`. */
+  mostHeld: d.f32,
 });
 export type Row = d.Infer<typeof Row>;
 
@@ -196,6 +198,8 @@ export const Pivot = d.struct({
   /** mₖ, and Gₖⱼ for the earlier rows. */
   mass: d.f32,
   couplings: d.arrayOf(d.f32, AXES - 1),
+  /** As in `Response`. */
+  excess: d.f32,
 });
 export type Pivot = d.Infer<typeof Pivot>;
 

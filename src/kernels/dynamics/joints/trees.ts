@@ -1,17 +1,22 @@
 /**
  * Solves trees' velocities in a substep, by Newton steps of `articulation.ts`. Locked rows are exact after one, whatever was
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
+ *
+ * A limit that is still ahead holds its row at the speed that reaches it, so a wrong guess would drive the row. A light body
+ * between heavy ones can seem to have any speed, and its guesses can cycle. So a row is never held at much more than the speed
+ * that it came with, or that the last step gave it.
  */
-import { d, std } from 'typegpu';
+import { tgpu, d, std } from 'typegpu';
 import { wideKernel } from '../../core/kernel.ts';
-import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
+import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
 import { addLaterImpulse, eliminateJoint, substituteJoint, supportsOf } from './articulation.ts';
-import { addTension, applyImpulse, bear, warmImpulseOf } from './eliminate.ts';
+import { AXES } from './constants.ts';
+import { addTension, applyImpulse, bear, relativeOf, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
 import { acts, groupsOf, linkOf } from './lists.ts';
-import { rowsOf, storedRowsOf, storeRows } from './rows.ts';
+import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
 import { feasibleShareOf, takeUp } from './supports.ts';
 
@@ -19,11 +24,18 @@ const FORMS = ['point', 'ball', 'hinge'] as const;
 const MAX_NEWTON_STEPS = 3;
 
 /** Builds a joint's rows, and turns its warm start to lie along them. */
-const begin = byForm(FORMS, (index, form) => {
+const begin = byForm(FORMS, (index, form, count) => {
   'use gpu';
   const rows = rowsOf(index, form, false);
   storeRows(index, form, rows);
-  applyImpulse(index, rows.armA, rows.armB, warmImpulseOf(form, rows));
+  const velocities = applyImpulse(index, rows.armA, rows.armB, warmImpulseOf(form, rows));
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    if (hasRow(form, k) && !isLocked(form, k)) {
+      const now = power(jacobianOf(form, k, rows.rows[k].axis), relativeOf(index, rows, velocities[0], velocities[1]));
+      const speed = std.select(now, rows.rows[k].rate, count === 0);
+      Joints.$.links[index].rows.rows[k].mostHeld = std.abs(speed) + JOINT_SURPRISE;
+    }
+  }
   return d.f32(0);
 });
 
@@ -77,13 +89,13 @@ export const solveTrees = wideKernel((list) => {
   'use gpu';
   const groups = groupsOf(list);
   let step = d.u32(Step.first);
-  for (let count = 0; count < MAX_NEWTON_STEPS; count++) {
+  for (let count = d.u32(0); count < MAX_NEWTON_STEPS; count++) {
     let isProvisional = false;
     let anyActs = false;
     for (let group = groups.x; group < groups.y; group++) {
       const index = linkOf(list, group);
       if (acts(index)) {
-        begin(index, d.u32(0));
+        begin(index, count);
         isProvisional = isProvisional || !std.allEq(supportsOf(Joints.$.links[index].records), d.vec2u());
         anyActs = true;
       }
