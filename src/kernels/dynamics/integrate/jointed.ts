@@ -78,8 +78,9 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
   let momentum = d.vec3f();
   if (precesses(slot)) {
     const own = unrotate(rotation, spin);
-    // A correction swings the momentum with the body. Otherwise it would tip some onto a slender body's long axis.
-    momentum = rotate(compose(rotationBy(step - spin * substep), rotation), own / body.inverseInertia);
+    // A correction swings a slender body's momentum with it. Otherwise it would tip some onto its long axis.
+    const swing = (step - spin * substep) * (1 - middleOf(body.inverseInertia) / largest(body.inverseInertia));
+    momentum = rotate(rotationBy(swing), rotate(rotation, own / body.inverseInertia));
     if (squared(spin * substep) < MAX_MIDPOINT_TURN * MAX_MIDPOINT_TURN) {
       step += rotate(rotation, leadOf(slot, own)) * substep;
     } else {
@@ -95,6 +96,9 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
     const now = compose(end.rotation, body.rotation);
     end.spin = rotate(now, unrotate(now, momentum) * body.inverseInertia);
   }
+  // Inertia that is added for its joints' tension must bring no energy with it. A motor's speed is its own to keep.
+  const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
+  if (scale < state.inertiaScale && state.isDriven === 0) end.spin *= std.sqrt(scale / state.inertiaScale);
   return end;
 }
 
