@@ -19,6 +19,7 @@ import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import {
   JOINT_LIMIT_ROUNDING,
+  JOINT_SURPRISE,
   MAX_MOTOR_GAIN,
   MAX_MOTOR_TURN,
   SERVO_ARRIVAL,
@@ -127,6 +128,15 @@ function drivenOf(index: number, axis: number, row: Row, speed: number, inverseM
 export function gapBetween(low: number, high: number): number {
   'use gpu';
   return std.max(high - low - JOINT_LIMIT_ROUNDING * std.abs(low), 0);
+}
+
+/**
+ * A limit that is still ahead holds its row at the speed that reaches it, so a wrong guess would drive the row. Before the
+ * later rows are solved, a light body can seem to have any speed. So no guess holds a row at much more than its true speed.
+ */
+export function mostHeldAt(speed: number): number {
+  'use gpu';
+  return std.abs(speed) + JOINT_SURPRISE;
 }
 
 export function driveResponse(index: number, axis: number, row: Row, speed: number, inverseMass: number): Response {

@@ -27,6 +27,7 @@ import {
   WELD_STIFFNESS,
 } from '../../core/tolerances.ts';
 import { ANGULAR, AXES, JointKind } from './constants.ts';
+import { mostHeldAt } from './drive.ts';
 import {
   addTension,
   applyCorrection,
@@ -48,7 +49,7 @@ import {
 import { displacementOfEnd, plus, responseOf, scaled } from './ends.ts';
 import { byForm, isWeld, type Form } from './forms.ts';
 import { hasAngularRows, hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
-import { Pivots, type Rows } from './schemas.ts';
+import { Pivots, Rows } from './schemas.ts';
 import { overList } from './lists.ts';
 import { Joints } from './state.ts';
 
@@ -73,7 +74,10 @@ function elasticityOf(index: number, form: Form): d.v2f {
 function eliminateAlone(index: number, form: Form, rows: Rows, velocity: SpatialVector): Pivots {
   'use gpu';
   const firmness = Firmness({ compliance: ROUNDING_COMPLIANCE, correction: JOINT_CORRECTION });
-  return eliminate(index, form, rows, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
+  const bounded = Rows(rows);
+  for (const k of tgpu.unroll(std.range(AXES)))
+    bounded.rows[k].mostHeld = mostHeldAt(power(jacobianOf(form, k, rows.rows[k].axis), velocity));
+  return eliminate(index, form, bounded, endsOf(index, rows, false), velocity, SpatialVector(), firmness);
 }
 
 /** Applies a solution, and gives the relative velocity after it. */

@@ -179,7 +179,7 @@ export const Row = d.struct({
   /** Of a ball joint: its part of the rotation from the goal, and its shares of the drive's and friction's bounds. */
   deflection: d.f32,
   shares: d.vec2f,
-  /** The greatest speed at which a guess may hold it. See `trees.ts`. */
+  /** The greatest speed at which a guess may hold it. See `mostHeldAt`. */
   mostHeld: d.f32,
 });
 export type Row = d.Infer<typeof Row>;

@@ -1,10 +1,6 @@
 /**
  * Solves trees' velocities in a substep, by Newton steps of `articulation.ts`. Locked rows are exact after one, whatever was
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
- *
- * A limit that is still ahead holds its row at the speed that reaches it, so a wrong guess would drive the row. A light body
- * between heavy ones can seem to have any speed, and its guesses can cycle. So a row is never held at much more than the speed
- * that it came with, or that the last step gave it.
  */
 import { tgpu, d, std } from 'typegpu';
 import { wideKernel } from '../../core/kernel.ts';
@@ -12,6 +8,7 @@ import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
 import { addLaterImpulse, eliminateJoint, substituteJoint, supportsOf } from './articulation.ts';
 import { AXES } from './constants.ts';
+import { mostHeldAt } from './drive.ts';
 import { addTension, applyImpulse, bear, relativeOf, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
 import { byForm } from './forms.ts';
@@ -23,7 +20,7 @@ import { feasibleShareOf, takeUp } from './supports.ts';
 const FORMS = ['point', 'ball', 'hinge'] as const;
 const MAX_NEWTON_STEPS = 3;
 
-/** Builds a joint's rows, and turns its warm start to lie along them. */
+/** Builds a joint's rows, and turns its warm start to lie along them. Its true speeds are those it came with, or the last step's. */
 const begin = byForm(FORMS, (index, form, count) => {
   'use gpu';
   const rows = rowsOf(index, form, false);
@@ -33,7 +30,7 @@ const begin = byForm(FORMS, (index, form, count) => {
     if (hasRow(form, k) && !isLocked(form, k)) {
       const now = power(jacobianOf(form, k, rows.rows[k].axis), relativeOf(index, rows, velocities[0], velocities[1]));
       const speed = std.select(now, rows.rows[k].rate, count === 0);
-      Joints.$.links[index].rows.rows[k].mostHeld = std.abs(speed) + JOINT_SURPRISE;
+      Joints.$.links[index].rows.rows[k].mostHeld = mostHeldAt(speed);
     }
   }
   return d.f32(0);
