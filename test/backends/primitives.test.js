@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
 import { gpuEngine } from '../../src/api/gpu-engine.ts';
 import { COUNTERS } from '../../src/generated/layout.ts';
+import { CONTACT_BUCKETS } from '../../src/kernels/dynamics/graph/constants.ts';
 import { engineOf, wordsOf } from '../support/engines.js';
 import { range } from '../support/maths.js';
 import { dawn } from '../support/worlds.js';
@@ -61,7 +62,7 @@ describe.each(['cpu', 'gpu', 'gpu, with subgroups'])('primitives (%s)', (kind) =
   test.each([
     [0, 4],
     [5, 4],
-    [3000, 416],
+    [3000, CONTACT_BUCKETS],
   ])('grouping %d keys into %d buckets lists each index once, under its key', async (count, buckets) => {
     const random = seededRandom(count);
     const keys = new Uint32Array(count).map(() => (random() < 0.3 ? 0xffffffff : buckets * random() ** 2));

@@ -92,6 +92,7 @@ export function launchesOf(command: Exclude<Command, Reserve>, capacityOf: Capac
         primitive(name, tiles, [command.sizes, command.starts]),
       );
     case 'group': {
+      if (command.buckets >= MAX_BUCKETS) throw new Error(`A grouping of ${command.buckets} buckets is too large`);
       const [operands, fields] = [[command.keys, command.order], { limit: command.buckets, argument: command.starts }];
       return [
         primitive('countKeys', tiles, operands, fields),

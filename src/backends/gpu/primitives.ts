@@ -4,7 +4,8 @@ import { ATOMIC_COUNTERS, ATOMIC_PRELUDE, Halt, WORKGROUP } from './shaders.ts';
 
 /** Elements that one workgroup of a primitive handles. */
 export const TILE = 1024;
-export const MAX_BUCKETS = 512;
+/** A grouping has fewer buckets than this, as the end of the last is found as a start. */
+export const MAX_BUCKETS = 768;
 /** The most tiles in a sort. */
 export const SORT_TILES = 4096;
 /** The sort is a least-significant-digit radix sort, whose digits are bytes. */
