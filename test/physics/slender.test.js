@@ -117,7 +117,7 @@ async function throwChains(backend, name, type, count) {
   for (const _ of range(60)) {
     world.step();
     const ofLinks = (await statesOf(world, chains.flat())).map((state) => energyOf(mass, state));
-    const energies = chains.map((_, at) => sum(ofLinks.slice(3 * at, 3 * at + 3)));
+    const energies = range(count).map((at) => sum(ofLinks.slice(3 * at, 3 * at + 3)));
     first ??= energies;
     energies.forEach((energy, at) => {
       least[at] = Math.min(least[at], energy);

@@ -91,13 +91,14 @@ export function modesOf({ kind, axes }: Axes, { friction, drive }: JointOptions)
   const turning =
     kind === JointKind.ball ? [axes[ANGULAR + 1]] : axes.slice(ANGULAR).filter((axis) => axis !== 'locked');
   const rocks = turning.length > 0 && turning.every((axis) => typeof axis === 'object' && axis.limits);
-  const brakes = friction || axes.some((axis) => typeof axis === 'object' && axis.motor && axis.motor.maxForce !== 0);
+  const motors = axes.some((axis) => typeof axis === 'object' && axis.motor && axis.motor.maxForce !== 0);
   const drives = drive || axes.some((axis) => typeof axis === 'object' && (axis.motor ?? axis.spring));
   return (
     modes |
     (drives ? Mode.drives : 0) |
     (slides ? Mode.slides : 0) |
     (rocks ? Mode.rocks : 0) |
-    (brakes ? Mode.brakes : 0)
+    (friction || motors ? Mode.brakes : 0) |
+    (motors ? Mode.motors : 0)
   );
 }

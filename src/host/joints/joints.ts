@@ -74,7 +74,9 @@ export class Joints {
       changed.set(slot, options);
     });
     for (const [slot, options] of changed) {
+      const modes = this.specs.get(slot, JointSpec.modes);
       this.write(this.ids.idOf(slot), options);
+      if ((modes ^ this.specs.get(slot, JointSpec.modes)) & Mode.motors) this.plan.forget(slot);
       this.wake(slot);
     }
   }

@@ -1,14 +1,25 @@
 /**
  * Decides how each joint is solved. Those that lie on loops are coloured, greedily, so that a colour's can be solved in
- * parallel. The rest form trees, which share no dynamic body and are solved exactly. Gears and pulleys have colours of their
- * own. An edit plans again only the joints near it.
+ * parallel. The rest form trees, which share no dynamic body and are solved exactly. So is a small linkage, as a tree with
+ * cuts. Gears and pulleys have colours of their own. An edit plans again only the joints near it.
  */
 import { JointSpec } from '../../generated/layout.ts';
 import { NONE } from '../../kernels/core/constants.ts';
-import { JOINT_COLOURS, JointKey, MAX_TREE, Place, TREE_SIZES } from '../../kernels/dynamics/joints/constants.ts';
+import {
+  ALL_LOCKED,
+  JOINT_COLOURS,
+  JointKey,
+  MAX_CUTS,
+  MAX_LINKAGE,
+  MAX_PASSIVE_CUTS,
+  MAX_TREE,
+  Mode,
+  TREE_SIZES,
+} from '../../kernels/dynamics/joints/constants.ts';
 import type { JointGraph } from './graph.ts';
-import { neighbourhoodOf } from './loops.ts';
+import { neighbourhoodOf, type Neighbourhood } from './loops.ts';
 import type { SpecBuffer } from './spec-buffer.ts';
+import { orderOf } from './tree-order.ts';
 
 /** A joint's role is the `JointKey` of its colour, or one of these. */
 const [TREE, UNPLANNED] = [JointKey.tree, 255];
@@ -21,6 +32,8 @@ export interface SavedPlan {
 }
 
 const sorted = (slots: Iterable<number>): Uint32Array => Uint32Array.from(slots).toSorted();
+
+const fitsLinkage = (joints: number, cuts: number): boolean => joints <= MAX_LINKAGE && cuts <= MAX_CUTS;
 
 export class Plan {
   private readonly roles: number[] = [];
@@ -47,7 +60,7 @@ export class Plan {
     return this.members[TREE].size > 0;
   }
 
-  /** For a joint that has just been added to the graph, or is about to be removed, or whose body has changed its type. */
+  /** For a joint that has just been added to the graph, is about to be removed, or has gained or lost a motor, or whose body has changed its type. */
   forget(joint: number): void {
     this.assign(joint, UNPLANNED);
     for (const body of this.graph.bodies[joint]!) if (body !== NONE) this.edited.add(body);
@@ -95,11 +108,11 @@ export class Plan {
     if (role < TREE) this.link([joint], role);
   }
 
-  private link(joints: ArrayLike<number>, key: number): void {
+  private link(joints: ArrayLike<number>, key: number, length = joints.length): void {
     const { specs } = this;
     for (let at = 0; at < joints.length; at++) {
       specs.set(joints[at], JointSpec.key, at === 0 ? key : NONE);
-      specs.set(joints[at], JointSpec.listLength, at === 0 ? joints.length : NONE);
+      specs.set(joints[at], JointSpec.listLength, at === 0 ? length : NONE);
       specs.set(joints[at], JointSpec.next, joints[at + 1] ?? NONE);
     }
   }
@@ -113,11 +126,14 @@ export class Plan {
       changed.add(start);
       if (seen.has(start)) continue;
       const isNew = (joint: number): boolean => roles[joint] === UNPLANNED && !uncoloured.has(joint);
-      const { bodies, joints, isWhole } = graph.dynamic.has(start)
+      const neighbourhood = graph.dynamic.has(start)
         ? neighbourhoodOf(graph, start, isNew)
         : { bodies: [start], joints: new Map<number, boolean>(), isWhole: false };
-      // In a structure that was not seen whole, a loop may run through the rest.
-      for (const [joint, isOnLoop] of joints) {
+      const { bodies, joints, isWhole } = neighbourhood;
+      const isLinkage = isWhole && this.isLinkage(neighbourhood);
+      for (const [joint, liesOnLoop] of joints) {
+        const isOnLoop = liesOnLoop && !isLinkage;
+        // In a structure that was not seen whole, a loop may run through the rest.
         if (!isWhole && !isNew(joint) && !(isOnLoop && roles[joint] === TREE)) continue;
         this.assign(joint, isOnLoop ? UNPLANNED : TREE);
         if (isOnLoop) uncoloured.add(joint);
@@ -136,27 +152,44 @@ export class Plan {
     return changed;
   }
 
+  private isMotor(joint: number): boolean {
+    return (this.specs.get(joint, JointSpec.modes) & Mode.motors) !== 0;
+  }
+
+  /** Whether a structure is small, and moves on its loops. Loops of welds alone are left to iteration, which is quicker. */
+  private isLinkage({ bodies, joints }: Neighbourhood): boolean {
+    const moves = ([joint, isOnLoop]: [number, boolean]): boolean =>
+      isOnLoop && (this.specs.get(joint, JointSpec.modes) & ALL_LOCKED) !== ALL_LOCKED;
+    const cuts = joints.size - bodies.length + 1;
+    if (!fitsLinkage(joints.size, cuts) || ![...joints].some(moves)) return false;
+    const hasMotor = (body: number): boolean => this.graph.jointsOf(body).some((joint) => this.isMotor(joint));
+    return cuts <= MAX_PASSIVE_CUTS || bodies.some(hasMotor);
+  }
+
   private treeJointsOf(body: number): number[] {
     return this.graph.jointsOf(body).filter((joint) => this.roles[joint] === TREE);
   }
 
-  /** A tree's bodies. A joint that would close a loop in it, or make it too large, is taken out. */
-  private boundTree(start: number, pending: Set<number>, uncoloured: Set<number>): Map<number, number> {
+  /** A tree's bodies. A joint that would make it too large is taken out, and so are those that close loops, unless it fits a linkage. */
+  private boundTree(start: number, pending: Set<number>, uncoloured: Set<number>): Uint32Array {
     const reachedBy = new Map([[start, NONE]]);
+    const cuts = new Set<number>();
+    const takeOut = (joint: number): void => {
+      this.assign(joint, UNPLANNED);
+      uncoloured.add(joint);
+      for (const body of this.graph.bodies[joint]!) pending.add(body);
+    };
     for (const [body, entry] of reachedBy) {
       for (const joint of this.treeJointsOf(body)) {
         const other = this.graph.across(joint, body);
         if (joint === entry || other === NONE) continue;
-        if (!reachedBy.has(other) && reachedBy.size <= MAX_TREE) {
-          reachedBy.set(other, joint);
-          continue;
-        }
-        this.assign(joint, UNPLANNED);
-        uncoloured.add(joint);
-        pending.add(other);
+        if (reachedBy.has(other)) cuts.add(joint);
+        else if (reachedBy.size <= MAX_TREE) reachedBy.set(other, joint);
+        else takeOut(joint);
       }
     }
-    return reachedBy;
+    if (!fitsLinkage(reachedBy.size - 1 + cuts.size, cuts.size)) cuts.forEach(takeOut);
+    return sorted(reachedBy.keys());
   }
 
   /** A body's joints to immovable ones belong to its tree. If it has none, but lies on loops, they are solved as those are. */
@@ -172,7 +205,7 @@ export class Plan {
     }
   }
 
-  /** Lists a tree's joints from its leaves in. It is rooted at its first anchor if it has one, which then comes last. */
+  /** Writes the list of a body's tree. */
   private orderTree(start: number, pending: Set<number>, done: Set<number>, uncoloured: Set<number>): void {
     const { graph, specs } = this;
     if (!graph.dynamic.has(start)) {
@@ -180,37 +213,16 @@ export class Plan {
       for (const joint of this.treeJointsOf(start).filter(isIdle)) this.link([joint], TREE);
       return;
     }
-    const bodies = sorted(this.boundTree(start, pending, uncoloured).keys());
+    const bodies = this.boundTree(start, pending, uncoloured);
     for (const body of bodies) this.placeAnchors(body, bodies.length === 1, uncoloured);
-    const anchorsOf = (body: number): number[] =>
-      this.treeJointsOf(body).filter((joint) => graph.across(joint, body) === NONE);
-    const anchors = Array.from(bodies, anchorsOf);
-    const hasSeveral = anchors.flat().length > 1;
-    const order: number[] = [];
-    const take = (joint: number, kept: number, place: number): void => {
-      order.push(joint);
-      specs.set(joint, JointSpec.place, place | (graph.bodies[joint]![0] === kept ? Place.keepsA : 0));
-    };
-    const visit = (body: number, entry: number): void => {
-      done.add(body);
-      for (const joint of this.treeJointsOf(body)) {
-        const other = graph.across(joint, body);
-        if (joint === entry || other === NONE) continue;
-        visit(other, joint);
-        take(joint, body, 0);
-      }
-      for (const joint of anchorsOf(body)) take(joint, body, hasSeveral ? Place.isRedundant : 0);
-    };
-    visit(
-      bodies[
-        Math.max(
-          anchors.findIndex(({ length }) => length > 0),
-          0,
-        )
-      ],
-      NONE,
-    );
-    this.link(order, TREE + Math.min(31 - Math.clz32(order.length), TREE_SIZES - 1));
+    for (const body of bodies) done.add(body);
+    const { places, length } = orderOf(graph, {
+      bodies,
+      jointsOf: (body) => this.treeJointsOf(body),
+      isMotor: (joint) => this.isMotor(joint),
+    });
+    for (const [joint, place] of places) specs.set(joint, JointSpec.place, place);
+    this.link([...places.keys()], TREE + Math.min(31 - Math.clz32(length), TREE_SIZES - 1), length);
   }
 
   /** Gives a joint on a loop the most joints that either of its bodies has. */

@@ -332,6 +332,11 @@ export const MIN_GIMBAL_COSINE = 0.2;
  */
 export const ROUNDING_COMPLIANCE = 1e-5;
 export const CLOSING_COMPLIANCE = 0.05;
+/** Every joint of a linkage has this instead, so that redundant rows share a load; and sheds this share of their stress in a substep. */
+export const LINKAGE_COMPLIANCE = 1e-4;
+export const LINKAGE_RELAXATION = 0.02;
+/** The least factor on the inverse inertia of a body of a linkage that has contacts. */
+export const MIN_TOUCHING_INERTIA_SCALE = 0.1;
 /** The fraction of such an anchor's error that is corrected. Tightening a chain lifts it far, into whatever rests on it. */
 export const CLOSING_CORRECTION = 0.02;
 /** The same after the substeps, if the tree is still open. */

@@ -18,10 +18,11 @@ import {
   MAX_INERTIA_CONTRAST,
   MAX_INERTIA_DRIFT,
   MAX_MIDPOINT_TURN,
+  MIN_TOUCHING_INERTIA_SCALE,
   ROUNDING_COMPLIANCE,
 } from '../../core/tolerances.ts';
 import { isFree } from '../graph/colouring.ts';
-import { Articulation } from '../joints/constants.ts';
+import { Articulation, Place } from '../joints/constants.ts';
 import { arcOf, inertiaScaleFor, pin } from '../joints/ends.ts';
 import { Articulated } from '../joints/schemas.ts';
 import { Joints } from '../joints/state.ts';
@@ -65,6 +66,21 @@ function leadOf(slot: number, spin: d.v3f): d.v3f {
   return std.cross(spin / inverseInertia, spin) * inverseInertia * (substepLengthOf(slot) / 2);
 }
 
+/**
+ * For the tension of the last substep. Contacts turn a body at its true inertia, so a raised one gains energy from them.
+ * Near a dead centre a linkage's tension has no bound, so there that is limited.
+ */
+function inertiaScaleOf(slot: number): number {
+  'use gpu';
+  const state = Joints.$.jointedBodies[slot + 1];
+  const least = std.select(
+    d.f32(0),
+    MIN_TOUCHING_INERTIA_SCALE,
+    hasFlag(state.places, Place.inLinkage) && !isFree(slot),
+  );
+  return std.max(inertiaScaleFor(state.stableInertia, middleOf(Core.$.bodies[slot].inverseInertia)), least);
+}
+
 /** The body's rotation in this step, and its spin, after a substep at `spin`. `turn` is its `Motion.turn` by then. */
 function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
   'use gpu';
@@ -97,7 +113,7 @@ function turnedOn(slot: number, spin: d.v3f, turn: d.v3f): RotationState {
     end.spin = rotate(now, unrotate(now, momentum) * body.inverseInertia);
   }
   // Inertia that is added for its joints' tension must bring no energy with it. A motor's speed is its own to keep.
-  const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
+  const scale = inertiaScaleOf(slot);
   if (scale < state.inertiaScale && state.isDriven === 0) end.spin *= std.sqrt(scale / state.inertiaScale);
   return end;
 }
@@ -113,7 +129,7 @@ function present(slot: number, turned: d.v4f, velocity: SpatialVector): void {
   let lead = d.vec3f();
   if (precesses(slot)) lead = rotate(rotation, leadOf(slot, unrotate(rotation, velocity.angular)));
   const turn = d.vec3f(Core.$.motions[slot].turn);
-  const scale = inertiaScaleFor(state.stableInertia, middleOf(body.inverseInertia));
+  const scale = inertiaScaleOf(slot);
   const arc = arcOf(velocity.angular, lead, substepLengthOf(slot));
   state.turned = d.vec4f(turned);
   state.turnSeen = d.vec3f(turn);
@@ -159,6 +175,7 @@ export const resetJointedBodies = kernel((slot) => {
   std.atomicStore(Joints.$.supports[slot + 1].overlaps, 0);
   state.supports = 0;
   state.isDriven = 0;
+  state.places = 0;
   std.atomicStore(Joints.$.supports[slot + 1].colours, 0);
   state.stableInertia = 0;
   state.thrusts = d.vec2f();

@@ -10,7 +10,14 @@ import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { plusScaled, SpatialVector } from '../../core/math/spatial.ts';
-import { CLOSING_COMPLIANCE, JOINT_CORRECTION, ROUNDING_COMPLIANCE } from '../../core/tolerances.ts';
+import {
+  CLOSING_COMPLIANCE,
+  CLOSING_CORRECTION,
+  FINAL_CLOSING_CORRECTION,
+  JOINT_CORRECTION,
+  LINKAGE_COMPLIANCE,
+  ROUNDING_COMPLIANCE,
+} from '../../core/tolerances.ts';
 import { responseBy, stiffened } from '../clusters/articulated.ts';
 import { Articulation, AXES, Place } from './constants.ts';
 import {
@@ -21,12 +28,13 @@ import {
   Firmness,
   relativeAt,
   storeFactors,
+  yieldAlong,
   type Ends,
   type Solved,
 } from './eliminate.ts';
 import { isMovable, plus, scaled, velocityOfEnd, wrenchFrom } from './ends.ts';
-import type { Form } from './forms.ts';
-import { hasRow, isLocked, storedRowsOf } from './rows.ts';
+import { formOf, type Form } from './forms.ts';
+import { hasRow, isLocked, jacobianOf, storedRowsOf } from './rows.ts';
 import { Articulated, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
@@ -47,24 +55,27 @@ export function markOrder(index: number): void {
   const link = Joints.$.links[index];
   for (const end of tgpu.unroll(std.range(2))) {
     const body = Joints.$.jointedBodies[link.records[end]];
-    if (isMovable(link.records[end])) {
+    if (isMovable(link.records[end])) body.places |= link.place;
+    if (isMovable(link.records[end]) && !hasFlag(link.place, Place.isCut)) {
       link.place |= d.u32(body.lastLink !== NONE) * (end === 0 ? Place.followsOnA : Place.followsOnB);
       body.lastLink = index;
     }
   }
 }
 
-/** With the body on the root's side first. */
-function endsInTree(index: number, rows: Rows): Ends {
+/** Each end's `Articulation` by the earlier links alone, with the body on the root's side first. */
+export function followsOf(index: number): d.v2u {
   'use gpu';
-  const link = Joints.$.links[index];
-  const keepsA = hasFlag(link.place, Place.keepsA);
-  const ends = endsOf(index, rows, keepsA);
-  const follows = d.vec2u(link.place & Place.followsOnA, link.place & Place.followsOnB);
-  ends.articulations = std.min(
-    std.select(follows.yx, follows, keepsA) + supportsOf(ends.records),
-    d.vec2u(Articulation.held),
-  );
+  const place = Joints.$.links[index].place;
+  const follows = std.min(d.vec2u(place & Place.followsOnA, place & Place.followsOnB), d.vec2u(Articulation.held));
+  return std.select(follows.yx, follows, hasFlag(place, Place.keepsA));
+}
+
+/** With the body on the root's side first. */
+export function endsInTree(index: number, rows: Rows): Ends {
+  'use gpu';
+  const ends = endsOf(index, rows, hasFlag(Joints.$.links[index].place, Place.keepsA));
+  ends.articulations = std.min(followsOf(index) + supportsOf(ends.records), d.vec2u(Articulation.held));
   return ends;
 }
 
@@ -74,21 +85,31 @@ export function supportsOf(records: d.v2u): d.v2u {
 }
 
 /**
- * The forward pass for one joint. At the end of a step it leaves velocities alone, and corrects positions in full, but
- * only the share `closing` of a redundant joint's error.
+ * At the end of a step an error is corrected in full, but only a share of a redundant joint's ever is. `pass` counts the
+ * forward passes before this one: of the Newton step, or at the end of a step, of all.
  */
-export function eliminateJoint(index: number, form: Form, isFinal: boolean, closing: number): void {
+export function firmnessOf(index: number, isFinal: boolean, pass: number): Firmness {
+  'use gpu';
+  const isRedundant = hasFlag(Joints.$.links[index].place, Place.isRedundant);
+  const inLinkage = hasFlag(Joints.$.links[index].place, Place.inLinkage);
+  const least = std.select(ROUNDING_COMPLIANCE, LINKAGE_COMPLIANCE, inLinkage);
+  const closing = std.select(CLOSING_CORRECTION, FINAL_CLOSING_CORRECTION * d.f32(pass === 0), isFinal);
+  return Firmness({
+    compliance: std.select(least, CLOSING_COMPLIANCE, isRedundant),
+    correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), closing, isRedundant),
+    mayBeSingular: inLinkage && !isRedundant,
+    isTrial: inLinkage && !isFinal && pass === 0,
+  });
+}
+
+/** The forward pass for one joint. At the end of a step it leaves velocities alone. */
+export function eliminateJoint(index: number, form: Form, isFinal: boolean, pass: number): void {
   'use gpu';
   const link = Joints.$.links[index];
   const rows = storedRowsOf(index, form);
   const ends = endsInTree(index, rows);
   const kept = Articulated(Joints.$.jointedBodies[ends.records.x].articulated[ends.articulations.x]);
   const other = Joints.$.jointedBodies[ends.records.y].articulated[ends.articulations.y];
-  const isRedundant = hasFlag(link.place, Place.isRedundant);
-  const firmness = Firmness({
-    compliance: std.select(ROUNDING_COMPLIANCE, CLOSING_COMPLIANCE, isRedundant),
-    correction: std.select(std.select(JOINT_CORRECTION, 1, isFinal), closing, isRedundant),
-  });
   let velocity = SpatialVector();
   if (!isFinal) {
     const first = plus(velocityOfEnd(ends.slots.x, ends.records.x), kept.velocitySum);
@@ -101,7 +122,7 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, clos
     ends,
     velocity,
     relativeAt(ends, kept.shiftSum, other.shiftSum),
-    firmness,
+    firmnessOf(index, isFinal, pass),
   );
   for (const k of tgpu.unroll(std.range(AXES))) {
     if (hasRow(form, k)) {
@@ -162,4 +183,21 @@ export function substituteJoint(index: number, form: Form, rows: Rows, corrects:
     addLaterCorrection(index, rows, solved.correction);
   }
   return solved;
+}
+
+/**
+ * The backward pass of a linkage's trial, for one joint. It takes from each row's target the part that no motion can give it.
+ * Redundant rows' targets disagree after a blow, and that part would stress them without bound.
+ */
+export function reconcileTargets(index: number): void {
+  'use gpu';
+  const form = formOf(index);
+  const rows = storedRowsOf(index, form);
+  const solved = substituteJoint(index, form, rows, false);
+  addLaterCorrection(index, rows, solved.correction);
+  const compliance = LINKAGE_COMPLIANCE * d.f32(firmnessOf(index, false, d.u32(0)).mayBeSingular);
+  for (const k of tgpu.unroll(std.range(AXES))) {
+    const yielding = compliance * yieldAlong(jacobianOf(form, k, rows.rows[k].axis), endsInTree(index, rows));
+    if (hasRow(form, k)) Joints.$.links[index].rows.rows[k].bias -= yielding * solved.rowCorrections[k];
+  }
 }

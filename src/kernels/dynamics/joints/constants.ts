@@ -10,7 +10,7 @@ export const ANGULAR = 3;
 /**
  * Bits of `JointSpec.modes`. An axis has a row if it is locked or driven, each of which has a bit for every axis. `slides`
  * puts the angular rows first. `rocks`: it turns only within limits. `brakes`: it has friction or a motor.
- * `drives`: it has a spring, a motor or a drive.
+ * `drives`: it has a spring, a motor or a drive. `motors`: it has a motor.
  */
 export const Mode = {
   locked: 1,
@@ -19,6 +19,7 @@ export const Mode = {
   rocks: 2 << (2 * AXES),
   brakes: 4 << (2 * AXES),
   drives: 8 << (2 * AXES),
+  motors: 16 << (2 * AXES),
 } as const;
 
 export const ALL_LOCKED = (Mode.locked << AXES) - Mode.locked;
@@ -28,10 +29,17 @@ export const ALL_ANGULAR = 7 << ANGULAR;
 export const TILTS = 6 << ANGULAR;
 
 /**
- * Bits of `JointSpec.place`, for a joint of a tree: a is on the root's side; the tree has several anchors, and this is one.
- * A link also has whether an earlier one of its tree holds its a, and its b.
+ * Bits of `JointSpec.place`, for a joint of a tree: a is on the root's side; the tree has several anchors, and this is one;
+ * the tree is a linkage, whose loops are closed exactly; this closes one. Above `PLACE_BITS`, a cut has how far its spare links
+ * lie beyond the list's own. A link also has whether an earlier one of its tree holds its a, and its b.
  */
-export const Place = { keepsA: 1, isRedundant: 2, followsOnA: 4, followsOnB: 8 } as const;
+export const Place = { keepsA: 1, isRedundant: 2, inLinkage: 4, isCut: 8, followsOnA: 16, followsOnB: 32 } as const;
+export const PLACE_BITS = 6;
+
+/** The most joints and cuts of a linkage. Its cost grows with the square of its cuts, so without a motor it may have fewer. */
+export const MAX_LINKAGE = 48;
+export const MAX_CUTS = 12;
+export const MAX_PASSIVE_CUTS = 4;
 
 /** A body with no joint eliminated, and with those so far. */
 export const Articulation = { free: 0, held: 1 } as const;

@@ -33,9 +33,9 @@ import { Joints } from './state.ts';
 
 /**
  * `mass` is how much the impulse would fall for each unit that s rose. `error` is how far it is past a limit, and `excess`
- * how much too fast it is for a limit that was left out.
+ * how much too fast it is for a limit that was left out. `approach` is the speed at which a limit holds it.
  */
-export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32, excess: d.f32 });
+export const Response = d.struct({ impulse: d.f32, mass: d.f32, error: d.f32, excess: d.f32, approach: d.f32 });
 export type Response = d.Infer<typeof Response>;
 
 /** A spring's impulse at rest, and its γ. */
@@ -161,5 +161,6 @@ export function driveResponse(index: number, axis: number, row: Row, speed: numb
     ),
     error,
     excess: std.abs(limited - allowed),
+    approach: std.select(0, limited, limited !== driven.speed),
   });
 }

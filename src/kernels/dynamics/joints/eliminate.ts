@@ -13,7 +13,7 @@ import { tgpu, d, std } from 'typegpu';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
-import { JOINT_CORRECTION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
+import { CLOSING_COMPLIANCE, JOINT_CORRECTION, LINKAGE_RELAXATION, MAX_JOINT_TURN } from '../../core/tolerances.ts';
 import { ANGULAR, Articulation, AXES, JointKind } from './constants.ts';
 import { driveResponse, Response } from './drive.ts';
 import {
@@ -30,7 +30,7 @@ import {
 import type { Form } from './forms.ts';
 import { axisAt, hasRow, isLocked, jacobianOf } from './rows.ts';
 import { slotOf } from './lists.ts';
-import { Pivot, Pivots, type Rows } from './schemas.ts';
+import { Pivot, Pivots, type Row, type Rows } from './schemas.ts';
 import { Joints } from './state.ts';
 
 /** A joint's two bodies, of which the first is the one whose response a pivot keeps. `sign` is -1 if that is a. */
@@ -86,6 +86,13 @@ function yieldOf(record: number, wrench: SpatialVector): number {
   return squared(wrench.linear) * body.inverseMass + squared(wrench.angular) * body.medianInverseInertia;
 }
 
+/** The same for both of a row's bodies. */
+export function yieldAlong(jacobian: SpatialVector, ends: Ends): number {
+  'use gpu';
+  const first = yieldOf(ends.records.x, wrenchFrom(jacobian, ends.arms[0]));
+  return first + yieldOf(ends.records.y, wrenchFrom(jacobian, ends.arms[1]));
+}
+
 /** The compliance that an infinite moment calls for. */
 function leakOf(record: number, wrench: SpatialVector): number {
   'use gpu';
@@ -98,20 +105,78 @@ export const Firmness = d.struct({
   compliance: d.f32,
   /** The share of an error that is corrected. */
   correction: d.f32,
+  /** Whether the earlier rows may already hold this one, or nearly, as in a linkage. */
+  mayBeSingular: d.bool,
+  /** Whether the second right-hand side is the rows' target speeds, in place of their errors. */
+  isTrial: d.bool,
 });
 export type Firmness = d.Infer<typeof Firmness>;
 
 /** The greatest correction that one linear step can be trusted with: of a linear row, and of an angular one. */
-function reachOf(rows: Rows): d.v2f {
+function reachOf(armA: d.v3f, armB: d.v3f): d.v2f {
   'use gpu';
-  return d.vec2f(std.length(rows.armA) + std.length(rows.armB), 1) * MAX_JOINT_TURN;
+  return d.vec2f(std.length(armA) + std.length(armB), 1) * MAX_JOINT_TURN;
+}
+
+function reachAlong(form: Form, k: number, reach: d.v2f): number {
+  'use gpu';
+  return std.select(reach.x, reach.y, axisAt(form, k) >= ANGULAR);
 }
 
 /** The displacement along the kth row that removes an error. */
 function shiftFor(form: Form, k: number, reach: d.v2f, error: number): number {
   'use gpu';
-  const most = std.select(reach.x, reach.y, axisAt(form, k) >= ANGULAR);
-  return std.clamp(-error, -most, most);
+  return std.clamp(-error, -reachAlong(form, k, reach), reachAlong(form, k, reach));
+}
+
+/** A row once the earlier ones hold: Gₖₖ, sₖ, and how far their position corrections have moved it. */
+export const Unsolved = d.struct({ inverseMass: d.f32, speed: d.f32, moved: d.f32 });
+export type Unsolved = d.Infer<typeof Unsolved>;
+
+/** The kth row's pivot by its own law, without its p or its couplings. */
+export function solveRow(
+  index: number,
+  form: Form,
+  k: number,
+  row: Row,
+  ends: Ends,
+  firmness: Firmness,
+  unsolved: Unsolved,
+): Pivot {
+  'use gpu';
+  const onFirst = wrenchFrom(jacobianOf(form, k, row.axis), ends.arms[0]);
+  const onSecond = wrenchFrom(jacobianOf(form, k, row.axis), ends.arms[1]);
+  const free = yieldAlong(jacobianOf(form, k, row.axis), ends);
+  // When a linkage is closed after the substeps, its limits give way to its locked rows.
+  const isClosing = firmness.mayBeSingular && firmness.correction === 1;
+  const compliance = std.select(firmness.compliance, CLOSING_COMPLIANCE, isClosing && !isLocked(form, k)) * free;
+  const relaxation = std.select(0, LINKAGE_RELAXATION * compliance, firmness.mayBeSingular);
+  // These act on the whole impulse. Against an infinite moment, that would otherwise grow without bound.
+  const leak = leakOf(ends.records.x, onFirst) + leakOf(ends.records.y, onSecond);
+  const speed = unsolved.speed + (leak + relaxation) * row.impulse - row.bias;
+  const inverseMass = std.max(unsolved.inverseMass, 0) + compliance + leak;
+  const mass = std.select(0, 1 / std.max(inverseMass, TINY), inverseMass > 0);
+  let result = Response({ impulse: -speed * mass, mass, error: row.position, excess: 0, approach: 0 });
+  if (!isLocked(form, k)) {
+    result = driveResponse(index, axisAt(form, k), row, speed - inverseMass * row.impulse, inverseMass);
+    result.impulse = std.select(0, result.impulse, mass > 0) - row.impulse;
+    result.mass = std.min(result.mass, mass);
+  }
+  const reach = reachOf(ends.arms[0], ends.arms[1]);
+  const shift = shiftFor(form, k, reach, firmness.correction * result.error);
+  const pivot = Pivot();
+  pivot.mass = result.mass;
+  pivot.excess = result.excess;
+  pivot.change = result.impulse;
+  pivot.correction = (shift - unsolved.moved) * result.mass;
+  if (firmness.isTrial) {
+    pivot.correction = (row.bias + result.approach - unsolved.moved) * result.mass;
+  } else if (firmness.mayBeSingular && !isClosing) {
+    // Near a dead centre a small error would call for a large move. This bounds that, in the norm of kinetic energy.
+    const most = reachAlong(form, k, reach) * std.sqrt(result.mass / std.max(free, TINY));
+    pivot.correction = std.clamp(pivot.correction, -most, most);
+  }
+  return pivot;
 }
 
 type Eliminate = (
@@ -133,7 +198,6 @@ export function eliminatingWith(
 ): Eliminate {
   return (index, form, rows, ends, velocity, shift, firmness) => {
     'use gpu';
-    const reach = reachOf(rows);
     const pivots = Pivots();
     for (const k of tgpu.unroll(std.range(AXES))) {
       if (hasRow(form, k)) {
@@ -145,12 +209,11 @@ export function eliminatingWith(
         const move = respond(ends, d.u32(0), onFirst);
         const response = plus(twistAt(move, ends.arms[0]), twistAt(respond(ends, d.u32(1), onSecond), ends.arms[1]));
         let kept = scaled(move, ends.sign);
-        let inverseMass = power(jacobian, response);
-        const compliance = firmness.compliance * (yieldOf(ends.records.x, onFirst) + yieldOf(ends.records.y, onSecond));
-        // These act on the whole impulse. Against an infinite moment, that would otherwise grow without bound.
-        const leak = leakOf(ends.records.x, onFirst) + leakOf(ends.records.y, onSecond);
-        let speed = power(jacobian, velocity) + leak * row.impulse - row.bias;
-        let moved = power(jacobian, shift);
+        const unsolved = Unsolved({
+          inverseMass: power(jacobian, response),
+          speed: power(jacobian, velocity),
+          moved: power(jacobian, shift),
+        });
         for (const j of tgpu.unroll(std.range(k))) {
           const earlier = pivots.rows[j];
           const other = jacobianOf(form, j, rows.rows[j].axis);
@@ -158,34 +221,22 @@ export function eliminatingWith(
           for (const i of tgpu.unroll(std.range(j)))
             coupling -= pivot.couplings[i] * (earlier.couplings[i] * pivots.rows[i].mass);
           pivot.couplings[j] = coupling;
-          inverseMass -= coupling * (coupling * earlier.mass);
-          speed += coupling * earlier.change;
-          moved += coupling * earlier.correction;
+          unsolved.inverseMass -= coupling * (coupling * earlier.mass);
+          unsolved.speed += coupling * earlier.change;
+          unsolved.moved += coupling * earlier.correction;
           kept = plusScaled(
             kept,
             SpatialVector({ linear: earlier.linear, angular: earlier.angular }),
             -coupling * earlier.mass,
           );
         }
-        inverseMass = std.max(inverseMass, 0) + compliance + leak;
-        const mass = std.select(0, 1 / std.max(inverseMass, TINY), inverseMass > 0);
-        let result = Response({
-          impulse: -speed * mass,
-          mass,
-          error: row.position,
-          excess: 0,
-        });
-        if (!isLocked(form, k)) {
-          result = driveResponse(index, axisAt(form, k), row, speed - inverseMass * row.impulse, inverseMass);
-          result.impulse = std.select(0, result.impulse, mass > 0) - row.impulse;
-          result.mass = std.min(result.mass, mass);
-        }
+        const solved = solveRow(index, form, d.u32(k), row, ends, firmness, unsolved);
         pivot.linear = d.vec3f(kept.linear);
         pivot.angular = d.vec3f(kept.angular);
-        pivot.mass = result.mass;
-        pivot.excess = result.excess;
-        pivot.change = result.impulse;
-        pivot.correction = (shiftFor(form, k, reach, firmness.correction * result.error) - moved) * result.mass;
+        pivot.mass = solved.mass;
+        pivot.excess = solved.excess;
+        pivot.change = solved.change;
+        pivot.correction = solved.correction;
       }
     }
     return pivots;
@@ -195,7 +246,7 @@ export function eliminatingWith(
 /** The forward pass again, by the masses and couplings of an earlier one. Those hold only if every row is locked. */
 export function substituteForward(form: Form, rows: Rows, earlier: Pivots, velocity: SpatialVector): Pivots {
   'use gpu';
-  const reach = reachOf(rows);
+  const reach = reachOf(rows.armA, rows.armB);
   const pivots = Pivots(earlier);
   for (const k of tgpu.unroll(std.range(AXES))) {
     const row = rows.rows[k];
@@ -227,11 +278,12 @@ export function storedFactorsOf(index: number, form: Form): Pivots {
   return pivots;
 }
 
-/** Impulses on b at the anchor, and each row's part of `change`. `surprise` is the most that a driven row's speed differs from what its law was given. */
+/** Impulses on b at the anchor, and each row's part of them. `surprise` is the most that a driven row's speed differs from what its law was given. */
 export const Solved = d.struct({
   change: SpatialVector,
   correction: SpatialVector,
   rowChanges: d.arrayOf(d.f32, AXES),
+  rowCorrections: d.arrayOf(d.f32, AXES),
   surprise: d.f32,
 });
 export type Solved = d.Infer<typeof Solved>;
@@ -254,6 +306,7 @@ export function backSubstitutingWith(
         for (const j of tgpu.unroll(std.range(k))) effects[j] += impulses * pivot.couplings[j];
         const jacobian = jacobianOf(form, k, rows.rows[k].axis);
         solved.rowChanges[k] = impulses.x;
+        solved.rowCorrections[k] = impulses.y;
         solved.change = plusScaled(solved.change, jacobian, impulses.x);
         solved.correction = plusScaled(solved.correction, jacobian, impulses.y);
         solved.surprise = std.max(solved.surprise, std.select(std.abs(effect.x) + pivot.excess, 0, isLocked(form, k)));

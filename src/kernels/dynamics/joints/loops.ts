@@ -73,7 +73,12 @@ function elasticityOf(index: number, form: Form): d.v2f {
 /** The forward pass for a joint by itself. `velocity` is relative, with its rows' impulses in it. */
 function eliminateAlone(index: number, form: Form, rows: Rows, velocity: SpatialVector): Pivots {
   'use gpu';
-  const firmness = Firmness({ compliance: ROUNDING_COMPLIANCE, correction: JOINT_CORRECTION });
+  const firmness = Firmness({
+    compliance: ROUNDING_COMPLIANCE,
+    correction: JOINT_CORRECTION,
+    mayBeSingular: false,
+    isTrial: false,
+  });
   const bounded = Rows(rows);
   for (const k of tgpu.unroll(std.range(AXES)))
     bounded.rows[k].mostHeld = mostHeldAt(power(jacobianOf(form, k, rows.rows[k].axis), velocity));

@@ -310,17 +310,22 @@ export function storeRows(index: number, form: Form, rows: Rows): void {
   }
 }
 
-/** As `storeRows` was given them. An axis that the form tells is a constant, whose products the compiler drops. */
+/** As `storeRows` was given it. An axis that the form tells is a constant, whose products the compiler drops. */
+export function storedRowOf(index: number, form: Form, k: number): Row {
+  'use gpu';
+  let row = Row();
+  if (hasRow(form, k)) row = Row(Joints.$.links[index].rows.rows[k]);
+  const along = d.vec3f(d.f32(k % 3 === 2), d.f32(k % 3 === 0), d.f32(k % 3 === 1));
+  row.axis = std.select(row.axis, along, isAlongWorld(form, k));
+  return row;
+}
+
 export function storedRowsOf(index: number, form: Form): Rows {
   'use gpu';
   const stored = Joints.$.links[index].rows;
   const rows = Rows();
   rows.armA = d.vec3f(stored.armA);
   rows.armB = d.vec3f(stored.armB);
-  for (const k of tgpu.unroll(std.range(AXES))) {
-    if (hasRow(form, k)) rows.rows[k] = Row(stored.rows[k]);
-    const along = d.vec3f(d.f32(k % 3 === 2), d.f32(k % 3 === 0), d.f32(k % 3 === 1));
-    rows.rows[k].axis = std.select(rows.rows[k].axis, along, isAlongWorld(form, k));
-  }
+  for (const k of tgpu.unroll(std.range(AXES))) rows.rows[k] = storedRowOf(index, form, d.u32(k));
   return rows;
 }

@@ -134,6 +134,8 @@ export const JointedBody = d.struct({
   isPinned: d.u32,
   /** 1 if a joint with `Mode.drives` holds it. */
   isDriven: d.u32,
+  /** The bits of its tree's joints' `Place`s. */
+  places: d.u32,
   /** Of its welds, for `buckling.ts`: the most that one rises or drops, and how far welded bodies rise above it. */
   course: d.f32,
   height: d.f32,

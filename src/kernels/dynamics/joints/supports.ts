@@ -35,7 +35,7 @@ import {
 } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { displacementsOf, extraSubstepsAt, relative, velocitiesOf } from '../contacts/velocities.ts';
-import { Articulation, MAX_SUPPORTS, SUPPORT_ROWS } from './constants.ts';
+import { Articulation, MAX_SUPPORTS, Place, SUPPORT_ROWS } from './constants.ts';
 import { addVelocity, responseOf, scaled, wrenchFrom } from './ends.ts';
 import { Articulated, SupportRow } from './schemas.ts';
 import { Joints } from './state.ts';
@@ -147,10 +147,9 @@ export const eliminateSupports = kernel((slot) => {
   supports.changed = 0;
   if (bodySkipsSubstep(slot)) return;
   // A contact takes the body's true inertia, so its impulses must not be found with another.
-  const most =
-    MAX_SUPPORTS *
-    d.u32(Joints.$.jointedBodies[slot + 1].inertiaScale === 1) *
-    Joints.$.jointedBodies[slot + 1].isDriven;
+  const body = Joints.$.jointedBodies[slot + 1];
+  // A cut takes its bodies' responses to be free.
+  const most = MAX_SUPPORTS * d.u32(body.inertiaScale === 1 && !hasFlag(body.places, Place.isCut)) * body.isDriven;
   let count = d.u32(0);
   for (let left = std.atomicLoad(supports.colours); left !== 0 && count < most; left &= left - 1) {
     const index = supports.contacts[std.countTrailingZeros(left)];

@@ -3,11 +3,13 @@
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
  */
 import { tgpu, d, std } from 'typegpu';
+import { hasFlag } from '../../core/bodies/flags.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
-import { CLOSING_CORRECTION, JOINT_SURPRISE } from '../../core/tolerances.ts';
-import { addLaterImpulse, eliminateJoint, substituteJoint, supportsOf } from './articulation.ts';
-import { AXES } from './constants.ts';
+import { JOINT_SURPRISE } from '../../core/tolerances.ts';
+import { addLaterImpulse, eliminateJoint, reconcileTargets, substituteJoint, supportsOf } from './articulation.ts';
+import { AXES, Place } from './constants.ts';
+import { eliminatingTreeWith } from './cuts.ts';
 import { mostHeldAt } from './drive.ts';
 import { addTension, applyImpulse, bear, relativeOf, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
@@ -36,11 +38,25 @@ const begin = byForm(FORMS, (index, form, count) => {
   return d.f32(0);
 });
 
-const forward = byForm(FORMS, (index, form) => {
+const forward = byForm(FORMS, (index, form, pass) => {
   'use gpu';
-  eliminateJoint(index, form, false, CLOSING_CORRECTION);
+  eliminateJoint(index, form, false, pass);
   return d.f32(0);
 });
+
+const eliminateTree = eliminatingTreeWith(forward, false);
+
+/** A tree's forward pass. A linkage has a trial first. */
+function eliminateReconciled(list: number): void {
+  'use gpu';
+  const groups = groupsOf(list);
+  for (let pass = d.u32(0); pass < 2; pass++) {
+    const places = eliminateTree(list, pass);
+    if (pass > 0 || !hasFlag(places, Place.inLinkage)) break;
+    for (let group = groups.y; group > groups.x; group--)
+      if (acts(linkOf(list, group - 1))) reconcileTargets(linkOf(list, group - 1));
+  }
+}
 
 /** Which Newton step it is. A provisional one may be taken back in part, so it breaks no joint. */
 const Step = { provisional: 0, first: 1, later: 2 } as const;
@@ -98,10 +114,7 @@ export const solveTrees = wideKernel((list) => {
       }
     }
     if (!anyActs) return;
-    for (let group = groups.x; group < groups.y; group++) {
-      const index = linkOf(list, group);
-      if (acts(index)) forward(index, d.u32(0));
-    }
+    eliminateReconciled(list);
     let surprise = d.f32(0);
     for (let group = groups.y; group > groups.x; group--) {
       const index = linkOf(list, group - 1);
