@@ -58,6 +58,9 @@ const SLOW_ON_GPU = [
   'its page webgpu',
   'drives a character',
   'every kind of shape is hit where a ray',
+  'rolling resistance stops a ball|an egg stood on end|a box holds on a slope just below',
+  'a motor gives no more than its greatest torque',
+  'a long thin rod spun fast|stops swaying within three seconds|follow the parabola at 30 Hz',
   ...[
     'collide',
     'shape queries',
@@ -69,6 +72,7 @@ const SLOW_ON_GPU = [
     'hard landings',
     'joints that spin',
     'joints in any graph',
+    'a linkage',
     'gears and pulleys',
     'a ball joint’s drive and cone',
     'a rollback',

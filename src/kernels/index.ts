@@ -51,7 +51,7 @@ export { solveCouplings } from './dynamics/joints/couplings.ts';
 export { solveLoops, solveLoopsBack } from './dynamics/joints/loops.ts';
 export { eliminateSupports, listSupports, storeSupports } from './dynamics/joints/supports.ts';
 export { closeTrees } from './dynamics/joints/closing.ts';
-export { solveTrees } from './dynamics/joints/trees.ts';
+export { solveLinkages, solveTrees } from './dynamics/joints/trees.ts';
 export * from './dynamics/integrate/jointed.ts';
 export { classifyChildPairs, classifyPairs } from './collide/narrowphase/classify.ts';
 export * from './collide/narrowphase/update.ts';

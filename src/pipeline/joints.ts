@@ -9,7 +9,9 @@ export interface JointContents {
   /** The keys of the colours in use. */
   readonly loops: readonly number[];
   readonly couplings: readonly number[];
+  /** Linkages count as trees. */
   readonly hasTrees: boolean;
+  readonly hasLinkages: boolean;
   readonly hasDrives: boolean;
   readonly canBreak: boolean;
 }
@@ -31,7 +33,7 @@ const TREES = withKeys(JointKey.tree, JOINT_KEYS);
 
 export function jointStages(contents: JointContents | undefined): JointStages {
   const once = (...commands: Command[]): Command[] => (contents ? commands : []);
-  const { loops = [], couplings = [], hasTrees, hasDrives, canBreak } = contents ?? {};
+  const { loops = [], couplings = [], hasTrees, hasLinkages, hasDrives, canBreak } = contents ?? {};
   const colours = (onCouplings: KernelName, onLoops: KernelName, isReversed = 0): Command[] => [
     ...couplings.map((key) => run(onCouplings, withKeys(key, key + 1), isReversed)),
     ...loops.map((key) => run(onLoops, withKeys(key, key + 1), isReversed)),
@@ -74,7 +76,8 @@ export function jointStages(contents: JointContents | undefined): JointStages {
       ...colours('solveCouplings', 'solveLoops'),
       ...back,
       ...supports('eliminateSupports'),
-      ...trees('solveTrees'),
+      ...withTrees(run('solveTrees', withKeys(JointKey.tree, JointKey.linkage))),
+      ...(hasLinkages ? [run('solveLinkages', withKeys(JointKey.linkage, JOINT_KEYS))] : []),
       ...supports('storeSupports'),
     ],
     finish: once(

@@ -144,6 +144,7 @@ export class Joints {
       loops: plan.coloursFrom(JointKey.loop),
       couplings: plan.coloursFrom(JointKey.coupling),
       hasTrees: plan.hasTrees,
+      hasLinkages: plan.hasLinkages,
       hasDrives: this.driven.size > 0,
       canBreak: this.breakable.size > 0,
     };

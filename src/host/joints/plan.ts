@@ -39,6 +39,8 @@ export class Plan {
   private readonly roles: number[] = [];
   /** The joints of each colour, and those of trees. */
   private readonly members = Array.from({ length: TREE + 1 }, () => new Set<number>());
+  /** The first joint of each linkage. */
+  private readonly linkages = new Set<number>();
   /** Bodies whose joints must be planned again, and those whose trees must only be put in order again. */
   private edited = new Set<number>();
   private readonly reordered = new Set<number>();
@@ -58,6 +60,10 @@ export class Plan {
 
   get hasTrees(): boolean {
     return this.members[TREE].size > 0;
+  }
+
+  get hasLinkages(): boolean {
+    return this.linkages.size > 0;
   }
 
   /** For a joint that has just been added to the graph, is about to be removed, or has gained or lost a motor, or whose body has changed its type. */
@@ -103,6 +109,7 @@ export class Plan {
     const old = this.roles[joint] ?? UNPLANNED;
     this.roles[joint] = role;
     this.members[old]?.delete(joint);
+    this.linkages.delete(joint);
     this.members[role]?.add(joint);
     for (const key of [old, role]) if (key < TREE && key % JOINT_COLOURS === LIST) this.changedLists.add(key);
     if (role < TREE) this.link([joint], role);
@@ -114,7 +121,9 @@ export class Plan {
       specs.set(joints[at], JointSpec.key, at === 0 ? key : NONE);
       specs.set(joints[at], JointSpec.listLength, at === 0 ? length : NONE);
       specs.set(joints[at], JointSpec.next, joints[at + 1] ?? NONE);
+      this.linkages.delete(joints[at]);
     }
+    if (key === JointKey.linkage) this.linkages.add(joints[0]);
   }
 
   /** Sorts the joints near the edits into trees and loops. Gives the bodies whose trees may have changed. */
@@ -216,13 +225,14 @@ export class Plan {
     const bodies = this.boundTree(start, pending, uncoloured);
     for (const body of bodies) this.placeAnchors(body, bodies.length === 1, uncoloured);
     for (const body of bodies) done.add(body);
-    const { places, length } = orderOf(graph, {
+    const { places, length, isLinkage } = orderOf(graph, {
       bodies,
       jointsOf: (body) => this.treeJointsOf(body),
       isMotor: (joint) => this.isMotor(joint),
     });
     for (const [joint, place] of places) specs.set(joint, JointSpec.place, place);
-    this.link([...places.keys()], TREE + Math.min(31 - Math.clz32(length), TREE_SIZES - 1), length);
+    const key = isLinkage ? JointKey.linkage : TREE + Math.min(31 - Math.clz32(length), TREE_SIZES - 1);
+    this.link([...places.keys()], key, length);
   }
 
   /** Gives a joint on a loop the most joints that either of its bodies has. */

@@ -15,6 +15,7 @@ export interface TreeOrder {
   readonly places: Map<number, number>;
   /** The links that it needs, with its cuts' spare ones. */
   readonly length: number;
+  readonly isLinkage: boolean;
 }
 
 /** From the leaves in, and then any cuts. It is rooted at its first anchor if it has one. */
@@ -55,5 +56,5 @@ export function orderOf(graph: JointGraph, { bodies, jointsOf, isMotor }: Tree):
     places.set(joint, Place.inLinkage | Place.isCut | (length << PLACE_BITS));
     length += count;
   }
-  return { places, length };
+  return { places, length, isLinkage };
 }

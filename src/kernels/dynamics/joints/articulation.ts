@@ -88,10 +88,9 @@ export function supportsOf(records: d.v2u): d.v2u {
  * At the end of a step an error is corrected in full, but only a share of a redundant joint's ever is. `pass` counts the
  * forward passes before this one: of the Newton step, or at the end of a step, of all.
  */
-export function firmnessOf(index: number, isFinal: boolean, pass: number): Firmness {
+export function firmnessOf(index: number, inLinkage: boolean, isFinal: boolean, pass: number): Firmness {
   'use gpu';
   const isRedundant = hasFlag(Joints.$.links[index].place, Place.isRedundant);
-  const inLinkage = hasFlag(Joints.$.links[index].place, Place.inLinkage);
   const least = std.select(ROUNDING_COMPLIANCE, LINKAGE_COMPLIANCE, inLinkage);
   const closing = std.select(CLOSING_CORRECTION, FINAL_CLOSING_CORRECTION * d.f32(pass === 0), isFinal);
   return Firmness({
@@ -103,7 +102,7 @@ export function firmnessOf(index: number, isFinal: boolean, pass: number): Firmn
 }
 
 /** The forward pass for one joint. At the end of a step it leaves velocities alone. */
-export function eliminateJoint(index: number, form: Form, isFinal: boolean, pass: number): void {
+export function eliminateJoint(index: number, form: Form, isFinal: boolean, firmness: Firmness): void {
   'use gpu';
   const link = Joints.$.links[index];
   const rows = storedRowsOf(index, form);
@@ -122,7 +121,7 @@ export function eliminateJoint(index: number, form: Form, isFinal: boolean, pass
     ends,
     velocity,
     relativeAt(ends, kept.shiftSum, other.shiftSum),
-    firmnessOf(index, isFinal, pass),
+    firmness,
   );
   for (const k of tgpu.unroll(std.range(AXES))) {
     if (hasRow(form, k)) {
@@ -195,7 +194,7 @@ export function reconcileTargets(index: number): void {
   const rows = storedRowsOf(index, form);
   const solved = substituteJoint(index, form, rows, false);
   addLaterCorrection(index, rows, solved.correction);
-  const compliance = LINKAGE_COMPLIANCE * d.f32(firmnessOf(index, false, d.u32(0)).mayBeSingular);
+  const compliance = LINKAGE_COMPLIANCE * d.f32(firmnessOf(index, true, false, d.u32(0)).mayBeSingular);
   for (const k of tgpu.unroll(std.range(AXES))) {
     const yielding = compliance * yieldAlong(jacobianOf(form, k, rows.rows[k].axis), endsInTree(index, rows));
     if (hasRow(form, k)) Joints.$.links[index].rows.rows[k].bias -= yielding * solved.rowCorrections[k];

@@ -7,9 +7,9 @@ import { hasFlag } from '../../core/bodies/flags.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { squared } from '../../core/math/vector.ts';
 import { MAX_JOINT_GAP } from '../../core/tolerances.ts';
-import { eliminateJoint, substituteJoint } from './articulation.ts';
+import { substituteJoint } from './articulation.ts';
 import { ALL_LINEAR, JointKind, Mode, Place } from './constants.ts';
-import { eliminatingTreeWith } from './cuts.ts';
+import { eliminateWithCuts } from './cuts.ts';
 import { endOf } from './ends.ts';
 import { formOf } from './forms.ts';
 import { acts, groupsOf, linkOf } from './lists.ts';
@@ -43,12 +43,6 @@ function anyEndsOpen(list: number, isFirstStep: boolean): boolean {
   return isOpen;
 }
 
-const eliminateTree = eliminatingTreeWith((index, step) => {
-  'use gpu';
-  eliminateJoint(index, formOf(index), true, step);
-  return d.f32(0);
-}, true);
-
 /** One tree: takes Newton steps while it is open. No two share a dynamic body, so none race. */
 export const closeTrees = wideKernel((list) => {
   'use gpu';
@@ -59,7 +53,7 @@ export const closeTrees = wideKernel((list) => {
       const index = linkOf(list, group);
       if (acts(index)) storeRows(index, formOf(index), rowsOf(index, formOf(index), true));
     }
-    eliminateTree(list, d.u32(step));
+    eliminateWithCuts(list, true, d.u32(step));
     for (let group = groups.y; group > groups.x; group--) {
       const index = linkOf(list, group - 1);
       if (acts(index)) substituteJoint(index, formOf(index), storedRowsOf(index, formOf(index)), true);

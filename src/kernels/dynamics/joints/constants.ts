@@ -50,9 +50,14 @@ export const JOINT_COLOURS = 16;
 export const TREE_SIZES = 9;
 export const MAX_TREE = 1 << (TREE_SIZES - 1);
 
-/** The keys by which joints are grouped: the colours of loops, those of gears and pulleys, and trees' first joints. */
-export const JointKey = { loop: 0, coupling: JOINT_COLOURS, tree: 2 * JOINT_COLOURS } as const;
-export const JOINT_KEYS = JointKey.tree + TREE_SIZES;
+/** The keys by which joints are grouped: the colours of loops, those of gears and pulleys, and the first joints of trees and of linkages. */
+export const JointKey = {
+  loop: 0,
+  coupling: JOINT_COLOURS,
+  tree: 2 * JOINT_COLOURS,
+  linkage: 2 * JOINT_COLOURS + TREE_SIZES,
+} as const;
+export const JOINT_KEYS = JointKey.linkage + 1;
 
 /** The most contacts of a body that its tree is solved with, and the rows of each. */
 export const MAX_SUPPORTS = 2;

@@ -11,7 +11,7 @@
 import { tgpu, d, std } from 'typegpu';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
-import { endsInTree, firmnessOf, followsOf } from './articulation.ts';
+import { eliminateJoint, endsInTree, firmnessOf, followsOf } from './articulation.ts';
 import { ANGULAR, Articulation, AXES, Place, PLACE_BITS } from './constants.ts';
 import { endsOf, relativeAt, solveRow, Unsolved } from './eliminate.ts';
 import { isMovable, plus, responseOf, scaled, velocityOfEnd, wrenchFrom } from './ends.ts';
@@ -143,7 +143,7 @@ function eliminateRow(list: number, last: number, k: number, isFinal: boolean, p
   }
   const link = Joints.$.links[cut];
   const row = storedRowOf(cut, formOf(cut), k);
-  const firmness = firmnessOf(cut, isFinal, pass);
+  const firmness = firmnessOf(cut, true, isFinal, pass);
   const pivot = solveRow(cut, formOf(cut), k, row, endsOf(cut, link.rows, false), firmness, probe.$.unsolved);
   const own = couplingsOf(cut, k, cut);
   for (const j of tgpu.unroll(std.range(AXES - 1))) pivot.couplings[j] = own[j];
@@ -187,25 +187,20 @@ function solveCuts(list: number, isFinal: boolean, pass: number): void {
 }
 
 /**
- * Makes a tree's forward pass from that of one joint. It solves any cuts too, whose impulses the backward pass then applies.
- * It takes the count of passes before it, and gives the bits of all its joints' places.
+ * The forward pass for a list that may have cuts. It solves those too, and the backward pass then applies their impulses.
+ * `pass` is as for `firmnessOf`.
  */
-export function eliminatingTreeWith(
-  forward: (index: number, pass: number) => number,
-  isFinal: boolean,
-): (list: number, pass: number) => number {
-  return (list, pass) => {
-    'use gpu';
-    const groups = groupsOf(list);
-    let places = d.u32(0);
-    for (let group = groups.x; group < groups.y; group++) {
-      const index = linkOf(list, group);
-      if (acts(index)) {
-        places |= Joints.$.links[index].place;
-        if (!isCut(index)) forward(index, pass);
-      }
+export function eliminateWithCuts(list: number, isFinal: boolean, pass: number): void {
+  'use gpu';
+  const groups = groupsOf(list);
+  let hasCuts = false;
+  for (let group = groups.x; group < groups.y; group++) {
+    const index = linkOf(list, group);
+    if (acts(index)) {
+      const inLinkage = hasFlag(Joints.$.links[index].place, Place.inLinkage);
+      if (isCut(index)) hasCuts = true;
+      else eliminateJoint(index, formOf(index), isFinal, firmnessOf(index, inLinkage, isFinal, pass));
     }
-    if (hasFlag(places, Place.isCut)) solveCuts(list, isFinal, pass);
-    return places;
-  };
+  }
+  if (hasCuts) solveCuts(list, isFinal, pass);
 }

@@ -3,17 +3,23 @@
  * guessed of limits and motors. If a guess was made at a speed that turned out far off, another follows.
  */
 import { tgpu, d, std } from 'typegpu';
-import { hasFlag } from '../../core/bodies/flags.ts';
 import { wideKernel } from '../../core/kernel.ts';
 import { plusScaled, power, SpatialVector } from '../../core/math/spatial.ts';
 import { JOINT_SURPRISE } from '../../core/tolerances.ts';
-import { addLaterImpulse, eliminateJoint, reconcileTargets, substituteJoint, supportsOf } from './articulation.ts';
-import { AXES, Place } from './constants.ts';
-import { eliminatingTreeWith } from './cuts.ts';
+import {
+  addLaterImpulse,
+  eliminateJoint,
+  firmnessOf,
+  reconcileTargets,
+  substituteJoint,
+  supportsOf,
+} from './articulation.ts';
+import { AXES } from './constants.ts';
+import { eliminateWithCuts } from './cuts.ts';
 import { mostHeldAt } from './drive.ts';
 import { addTension, applyImpulse, bear, relativeOf, warmImpulseOf } from './eliminate.ts';
 import { minus, plus, scaled } from './ends.ts';
-import { byForm } from './forms.ts';
+import { byForm, type Form } from './forms.ts';
 import { acts, groupsOf, linkOf } from './lists.ts';
 import { hasRow, isLocked, jacobianOf, rowsOf, storedRowsOf, storeRows } from './rows.ts';
 import { Joints } from './state.ts';
@@ -23,7 +29,7 @@ const FORMS = ['point', 'ball', 'hinge'] as const;
 const MAX_NEWTON_STEPS = 3;
 
 /** Builds a joint's rows, and turns its warm start to lie along them. Its true speeds are those it came with, or the last step's. */
-const begin = byForm(FORMS, (index, form, count) => {
+function beginJoint(index: number, form: Form, count: number): number {
   'use gpu';
   const rows = rowsOf(index, form, false);
   storeRows(index, form, rows);
@@ -36,25 +42,31 @@ const begin = byForm(FORMS, (index, form, count) => {
     }
   }
   return d.f32(0);
-});
+}
 
-const forward = byForm(FORMS, (index, form, pass) => {
+const forward = byForm(FORMS, (index, form) => {
   'use gpu';
-  eliminateJoint(index, form, false, pass);
+  eliminateJoint(index, form, false, firmnessOf(index, false, false, d.u32(0)));
   return d.f32(0);
 });
 
-const eliminateTree = eliminatingTreeWith(forward, false);
+function eliminateTree(list: number): void {
+  'use gpu';
+  const groups = groupsOf(list);
+  for (let group = groups.x; group < groups.y; group++) {
+    const index = linkOf(list, group);
+    if (acts(index)) forward(index, d.u32(0));
+  }
+}
 
-/** A tree's forward pass. A linkage has a trial first. */
-function eliminateReconciled(list: number): void {
+/** It has a trial first. */
+function eliminateLinkage(list: number): void {
   'use gpu';
   const groups = groupsOf(list);
   for (let pass = d.u32(0); pass < 2; pass++) {
-    const places = eliminateTree(list, pass);
-    if (pass > 0 || !hasFlag(places, Place.inLinkage)) break;
+    eliminateWithCuts(list, false, pass);
     for (let group = groups.y; group > groups.x; group--)
-      if (acts(linkOf(list, group - 1))) reconcileTargets(linkOf(list, group - 1));
+      if (pass === 0 && acts(linkOf(list, group - 1))) reconcileTargets(linkOf(list, group - 1));
   }
 }
 
@@ -62,7 +74,7 @@ function eliminateReconciled(list: number): void {
 const Step = { provisional: 0, first: 1, later: 2 } as const;
 
 /** Finds the joint's change of impulse, and applies it. Returns its `Solved.surprise`. */
-const backward = byForm(FORMS, (index, form, step) => {
+function finishJoint(index: number, form: Form, step: number): number {
   'use gpu';
   const rows = storedRowsOf(index, form);
   const solved = substituteJoint(index, form, rows, step !== Step.provisional);
@@ -76,7 +88,7 @@ const backward = byForm(FORMS, (index, form, step) => {
   addLaterImpulse(index, rows, change);
   if (step === Step.first) addTension(index, warm.linear + change.linear);
   return solved.surprise;
-});
+}
 
 /** Passes a step on to the supports. It takes back the part that would need one to pull, or to leave its friction cone. */
 function loadSupports(list: number): void {
@@ -97,31 +109,41 @@ function loadSupports(list: number): void {
   }
 }
 
-/** One tree. No two share a dynamic body, so none race. */
-export const solveTrees = wideKernel((list) => {
-  'use gpu';
-  const groups = groupsOf(list);
-  let step = d.u32(Step.first);
-  for (let count = d.u32(0); count < MAX_NEWTON_STEPS; count++) {
-    let isProvisional = false;
-    let anyActs = false;
-    for (let group = groups.x; group < groups.y; group++) {
-      const index = linkOf(list, group);
-      if (acts(index)) {
-        begin(index, count);
-        isProvisional = isProvisional || !std.allEq(supportsOf(Joints.$.links[index].records), d.vec2u());
-        anyActs = true;
+/** Makes the solver of one list, which is specialised for `forms`. No two lists share a dynamic body, so none race. */
+function solvingWith(forms: Parameters<typeof byForm>[0], eliminate: (list: number) => void): (list: number) => void {
+  const begin = byForm(forms, beginJoint);
+  const backward = byForm(forms, finishJoint);
+  return (list) => {
+    'use gpu';
+    const groups = groupsOf(list);
+    let step = d.u32(Step.first);
+    for (let count = d.u32(0); count < MAX_NEWTON_STEPS; count++) {
+      let isProvisional = false;
+      let anyActs = false;
+      for (let group = groups.x; group < groups.y; group++) {
+        const index = linkOf(list, group);
+        if (acts(index)) {
+          begin(index, count);
+          isProvisional = isProvisional || !std.allEq(supportsOf(Joints.$.links[index].records), d.vec2u());
+          anyActs = true;
+        }
       }
+      if (!anyActs) return;
+      eliminate(list);
+      let surprise = d.f32(0);
+      for (let group = groups.y; group > groups.x; group--) {
+        const index = linkOf(list, group - 1);
+        if (acts(index))
+          surprise = std.max(surprise, backward(index, std.select(step, Step.provisional, isProvisional)));
+      }
+      if (isProvisional) loadSupports(list);
+      else if (surprise < JOINT_SURPRISE) break;
+      else step = Step.later;
     }
-    if (!anyActs) return;
-    eliminateReconciled(list);
-    let surprise = d.f32(0);
-    for (let group = groups.y; group > groups.x; group--) {
-      const index = linkOf(list, group - 1);
-      if (acts(index)) surprise = std.max(surprise, backward(index, std.select(step, Step.provisional, isProvisional)));
-    }
-    if (isProvisional) loadSupports(list);
-    else if (surprise < JOINT_SURPRISE) break;
-    else step = Step.later;
-  }
-});
+  };
+}
+
+export const solveTrees = wideKernel(solvingWith(FORMS, eliminateTree));
+
+/** A kernel of its own, so that worlds without linkages need not compile it. */
+export const solveLinkages = wideKernel(solvingWith([], eliminateLinkage));
