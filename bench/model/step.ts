@@ -2,6 +2,7 @@
 import { kernelModule } from '../../src/api/cpu-engine.ts';
 import { World } from '../../src/api/world.ts';
 import { CpuBackend } from '../../src/backends/cpu/cpu-backend.ts';
+import { GPU_CONCURRENCY } from '../../src/backends/gpu/gpu-backend.ts';
 import { SHADER_ATOMICS } from '../../src/compiler/lower/atomics.ts';
 import { lowerKernel } from '../../src/compiler/lower/module.ts';
 import { BUFFERS } from '../../src/generated/layout.ts';
@@ -19,6 +20,7 @@ const floorOf = ({ bytes, issued, longest, contention }: DispatchCost): number =
   Math.max(bytes / H100.bytesASecond, Math.max(issued / H100.schedulers, longest, contention) / H100.hertz);
 
 class SamplingBackend extends CpuBackend implements Buffers {
+  override readonly concurrency = GPU_CONCURRENCY;
   costs: Map<string, DispatchCost[]> | undefined;
   private readonly warps = new Map<string, Warp>();
 

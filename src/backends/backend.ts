@@ -179,6 +179,8 @@ export type Progress = (done: number, total: number) => void;
 
 /** Jobs take effect in the order given. A back end copies what it must keep of one. */
 export interface Backend {
+  /** How many long invocations it takes to keep it busy. No result may depend on this. */
+  readonly concurrency: number;
   /** Throws a `RangeError`, and changes nothing, if the pool cannot be that large. */
   reserve(pool: string, elements: number): void;
   /** Puts words into a buffer that kernels may write too. */

@@ -15,8 +15,12 @@ import { Heap } from './heap.ts';
 import { ThreadPool, type Threads } from './pool.ts';
 import { group, scan, sort } from './primitives.ts';
 
+/** Enough that threads can share out invocations of uneven length. */
+const INVOCATIONS_PER_THREAD = 32;
+
 /** Runs each job to its end before returning, with the kernels as WebAssembly. */
 export class CpuBackend implements Backend {
+  readonly concurrency: number;
   protected readonly heap: Heap;
   private readonly threads: Threads;
   /** Each program's module by its name. The built-in kernels are under the empty string. */
@@ -29,6 +33,7 @@ export class CpuBackend implements Backend {
   constructor(buffers: readonly BufferSpec[], module: WebAssembly.Module, threads: Threads) {
     this.heap = new Heap(buffers, threads.count);
     this.threads = threads;
+    this.concurrency = INVOCATIONS_PER_THREAD * threads.count;
     this.modules.set('', module);
     this.pool = new ThreadPool([module], this.heap, threads);
   }

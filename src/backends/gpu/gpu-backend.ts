@@ -30,6 +30,7 @@ const WINDOW = { first: 32, afterHalt: 2, most: 256 } as const;
 const MAX_READBACKS = 3;
 const NEARLY_FULL = 0.8;
 const WORDS_PER_WRITE = 2 ** 20;
+export const GPU_CONCURRENCY = 2048;
 
 interface Entry extends Job {
   readonly serial: number;
@@ -54,6 +55,7 @@ interface Read extends BufferRange {
  * makes room and submits the rest again, so nothing is lost and no result depends on a capacity.
  */
 export class GpuBackend implements Backend {
+  readonly concurrency = GPU_CONCURRENCY;
   private readonly device: GPUDevice;
   private readonly errors: ErrorMonitor;
   private readonly recorder: Recorder;

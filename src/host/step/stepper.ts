@@ -59,6 +59,7 @@ export class Stepper {
   constructor(backend: Backend, settings: FullSettings) {
     this.backend = backend;
     this.settings = settings;
+    this.params.words[Params.clusterLanes] = backend.concurrency;
   }
 
   get settings(): FullSettings {

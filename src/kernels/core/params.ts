@@ -61,5 +61,7 @@ export const Params = d.struct({
   wholeStep: d.f32,
   /** Whether a user's kernel reads contacts. */
   readsContacts: d.u32,
+  /** The most invocations of the direct solver. Each takes its clusters in turn in one workspace, which bounds the memory. */
+  clusterLanes: d.u32,
   query: Query,
 });

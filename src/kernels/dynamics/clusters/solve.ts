@@ -36,7 +36,7 @@ import {
   velocitiesOf,
 } from '../contacts/velocities.ts';
 import { impulsesOf, setImpulses, wrenchOf } from './blocks.ts';
-import { CLUSTER_LANES, Substep } from './constants.ts';
+import { Substep } from './constants.ts';
 import { Outcome, solveToConvergence } from './converge.ts';
 import { endAfter, firstEndOf } from './graph.ts';
 import { beginParts, listPart, orderPart } from './order.ts';
@@ -232,5 +232,6 @@ function solveCluster(at: number, substep: number): void {
 /** One lane. Its clusters share no dynamic body with any other. */
 export const solveClusters = kernel((lane, substep) => {
   'use gpu';
-  for (let at = d.u32(lane); at < counter(Clusters.counters.clusters); at += CLUSTER_LANES) solveCluster(at, substep);
+  for (let at = d.u32(lane); at < counter(Clusters.counters.clusters); at += Core.$.params.clusterLanes)
+    solveCluster(at, substep);
 });

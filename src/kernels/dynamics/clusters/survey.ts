@@ -17,7 +17,6 @@ import {
 import { leastSeparationOf } from '../contacts/plane.ts';
 import { Contacts } from '../contacts/state.ts';
 import { relative, velocitiesOf } from '../contacts/velocities.ts';
-import { CLUSTER_LANES } from './constants.ts';
 import { extremesOf, type Extremes } from './extremes.ts';
 import { endAfter, firstEndOf, MAX_ENDS, rootOf, surveyFrom, type Survey } from './graph.ts';
 import { Cluster } from './schemas.ts';
@@ -133,7 +132,7 @@ function listCluster(root: number, ends: number): void {
     if (trigger > MAX_TRIGGER_SPEED || !isColliding(root)) return;
   }
   const at = addToCounter(Clusters.counters.clusters, 1);
-  maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, CLUSTER_LANES));
+  maxCounter(Clusters.counters.clusterLanes, std.min(at + 1, Core.$.params.clusterLanes));
   Clusters.$.vertices[at].cluster = Cluster({
     root,
     first: 0,
@@ -174,8 +173,9 @@ export const placeClusters = kernel((lane) => {
   'use gpu';
   const clusters = counter(Clusters.counters.clusters);
   let size = d.u32(0);
-  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES)
+  for (let at = d.u32(lane); at < clusters; at += Core.$.params.clusterLanes)
     size = std.max(size, Clusters.$.vertices[at].cluster.size);
   const first = addToCounter(Clusters.counters.clusterBlocks, size);
-  for (let at = d.u32(lane); at < clusters; at += CLUSTER_LANES) Clusters.$.vertices[at].cluster.first = first;
+  for (let at = d.u32(lane); at < clusters; at += Core.$.params.clusterLanes)
+    Clusters.$.vertices[at].cluster.first = first;
 });
