@@ -71,6 +71,34 @@ async function expectPlanksToStrike(world, plank, post, speed, count) {
   });
 }
 
+/** With no friction, the impulse is along the normal of the side that strikes, however fast that slides along the post. */
+async function expectSquarePushes(world, plank, count) {
+  const random = seededRandom(1);
+  const throws = range(count).map((at) => {
+    const [position, rotation] = [[10 * (at % 15), 10 * Math.floor(at / 15), 0], randomRotation(random)];
+    const velocity = rotate(rotation, [-25, 25 * (random() - 0.5), 0]);
+    const post = { shape: POSTS.mesh, rotation: about([0, 0, 1], 7 * random()) };
+    world.addBody({
+      type: 'static',
+      shape: compound(post),
+      position: add(position, rotate(rotation, [-0.1 - 0.25 * random(), 0, 0])),
+      rotation,
+      friction: 0,
+    });
+    const mass = { mass: 3, inertia: { moments: [100, 100, 100] } };
+    const id = world.addBody({ shape: plank, ...mass, position, rotation, velocity, friction: 0 });
+    return { id, velocity, expected: rotate(rotation, [25, 0, 0]) };
+  });
+  world.step();
+  const states = await statesOf(
+    world,
+    throws.map(({ id }) => id),
+  );
+  throws.forEach(({ velocity, expected }, at) =>
+    expectNear(sub(states[at].velocity, velocity), expected, 1.5, `plank ${at}`),
+  );
+}
+
 async function cubesLeftBehind(world, pusher, gap, speed, start) {
   const wall = world.addBody({ ...pusher, position: [-start, 2.001, 0], velocity: [speed, 0, 0] });
   const cubes = range(5).map((at) => world.addBody({ shape: box(0.1), position: [at * (0.2 + gap), 0.1, 0] }));
@@ -105,6 +133,10 @@ onBothBackends('continuous collision', (makeWorld) => {
     await expectPlanksToStrike(await makeWorld(WEIGHTLESS), PLANKS.box, POSTS.short, 50, 20);
   });
 
+  test('a plank slides along the edge of a mesh post that it strikes', async () => {
+    await expectSquarePushes(await makeWorld(WEIGHTLESS), PLANKS.box, 30);
+  });
+
   test('a thin kinematic wall leaves no cube of a row behind', async () => {
     const world = await makeWorld();
     world.addBody(FLOOR);
@@ -121,6 +153,13 @@ test.each(Object.keys(PLANKS).flatMap((plank) => Object.keys(POSTS).map((post) =
   async (plank, post) => {
     for (const speed of [20, 50, 150])
       await expectPlanksToStrike(await makeWorldOn('cpu', WEIGHTLESS), PLANKS[plank], POSTS[post], speed, 16);
+  },
+);
+
+test.each(['box', 'hull', 'capsule'])(
+  'a smooth %s that flies into a thin mesh post is pushed square to its own side, whichever way the post faces',
+  async (name) => {
+    await expectSquarePushes(await makeWorldOn('cpu', WEIGHTLESS), PLANKS[name], 200);
   },
 );
 

@@ -580,6 +580,12 @@ export const COARSE_SINE_SQUARED = 0.2;
 /** After this many of a pair's manifolds, `MERGE_SINE_SQUARED` doubles for each further speculative one, up to 18°. */
 export const FINE_MANIFOLDS = 6;
 export const MAX_MERGE_SINE_SQUARED = 0.1;
+/**
+ * A hidden edge is behind a true one if its normal is this far from its face's, and nearer to the true edge's by this share.
+ * Both are squared distances between unit vectors: 3°, and a third.
+ */
+export const BEHIND_EDGE_LEAN = MERGE_SINE_SQUARED;
+export const BEHIND_EDGE_SHARE = 1 / 9;
 /** Contacts with a mesh that are apart by less than this are not merged with those that are further apart. */
 export const TOUCHING_BAND = 4 * SLOP;
 /** For a fast body on a mesh, that band is this share of how far it can close in a step, as such points land together. */

@@ -34,6 +34,7 @@ import { Midphase } from '../midphase/state.ts';
 import { closingSpeed } from '../narrowphase/advance.ts';
 import { sweepOf, velocitiesOf } from '../pairs/motion.ts';
 import { Pairs } from '../pairs/state.ts';
+import { correctBehindEdges } from './behind-edges.ts';
 import { Cluster, NO_CEILING, reduceCluster } from './leaf-reduction.ts';
 
 /** A list of leaves through `next`, and the deepest of them: the first of equals, but a face contact before an edge's. */
@@ -118,6 +119,7 @@ export const mergeLeaves = kernel((at) => {
   let clusters = d.u32(0);
   let last = d.u32(NONE);
   let nearest = d.f32(FAR);
+  if (isFast) correctBehindEdges(range.first, range.end);
   const free = d.ref(emptyList());
   for (let leaf = range.first; leaf < range.end; leaf++) if (Midphase.$.leaves[leaf].count > 0) append(free, leaf);
   while (free.$.first !== NONE) {

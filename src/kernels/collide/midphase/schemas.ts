@@ -25,6 +25,8 @@ export const Leaf = d.struct({
   /** In a leaf that holds a merged manifold: the next such leaf, or `NONE`. */
   nextCluster: d.u32,
   points: d.arrayOf(d.vec4f, 4),
+  /** The normal of the closest points, and the separation along it. At a hidden edge, `normal` is the face's instead. */
+  axis: d.vec4f,
 });
 
 /** By a pair's position in its list: the range of its leaves, and what merging them gave. */

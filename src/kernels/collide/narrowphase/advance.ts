@@ -43,8 +43,11 @@ export interface Method {
   readonly maxPoints: 1 | 4;
 }
 
-/** `arm` is as in `Manifold`, and `gap` is at the start of the step. For a sensor, `count` is 1 if they overlapped. */
-export const StepContact = d.struct({ contact: ContactPoints, arm: d.vec3f, gap: d.f32, count: d.u32 });
+/**
+ * `arm` is as in `Manifold`, and `gap` is at the start of the step. `axis` is the normal of the closest points, which
+ * `toManifold` may have replaced, with the separation along it in w. For a sensor, `count` is 1 if they overlapped.
+ */
+export const StepContact = d.struct({ contact: ContactPoints, arm: d.vec3f, gap: d.f32, axis: d.vec4f, count: d.u32 });
 export type StepContact = d.Infer<typeof StepContact>;
 
 /**
@@ -141,6 +144,7 @@ export function advanceWith({
       input.turn = compose(conjugate(turnB), compose(turnA, start.turn));
       input.guess = d.vec3f(result.normal);
     }
+    const axis = d.vec4f(rotate(turnB, result.normal), result.gap);
     let count = d.u32(result.gap <= std.select(0, 2 * start.faceBias, time > 0));
     if (isSensing === 0) {
       let backA = d.vec4f(0, 0, 0, 1);
@@ -183,8 +187,9 @@ export function advanceWith({
         count += d.u32(isPoint(result.points[k]));
         result.points[k] = std.select(NO_POINT, d.vec4f(point, before), isPoint(result.points[k]));
       }
+      axis.w += std.max(closingSpeed(velocities, axis.xyz, arm, result.points[0].xyz), 0) * time;
       if (result.points[0].w > start.reach && time === 0) count = 0;
     }
-    return StepContact({ contact: result, arm, gap, count });
+    return StepContact({ contact: result, arm, gap, axis, count });
   };
 }

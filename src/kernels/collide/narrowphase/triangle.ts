@@ -78,7 +78,13 @@ export const collideLeaves = wideKernel((at, isSensing) => {
   let found = StepContact();
   if (input.a.kind === Kind.box && isSensing === 0 && !isCulled(input.mesh)) {
     const contact = triangleUnderBox(input);
-    found = StepContact({ contact, arm: input.offset, gap: contact.gap, count: 3 * d.u32(isPoint(contact.points[0])) });
+    found = StepContact({
+      contact,
+      arm: input.offset,
+      gap: contact.gap,
+      axis: d.vec4f(contact.normal, 0),
+      count: 3 * d.u32(isPoint(contact.points[0])),
+    });
   }
   if (found.count === 0) found = advance(leaf.pair, input, isSensing);
   else if (found.gap > input.reach) found.count = 0;
@@ -89,6 +95,7 @@ export const collideLeaves = wideKernel((at, isSensing) => {
   leaf.count = found.count;
   leaf.normal = d.vec3f(found.contact.normal);
   leaf.isFace = d.u32(squared(std.cross(found.contact.normal, input.b.triangle.normal)) < SAME_NORMAL_SINE_SQUARED);
+  leaf.axis = d.vec4f(found.axis);
   leaf.arm = d.vec3f(found.arm);
   for (const k of tgpu.unroll(std.range(4))) leaf.points[k] = d.vec4f(found.contact.points[k]);
 });
