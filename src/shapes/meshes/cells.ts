@@ -1,4 +1,4 @@
-import { NODE_ROWS, TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
+import { TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
 import { MESH_CELL_ROUNDING } from '../core/tolerances.ts';
 import { clearancesOf } from './clearances.ts';
 import { gridFor, rasterise } from './raster.ts';
@@ -13,7 +13,7 @@ const MAX_CELLS = 2 ** 22;
  */
 export function cellsOf(geometry: Uint32Array): Uint32Array {
   const floats = new Float32Array(geometry.buffer);
-  const firstRow = 2 * geometry[0] * NODE_ROWS;
+  const firstRow = geometry[0];
   const triangles = (geometry.length / 4 - firstRow) / TRIANGLE_ROWS;
   for (let budget = Math.min(MIN_CELLS + CELLS_PER_TRIANGLE * triangles, MAX_CELLS); ; budget = Math.ceil(budget / 8)) {
     const grid = gridFor(floats, budget);

@@ -1,12 +1,12 @@
 import { Kind } from '../../generated/layout.ts';
 import { InputError } from '../../input/error.ts';
-import { MeshWord, NODE_ROWS, TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
+import { Link, MeshWord, NODE_ROWS, TRIANGLE_ROWS } from '../../kernels/shapes/storage/constants.ts';
 import { byAxis, IDENTITY_POSE, length, ZERO } from '../../math/algebra.ts';
 import type { PreparedShape, Triangles } from '../core/prepared.ts';
 import { UNSCALED } from '../core/scale.ts';
 import type { Shape } from '../core/shape.ts';
 import { farCorners, weld } from './topology.ts';
-import { buildTree, startOfLeaf, type Tree } from './tree.ts';
+import { buildTree, type Tree } from './tree.ts';
 
 interface CleanTriangles {
   readonly corners: Uint32Array;
@@ -64,16 +64,14 @@ function packTriangles(
 }
 
 /** Computes the nodes' bounds from the leaves up, from their triangles' corners or their children's bounds. */
-function packNodes(words: Uint32Array, firstRow: number, { firstLeaf, axes, order }: Tree): void {
+function packNodes(words: Uint32Array, firstRow: number, { links }: Tree): void {
   const floats = new Float32Array(words.buffer);
-  for (let node = 2 * firstLeaf - 1; node > 0; node--) {
-    const isLeaf = node >= firstLeaf;
-    const from = isLeaf
-      ? firstRow + TRIANGLE_ROWS * startOfLeaf(node - firstLeaf, firstLeaf, order.length)
-      : 2 * node * NODE_ROWS;
-    const to = isLeaf
-      ? firstRow + TRIANGLE_ROWS * startOfLeaf(node + 1 - firstLeaf, firstLeaf, order.length)
-      : from + 2 * NODE_ROWS;
+  for (let node = links.length - 1; node > 0; node--) {
+    const isLeaf = (links[node] & Link.leaf) !== 0;
+    const target = links[node] >>> Link.shift;
+    const detail = links[node] & Link.detail;
+    const from = isLeaf ? firstRow + TRIANGLE_ROWS * target : NODE_ROWS * target;
+    const to = from + (isLeaf ? TRIANGLE_ROWS * (detail + 1) : 2 * NODE_ROWS);
     const word = 4 * NODE_ROWS * node;
     for (let axis = 0; axis < 3; axis++) {
       let low = Infinity;
@@ -86,8 +84,8 @@ function packNodes(words: Uint32Array, firstRow: number, { firstLeaf, axes, orde
       floats[word + axis] = low;
       floats[word + 4 + axis] = high;
     }
-    words[word + 3] = isLeaf ? from : axes[node];
-    words[word + 7] = isLeaf ? to : 0;
+    words[word + 3] = isLeaf ? (from << Link.shift) | Link.leaf | detail : links[node];
+    if (!isLeaf) words[4 * from + 7] = words[4 * (from + NODE_ROWS) + 7] = (node << Link.shift) | detail;
   }
 }
 
@@ -99,10 +97,10 @@ export function prepareMesh(path: string, source: Shape, triangles: Triangles): 
   const cleaned = clean(triangles, reach);
   if (cleaned.corners.length === 0) throw new InputError(`${path} has no triangle with any area`);
   const tree = buildTree(vertices, cleaned.corners);
-  const firstRow = 2 * tree.firstLeaf * NODE_ROWS;
+  const firstRow = tree.links.length * NODE_ROWS;
   const geometry = new Uint32Array(4 * (firstRow + TRIANGLE_ROWS * tree.order.length));
   const far = farCorners(cleaned.corners, vertices.length / 3);
-  geometry.set([tree.firstLeaf, Number(isCulled), 0, Number(!far.includes(-1))]);
+  geometry.set([firstRow, Number(isCulled), 0, Number(!far.includes(-1))]);
   new Float32Array(geometry.buffer).set(UNSCALED, MeshWord.scale);
   packTriangles(geometry, firstRow, vertices, cleaned, tree.order, far);
   packNodes(geometry, firstRow, tree);

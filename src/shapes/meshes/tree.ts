@@ -1,48 +1,82 @@
-/**
- * A mesh's BVH, built top down by median splits along the widest axis of the triangles' centroids (Ericson, "Real-Time
- * Collision Detection", 6.2.1).
- */
-import { splitAt } from '../../math/median-split.ts';
+/** A mesh's BVH, built top down. `split.ts` chooses the splits. */
+import { Link } from '../../kernels/shapes/storage/constants.ts';
+import { BOX_WORDS, keyOf, splitOf } from './split.ts';
 
-/** Triangles in a leaf, at most. */
-const LEAF_SIZE = 4;
+/** How many exponents an f32 has. */
+const EXPONENTS = 256;
 
-/** A complete binary tree over triangles: node 1 is the root, and node n has the children 2n and 2n + 1. */
+/** Node 1 is the root. Siblings are 2n and 2n + 1, and come after their parent. */
 export interface Tree {
-  /** The nodes from this number up to twice it are the leaves. */
-  readonly firstLeaf: number;
+  /** Per node, a `Link` to its first child, or to its first triangle's place in `order`. */
+  readonly links: Uint32Array;
   /** Triangles, leaf by leaf. */
   readonly order: Uint32Array;
-  /** Per inner node, the axis along which its first child is the lower. */
-  readonly axes: Uint8Array;
 }
 
-export function startOfLeaf(leaf: number, leaves: number, triangles: number): number {
-  return Math.floor((leaf * triangles) / leaves);
+function boxesOf(vertices: Float32Array, corners: Uint32Array): Float32Array {
+  const boxes = new Float32Array((BOX_WORDS * corners.length) / 3);
+  for (let corner = 0, box = 0; corner < corners.length; corner += 3, box += BOX_WORDS) {
+    for (let axis = 0; axis < 3; axis++) {
+      const a = vertices[3 * corners[corner] + axis];
+      const b = vertices[3 * corners[corner + 1] + axis];
+      const c = vertices[3 * corners[corner + 2] + axis];
+      boxes[box + axis] = Math.min(a, b, c);
+      boxes[box + 3 + axis] = Math.max(a, b, c);
+    }
+  }
+  return boxes;
 }
 
-/** Splits at medians. A balanced tree needs no pointers, and can be walked nearest first with no stack. */
+/** A counting sort, by the exponent of each box's greatest width. */
+function largestFirst(boxes: Float32Array): Uint32Array {
+  const widths = new Float32Array(boxes.length / BOX_WORDS);
+  const bits = new Uint32Array(widths.buffer);
+  const ends = new Uint32Array(EXPONENTS);
+  for (let triangle = 0, box = 0; triangle < widths.length; triangle++, box += BOX_WORDS) {
+    widths[triangle] = Math.max(
+      boxes[box + 3] - boxes[box],
+      boxes[box + 4] - boxes[box + 1],
+      boxes[box + 5] - boxes[box + 2],
+    );
+    ends[bits[triangle] >>> 23]++;
+  }
+  for (let exponent = EXPONENTS - 1; exponent > 0; exponent--) ends[exponent - 1] += ends[exponent];
+  const order = new Uint32Array(widths.length);
+  for (let triangle = order.length - 1; triangle >= 0; triangle--) order[--ends[bits[triangle] >>> 23]] = triangle;
+  return order;
+}
+
 export function buildTree(vertices: Float32Array, corners: Uint32Array): Tree {
-  const count = corners.length / 3;
-  const floats = new Float32Array(4 * count);
-  const words = new Int32Array(floats.buffer);
-  for (let triangle = 0; triangle < count; triangle++) {
-    for (let at = 0; at < 9; at++)
-      floats[4 * triangle + (at % 3)] += vertices[3 * corners[3 * triangle + ((at / 3) | 0)] + (at % 3)];
-    words[4 * triangle + 3] = triangle;
-  }
-  let firstLeaf = 1;
-  while (firstLeaf * LEAF_SIZE < count) firstLeaf *= 2;
-  const axes = new Uint8Array(firstLeaf);
+  const boxes = boxesOf(vertices, corners);
+  const order = largestFirst(boxes);
+  const above = new Uint32Array(order.length);
+  const links = new Uint32Array(2 * order.length);
+  let nodes = 2;
 
-  function split(node: number, leaf: number, leaves: number): void {
-    if (leaves === 1) return;
-    const from = startOfLeaf(leaf, firstLeaf, count);
-    const to = startOfLeaf(leaf + leaves, firstLeaf, count);
-    axes[node] = splitAt(floats, words, from, startOfLeaf(leaf + leaves / 2, firstLeaf, count), to);
-    split(2 * node, leaf, leaves / 2);
-    split(2 * node + 1, leaf + leaves / 2, leaves / 2);
+  /** It is stable, so that each side still has its largest first. Returns where the second side starts. */
+  function partition(from: number, to: number, axis: number, limit: number): number {
+    let middle = from;
+    for (let at = from; at < to; at++) {
+      const triangle = (order[middle] = above[at - middle] = order[at]);
+      middle += Number(keyOf(boxes, triangle, axis) < limit);
+    }
+    for (let at = middle; at < to; at++) order[at] = above[at - middle];
+    return middle;
   }
-  split(1, 0, firstLeaf);
-  return { firstLeaf, axes, order: new Uint32Array(count).map((_, at) => words[4 * at + 3]) };
+
+  function build(node: number, from: number, to: number): void {
+    if (to - from <= Link.leafSize) {
+      links[node] = (from << Link.shift) | Link.leaf | (to - from - 1);
+      return;
+    }
+    const { axis, limit, cost } = splitOf(boxes, order, from, to);
+    const middle = cost < Infinity ? partition(from, to, axis, limit) : (from + to) >> 1;
+    const first = nodes;
+    nodes += 2;
+    links[node] = (first << Link.shift) | axis;
+    build(first, from, middle);
+    build(first + 1, middle, to);
+  }
+  build(1, 0, order.length);
+  return { links: links.subarray(0, nodes), order };
 }

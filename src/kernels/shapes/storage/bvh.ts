@@ -1,6 +1,6 @@
 /**
  * A mesh that is stored as triangles. After the header come the nodes of its BVH from node 1, then its triangles. A node
- * is its low and high corner; their w hold the split axis or, in a leaf, the range of triangle rows. A triangle is three
+ * is its low and high corner; their w are `Link`s to its first child or triangle, and to its parent. A triangle is three
  * corners, then its normal with its number in w. A corner's w is the row of the far corner across the edge that starts
  * there, or 0. A triangle's `index` is its row.
  *
@@ -8,7 +8,7 @@
  */
 import { d, std } from 'typegpu';
 import { Box } from '../../core/math/box.ts';
-import { NODE_ROWS, TRIANGLE_ROWS } from './constants.ts';
+import { Link, NODE_ROWS, TRIANGLE_ROWS } from './constants.ts';
 import { floatsAt, wordsAt } from './rows.ts';
 import { Triangle } from './triangles.ts';
 
@@ -72,19 +72,37 @@ export function storedFarCorner(mesh: number, index: number, edge: number): d.v4
   return d.vec4f(floatsAt(basisOf(mesh) + far).xyz * scaleOf(mesh), d.f32(far !== 0));
 }
 
-/** Each bit of `trail` says whether that level's sibling is still to be visited. `backwards` has a bit for each axis. */
-export const TreeCursor = d.struct({ node: d.u32, trail: d.u32, backwards: d.u32 });
+/** `backwards` has a bit for each axis along which the second child is the nearer. */
+export const TreeCursor = d.struct({ node: d.u32, backwards: d.u32 });
 export type TreeCursor = d.Infer<typeof TreeCursor>;
 
 export function treeCursorOf(mesh: number, heading: d.v3f): TreeCursor {
   'use gpu';
   const along = heading * scaleOf(mesh);
   const backwards = d.u32(along.x < 0) | (d.u32(along.y < 0) << 1) | (d.u32(along.z < 0) << 2);
-  return TreeCursor({ node: 1, trail: 0, backwards });
+  return TreeCursor({ node: 1, backwards });
+}
+
+/** The nearer of the children that a link is to or from: 0 or 1. */
+function nearerOf(link: number, backwards: number): number {
+  'use gpu';
+  return (backwards >>> (link & Link.detail)) & 1;
+}
+
+/** The next node that is not under this one, or 0. */
+function nodeAfter(basis: number, start: number, backwards: number): number {
+  'use gpu';
+  let node = d.u32(start);
+  while (node > 1) {
+    const link = wordsAt(basis + NODE_ROWS * node + 1).w;
+    if ((node & 1) === nearerOf(link, backwards)) break;
+    node = link >>> Link.shift;
+  }
+  return node ^ 1;
 }
 
 /**
- * Makes a stackless BVH traversal (Barringer and Akenine-Möller, "Dynamic Stackless Binary Tree Traversal", 2013), which
+ * Makes a stackless BVH traversal (Hapala and others, "Efficient Stack-less BVH Traversal for Ray Tracing", 2011), which
  * takes the nearer child first. Each call gives the first index, the end and the stride of the triangles in the next
  * leaf that `wants` accepts, or zeros.
  */
@@ -94,24 +112,21 @@ export function nextLeafWith<State>(
   return (state, mesh, cursor) => {
     'use gpu';
     const basis = basisOf(mesh);
-    const firstLeaf = wordsAt(mesh).x;
     let leaf = d.vec3u();
     while (cursor.$.node !== 0) {
       const node = cursor.$.node;
       let bounds = boundsOfNode(basis, node);
       if (basis !== mesh) bounds = scaledBox(bounds, scaleOf(mesh));
       if (wants(state, bounds)) {
-        const word = wordsAt(basis + NODE_ROWS * node).w;
-        if (node < firstLeaf) {
-          cursor.$.node = 2 * node + ((cursor.$.backwards >>> word) & 1);
-          cursor.$.trail = 2 * cursor.$.trail + 1;
+        const link = wordsAt(basis + NODE_ROWS * node).w;
+        const first = link >>> Link.shift;
+        if ((link & Link.leaf) === 0) {
+          cursor.$.node = first + nearerOf(link, cursor.$.backwards);
           continue;
         }
-        leaf = d.vec3u(word, wordsAt(basis + NODE_ROWS * node + 1).w, TRIANGLE_ROWS);
+        leaf = d.vec3u(first, first + TRIANGLE_ROWS * ((link & Link.detail) + 1), TRIANGLE_ROWS);
       }
-      const up = std.countTrailingZeros(cursor.$.trail);
-      cursor.$.node = std.select((node >>> up) ^ 1, d.u32(0), cursor.$.trail === 0);
-      cursor.$.trail = (cursor.$.trail >>> up) ^ 1;
+      cursor.$.node = nodeAfter(basis, node, cursor.$.backwards);
       if (leaf.z !== 0) break;
     }
     return leaf;

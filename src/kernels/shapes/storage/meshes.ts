@@ -1,6 +1,6 @@
 /**
  * Reads a mesh's triangles, whether they are stored (`bvh.ts`) or made from heights (`heightfields.ts`). Both start with
- * a header of two rows, and then their bounds. Row 0 is the BVH's first leaf, or 0 for a heightfield; back-face culling;
+ * a header of two rows, and then their bounds. Row 0 is the row of the first triangle, or 0 for a heightfield; back-face culling;
  * the row of the particle grid; and whether the mesh is closed.
  */
 import { d, std } from 'typegpu';
