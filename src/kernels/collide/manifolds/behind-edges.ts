@@ -30,7 +30,8 @@ export function correctBehindEdges(first: number, end: number): void {
     leaf.next = edges;
     edges = at;
   }
-  for (let at = d.u32(first); at < end && edges !== NONE; at++) {
+  if (edges === NONE) return;
+  for (let at = d.u32(first); at < end; at++) {
     const leaf = Midphase.$.leaves[at];
     const lean = squared(leaf.axis.xyz - leaf.normal);
     if (leaf.count === 0 || lean < BEHIND_EDGE_LEAN) continue;
