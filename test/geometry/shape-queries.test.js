@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { randomRotation, seededRandom } from '../../scenes/random.ts';
 import { box, capsule, compound, FLOOR, hull, POINT, sphere } from '../support/bodies.js';
-import { add, expectNear, norm, randomVector, range, scale, sub, unit } from '../support/maths.js';
+import { add, expectNear, norm, randomVector, range, rotate, scale, sub, unit } from '../support/maths.js';
 import { gridMesh, trianglesOf } from '../support/meshes.js';
 import { oracleDepth, overlapAlong, sizeOf } from '../support/oracle.js';
 import { randomShape, TYPES, VARIANTS } from '../support/shapes.js';
@@ -56,6 +56,37 @@ onBothBackends('shape queries', (makeWorld, backend) => {
         expect(overlapAlong(body, at(0), hit.normal)).toBeLessThan(0);
       }
       expect(hits).toBeGreaterThan(8);
+    },
+  );
+
+  test.each(backend === 'cpu' ? ALL.slice(1) : ['box'])(
+    'a %s that is cast through a fine mesh stops where it first overlaps, from 1 cm to 100 m',
+    async (type) => {
+      const random = seededRandom(ALL.indexOf(type));
+      const world = await makeWorld();
+      let hits = 0;
+      for (const size of [0.01, 1, 100]) {
+        const bumps = gridMesh(
+          4 * size,
+          40,
+          (x, z) => (size * Math.sin((2 * x) / size) * Math.cos((3 * z) / size)) / 2,
+        );
+        const rotation = randomRotation(random);
+        const id = world.addBody({ type: 'static', shape: bumps, rotation });
+        for (const _ of range(backend === 'cpu' ? 12 : 3)) {
+          const probe = placed(random, type, size, 0);
+          const [target, direction] = [rotate(rotation, randomVector(random, 4 * size)), unit(randomVector(random))];
+          const at = (distance) => ({ ...probe, position: add(target, scale(direction, distance - 12 * size)) });
+          const hit = await world.castShape({ ...at(0), direction });
+          const clear = (hit?.distance ?? 24 * size) - 0.02 * size;
+          for (const step of range(30)) expect(await world.overlap(at(clear * (1 - (step / 30) ** 2)))).toHaveLength(0);
+          if (!hit) continue;
+          hits++;
+          expectNear((await world.collide(at(hit.distance), { shape: bumps, rotation })).depth, 0, 2e-3 * size);
+        }
+        world.removeBody(id);
+      }
+      expect(hits).toBeGreaterThan(2);
     },
   );
 

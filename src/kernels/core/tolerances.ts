@@ -519,6 +519,12 @@ export const CAST_CULL_ROUNDING = 1e-5;
 /** A cast is shortened by this share of its shape's inscribed radius. The rest keeps the first hit inside the limit. */
 export const INSCRIBED_SHARE = 0.9;
 
+/** Any convex shape holds a ball about its centre of mass of this share of its least half extent. */
+export const LEAST_INSCRIBED_SHARE = 1 / 8;
+
+/** A cast has surely hit what it overlaps by this share of its radius. */
+export const SURE_HIT_SHARE = 2e-3;
+
 /** A shape cast aims past touching by this share of the smaller shape's radius, so that it can graze a surface. */
 export const CAST_OVERSHOOT_SHARE = 1e-4;
 

@@ -10,10 +10,9 @@ import { compose, conjugate, unrotate } from '../core/math/quaternion.ts';
 import { directionOr, largest, smallest } from '../core/math/vector.ts';
 import { Body } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
-import { INSCRIBED_SHARE, CAST_CULL_ROUNDING, POINT_RADIUS } from '../core/tolerances.ts';
+import { INSCRIBED_SHARE, CAST_CULL_ROUNDING, POINT_RADIUS, RAY_PARALLEL_COSINE } from '../core/tolerances.ts';
 import { worldExtents } from '../shapes/convex.ts';
 import { fillsSize } from '../shapes/kinds.ts';
-import { rayTriangle } from '../shapes/rays.ts';
 import { Kind } from '../shapes/registry.ts';
 import { isCulled, walkTreeWith } from '../shapes/storage/meshes.ts';
 import { boundsOfTriangle, cornerOf, type Triangle } from '../shapes/storage/triangles.ts';
@@ -23,6 +22,7 @@ import { walkGridWith } from './index-grid.ts';
 import { castAt } from './rays.ts';
 import { Candidate } from './schemas.ts';
 import { Queries } from './state.ts';
+import { sureHitOn } from './sure-hit.ts';
 import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
 
 /*
@@ -31,7 +31,8 @@ import { reaches, Sweep, sweepMeshWith, sweepOf } from './sweep.ts';
  * more than `RESERVED_CANDIDATES`, the listing runs again with a larger buffer.
  */
 
-const Listing = d.struct({ sweep: Sweep, probe: d.u32, other: d.u32, hasRoom: d.u32 });
+/** In a mesh, `sweep` and the probe's rotation `turn` are in its frame. */
+const Listing = d.struct({ sweep: Sweep, turn: d.vec4f, probe: d.u32, other: d.u32, hasRoom: d.u32 });
 type Listing = d.Infer<typeof Listing>;
 
 /** Runs once before each listing. */
@@ -113,8 +114,8 @@ const listAlongSweep = sweepMeshWith<Listing>((listing, triangle) => {
   if (!reachesTriangle(listing.$, triangle)) return;
   list(listing.$, triangle.index);
   const culls = isCulled(Core.$.bodies[listing.$.other].data);
-  if (mayShorten(listing.$))
-    shorten(listing, rayTriangle(triangle, sweep.origin, sweep.direction, d.f32(FAR), culls).w);
+  if (mayShorten(listing.$) && !(culls && std.dot(sweep.direction, triangle.normal) > -RAY_PARALLEL_COSINE))
+    sweep.limit = std.min(sweep.limit, sureHitOn(triangle, Queries.$.probes[listing.$.probe], listing.$.turn, sweep));
 });
 
 /** A probe's sweep in a mesh's frame. */
@@ -133,6 +134,7 @@ const listBodies = walkGridWith<Listing>((listing, slot) => {
   if (kindOf(body.flags) === Kind.mesh) {
     const inMesh = d.ref(Listing(listing.$));
     inMesh.$.sweep = sweepIn(body, Queries.$.probes[listing.$.probe], sweep.direction, sweep.limit);
+    inMesh.$.turn = compose(conjugate(body.rotation), Queries.$.probes[listing.$.probe].rotation);
     listAlongSweep(inMesh, body.data);
     sweep.limit = inMesh.$.sweep.limit;
     return;
@@ -156,12 +158,15 @@ export const listInWorld = kernel((index, hasRoom) => {
   const listing = d.ref(
     Listing({
       sweep: sweepOf(probe.position, query.direction, extents, query.maxDistance),
+      turn: d.vec4f(),
       probe: index,
       other: 0,
       hasRoom,
     }),
   );
   listBodies(listing);
+  if (query.firstOnly !== 0)
+    maxCounter(Queries.counters.firstHitDistance, ~std.bitcast(d.f32, d.u32)(listing.$.sweep.limit));
 });
 
 /** Shrinks the sweep's extents to the distance of a near vertex of a mesh, which bounds the distance to the mesh. */
@@ -198,6 +203,7 @@ export const listPairs = kernel((index, hasRoom) => {
   const listing = d.ref(
     Listing({
       sweep: sweepIn(other, probe, d.vec3f(0, 1, 0), d.f32(0)),
+      turn: d.vec4f(),
       probe: 2 * index,
       other: 2 * index + 1,
       hasRoom,

@@ -28,7 +28,7 @@ import { advancingWith, guessFor, isAtInnerEdge, isSeparated, overshootOf, query
 import { Collision } from './schemas.ts';
 import { Queries } from './state.ts';
 
-/** The least distance at which a candidate has been touched so far. */
+/** The least distance by which a candidate is so far known to be touched. */
 function firstHitDistance(): number {
   'use gpu';
   return std.bitcast(d.u32, d.f32)(~counter(Queries.counters.firstHitDistance));

@@ -16,7 +16,7 @@ export const Queries = defineStage({
     candidates: {},
     /** 1 if a shape query has more than `RESERVED_CANDIDATES`. */
     manyCandidates: {},
-    /** The inverted bits of the least distance at which a cast has touched a candidate. */
+    /** The inverted bits of the least distance by which a cast is known to touch a candidate. */
     firstHitDistance: {},
     /** One more than the highest slot that an overlap query has found. */
     overlappedSlot: {},
