@@ -24,7 +24,7 @@ const { options } = cac('npm run bench --')
   .option('--only <suites>', 'Suites to run, with commas between', { default: [...SUITES.keys(), DOWNLOAD].join() })
   .option('--scenes <names>', 'Scenes to step', {
     default:
-      'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,ellipsoid-pile,terrain,scan,logs,rocks,tiles,dominoes,stairs,spread,slab,drum,fan,trench,forest,debris',
+      'gas,sphere-pile,box-pile,pyramids,hull-pile,compound-pile,ellipsoid-pile,terrain,scan,logs,rocks,tiles,dominoes,stairs,spread,slab,drum,fan,trench,town,forest,debris',
   })
   .option('--sizes <counts>', 'Numbers of bodies', { default: '100,1000,10000,100000' })
   .option('--engines <names>', `Of ${[...ENGINES.keys()].join(', ')}`, { default: 'havok,rapier,jolt,cpu1,cpu' })

@@ -29,6 +29,7 @@ import { masonry, net } from './structures.ts';
 import { terrain } from './terrain.ts';
 import { tiles } from './tiles.ts';
 import { dominoes, stairs } from './toppling.ts';
+import { town } from './town.ts';
 import { traffic } from './traffic.ts';
 
 export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
@@ -54,6 +55,7 @@ export const SCENES: ReadonlyMap<string, ScenarioFactory> = new Map([
   ['drum', drum],
   ['fan', fan],
   ['trench', trench],
+  ['town', town],
   ['debris', debris],
   ['forest', forest],
   ['ragdolls', ragdolls],

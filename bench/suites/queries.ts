@@ -61,7 +61,7 @@ async function timeScreeOnly(
 
 export const queries: Suite = {
   sizes: 'sizes',
-  scenes: ['gas', 'terrain'],
+  scenes: ['gas', 'terrain', 'town'],
   peers: ['havok', 'rapier'],
   async measure(job, load) {
     const { engine, options } = await load();

@@ -81,7 +81,9 @@ function classify(index: number): void {
     const isFast = sweepOf(pair.a, pair.b) > marginOf(pair.a, pair.b);
     batch += 2 * (CONVEX_FAMILIES * familyOf(pair.a) + familyOf(pair.b)) + d.u32(isFast);
   }
-  const bucket = batch * BUCKETS_PER_ROUTINE + std.min(pair.state & POINT_COUNT, BUCKETS_PER_ROUTINE - 1);
+  let within = std.min(pair.state & POINT_COUNT, BUCKETS_PER_ROUTINE - 1);
+  if (routine === MESH_ROUTINE) within = familyOf(pair.a);
+  const bucket = batch * BUCKETS_PER_ROUTINE + within;
   Pairs.$.keys[index] = std.select(routine, bucket, routine <= Routine.convex);
 }
 
