@@ -62,6 +62,7 @@ test('every scene gives its recorded bits', async () => {
       "stairs": "c76ecb52d5321646",
       "terrain": "1400f028d4aab6d3",
       "tiles": "591088cd69539de7",
+      "town": "b393c80d93fd98c6",
       "traffic": "1114d7ae0b8622a3",
       "trench": "45898077918d26e7",
     }

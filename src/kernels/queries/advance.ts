@@ -7,7 +7,6 @@
  */
 import { d, std } from 'typegpu';
 import { lineOfCentres } from '../collide/narrowphase/ball-ball.ts';
-import { isNearTriangle, vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { differenceOf, supportOfA } from '../collide/narrowphase/difference.ts';
 import { CollisionInput, Search } from '../collide/narrowphase/input.ts';
 import { isTrueNormal } from '../collide/narrowphase/internal-edges.ts';
@@ -25,6 +24,7 @@ import {
   QUERY_FACE_BIAS_SHARE,
   QUERY_SHALLOW_SHARE,
 } from '../core/tolerances.ts';
+import { isNearTriangle, vectorToTriangle } from '../shapes/closest-point.ts';
 import { coreSupport, roundingOf, tangentNear } from '../shapes/convex.ts';
 import type { Convex } from '../shapes/convex/definition.ts';
 import { Kind } from '../shapes/registry.ts';

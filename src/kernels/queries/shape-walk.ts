@@ -1,6 +1,5 @@
 /** Shape casts that one invocation makes for itself, as a character or a wheel does. They use the queries' grid. */
 import { d, std } from 'typegpu';
-import { vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { CollisionInput } from '../collide/narrowphase/input.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
@@ -13,6 +12,7 @@ import { directionOr, flattened, side, squared, TINY } from '../core/math/vector
 import { Frame, WorldPose } from '../core/schemas.ts';
 import { Core } from '../core/state.ts';
 import { CAST_EDGE_BIAS, CAST_MISS_COSINE, CAST_OVERSHOOT_SHARE } from '../core/tolerances.ts';
+import { vectorToTriangle } from '../shapes/closest-point.ts';
 import { worldExtents } from '../shapes/convex.ts';
 import { Convex, solidOf } from '../shapes/convex/definition.ts';
 import { isRounded } from '../shapes/kinds.ts';

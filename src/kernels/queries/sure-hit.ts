@@ -3,13 +3,13 @@
  * face, and a point of the triangle against the probe, which is nearly so on a fine mesh.
  */
 import { d, std } from 'typegpu';
-import { isNearTriangle, vectorToTriangle } from '../collide/narrowphase/ball-triangle.ts';
 import { kindOf } from '../core/bodies/flags.ts';
 import { FAR } from '../core/constants.ts';
 import { rotate, unrotate } from '../core/math/quaternion.ts';
 import { side, smallest, TINY } from '../core/math/vector.ts';
 import type { Body } from '../core/schemas.ts';
 import { CAST_CULL_ROUNDING, LEAST_INSCRIBED_SHARE, SURE_HIT_SHARE } from '../core/tolerances.ts';
+import { isNearTriangle, vectorToTriangle } from '../shapes/closest-point.ts';
 import { coreSupport, roundingOf } from '../shapes/convex.ts';
 import { solidOf } from '../shapes/convex/definition.ts';
 import { fillsSize } from '../shapes/kinds.ts';

@@ -12,8 +12,9 @@ import { axesOf } from '../../core/math/quaternion.ts';
 import { largest, middleOf, squared } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { POINT_CLEARANCE } from '../../core/tolerances.ts';
+import { vectorToTriangle } from '../../shapes/closest-point.ts';
 import { worldExtents } from '../../shapes/convex.ts';
-import { swingRadius } from '../../shapes/kinds.ts';
+import { isRounded, swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { indexShiftOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
 import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
@@ -40,6 +41,8 @@ const Search = d.struct({
   axes: d.mat3x3f,
   centre: d.vec3f,
   extents: d.vec3f,
+  /** For a ball or a capsule, the radius by which the corners of `extents` are rounded; otherwise 0. */
+  rounding: d.f32,
   /** A box's half extents, less the speculative distance. */
   inner: d.vec3f,
   pair: d.u32,
@@ -86,6 +89,7 @@ function searchOf(index: number, isSensing: number): Search {
     axes,
     centre: pose.offset + travel / 2,
     extents: own + std.abs(travel * axes) / 2 + padding,
+    rounding: std.select(0, body.size.x + padding.x, isRounded(kindOf(body.flags))),
     inner: (body.size - d.vec3f(speculativeDistanceOf(pair.a, pair.b))) * d.f32(kindOf(body.flags) === Kind.box),
     pair: index,
     range: 0,
@@ -105,6 +109,15 @@ function boundsAlongAxes(search: Search, triangle: Triangle): Box {
   return Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
 }
 
+/** A separating axis test. The axis leads to the triangle from about the nearest point of the box that is rounded. */
+function isPastRounding(search: Search, triangle: Triangle): boolean {
+  'use gpu';
+  const core = search.extents - d.vec3f(search.rounding);
+  const from = std.clamp(vectorToTriangle(search.centre, triangle) * search.axes, std.neg(core), core);
+  const axis = vectorToTriangle(search.centre + search.axes * from, triangle) * search.axes;
+  return std.dot(from + axis, axis) > std.dot(std.abs(axis), core) + search.rounding * std.length(axis);
+}
+
 function isNear(search: Search, triangle: Triangle): boolean {
   'use gpu';
   const bounds = boundsOfTriangle(triangle);
@@ -113,7 +126,8 @@ function isNear(search: Search, triangle: Triangle): boolean {
   const inShape = std.max(seen.min, std.neg(seen.max)) - search.extents;
   const width = std.dot(std.abs(triangle.normal * search.axes), search.extents);
   const acrossPlane = std.abs(std.dot(triangle.a - search.centre, triangle.normal)) - width;
-  return std.max(largest(std.max(inMesh, inShape)), acrossPlane) <= 0;
+  if (std.max(largest(std.max(inMesh, inShape)), acrossPlane) > 0) return false;
+  return search.rounding === 0 || !isPastRounding(search, triangle);
 }
 
 /** Adds a triangle to the last run, or starts another. */

@@ -4,7 +4,6 @@
  * do not.
  */
 import { d, std } from 'typegpu';
-import { vectorToTriangle } from '../../collide/narrowphase/ball-triangle.ts';
 import { activate } from '../../core/bodies/activate.ts';
 import { isDynamic, isSensor } from '../../core/bodies/filter.ts';
 import { hasFlag, kindOf } from '../../core/bodies/flags.ts';
@@ -18,6 +17,7 @@ import { directionOr, squared, TINY } from '../../core/math/vector.ts';
 import { Location } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { rayOf, walkBodiesWith } from '../../queries/rays.ts';
+import { vectorToTriangle } from '../../shapes/closest-point.ts';
 import { tangentNear } from '../../shapes/convex.ts';
 import { solidOf } from '../../shapes/convex/definition.ts';
 import { collides, isRounded } from '../../shapes/kinds.ts';

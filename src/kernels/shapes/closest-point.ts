@@ -3,8 +3,8 @@
  * from the point, it is n (a · n) if (a × (b - a)) · n ≥ 0 for every edge ab, and otherwise the closest on an edge.
  */
 import { d, std } from 'typegpu';
-import { smallest, squared, TINY } from '../../core/math/vector.ts';
-import type { Triangle } from '../../shapes/storage/triangles.ts';
+import { smallest, squared, TINY } from '../core/math/vector.ts';
+import type { Triangle } from './storage/triangles.ts';
 
 function nearestOnEdge(from: d.v3f, to: d.v3f): d.v3f {
   'use gpu';
