@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
+import { hills } from '../../scenes/terrain.ts';
 import { Link } from '../../src/kernels/shapes/storage/constants.ts';
 import { buildTree } from '../../src/shapes/meshes/tree.ts';
 import { add, expectNear, randomVector, range, scale, unit } from '../support/maths.js';
@@ -24,34 +25,59 @@ const SOUPS = {
     range(400).map((at) => around(random, [1.1 ** at / 1e9, 0, 0], 1.1 ** at / 1e10)),
 };
 
-function leavesOf(triangles) {
-  const vertices = new Float32Array(triangles.flat(2));
-  const { links, order } = buildTree(vertices, Uint32Array.from(range(3 * triangles.length)));
-  function under(node, depth) {
-    const first = links[node] >>> Link.shift;
-    if (links[node] & Link.leaf)
-      return [{ depth, numbers: [...order.subarray(first, first + (links[node] & Link.detail) + 1)] }];
-    return [...under(first, depth + 1), ...under(first + 1, depth + 1)];
+/** Each node's depth and triangles. */
+function nodesOf(vertices, indices = range(vertices.length / 3)) {
+  const { links, order } = buildTree(Float32Array.from(vertices), Uint32Array.from(indices));
+  const nodes = [];
+  function visit(node, depth) {
+    const [first, isLeaf] = [links[node] >>> Link.shift, (links[node] & Link.leaf) !== 0];
+    const numbers = isLeaf
+      ? [...order.subarray(first, first + (links[node] & Link.detail) + 1)]
+      : visit(first, depth + 1).concat(visit(first + 1, depth + 1));
+    nodes.push({ depth, numbers, isLeaf });
+    return numbers;
   }
-  return under(1, 0);
+  visit(1, 0);
+  return nodes;
+}
+
+const leavesOf = (vertices, indices) => nodesOf(vertices, indices).filter(({ isLeaf }) => isLeaf);
+const spanOf = (values) => Math.max(...values) - Math.min(...values);
+const widthsOf = (points) => range(3).map((axis) => spanOf(points.map((point) => point[axis])));
+
+function areaOf(triangles) {
+  const [x, y, z] = widthsOf(triangles.flat());
+  return x * y + y * z + z * x;
+}
+
+/** The summed areas of the nodes of a tree that is split at medians. */
+function areaByMedians(triangles) {
+  if (triangles.length <= Link.leafSize) return areaOf(triangles);
+  const centreOf = ([a, b, c]) => add(add(a, b), c);
+  const widths = widthsOf(triangles.map(centreOf));
+  const axis = widths.indexOf(Math.max(...widths));
+  const sorted = triangles.toSorted((p, q) => centreOf(p)[axis] - centreOf(q)[axis]);
+  const half = sorted.length >> 1;
+  return areaOf(sorted) + areaByMedians(sorted.slice(0, half)) + areaByMedians(sorted.slice(half));
 }
 
 test.each(Object.keys(SOUPS))('the tree over %s has each in one leaf, and is not deep', (name) => {
   const triangles = SOUPS[name](seededRandom(1));
-  const leaves = leavesOf(triangles);
+  const leaves = leavesOf(triangles.flat(2));
   expect(leaves.flatMap(({ numbers }) => numbers).toSorted((p, q) => p - q)).toEqual(range(triangles.length));
   expect(Math.max(...leaves.map(({ depth }) => depth))).toBeLessThan(48);
 });
 
-test('large triangles are kept near the root, where they widen few nodes', () => {
-  const leaves = leavesOf(level(seededRandom(1)));
-  const meanDepth = (isLarge) => {
-    const depths = leaves
-      .filter(({ numbers }) => numbers.some((at) => at % 100 === 0) === isLarge)
-      .map(({ depth }) => depth);
-    return depths.reduce((sum, depth) => sum + depth) / depths.length;
-  };
-  expect(meanDepth(true)).toBeLessThan(meanDepth(false) - 2);
+test.each([63, 64, 127, 128, 500])('the tree over a grid of %i cells a side is nearly balanced', (cells) => {
+  const { vertices, indices } = hills(cells);
+  const depths = leavesOf(vertices, indices).map(({ depth }) => depth);
+  expect(depths.reduce((most, depth) => Math.max(most, depth))).toBeLessThan(Math.log2(indices.length / 3) + 4);
+});
+
+test.each([1, 2, 3])("a level's nodes have under two thirds of the area that median splits give (seed %i)", (seed) => {
+  const triangles = level(seededRandom(seed));
+  const areas = nodesOf(triangles.flat(2)).map(({ numbers }) => areaOf(numbers.map((at) => triangles[at])));
+  expect(areas.reduce((sum, area) => sum + area) / areaByMedians(triangles)).toBeLessThan(2 / 3);
 });
 
 onBothBackends('a mesh of large and small triangles', (makeWorld) => {

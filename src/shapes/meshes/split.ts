@@ -33,6 +33,17 @@ const bins = new Float64Array(BIN_WORDS * BINS);
 const EMPTY_BINS = bins.map((_, word) => EMPTY_BIN[word % BIN_WORDS]);
 const costs = new Float64Array(BINS);
 
+/** Takes one from a scrambled place in each stride, as even steps could keep to one column of a grid. Returns how many. */
+function takeSample(order: Uint32Array, from: number, to: number, stride: number): number {
+  let count = 0;
+  for (let at = from, width = 1; at < to; at += width) {
+    if (count >= SAMPLE) width = Math.min(stride, to - at);
+    sample[count] = order[at + ((((Math.imul(count * count, 0x9e3779b1) >>> 0) / 2 ** 32) * width) | 0)];
+    count++;
+  }
+  return count;
+}
+
 function fillBins(boxes: Float32Array, count: number, stride: number, axis: number): void {
   const density = (BINS - 0.01) / ranges[axis];
   bins.set(EMPTY_BINS);
@@ -72,8 +83,7 @@ function addCosts(first: number, step: number): void {
 /** For a range of `order`, which has the largest triangles first. The cost is infinite if nothing tells them apart. */
 export function splitOf(boxes: Float32Array, order: Uint32Array, from: number, to: number): Split {
   const stride = Math.max(Math.ceil((to - from) / SAMPLE) - 1, 1);
-  let count = 0;
-  for (let at = from; at < to; at += count < SAMPLE ? 1 : stride) sample[count++] = order[at];
+  const count = takeSample(order, from, to, stride);
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity;
     let high = -Infinity;
