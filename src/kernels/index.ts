@@ -24,6 +24,7 @@ export { listChildContacts } from './collide/manifolds/child-contacts.ts';
 export { reduceChildContacts } from './collide/manifolds/child-reduction.ts';
 export { listChildSurfaces } from './collide/manifolds/child-seams.ts';
 export { mergeLeaves } from './collide/manifolds/merge.ts';
+export { dropOwnGhosts } from './collide/manifolds/own-seams.ts';
 export { dropGhosts, listTouchedFaces } from './collide/manifolds/seams.ts';
 export { storeMeshManifolds } from './collide/manifolds/store.ts';
 export { clearLeaves, countLeaves, listLeaves } from './collide/midphase/leaves.ts';

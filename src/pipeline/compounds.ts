@@ -32,6 +32,7 @@ export function withChildContacts(kinds: number, ghostRemoval: Command[]): Comma
     run('listChildContacts', CHILD_PAIRS),
     run('listChildSurfaces', touching),
     ...ghostRemoval,
+    run('dropOwnGhosts', touching),
     run('reduceChildContacts', touching),
   ];
 }

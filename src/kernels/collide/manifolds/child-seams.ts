@@ -19,7 +19,7 @@ import { after, facingOf, gapOf, lengthOf, pointIn } from './child-contacts.ts';
 /** With more contacts than this, comparing each with each costs more than it can save. */
 const FEW_CONTACTS = 8;
 
-function hasFaces(slot: number): boolean {
+export function hasFaces(slot: number): boolean {
   'use gpu';
   return !isSmooth(kindOf(Core.$.bodies[slot].flags));
 }
@@ -51,6 +51,14 @@ function seamsOf(index: number, list: number): number {
   return sides;
 }
 
+/** As `seamsOf`, but it takes both to have seams where there are many contacts. */
+export function possibleSeamsOf(index: number, list: number): number {
+  'use gpu';
+  if (after(list) === 0) return 0;
+  if (lengthOf(list) > FEW_CONTACTS) return 3;
+  return seamsOf(index, list);
+}
+
 function isSearched(surface: number, own: number, hasSeam: boolean): number {
   'use gpu';
   return d.u32(isSurfaceTo(surface, own) || (hasSeam && isAwakeDynamic(own)));
@@ -63,9 +71,7 @@ export const listChildSurfaces = kernel((at) => {
   const list = std.atomicLoad(Compounds.$.childLinks[index].firstContact);
   const bodies = Pairs.$.pairs[index];
   if (!hasFlag(Core.$.bodies[bodies.a].flags & Core.$.bodies[bodies.b].flags, Flag.dynamic)) return;
-  let seams = d.u32(0);
-  if (lengthOf(list) > FEW_CONTACTS) seams = 3;
-  else if (after(list) !== 0) seams = seamsOf(index, list);
+  const seams = possibleSeamsOf(index, list);
   const onB = isSearched(bodies.b, bodies.a, hasFlag(seams, 2));
   const onA = isSearched(bodies.a, bodies.b, hasFlag(seams, 1));
   if (onA + onB === 0) return;

@@ -11,8 +11,8 @@
  *     the two shapes' union. This is Jolt's test for internal edges, with contacts in place of a mesh's topology
  *   - the body is no further under the plane than the first contact is deep, so it has not dropped into a real gap,
  *     nor more than `SEAM_DEPTH_SHARE` of its radius: a buried body keeps all of its contacts
- *   - if they are contacts of two parts, the second lies on the plane and n is too steep to hold it up. The first does
- *     not stop it swinging down
+ *   - if they are contacts of two parts or triangles of the body, the second lies on the plane and n is too steep to hold
+ *     it up. The first does not stop it swinging down
  *   - where the surface bends, the first contact has the body's lowest point, and the second is near enough to trip it.
  *     On rolling ground, nearly flush triangles bear the corners that the first one's face does not reach
  *
@@ -20,6 +20,7 @@
  * of a slight crease each contact may hide the other, and then both are kept.
  */
 import { d, std } from 'typegpu';
+import { isDynamic } from '../../core/bodies/filter.ts';
 import { kindOf, marginFor } from '../../core/bodies/flags.ts';
 import { FAR, NONE } from '../../core/constants.ts';
 import { kernel, type Kernel } from '../../core/kernel.ts';
@@ -59,8 +60,8 @@ import {
 
 const pushFace = pushOn('Seams.$.firstFaces[list]', { Seams });
 
-/** Writes the record of the face that a contact is on. If there is one, pushes it atomically on to its body's list. */
-function listFace(view: View, isTumbling: boolean, _travel: d.v3f): void {
+/** Writes the record of the face that a contact is on, and returns whether there is one. */
+export function recordFace(view: View, isTumbling: boolean): boolean {
   'use gpu';
   const touch = touchOf(view);
   const rotation = Core.$.bodies[view.surface].rotation;
@@ -69,11 +70,17 @@ function listFace(view: View, isTumbling: boolean, _travel: d.v3f): void {
   const face = TouchedFace({ up, level: FAR, gap: touch.gap, lean: squared(touch.normal - up), next: 0 });
   // A tumbling body may come at the face only after it has passed through the plane beside it.
   const holds = !isTumbling || touch.gap < TOUCHING_BAND;
-  if (holds && feature.corners > 2 && std.dot(up, touch.normal) > FLAT_COSINE) {
-    face.level = reachAlong(view.surface, view.triangle, up, view.origin);
-    face.next = pushFace(ownerOf(view.pair, view.end), FIRST_LINK + 2 * view.pair + view.end);
-  }
+  const isOnFace = holds && feature.corners > 2 && std.dot(up, touch.normal) > FLAT_COSINE;
+  if (isOnFace) face.level = reachAlong(view.surface, view.triangle, up, view.origin);
   Seams.$.touchedFaces[view.pair][view.end] = TouchedFace(face);
+  return isOnFace;
+}
+
+/** Pushes the face that a contact is on atomically on to its body's list. */
+function listFace(view: View, isTumbling: boolean, _travel: d.v3f): void {
+  'use gpu';
+  if (!recordFace(view, isTumbling)) return;
+  Seams.$.touchedFaces[view.pair][view.end].next = pushFace(view.origin, FIRST_LINK + 2 * view.pair + view.end);
 }
 
 /** Makes a kernel that takes one entry of `surfacePairs`, and visits its contacts at each end that is searched. */
@@ -133,7 +140,7 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   const isPatch = (Pairs.$.pairs[suspect.pair].state & POINT_COUNT) > 1;
   if (isLoose && isPatch && std.dot(touch.normal, face.up) > LOOSE_SEAM_COSINE) return false;
 
-  const radius = Core.$.bodies[suspect.own].radius;
+  const radius = Core.$.bodies[std.select(suspect.surface, suspect.own, isDynamic(suspect.own))].radius;
   const lean = flattened(touch.normal, face.up);
   const tolerance = std.min(FLUSH_TOLERANCE, marginFor(radius)) + std.max(roundingIn(hider), roundingIn(suspect));
   if (pointsAlong(hider, lean) - std.dot(touch.point, lean) <= tolerance * squared(lean)) return false;
@@ -144,9 +151,15 @@ function hides(hider: View, suspect: View, slack: number): boolean {
   // `pointOf` leaves out how the body turns before it hits.
   const ceiling = face.level + tolerance + WELD_SHARE * radius + SWING_ERROR_SHARE * std.max(touch.gap, 0);
   if (suspect.triangle !== NONE && pointsAlong(suspect, face.up) > ceiling) return false;
-  const depth = face.level + reachAlong(suspect.own, d.u32(NONE), std.neg(face.up), suspect.origin);
-  if (hider.own !== suspect.own && (depth < -tolerance || std.dot(touch.normal, face.up) > SUPPORTING_COSINE))
-    return false;
+  let depth = face.level + reachAlong(suspect.own, suspect.ownTriangle, std.neg(face.up), suspect.origin);
+  // Where the mesh is the body's own, those other triangles may reach further under the plane.
+  if (suspect.ownTriangle !== NONE) {
+    const onMesh = viewOf(suspect.pair, d.u32(0));
+    onMesh.origin = suspect.origin;
+    depth = std.max(depth, 2 * face.level - ceiling + pointsAlong(onMesh, std.neg(face.up)));
+  }
+  const areOfTwo = hider.own !== suspect.own || suspect.ownTriangle !== NONE;
+  if (areOfTwo && (depth < -tolerance || std.dot(touch.normal, face.up) > SUPPORTING_COSINE)) return false;
   // A mesh may bend beyond a triangle that is level with the face, as at a ridge.
   const mayBend = isBent(suspect, face) || (suspect.triangle !== NONE && suspect.surface === hider.surface);
   if (hider.own === suspect.own && mayBend && leastGapOf(hider) > std.max(-depth, 0) + tolerance) return false;
@@ -166,23 +179,33 @@ function hidesAlone(first: View, second: View, slack: number): boolean {
   return false;
 }
 
+/** How far off a face's plane a contact that it hides may be, for a body of this radius. */
+export function slackFor(view: View, radius: number): number {
+  'use gpu';
+  return 2 * (FLUSH_TOLERANCE + (roundingIn(view) + WELD_SHARE * radius));
+}
+
+/** Whether a contact is hidden by the one at `link`: twice a pair's slot, plus the end that sees it. */
+export function isHiddenBy(link: number, view: View, touch: Touch, slack: number, travel: d.v3f): boolean {
+  'use gpu';
+  const face = Seams.$.touchedFaces[link >>> 1][link & 1];
+  const isSuspect = mayHide(face, touch, slack) && !(isLater(touch, face, travel) && isBent(view, face));
+  return isSuspect && hidesAlone(viewOf(link >>> 1, link & 1), view, slack);
+}
+
 function dropIfHidden(view: View, _isTumbling: boolean, travel: d.v3f): void {
   'use gpu';
   if (isSmooth(kindOf(Core.$.bodies[view.surface].flags))) return;
-  const owner = ownerOf(view.pair, view.end);
-  const rounding = roundingIn(view) + WELD_SHARE * Core.$.bodies[owner].radius;
-  const slack = 2 * (FLUSH_TOLERANCE + rounding);
+  const slack = slackFor(view, Core.$.bodies[view.origin].radius);
   const touch = touchOf(view);
-  let link = std.atomicLoad(Seams.$.firstFaces[owner]);
+  let link = std.atomicLoad(Seams.$.firstFaces[view.origin]);
   while (link >= FIRST_LINK) {
     const at = link - FIRST_LINK;
-    const face = Seams.$.touchedFaces[at >>> 1][at & 1];
-    const isSuspect = mayHide(face, touch, slack) && !(isLater(touch, face, travel) && isBent(view, face));
-    if (isSuspect && hidesAlone(viewOf(at >>> 1, at & 1), view, slack)) {
+    if (isHiddenBy(at, view, touch, slack, travel)) {
       Pairs.$.pairs[view.pair].state &= ~d.u32(POINT_COUNT);
       return;
     }
-    link = face.next;
+    link = Seams.$.touchedFaces[at >>> 1][at & 1].next;
   }
 }
 

@@ -1,7 +1,7 @@
 /** A contact's geometry in the world, as one of its two bodies sees it. The other's shape is then its surface. */
 import { d, std } from 'typegpu';
 import { offsetBetween } from '../../core/bodies/locations.ts';
-import { FAR } from '../../core/constants.ts';
+import { FAR, NONE } from '../../core/constants.ts';
 import { rotate, unrotate } from '../../core/math/quaternion.ts';
 import { largest, smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
@@ -12,8 +12,16 @@ import { convexOf } from '../narrowphase/input.ts';
 import { Pairs } from '../pairs/state.ts';
 import { isPoint } from '../reduce/points.ts';
 
-/** Its points and planes are given from the centre of `origin`, the body that sees it. */
-export const View = d.struct({ origin: d.u32, pair: d.u32, own: d.u32, surface: d.u32, triangle: d.u32, end: d.u32 });
+/** Its points and planes are given from the centre of `origin`, the body that sees it. A mesh has its triangle. */
+export const View = d.struct({
+  origin: d.u32,
+  pair: d.u32,
+  own: d.u32,
+  ownTriangle: d.u32,
+  surface: d.u32,
+  triangle: d.u32,
+  end: d.u32,
+});
 export type View = d.Infer<typeof View>;
 
 export function ownerOf(index: number, end: number): number {
@@ -29,7 +37,8 @@ export function viewOf(index: number, end: number): View {
     pair: index,
     own: std.select(pair.a, pair.b, end === 1),
     surface: std.select(pair.b, pair.a, end === 1),
-    triangle: pair.triangle,
+    ownTriangle: std.select(d.u32(NONE), pair.triangle, end === 1),
+    triangle: std.select(pair.triangle, d.u32(NONE), end === 1),
     end,
   });
 }

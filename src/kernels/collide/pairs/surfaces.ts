@@ -25,7 +25,6 @@ export const TouchedFace = d.struct({
 export type TouchedFace = d.Infer<typeof TouchedFace>;
 
 const SurfacePair = d.struct({
-  /** How far A will move against B in this step, in the world. */
   travel: d.vec3f,
   /** Eight times the pair's slot, plus 1 if B is a surface to A, 2 if A is one to B, and 4 if either tumbles fast. */
   word: d.u32,
@@ -53,12 +52,24 @@ export function isAwakeDynamic(slot: number): boolean {
   return (Core.$.bodies[slot].flags & (Flag.dynamic | Flag.awake)) === (Flag.dynamic | Flag.awake);
 }
 
-function isTumbling(slot: number): boolean {
+function isBodyTumbling(slot: number): boolean {
   'use gpu';
   const body = Core.$.bodies[slot];
   const turn = Core.$.motions[slot].spin * Core.$.params.timeStep;
   if (squared(turn) <= TUMBLING_ANGLE * TUMBLING_ANGLE) return false;
   return squared(tumbleOf(body.flags, turn, body.rotation)) > TUMBLING_ANGLE * TUMBLING_ANGLE;
+}
+
+export function isTumbling(index: number): boolean {
+  'use gpu';
+  return isBodyTumbling(Pairs.$.pairs[index].a) || isBodyTumbling(Pairs.$.pairs[index].b);
+}
+
+/** How far A will move against B in this step, in the world. */
+export function travelOf(index: number): d.v3f {
+  'use gpu';
+  const pair = Pairs.$.pairs[index];
+  return (Core.$.motions[pair.a].velocity - Core.$.motions[pair.b].velocity) * Core.$.params.timeStep;
 }
 
 /** Whether a shape may be part of a floor to a body. Loose bodies count if it is much the faster, which spares piles. */
@@ -77,8 +88,8 @@ export function listEnds(index: number, ends: number, isReused: boolean): void {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   Seams.$.surfacePairs[addToCounter(Seams.counters.surfacePairs, 1)] = SurfacePair({
-    travel: (Core.$.motions[pair.a].velocity - Core.$.motions[pair.b].velocity) * Core.$.params.timeStep,
-    word: 8 * index + 4 * d.u32(isTumbling(pair.a) || isTumbling(pair.b)) + ends,
+    travel: travelOf(index),
+    word: 8 * index + 4 * d.u32(isTumbling(index)) + ends,
   });
   const several = d.u32(kindOf(Core.$.bodies[pair.b].flags) === Kind.mesh);
   if ((ends & 1) !== 0) {
