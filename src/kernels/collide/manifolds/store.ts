@@ -7,7 +7,7 @@ import { kernel } from '../../core/kernel.ts';
 import { total } from '../../core/math/vector.ts';
 import { MERGE_SINE_SQUARED, SAME_SIDE_COSINE } from '../../core/tolerances.ts';
 import { Midphase } from '../midphase/state.ts';
-import { JOINT_FILTERED, NEW_AT_REST, POINT_COUNT, TAKEN } from '../pairs/constants.ts';
+import { JOINT_FILTERED, NEW_AT_REST, PLACE_SHIFT, POINT_COUNT, TAKEN } from '../pairs/constants.ts';
 import { relativePose } from '../pairs/motion.ts';
 import { newPair, placePair } from '../pairs/slots.ts';
 import { Pairs } from '../pairs/state.ts';
@@ -56,9 +56,11 @@ export const storeMeshManifolds = kernel((at) => {
     holder.turn = d.vec4f(pose.turn);
     holder.triangle = leaf.triangle;
   }
+  let place = d.u32(0);
   for (let slot = pair.next; slot !== NONE; slot = Pairs.$.pairs[slot].next) {
     const state = Pairs.$.pairs[slot].state;
-    Pairs.$.pairs[slot].state = std.select(d.u32(0), state ^ TAKEN, hasFlag(state, TAKEN));
+    place++;
+    Pairs.$.pairs[slot].state = std.select(d.u32(0), (state ^ TAKEN) | (place << PLACE_SHIFT), hasFlag(state, TAKEN));
   }
   if (hasFlag(pair.state, JOINT_FILTERED)) return;
   // The one-way filter may drop these manifolds, and must then see them afresh in the next pass.

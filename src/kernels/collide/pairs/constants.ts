@@ -39,3 +39,5 @@ export const JOINT_FILTERED = 1024;
 export const DROPPED = 2048;
 /** One of its bodies is a compound, so it only stands for its child pairs. */
 export const COMPOUND = 1 << 16;
+/** From this bit up, a mesh's manifold has its place in its pair's list, counted from 1. */
+export const PLACE_SHIFT = 17;

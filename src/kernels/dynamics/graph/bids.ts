@@ -1,4 +1,5 @@
 import { d, std } from 'typegpu';
+import { PLACE_SHIFT } from '../../collide/pairs/constants.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { scramble } from '../../core/math/random.ts';
 import { Core } from '../../core/state.ts';
@@ -23,7 +24,7 @@ export const Bidding = { colours: 0, impacts: 2 } as const;
 export function hashOfPair(index: number): number {
   'use gpu';
   const pair = Pairs.$.pairs[index];
-  return pair.a * 0x9e3779b1 + pair.b * 0x85ebca6b + pair.triangle * 0x27d4eb2f;
+  return pair.a * 0x9e3779b1 + pair.b * 0x85ebca6b + ((pair.state >>> PLACE_SHIFT) - 1) * 0x27d4eb2f;
 }
 
 export function bidOf(pairHash: number, priority: number, round: number): number {
