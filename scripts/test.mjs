@@ -1,5 +1,5 @@
 // Runs the tests. Those that need none of a step's GPU pipelines, or make their own, run beside the rest.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants, setPriority } from 'node:os';
 
@@ -57,6 +57,8 @@ const SLOW_ON_GPU = [
   'shares a WebGPU renderer',
   'its page webgpu',
   'drives a character',
+  'a driven ragdoll follows|go on alike from a scene file|may be meshes, which carry bodies',
+  'is cast through a fine mesh',
   'every kind of shape is hit where a ray',
   'rolling resistance stops a ball|an egg stood on end|a box holds on a slope just below',
   'a motor gives no more than its greatest torque',
@@ -101,6 +103,9 @@ function runsFor(given) {
     `^(?!${SLOW})`,
   ]);
 }
+
+// Before the runs start, as two that each installed the browser would meet at the package manager's lock.
+execFileSync(process.execPath, ['scripts/run.mjs', 'scripts/install-browser.ts'], { stdio: 'inherit' });
 
 const codes = await Promise.all(
   runsFor(process.argv.slice(2)).map(async (args, at) => {

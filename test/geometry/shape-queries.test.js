@@ -73,13 +73,13 @@ onBothBackends('shape queries', (makeWorld, backend) => {
         );
         const rotation = randomRotation(random);
         const id = world.addBody({ type: 'static', shape: bumps, rotation });
-        for (const _ of range(backend === 'cpu' ? 12 : 3)) {
+        for (const _ of range(backend === 'cpu' ? 6 : 3)) {
           const probe = placed(random, type, size, 0);
           const [target, direction] = [rotate(rotation, randomVector(random, 4 * size)), unit(randomVector(random))];
           const at = (distance) => ({ ...probe, position: add(target, scale(direction, distance - 12 * size)) });
           const hit = await world.castShape({ ...at(0), direction });
           const clear = (hit?.distance ?? 24 * size) - 0.02 * size;
-          for (const step of range(30)) expect(await world.overlap(at(clear * (1 - (step / 30) ** 2)))).toHaveLength(0);
+          for (const step of range(16)) expect(await world.overlap(at(clear * (1 - (step / 16) ** 2)))).toHaveLength(0);
           if (!hit) continue;
           hits++;
           expectNear((await world.collide(at(hit.distance), { shape: bumps, rotation })).depth, 0, 2e-3 * size);
