@@ -204,11 +204,8 @@ export class World<Direct extends boolean = false> {
   step(count = 1): void {
     check('step', stepCount, { count });
     const state = this.flushed();
-    const job = state.stepper.jobFor(state);
-    for (let done = 0; done < count; done++) {
-      beginStep('step', state);
-      state.backend.run(job);
-    }
+    const jobs = state.stepper.jobsFor(state);
+    for (let done = 0; done < count; done++) state.backend.run(beginStep('step', state, jobs));
   }
 
   /**
@@ -811,9 +808,7 @@ export class World<Direct extends boolean = false> {
     if (this.device?.features.has('timestamp-query') === false)
       throw new Error("profileStep: this needs a device with the 'timestamp-query' feature");
     const state = this.flushed();
-    const job = state.stepper.jobFor(state);
-    beginStep('profileStep', state);
-    const times = state.backend.time(job);
+    const times = state.backend.time(beginStep('profileStep', state, state.stepper.jobsFor(state)));
     return this.answer(together([times] as const, ([all]) => timingOf(all)));
   }
 

@@ -34,3 +34,14 @@ export function sleepCommands(byJoints: Command[]): Command[] {
     ]),
   ];
 }
+
+const SET_BY_SLEEP_CHECK = new Set<number | undefined>([
+  Counter.sleepCheck,
+  Counter.maySleep,
+  Counter.fillInactiveGrid,
+]);
+
+/** Leaves out the stages that only a step with a sleep check can run. */
+export function withoutSleepCheck(commands: readonly Command[]): Command[] {
+  return commands.filter(({ guard }) => !SET_BY_SLEEP_CHECK.has(guard?.counter));
+}

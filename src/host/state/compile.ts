@@ -9,5 +9,5 @@ const EDITS_AND_READS = (
 export async function compileShaders(state: HostState, { all = false, onProgress }: CompileOptions): Promise<void> {
   const { backend, bodies, stepper } = state;
   bodies.edits.flush();
-  await backend.compile([...stepper.jobFor(state).commands, ...EDITS_AND_READS], all, onProgress);
+  await backend.compile([...stepper.jobsFor(state).whole.commands, ...EDITS_AND_READS], all, onProgress);
 }

@@ -1,4 +1,4 @@
-import type { Backend } from '../../backends/backend.ts';
+import type { Backend, Job } from '../../backends/backend.ts';
 import { Bodies } from '../bodies/bodies.ts';
 import { Geometry } from '../bodies/geometry.ts';
 import { Characters } from '../characters/characters.ts';
@@ -10,7 +10,7 @@ import { Gameplay } from '../gameplay/gameplay.ts';
 import { Joints } from '../joints/joints.ts';
 import { Particles } from '../particles/particles.ts';
 import { QueryContext } from '../queries/context.ts';
-import { Stepper, type StepInputs } from '../step/stepper.ts';
+import { Stepper, type StepInputs, type StepJobs } from '../step/stepper.ts';
 import { Vehicles } from '../vehicles/vehicles.ts';
 
 /** All that the host keeps of a world. */
@@ -41,10 +41,10 @@ export function createState(backend: Backend, settings: FullSettings, maxUnread:
   };
 }
 
-/** Counts a step that is about to run, or throws if it may not. */
-export function beginStep(where: string, { unread, bodies, particles, stepper }: HostState): void {
+/** Counts a step that is about to run and gives its job, or throws if it may not. */
+export function beginStep(where: string, { unread, bodies, particles, stepper }: HostState, jobs: StepJobs): Job {
   unread.check(where, bodies.ids.slotCount, particles.regions.end);
-  stepper.steps++;
+  return stepper.advance(jobs);
 }
 
 /** Sends all queued writes to the back end. */

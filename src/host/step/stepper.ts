@@ -8,6 +8,7 @@ import { length, tripleAt, ZERO } from '../../math/algebra.ts';
 import { run } from '../../pipeline/commands.ts';
 import { levelsFor } from '../../pipeline/gravity.ts';
 import { allColliderCommands, type ParticleContents } from '../../pipeline/particles.ts';
+import { withoutSleepCheck } from '../../pipeline/sleep.ts';
 import { passesFor, stepCommands, type Contents } from '../../pipeline/step.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import type { Characters } from '../characters/characters.ts';
@@ -28,6 +29,12 @@ export interface StepInputs {
   readonly gameplay: Gameplay;
 }
 
+/** Most steps have no sleep check, and a GPU need not encode its stages in those. */
+export interface StepJobs {
+  readonly whole: Job;
+  readonly usual: Job;
+}
+
 /** Deep equality of plain data. It runs in every step, where comparing JSON would take much of a small world's time. */
 function isSame(old: unknown, now: unknown): boolean {
   if (typeof old !== 'object' || typeof now !== 'object') return old === now;
@@ -41,7 +48,7 @@ const RECENT_JOBS = 4;
 const MIN_CELLS = 64;
 const PARTICLES_PER_INVOCATION = 16;
 
-/** Keeps the job that makes one step up to date with what the world holds. */
+/** Keeps the jobs that make one step up to date with what the world holds. */
 export class Stepper {
   /** How many steps have been requested. */
   steps = 0;
@@ -54,7 +61,7 @@ export class Stepper {
   /** Whether the last step had particles, and so kept their colliders up to date. */
   private hasColliders = false;
   private current!: FullSettings;
-  private recent: { job: Job; contents: Contents }[] = [];
+  private recent: { jobs: StepJobs; contents: Contents }[] = [];
 
   constructor(backend: Backend, settings: FullSettings) {
     this.backend = backend;
@@ -105,8 +112,13 @@ export class Stepper {
     this.backend.run({ uploads: {}, commands: [run('discardInactiveGrid', ActiveBlocks.words)] });
   }
 
-  /** The job for the next step, which serves until the world is edited. */
-  jobFor({ bodies, joints, particles, characters, vehicles, gameplay }: StepInputs): Job {
+  /** Counts one more step, and gives its job. */
+  advance({ whole, usual }: StepJobs): Job {
+    return (++this.steps >>> 0) % this.params.words[Params.sleepCheckPeriod] === 0 ? whole : usual;
+  }
+
+  /** The jobs for the next steps, which serve until the world is edited. */
+  jobsFor({ bodies, joints, particles, characters, vehicles, gameplay }: StepInputs): StepJobs {
     const params = this.paramsFor(bodies);
     bodies.parts.trees.send();
     const { passes, sleeps } = this.fixed;
@@ -134,10 +146,11 @@ export class Stepper {
     params.words[Params.jointCount] = joints.ids.slotCount;
     params.words[Params.jointBucketMask] = joints.pairs.mask;
     const known = this.recent.find((each) => isSame(each.contents, contents));
-    if (known) return known.job;
-    const job = { uploads: { params: params.bytes() }, commands: stepCommands(contents) };
-    this.recent = [{ job, contents: copyOf(contents) }, ...this.recent.slice(0, RECENT_JOBS - 1)];
-    return job;
+    if (known) return known.jobs;
+    const whole = { uploads: { params: params.bytes() }, commands: stepCommands(contents) };
+    const jobs = { whole, usual: { ...whole, commands: withoutSleepCheck(whole.commands) } };
+    this.recent = [{ jobs, contents: copyOf(contents) }, ...this.recent.slice(0, RECENT_JOBS - 1)];
+    return jobs;
   }
 
   /** Which particle stages the step needs. Also reserves their buffers and sets their parameters. */
