@@ -62,7 +62,7 @@ export interface Dispatch extends Guarded {
   readonly kernel: string;
   readonly over: Range | number;
   readonly argument: number;
-  /** Runs it over `count` ranges in turn, each of whose counters are `step` after the last one's. */
+  /** Runs it over `count` ranges in turn. Each has counters `step` after the last one's, and an argument that is 1 more. */
   readonly series?: { readonly count: number; readonly step: number };
 }
 

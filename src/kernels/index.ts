@@ -77,7 +77,7 @@ export { prepareContacts } from './dynamics/contacts/prepare.ts';
 export { storeImpulses } from './dynamics/contacts/warm-start.ts';
 export { prepareSurfaces } from './dynamics/contacts/surfaces.ts';
 export { filterOneWay } from './dynamics/contacts/one-way.ts';
-export { applyAccumulators, solveColour, solveOverflow, warmColour, warmOverflow } from './dynamics/contacts/sweeps.ts';
+export { solveColour, solveOverflow, warmColour, warmOverflow } from './dynamics/contacts/sweeps.ts';
 export { findOccluded } from './dynamics/clusters/occlusion.ts';
 export { measureIslands } from './dynamics/clusters/extremes.ts';
 export { linkVertices, resetVertices } from './dynamics/clusters/graph.ts';

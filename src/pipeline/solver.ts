@@ -52,8 +52,7 @@ function sweep(stage: 'warm' | 'solve'): Command[] {
   };
   return [
     ...when(Counter.overflow, 'occasional', [
-      run(`${stage}Overflow`, contactsOf(COLOURS)),
-      run('applyAccumulators', { ...ACTIVE_BODIES, to: Counter.overflow }),
+      { ...run(`${stage}Overflow`, contactsOf(COLOURS)), series: { count: 2, step: 0 } },
     ]),
     { ...run(`${stage}Colour`, contactsOf(0)), series: { count: COLOURS, step: BUCKETS_PER_COLOUR } },
   ];

@@ -147,8 +147,8 @@ export class CpuBackend implements Backend {
     if (typeof over === 'number') return this.dispatch(kernel, 0, over, argument);
     const { counters } = this.heap;
     if (series) {
-      for (let shift = 0; shift < series.count * series.step; shift += series.step)
-        this.dispatch(kernel, counters[over.from! + shift], counters[over.to + shift], argument);
+      for (let at = 0, shift = 0; at < series.count; at++, shift += series.step)
+        this.dispatch(kernel, counters[over.from! + shift], counters[over.to + shift], argument + at);
       return;
     }
     const runs = this.runsOf(over);

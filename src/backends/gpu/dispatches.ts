@@ -8,7 +8,7 @@ const MAX_WORKGROUPS = 4096;
 /** The most workgroups in a dispatch, and so the most tiles in a scan. */
 const MAX_TILES = 65535;
 
-export const SCRATCH_WORDS = { scan: MAX_TILES, group: 2 * MAX_BUCKETS, sort: RADIX * (SORT_TILES + 1) } as const;
+export const SCRATCH_WORDS = { scan: MAX_TILES, group: 3 * MAX_BUCKETS, sort: RADIX * (SORT_TILES + 1) } as const;
 
 /** Which shader: a primitive, a kernel, or a kernel whose rounds one workgroup runs. */
 export type Entry =
@@ -64,7 +64,13 @@ export function seriesLaunchesOf(command: Dispatch, wide: number, capacityOf: Ca
   const { count, step } = command.series!;
   const shifted = ({ call, ...launch }: Launch, by: number): Launch => ({
     ...launch,
-    call: { ...call, begin: call.begin! + by * step, end: call.end! + by * step, rounds: count - by },
+    call: {
+      ...call,
+      begin: call.begin! + by * step,
+      end: call.end! + by * step,
+      argument: command.argument + by,
+      rounds: count - by,
+    },
   });
   const [[first], serial] = [launchesOf(command, capacityOf), serialLaunchOf(command, capacityOf)];
   return Array.from({ length: Math.min(wide + 1, count) }, (_, at) => shifted(at < wide ? first : serial, at));
@@ -94,11 +100,7 @@ export function launchesOf(command: Exclude<Command, Reserve>, capacityOf: Capac
     case 'group': {
       if (command.buckets >= MAX_BUCKETS) throw new Error(`A grouping of ${command.buckets} buckets is too large`);
       const [operands, fields] = [[command.keys, command.order], { limit: command.buckets, argument: command.starts }];
-      return [
-        primitive('countKeys', tiles, operands, fields),
-        primitive('startBuckets', 1, operands, fields),
-        primitive('placeKeys', tiles, operands, fields),
-      ];
+      return (['countKeys', 'placeKeys'] as const).map((name) => primitive(name, tiles, operands, fields));
     }
     case 'sort':
       return Array.from({ length: 8 }, (_, byte) => {

@@ -57,6 +57,12 @@ const SCAN_TILE = `
   }
   let within = prefix(local, sum);`;
 
+/**
+ * A grouping's `scratch` has these for each bucket: the keys ever counted, those ever placed, and the latter as this
+ * grouping began. They wrap around, and only their differences matter, so no dispatch has to clear them.
+ */
+const Totals = { counted: 0, placed: MAX_BUCKETS, before: 2 * MAX_BUCKETS } as const;
+
 const BUCKET_COUNTS = `var<workgroup> counts: array<atomic<u32>, ${MAX_BUCKETS}>;`;
 
 /** Loads a tile's keys, and ranks each among the tile's equal keys. `limit` is the number of buckets. */
@@ -129,42 +135,38 @@ export const PRIMITIVES = {
   }`,
   ),
 
-  /** The first half of `scratch` counts each bucket; the second half is each one's next free position. */
+  /** Adds each tile's keys to their buckets' counts. The first notes how many had been placed before. */
   countKeys: primitive(
     'atomic<u32>',
     BUCKET_COUNTS,
     `${RANK_KEYS}
   for (var key = local; key < call.limit_; key += ${WORKGROUP}) {
     let size = atomicLoad(&counts[key]);
-    if (size > 0) { atomicAdd(&scratch[key], size); }
+    if (size > 0) { atomicAdd(&scratch[${Totals.counted} + key], size); }
+    if (group.x == 0) { atomicStore(&scratch[${Totals.before} + key], atomicLoad(&scratch[${Totals.placed} + key])); }
   }`,
   ),
 
-  /** One workgroup scans the buckets' counts, and clears them for the next use. */
-  startBuckets: primitive(
-    'u32',
-    '',
-    `
-  let base = ${BUCKETS} * local;
-  var sum = 0u;
-  for (var key = base; key < base + ${BUCKETS}; key++) { sum += scratch[key]; }
-  var start = prefix(local, sum).x;
-  for (var key = base; key < base + ${BUCKETS}; key++) {
-    if (key <= call.limit_) { atomicStore(&counters[call.argument_ + key], start); }
-    scratch[${MAX_BUCKETS} + key] = start;
-    start += scratch[key];
-    scratch[key] = 0;
-  }`,
-  ),
-
-  /** Each tile reserves a range of each bucket with one atomic add, and fills it by rank. */
+  /** Each tile scans the buckets' sizes for itself, reserves a range of each bucket with one atomic add, and fills it by rank. */
   placeKeys: primitive(
     'atomic<u32>',
     BUCKET_COUNTS,
     `${RANK_KEYS}
-  for (var key = local; key < call.limit_; key += ${WORKGROUP}) {
+  let base = ${BUCKETS} * local;
+  var sizes: array<u32, ${BUCKETS}>;
+  var sum = 0u;
+  for (var k = 0u; k < ${BUCKETS}; k++) {
+    if (base + k < call.limit_) { sizes[k] = atomicLoad(&scratch[${Totals.counted} + base + k]) - atomicLoad(&scratch[${Totals.before} + base + k]); }
+    sum += sizes[k];
+  }
+  var start = prefix(local, sum).x;
+  for (var key = base; key < base + ${BUCKETS}; key++) {
+    if (group.x == 0 && key <= call.limit_) { atomicStore(&counters[call.argument_ + key], start); }
     let size = atomicLoad(&counts[key]);
-    if (size > 0) { atomicStore(&counts[key], atomicAdd(&scratch[${MAX_BUCKETS} + key], size)); }
+    if (size > 0) {
+      atomicStore(&counts[key], start + atomicAdd(&scratch[${Totals.placed} + key], size) - atomicLoad(&scratch[${Totals.before} + key]));
+    }
+    start += sizes[key - base];
   }
   workgroupBarrier();
   for (var k = 0u; k < ${ELEMENTS}; k++) {

@@ -7,7 +7,7 @@ export const Halt = { job: 0, command: 1, needed: 2 } as const;
 /**
  * The uniform parameters of one dispatch. `begin`, `end` and `guard` are indices of counters, or 0 for none. With no
  * `end`, the count is `limit`. A serial dispatch has `rounds` rounds. From each to the next it adds `rangeStep` to `begin`
- * and `end`, and `roundStep` to `round` and `argument`.
+ * and `end`, `roundStep` to `round`, and 1 to `argument`.
  */
 export const CALL_FIELDS = [
   'begin',
@@ -91,7 +91,7 @@ fn main(@builtin(local_invocation_index) local: u32) {
     let task = workgroupUniformLoad(&task_);
     if (task.z == 0) { return; }
     for (var index = task.x + local; index < task.y; index += ${WORKGROUP}) {
-      ${name}(index, call.argument_ + done * call.roundStep_);
+      ${name}(index, call.argument_ + done);
     }
     storageBarrier();
   }

@@ -8,10 +8,8 @@ import { forWholeBodies, type PairMotion } from './velocities.ts';
 export interface Accumulate {
   /** Adds a contact's changes, weighted by its mass fractions. A body that is not split is changed directly. */
   readonly accumulate: (index: number, change: PairMotion) => void;
-  /** Adds one change to a body, of which it has this share of the mass. */
-  readonly add: (slot: number, share: number, change: SpatialVector) => void;
-  /** Applies a body's sum, and clears its accumulator. */
-  readonly flush: (slot: number) => void;
+  /** Applies and clears the sums of a contact's bodies. Of a body's contacts, the first to clear its flag does that. */
+  readonly flush: (index: number) => void;
 }
 
 /** `apply` makes a change to a body. */
@@ -45,11 +43,10 @@ export function accumulateIn(
     if (contact.inverseMassB > 0) add(contact.b, contact.shares.y, whole.b);
   }
 
-  function flush(slot: number): void {
+  function flushBody(slot: number): void {
     'use gpu';
     const accumulator = accumulators.$[slot];
-    if (std.atomicLoad(accumulator.isPending) === 0) return;
-    std.atomicStore(accumulator.isPending, 0);
+    if (std.atomicLoad(accumulator.isPending) === 0 || std.atomicAnd(accumulator.isPending, 0) === 0) return;
     const sums = d.arrayOf(d.f32, 6)();
     for (const k of tgpu.unroll(std.range(6))) sums[k] = takeSum(slot, k);
     apply(
@@ -58,5 +55,11 @@ export function accumulateIn(
     );
   }
 
-  return { accumulate, add, flush };
+  function flush(index: number): void {
+    'use gpu';
+    const contact = Contacts.$.contacts[index];
+    for (let end = d.u32(0); end < 2; end++) flushBody(std.select(contact.a, contact.b, end !== 0));
+  }
+
+  return { accumulate, flush };
 }

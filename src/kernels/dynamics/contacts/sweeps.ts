@@ -1,10 +1,9 @@
-import { d, std } from 'typegpu';
+import { d } from 'typegpu';
 import { kernel, wideKernel } from '../../core/kernel.ts';
 import { plusScaled, type SpatialVector } from '../../core/math/spatial.ts';
 import { smallestOfFour } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { skipsSubstep } from '../../core/substeps.ts';
-import { splitWeightsOn } from '../graph/split.ts';
 import { accumulateIn } from './accumulators.ts';
 import {
   gapsOf,
@@ -75,7 +74,7 @@ export const solveColour = wideKernel((index) => {
   else solveContact(index);
 });
 
-export const velocitySum = accumulateIn('velocitySums', (slot, change) => {
+const velocitySum = accumulateIn('velocitySums', (slot, change) => {
   'use gpu';
   Core.$.motions[slot].velocity += change.linear;
   Core.$.motions[slot].spin += change.angular;
@@ -88,18 +87,25 @@ const displacementSum = accumulateIn('displacementSums', (slot, change) => {
 const transientSum = accumulateIn('transientSums', excludeFromWarmStart);
 
 /**
- * One overflow contact, acting on its part of each body's mass. It writes a shared body only through atomic
- * accumulators.
+ * One overflow contact, in one of two rounds. In the first it acts on its part of each body's mass, and writes a shared body
+ * only through atomic accumulators. The second applies those, which gives the mass-weighted average of the parts.
  */
-export const warmOverflow = kernel((index) => {
+export const warmOverflow = kernel((index, round) => {
   'use gpu';
-  velocitySum.accumulate(index, warmStart(index, PairMotion()));
+  if (round === 0) velocitySum.accumulate(index, warmStart(index, PairMotion()));
+  else velocitySum.flush(index);
 });
 
 /** As `warmOverflow`. */
-export const solveOverflow = wideKernel((index) => {
+export const solveOverflow = wideKernel((index, round) => {
   'use gpu';
   if (skipsSubstep(extraSubstepsAt(index))) return;
+  if (round !== 0) {
+    velocitySum.flush(index);
+    displacementSum.flush(index);
+    transientSum.flush(index);
+    return;
+  }
   const gaps = gapsOf(index, displacementsOf(index));
   const velocities = velocitiesOf(index);
   Contacts.$.contacts[index].errors = d.vec2f(0, -smallestOfFour(gaps));
@@ -109,13 +115,4 @@ export const solveOverflow = wideKernel((index) => {
   const solved = solveVelocities(index, after, gaps);
   velocitySum.accumulate(index, changeOf(velocities, after.$));
   if (hasTransient(solved)) transientSum.accumulate(index, transientChange(index, solved));
-});
-
-/** One body: applies its own accumulators, which gives the mass-weighted average of its split parts. */
-export const applyAccumulators = kernel((slot) => {
-  'use gpu';
-  if (std.allEq(splitWeightsOn(slot), d.vec2f())) return;
-  velocitySum.flush(slot);
-  displacementSum.flush(slot);
-  transientSum.flush(slot);
 });

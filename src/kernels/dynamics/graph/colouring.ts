@@ -114,7 +114,7 @@ export const keyContacts = kernel((index) => {
   if (points > 0) {
     const colour = std.min(pair.colour, COLOURS);
     if (colour === COLOURS) {
-      maxCounter(Graph.counters.overflow, Core.$.params.bodyCount);
+      maxCounter(Graph.counters.overflow, 1);
       addSplitWeight(pair.ownerA, pair.ownerB);
       addSplitWeight(pair.ownerB, pair.ownerA);
     }

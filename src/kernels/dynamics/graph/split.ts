@@ -35,7 +35,7 @@ export function addSplitWeight(slot: number, other: number): void {
 }
 
 /** The summed weights of a body's overflow contacts with dynamic bodies, and with immovable ones. */
-export function splitWeightsOn(slot: number): d.v2f {
+function splitWeightsOn(slot: number): d.v2f {
   'use gpu';
   return d.vec2f(
     d.vec2u(std.atomicLoad(Core.$.nodes[slot].splitWeights[0]), std.atomicLoad(Core.$.nodes[slot].splitWeights[1])),

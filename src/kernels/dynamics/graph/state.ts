@@ -3,7 +3,7 @@ import { CONTACT_BUCKETS } from './constants.ts';
 
 export const Graph = defineStage({
   counters: {
-    /** Rounds of colouring that are needed, and the body count if a contact is in the overflow. */
+    /** Rounds of colouring that are needed, and 1 if a contact is in the overflow. */
     colourRounds: { reset: 0 },
     overflow: { reset: 0 },
     /** Phases of seeding that are needed. A new contact at rest starts them. */
