@@ -2,9 +2,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { SCENES } from '../../scenes/index.ts';
 import { GpuBackend } from '../../src/backends/gpu/gpu-backend.ts';
+import { Counter, COUNTERS } from '../../src/generated/layout.ts';
 import { createWorld } from '../../src/index.ts';
+import { run, when } from '../../src/pipeline/commands.ts';
 import { box, FLOOR, sphere } from '../support/bodies.js';
-import { hashOf } from '../support/engines.js';
+import { engineOf, hashOf, wordsOf } from '../support/engines.js';
 import { range } from '../support/maths.js';
 import { makeWorld, openDevice, openScene, stateOf } from '../support/worlds.js';
 
@@ -97,6 +99,25 @@ test('stacks that are put down at rest are seeded and coloured with no halt, as 
     expect(Math.max(...velocities.map(Math.abs))).toBeLessThan(1e-4);
   }
   expect(halts).not.toHaveBeenCalled();
+});
+
+test('a rare stage that comes and goes stops halting the device, and always runs when it is due', async () => {
+  const { backend } = await engineOf('gpu');
+  onTestFinished(() => backend.dispose());
+  const halts = spyOn(GpuBackend.prototype, 'recover');
+  const commands = [run('loadCounters', COUNTERS), ...when(Counter.extraSubsteps, 'rare', [run('clearLeaves', 1)])];
+  const given = new Uint32Array(COUNTERS);
+  given[Counter.leaves] = 1;
+  for (const pool of ['counters', 'readSlots']) backend.reserve(pool, COUNTERS);
+  for (const step of range(900)) {
+    given[Counter.extraSubsteps] = Number(step % 120 === 0);
+    const { counters } = await wordsOf(backend, 'params', {
+      uploads: { readSlots: new Uint8Array(given.buffer) },
+      commands,
+    });
+    expect(counters[Counter.leaves]).toBe(1 - given[Counter.extraSubsteps]);
+  }
+  expect(halts.mock.calls.length).toBe(2);
 });
 
 test.each(['cpu', 'gpu'])('compiling changes no result (%s)', async (backend) => {

@@ -1,8 +1,11 @@
 import type { Command, Dispatch, Guard, Range } from '../backend.ts';
 import { WORKGROUP } from './shaders.ts';
 
-/** After this many read-backs, a loop's need is lowered to the most rounds that any of them showed. */
-const SAMPLES = 40;
+/**
+ * After some read-backs, a loop's need is lowered to the most rounds that any of them showed. Their number grows whenever
+ * that leads to a halt, so that a need which comes and goes soon stops halting the device.
+ */
+const SAMPLES = { first: 40, most: 1280 } as const;
 
 /** One workgroup runs up to this many indices as quickly as a dispatch does. */
 const SMALL_RANGE = 2 * WORKGROUP;
@@ -13,6 +16,9 @@ interface Loop {
   readonly range: Range | undefined;
   needed: number;
   samples: number;
+  patience: number;
+  /** The greatest need that has been given up. */
+  forgotten: number;
   peak: number;
 }
 
@@ -41,7 +47,16 @@ export class Budgets {
     const loop = this.loops.get(guard.counter);
     if (!loop || loop.guard.maxRounds < guard.maxRounds) {
       const range = guard.isPlain ? ((command as Dispatch).over as Range) : undefined;
-      this.loops.set(guard.counter, { needed: 0, samples: 0, peak: 0, ...loop, guard, range });
+      this.loops.set(guard.counter, {
+        needed: 0,
+        samples: 0,
+        patience: SAMPLES.first,
+        forgotten: 0,
+        peak: 0,
+        ...loop,
+        guard,
+        range,
+      });
     }
     return loop?.needed ?? 0;
   }
@@ -53,13 +68,21 @@ export class Budgets {
     return this.series.get(to)!.needed;
   }
 
+  /** For the guard of a command at which the device halted. */
+  noteHalt({ counter, round }: Guard): void {
+    const loop = this.loops.get(counter)!;
+    if (round >= loop.forgotten) return;
+    Object.assign(loop, { patience: Math.min(4 * loop.patience, SAMPLES.most), forgotten: 0 });
+  }
+
   observe(counters: Uint32Array): void {
     for (const loop of this.loops.values()) {
       const { guard, range } = loop;
       if (!range || !isSmall(counters, range))
         loop.peak = Math.max(loop.peak, Math.min(counters[guard.counter], guard.maxRounds));
-      if (loop.peak <= loop.needed && ++loop.samples < SAMPLES) continue;
+      if (loop.peak <= loop.needed && ++loop.samples < loop.patience) continue;
       if (loop.peak !== loop.needed) this.version++;
+      if (loop.peak < loop.needed) loop.forgotten = Math.max(loop.forgotten, loop.needed);
       Object.assign(loop, { needed: loop.peak, samples: 0, peak: 0 });
     }
     for (const series of this.series.values()) {

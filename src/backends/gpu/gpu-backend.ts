@@ -363,6 +363,7 @@ export class GpuBackend implements Backend {
     const limit = command.kind === 'reserve' ? this.limits.get(command.pool) : undefined;
     if (limit && counters[Halt.needed] > limit.most) throw new RangeError(limit.message);
     if (command.kind === 'reserve') this.storage.reserve(command.pool, counters[Halt.needed]);
+    else this.budgets.noteHalt(command.guard!);
     this.budgets.observe(counters);
     this.device.queue.writeBuffer(this.storage.buffer('counters'), 4 * Halt.job, new Uint32Array(1));
     this.halts++;
