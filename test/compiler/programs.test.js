@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scenes/random.ts';
-import { compile, CompileError } from '../../src/compiler/index.ts';
+import { compile, CompileError, compileShader } from '../../src/compiler/index.ts';
 import { runCompiled, runOnDawn, runRewritten } from '../support/wgsl.js';
 
 const COUNT = 23;
@@ -410,4 +410,15 @@ test('in a shader too, interleaving only moves rows, by whatever kind of index a
   expect(await runRewritten(wgsl, buffers.map(interleave), { ...range, interleaved: new Set([0, 1]) })).toEqual(
     expected.map(interleave),
   );
+});
+
+test.each([
+  ['only loads them', 'records[i].plain = atomicLoad(&records[0].total);', false],
+  ['stores one', 'atomicStore(&records[0].total, records[i].plain);', true],
+  ['adds to one', 'records[i].plain = atomicAdd(&records[0].total, 1);', true],
+])('a shader keeps atomics only if it changes one: one that %s', (_, statement, isAtomic) => {
+  const wgsl = `struct Record { total: atomic<u32>, plain: u32 }
+    @group(0) @binding(0) var<storage, read_write> records: array<Record>;
+    fn kernel(i: u32, argument: u32) { ${statement} }`;
+  expect(compileShader({ name: 'kernel', wgsl }).includes('atomic')).toBe(isAtomic);
 });

@@ -9,8 +9,14 @@ export type Atomics = ReadonlyMap<string, Lowering>;
 
 function update(ir: Builder, place: Memory, op: AtomicOperation, ...args: Value[]): Value {
   const [footprint, row] = rowOf(ir, place, 0, false);
+  ir.atomicallyWritten.add(place.buffer);
   return ir.atomic(footprint, row, op, args);
 }
+
+const store: Lowering = (ir, place, operand) => {
+  ir.atomicallyWritten.add(place.buffer);
+  return void write(ir, place, operand.parts);
+};
 
 const native =
   (op: AtomicOperation): Lowering =>
@@ -45,7 +51,7 @@ export const WASM_ATOMICS: Atomics = new Map(
     atomicMax: extreme((ir, candidate, current) => ir.op('lt', current, candidate)),
     atomicMin: extreme((ir, candidate, current) => ir.op('lt', candidate, current)),
     atomicOr: native('or'),
-    atomicStore: (ir, place, operand) => void write(ir, place, operand.parts),
+    atomicStore: store,
     atomicSub: native('sub'),
     atomicXor: native('xor'),
   } satisfies Record<AtomicBuiltin, Lowering>),

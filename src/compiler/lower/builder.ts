@@ -64,6 +64,8 @@ function openScope(body: Statement[], parent: Scope | undefined): Scope {
  * arms is specialised for each.
  */
 export class Builder implements Arithmetic {
+  /** The buffers in which the program so far changes an atomic. */
+  readonly atomicallyWritten = new Set<number>();
   /** Inlining can make a kernel's size exponential in that of its source. */
   readonly operations = new Budget(MAX_OPERATIONS, 'operations in one kernel, with calls inlined');
   private scope: Scope = openScope([], undefined);

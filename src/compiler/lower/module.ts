@@ -19,6 +19,8 @@ export interface LoweredKernel {
   readonly globals: readonly Global[];
   /** The bindings that the kernel may store to. */
   readonly written: number[];
+  /** Those of them in which it may change an atomic. */
+  readonly atomicallyWritten: ReadonlySet<number>;
   /** The line of the kernel's function. */
   readonly line: number;
 }
@@ -92,5 +94,5 @@ export function lowerKernel(
   // A GPU needs a buffer to be writable even if the only store to it is in dead code.
   const named = globals.filter(({ declaration }) => kernel.effects.writes.has(declaration));
   const written = [...new Set([...ir.written(), ...named.flatMap(({ binding }) => binding ?? [])])];
-  return { body, globals, written, line: kernel.line };
+  return { body, globals, written, atomicallyWritten: ir.atomicallyWritten, line: kernel.line };
 }

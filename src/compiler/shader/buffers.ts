@@ -1,6 +1,5 @@
+import type { LoweredKernel } from '../lower/module.ts';
 import { flatten, type Statement, type Value } from '../model/ir.ts';
-import type { Global } from '../model/program.ts';
-import type { Type } from '../model/types.ts';
 
 export const ROW_BYTES = 16;
 
@@ -23,11 +22,6 @@ export function bindingOf({ op, immediate, args }: Value): number | undefined {
   return op === 'add' && (args[1].op === 'mul' || args[1].op === 'constant') ? bindingOf(args[0]) : undefined;
 }
 
-function hasAtomics(type: Type): boolean {
-  if (type.kind === 'struct') return type.members.some((member) => hasAtomics(member.type));
-  return 'element' in type ? hasAtomics(type.element) : type.kind === 'atomic';
-}
-
 /** The bindings in which a kernel may store to part of a row. */
 function partlyStored(body: readonly Statement[]): Set<number | undefined> {
   const stores = flatten(body).filter((statement) => statement.kind === 'store');
@@ -38,12 +32,10 @@ function partlyStored(body: readonly Statement[]): Set<number | undefined> {
 
 /**
  * Rows are vectors, so that one instruction moves four words. But a store to part of a vector may rewrite the rest, which
- * another invocation may own. Atomics that a kernel only reads are plain words, which a GPU caches.
+ * another invocation may own. A buffer in which a kernel changes no atomic has plain words, which a GPU caches.
  */
 export function buffersOf(
-  globals: readonly Global[],
-  body: readonly Statement[],
-  written: readonly number[],
+  { globals, body, written, atomicallyWritten }: LoweredKernel,
   interleaved: ReadonlySet<number>,
 ): Map<number, Buffer> {
   const partial = partlyStored(body);
@@ -54,7 +46,8 @@ export function buffersOf(
     const stride = type.kind === 'array' ? type.stride : type.size;
     const isWritten = written.includes(binding);
     let element: Buffer['element'] = partial.has(binding) ? 'array<u32,4>' : 'vec4u';
-    if (isWritten && hasAtomics(type)) element = 'atomic<u32>';
+    const hasOnlyAtomics = type.kind === 'array' && type.element.kind === 'atomic';
+    if (atomicallyWritten.has(binding) || (isWritten && hasOnlyAtomics)) element = 'atomic<u32>';
     else if (stride % ROW_BYTES !== 0) element = 'u32';
     const variable =
       access!.space === 'uniform'

@@ -6,13 +6,10 @@ import { Memory } from './memory.ts';
 import { Values } from './values.ts';
 
 /** A WGSL module that has the kernel's buffers, and one function. */
-export function printKernel(
-  name: string,
-  { body, globals, written }: LoweredKernel,
-  interleaved: ReadonlySet<number>,
-): string {
+export function printKernel(name: string, kernel: LoweredKernel, interleaved: ReadonlySet<number>): string {
+  const { body } = kernel;
   const { uses, liveVariables } = analyse(body, 1);
-  const buffers = buffersOf(globals, body, written, interleaved);
+  const buffers = buffersOf(kernel, interleaved);
   const values = new Values(uses);
   new Control(values, new Memory(values, buffers), liveVariables, body).body(body);
   return [

@@ -37,7 +37,8 @@ const pushEnd = pushOn('Clusters.$.vertices[list].firstEnd', { Clusters });
 
 export function firstEndOf(slot: number): number {
   'use gpu';
-  return std.atomicLoad(Clusters.$.vertices[slot].firstEnd);
+  const vertex = Clusters.$.vertices[slot];
+  return std.select(vertex.sortedEnd, std.atomicLoad(vertex.firstEnd), vertex.sortedEnd === NONE);
 }
 
 export function endAfter(end: number): number {
@@ -125,6 +126,7 @@ export const resetVertices = kernel((slot) => {
   for (const word of tgpu.unroll(std.range(Extreme.words))) std.atomicStore(vertex.extremes[word], 0);
   std.atomicStore(vertex.extraSubsteps, 0);
   vertex.depth = NONE;
+  vertex.sortedEnd = NONE;
   if (counter(Islands.counters.sleepCheck) === 0) return;
   // Extra substeps are given up slowly: a stiffness that changed at every step would shake a stack.
   const flags = Core.$.bodies[slot].flags & ~d.u32(Flag.crowded);

@@ -58,7 +58,7 @@ function sortEnds(slot: number): void {
     else setEndAfter(before, end);
     end = rest;
   }
-  std.atomicStore(Clusters.$.vertices[slot].firstEnd, sorted);
+  Clusters.$.vertices[slot].sortedEnd = sorted;
 }
 
 /** Sorts a cluster's lists, once in a pass. Its bodies are then breadth first from the root, by those. */

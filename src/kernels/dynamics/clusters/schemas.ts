@@ -63,6 +63,8 @@ export const Vertex = d.struct({
   /** The next body of its cluster, and its distance in contacts from the first. `NONE` until it is reached. */
   next: d.u32,
   depth: d.u32,
+  /** Once its list has been sorted, this is the head. The direct solver then changes no atomic, and so a GPU caches its loads. */
+  sortedEnd: d.u32,
   /** Its `Member`, while its cluster is solved. */
   member: d.u32,
   /** An entry of the list of clusters, which has nothing to do with this body. It is here to spare a binding. */
