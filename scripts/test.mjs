@@ -62,6 +62,7 @@ const SLOW_ON_GPU = [
   'every kind of shape is hit where a ray',
   'rolling resistance stops a ball|an egg stood on end|a box holds on a slope just below',
   'a motor gives no more than its greatest torque',
+  'floats a crate|depth in a tilted plane',
   'a long thin rod spun fast|stops swaying within three seconds|follow the parabola at 30 Hz',
   ...[
     'collide',
