@@ -11,6 +11,11 @@ const KINDS_OF_PAIR = TYPES.flatMap((a, at) => TYPES.slice(at).map((b) => [a, b]
 
 const ALL = [...TYPES, ...VARIANTS];
 
+const asMesh = (placed) =>
+  placed.shape.points?.length === 3
+    ? { ...placed, shape: { type: 'mesh', vertices: placed.shape.points.flat(), indices: [0, 1, 2] } }
+    : placed;
+
 /** Made once for both back ends. */
 const known = new Map();
 function casesOf(typeA, typeB, count) {
@@ -31,11 +36,12 @@ onBothBackends('collide', (makeWorld) => {
   const suites = [
     ...KINDS_OF_PAIR.map(([a, b]) => [a, b, () => casesOf(a, b, CASES)]),
     ...VARIANTS.map((a) => [a, 'every shape', () => ALL.flatMap((b) => casesOf(a, b, Math.ceil(CASES / 60)))]),
+    ...['sphere', 'box', 'capsule'].map((a) => [a, 'triangle', () => casesOf(a, 'triangle', 2 * CASES)]),
   ];
   test.each(suites)('%s against %s matches the oracle to a thousandth of their size', async (_a, _b, makeCases) => {
     const world = await makeWorld();
     const cases = makeCases();
-    const answers = await world.collidePairs(cases.map(({ pair }) => pair));
+    const answers = await world.collidePairs(cases.map(({ pair }) => pair.map(asMesh)));
     const probes = cases.flatMap(({ pair: [a, b] }, at) => [
       [a, { shape: POINT, position: answers[at].pointA }],
       [b, { shape: POINT, position: answers[at].pointB }],

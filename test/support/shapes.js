@@ -37,6 +37,18 @@ export function randomShape(random, type, size) {
     capsule: () => capsule(lengths[0], lengths[1]),
     cylinder: () => cylinder(lengths[0], lengths[1]),
     hull: () => hull(range(5 + Math.floor(4 * random())).map(() => times(randomVector(random), lengths))),
+    // The oracle takes it as a flat hull. Half have their edges along the axes.
+    triangle: () =>
+      hull(
+        pick(random, [
+          range(3).map(() => randomVector(random)),
+          [
+            [-1, 0, -1],
+            [-1, 0, 1],
+            [1, 0, -1],
+          ],
+        ]).map((point) => times(point, lengths)),
+      ),
     cone: () => cone(lengths[0], lengths[1]),
     'tapered cylinder': () => ({ ...makers.cylinder(), topRadius: lengths[2] }),
     'tapered capsule': () => ({ ...makers.capsule(), topRadius: lengths[2] }),

@@ -370,7 +370,7 @@ export const BOX_PARALLEL_SINE_SQUARED = 1e-8;
 /** Two edges whose squared sine is below this give no usable cross product: no separating axis, and no GJK triangle. */
 export const DEGENERATE_SINE_SQUARED = 1e-10;
 
-/** Two boxes' distance equals their gap along the best axis if it is within this share of their sizes. */
+/** A box's distance from a box or a triangle equals their gap along the best axis if it is within this share of their sizes. */
 export const BOX_DISTANCE_ROUNDING = 1e-6;
 
 /** Contact points within this share of the shapes' size are merged. */
@@ -430,8 +430,11 @@ export const WARM_START_COSINE = 0.7;
 /** The least closing speed, in m/s, that a time of impact is divided by. */
 export const MIN_CLOSING_SPEED = 1e-9;
 
-/** A sphere whose centre is this share of its radius clear of a triangle takes its normal from the closest point. */
-export const SPHERE_CLEAR_SHARE = 0.1;
+/** Spheres and capsules whose cores are this share of their radii clear take their normal from the closest points. */
+export const CORE_CLEAR_SHARE = 0.1;
+
+/** A segment is taken to cross each of a box's axes by at least this share of its length, which is less than rounding. */
+export const SEGMENT_LEAST_SLOPE = 1e-8;
 
 /** GJK ends when its bounds on the distance agree to this share of the shapes' size: a few f32 roundings. */
 export const GJK_TOLERANCE = 5e-7;

@@ -1,5 +1,6 @@
 /** Shape casts that one invocation makes for itself, as a character or a wheel does. They use the queries' grid. */
 import { d, std } from 'typegpu';
+import { withTriangleForms } from '../collide/narrowphase/closed-forms.ts';
 import { convexWith } from '../collide/narrowphase/convex.ts';
 import { CollisionInput } from '../collide/narrowphase/input.ts';
 import { collidingWithPlanes } from '../collide/narrowphase/plane.ts';
@@ -121,7 +122,7 @@ export function walkShapesWith<State extends { sweep: Sweep; probe: Probe }>(
   };
 }
 
-const advance = advancingWith(collidingWithPlanes(convexWith(false)), false);
+const advance = advancingWith(collidingWithPlanes(withTriangleForms(convexWith(false))), false);
 
 /** `rank` orders hits. An edge's is a little more than its distance, so that a face that is flush with it comes first. */
 export const Cast = d.struct({ advance: Advance, rank: d.f32 });

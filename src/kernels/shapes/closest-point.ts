@@ -30,13 +30,19 @@ function insidesOf(point: d.v3f, triangle: Triangle): d.v3f {
   );
 }
 
+/** Whether a point lies over or under a triangle's face. */
+export function isOverTriangle(point: d.v3f, triangle: Triangle): boolean {
+  'use gpu';
+  return std.all(std.ge(insidesOf(point, triangle), d.vec3f()));
+}
+
 /** The vector from a point to the closest point of a triangle. */
 export function vectorToTriangle(point: d.v3f, triangle: Triangle): d.v3f {
   'use gpu';
   const a = triangle.a - point;
   const b = triangle.b - point;
   const c = triangle.c - point;
-  if (std.all(std.ge(insidesOf(point, triangle), d.vec3f()))) return triangle.normal * std.dot(a, triangle.normal);
+  if (isOverTriangle(point, triangle)) return triangle.normal * std.dot(a, triangle.normal);
   return nearer(nearer(nearestOnEdge(a, b), nearestOnEdge(b, c)), nearestOnEdge(c, a));
 }
 

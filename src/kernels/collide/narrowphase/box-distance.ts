@@ -3,43 +3,18 @@
  * minimises |p - clamp(p, -h, h)| over the points p of all 24 edges, h being the other box's half extents. It is the
  * project's own method, nearest to the closest-feature tests in Ericson, "Real-Time Collision Detection", 5.1.
  */
-import { tgpu, d, std } from 'typegpu';
+import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
 import { axesOf } from '../../core/math/quaternion.ts';
-import { largest, sides, squared, TINY } from '../../core/math/vector.ts';
+import { largest, squared } from '../../core/math/vector.ts';
 import { BOX_DISTANCE_ROUNDING } from '../../core/tolerances.ts';
 import { singlePoint, type ContactPoints } from '../reduce/points.ts';
 import type { CollisionInput } from './input.ts';
+import { nearestToBox, outsideBox } from './segments.ts';
 
 /** A point of one box, and the vector to it from the other box's closest point. */
 const Nearest = d.struct({ point: d.vec3f, away: d.vec3f });
 type Nearest = d.Infer<typeof Nearest>;
-
-function outside(point: d.v3f, halfExtents: d.v3f): d.v3f {
-  'use gpu';
-  return point - std.clamp(point, std.neg(halfExtents), halfExtents);
-}
-
-/**
- * The point of a segment that is nearest to a box. The slope of the squared distance rises along it, and is linear between
- * the planes of the box's faces. So its root lies between the last of those where it is negative, and the next.
- */
-function nearestOnSegment(middle: d.v3f, half: d.v3f, size: d.v3f): d.v3f {
-  'use gpu';
-  const inverse = sides(half) / std.max(std.abs(half), d.vec3f(TINY));
-  let low = d.vec2f(-1, std.dot(outside(middle - half, size), half));
-  let high = d.vec2f(1, std.dot(outside(middle + half, size), half));
-  for (let side = d.f32(-1); side <= 1; side += 2) {
-    const crossings = (size * side - middle) * inverse;
-    for (const axis of tgpu.unroll(std.range(3))) {
-      const at = std.clamp(crossings[axis], low.x, high.x);
-      const found = d.vec2f(at, std.dot(outside(middle + half * at, size), half));
-      low = std.select(low, found, found.y < 0);
-      high = std.select(found, high, found.y < 0);
-    }
-  }
-  return middle + half * std.mix(low.x, high.x, std.saturate(-low.y / std.max(high.y - low.y, TINY)));
-}
 
 function nearestOnEdges(centre: d.v3f, axes: d.m3x3f, size: d.v3f, otherSize: d.v3f): Nearest {
   'use gpu';
@@ -50,9 +25,9 @@ function nearestOnEdges(centre: d.v3f, axes: d.m3x3f, size: d.v3f, otherSize: d.
     const along = axes * (axis * size);
     const middle = centre + axes * (corner * size);
     if ((edge & 3) === 3) axis = axis.zxy;
-    if (squared(outside(middle, otherSize + std.abs(along))) >= squared(best.away)) continue;
-    const point = nearestOnSegment(middle, along, otherSize);
-    const away = outside(point, otherSize);
+    if (squared(outsideBox(middle, otherSize + std.abs(along))) >= squared(best.away)) continue;
+    const point = middle + along * (2 * nearestToBox(middle - along, along * 2, otherSize) - 1);
+    const away = outsideBox(point, otherSize);
     if (squared(away) < squared(best.away)) best = Nearest({ point, away });
   }
   return best;

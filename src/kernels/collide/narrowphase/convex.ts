@@ -5,12 +5,8 @@
  */
 import { d, std } from 'typegpu';
 import { FAR } from '../../core/constants.ts';
-import { TINY } from '../../core/math/vector.ts';
-import { SPHERE_CLEAR_SHARE } from '../../core/tolerances.ts';
-import { vectorToTriangle } from '../../shapes/closest-point.ts';
 import { roundingOf } from '../../shapes/convex.ts';
 import { isPolytope, isRounded } from '../../shapes/kinds.ts';
-import { Kind } from '../../shapes/registry.ts';
 import { singlePoint, type ContactPoints } from '../reduce/points.ts';
 import { differenceOf, supportOfA, supportOfB, type Difference } from './difference.ts';
 import { descend, Penetration } from './gjk.ts';
@@ -48,13 +44,6 @@ export function convexWith(isQuery: boolean): (input: CollisionInput) => Contact
   return (input) => {
     'use gpu';
     const roundingA = roundingOf(input.a);
-    if (input.a.kind === Kind.sphere && input.b.kind === Kind.triangle) {
-      const toClosest = vectorToTriangle(input.offset, input.b.triangle);
-      const distance = std.length(toClosest);
-      const normal = toClosest / std.max(distance, TINY);
-      if (distance > SPHERE_CLEAR_SHARE * roundingA)
-        return singlePoint(normal, normal * roundingA, distance - roundingA);
-    }
     const difference = differenceOf(input);
     const rounding = roundingA + roundingOf(input.b);
     const isFlatA = isPolytope(input.a.kind) || isRounded(input.a.kind);

@@ -13,6 +13,7 @@ import { Pairs } from '../pairs/state.ts';
 import { isPoint } from '../reduce/points.ts';
 import { advanceWith, StepContact } from './advance.ts';
 import { triangleUnderBox } from './box-triangle.ts';
+import { withTriangleForms } from './closed-forms.ts';
 import { convexWith } from './convex.ts';
 import { CollisionInput, inputOf } from './input.ts';
 import { buildTriangleManifold, sideOf } from './triangle-manifold.ts';
@@ -68,7 +69,12 @@ function triangleInputOf(index: number, triangle: number): CollisionInput {
   return input;
 }
 
-const advance = advanceWith({ collide: convexWith(false), toManifold: buildTriangleManifold, sideOf, maxPoints: 4 });
+const advance = advanceWith({
+  collide: withTriangleForms(convexWith(false)),
+  toManifold: buildTriangleManifold,
+  sideOf,
+  maxPoints: 4,
+});
 
 /** One leaf, which writes only itself. A sensor's leaves may all set the same flag of their pair. */
 export const collideLeaves = wideKernel((at, isSensing) => {

@@ -15,6 +15,7 @@ import { advanceWith, type Method } from './advance.ts';
 import { ballBall, lineOfCentres } from './ball-ball.ts';
 import { ballBox } from './ball-box.ts';
 import { boxBox } from './box-box.ts';
+import { withSolidForms } from './closed-forms.ts';
 import { convexWith } from './convex.ts';
 import { CollisionInput, inputOf } from './input.ts';
 import { buildManifold } from './manifold.ts';
@@ -97,7 +98,7 @@ export const updateConvex = wideKernel(
   updateWith({
     routine: Routine.convex,
     begin: gjkInputOf,
-    collide: collidingWithPlanes(convexWith(false)),
+    collide: collidingWithPlanes(withSolidForms(convexWith(false))),
     toManifold: clippingToPlanes(buildManifold),
     maxPoints: 4,
   }),
