@@ -48,6 +48,12 @@ export function fold(
 
 const is = (value: Value, number: number): boolean => value.op === 'constant' && value.immediate === number;
 
+/** Whether it is a power of two whose inverse is a normal number too. */
+function hasExactInverse({ op, immediate }: Value): boolean {
+  const size = Math.abs(immediate);
+  return op === 'constant' && size > 1e-30 && size < 1e30 && Math.fround(1 / size) * size === 1;
+}
+
 /** For an operation that commutes, with a constant second. WGSL lets a compiler assume that no number is infinite or NaN. */
 function withConstant(ir: Arithmetic, op: Operation, a: Value, b: Value): Value | undefined {
   if ((op === 'add' || op === 'or' || op === 'xor') && is(b, 0)) return a;
@@ -88,6 +94,7 @@ export function simplify(ir: Arithmetic, op: Operation, type: Scalar, args: Valu
   if (op === 'ne') return ir.op('not', ir.op('eq', a, b));
   if (op === 'sub' && a === b) return ir.constant(type, 0);
   if ((op === 'div' && is(b, 1)) || ((op === 'sub' || op === 'shl' || op === 'shr') && is(b, 0))) return a;
+  if (op === 'div' && type === 'f32' && hasExactInverse(b)) return ir.op('mul', a, ir.constant(type, 1 / b.immediate));
   if (op === 'sub' && type === 'f32' && is(a, 0)) return ir.op('neg', b);
   return withConstant(ir, op, a, b) ?? withConstant(ir, op, b, a) ?? withNegation(ir, op, a, b);
 }

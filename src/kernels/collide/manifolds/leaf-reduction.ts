@@ -28,25 +28,28 @@ export const NO_CEILING = FAR / 2;
 export const Cluster = d.struct({ first: d.u32, seed: d.u32, ceiling: d.f32, gapWeight: d.f32 });
 export type Cluster = d.Infer<typeof Cluster>;
 
-/** The cluster's point for which `spread` |p - origin| + (p - origin) · along is greatest, less its weighted gap. */
-function furthest(cluster: Cluster, origin: d.v3f, spread: number, along: d.v3f): d.v4f {
-  'use gpu';
-  let best = d.vec4f(NO_POINT);
-  let greatest = d.f32(-FAR);
-  for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
-    for (const k of tgpu.unroll(std.range(4))) {
-      const point = d.vec4f(Midphase.$.leaves[at].points[k]);
-      const offset = point.xyz - origin;
-      const distance = std.length(offset) * spread + std.dot(offset, along);
-      const score = std.select(-FAR, distance - point.w * cluster.gapWeight, point.w <= cluster.ceiling);
-      if (score > greatest) {
-        best = d.vec4f(point);
-        greatest = score;
+/** Makes a search for the cluster's point that is furthest by some measure, less its weighted gap. */
+function furthestBy(measure: (point: d.v3f, given: d.v3f) => number): (cluster: Cluster, given: d.v3f) => d.v4f {
+  return (cluster, given) => {
+    'use gpu';
+    let best = d.vec4f(NO_POINT);
+    let greatest = d.f32(-FAR);
+    for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
+      for (const k of tgpu.unroll(std.range(4))) {
+        const point = d.vec4f(Midphase.$.leaves[at].points[k]);
+        const score = std.select(-FAR, measure(point.xyz, given) - point.w * cluster.gapWeight, point.w <= cluster.ceiling);
+        if (score > greatest) {
+          best = d.vec4f(point);
+          greatest = score;
+        }
       }
     }
-  }
-  return best;
+    return best;
+  };
 }
+
+const furthestFrom = furthestBy(std.distance);
+const furthestAlong = furthestBy(std.dot);
 
 /**
  * Adds the two ends of a diameter, the furthest point on each side of it, and the furthest beyond the longer edge to the
@@ -74,7 +77,9 @@ function addOutermost(result: d.ref<ContactPoints>, cluster: Cluster, spacing: n
     const sideways = directionOr(std.cross(normal, line.xyz), d.vec3f()) * sign;
     // Gaps count from the line's own.
     const rise = line.xyz * ((cluster.gapWeight * line.w) / std.max(squared(line.xyz), TINY));
-    const point = furthest(cluster, to.xyz, d.f32(pick < 2), sideways + rise);
+    let point = d.vec4f();
+    if (pick < 2) point = furthestFrom(cluster, to.xyz);
+    else point = furthestAlong(cluster, sideways + rise);
     const aside = std.dot(point.xyz - to.xyz, sideways);
     if (pick < 2 || aside > spacing) addReduced(result, point, spacing);
     apex = std.select(apex, point, aside > widest);

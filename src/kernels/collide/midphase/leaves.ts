@@ -118,22 +118,32 @@ function isPastRounding(search: Search, triangle: Triangle): boolean {
   return std.dot(from + axis, axis) > std.dot(std.abs(axis), core) + search.rounding * std.length(axis);
 }
 
-function isNear(search: Search, triangle: Triangle): boolean {
+/** `seen` is the triangle's `boundsAlongAxes`. */
+function isNear(search: Search, triangle: Triangle, seen: Box): boolean {
   'use gpu';
+  if (largest(std.max(seen.min, std.neg(seen.max)) - search.extents) > 0) return false;
   const bounds = boundsOfTriangle(triangle);
-  const seen = boundsAlongAxes(search, triangle);
   const inMesh = std.max(bounds.min - search.bounds.max, search.bounds.min - bounds.max);
-  const inShape = std.max(seen.min, std.neg(seen.max)) - search.extents;
   const width = std.dot(std.abs(triangle.normal * search.axes), search.extents);
   const acrossPlane = std.abs(std.dot(triangle.a - search.centre, triangle.normal)) - width;
-  if (std.max(largest(std.max(inMesh, inShape)), acrossPlane) > 0) return false;
+  if (std.max(largest(inMesh), acrossPlane) > 0) return false;
   return search.rounding === 0 || !isPastRounding(search, triangle);
 }
 
-/** Adds a triangle to the last run, or starts another. */
-function keep(search: d.ref<Search>, triangle: Triangle): void {
+/** Only a node that is small beside the shape is worth testing along the shape's own axes too. */
+function mayBeNear(search: Search, node: Box): boolean {
   'use gpu';
-  const seen = boundsAlongAxes(search.$, triangle);
+  if (!overlaps(search.bounds, node)) return false;
+  const half = (node.max - node.min) * 0.5;
+  if (half.x + half.y + half.z > largest(search.extents)) return true;
+  const axes = search.axes;
+  const widths = half * d.mat3x3f(std.abs(axes.columns[0]), std.abs(axes.columns[1]), std.abs(axes.columns[2]));
+  return largest(std.abs((node.min - search.centre + half) * search.axes) - widths - search.extents) <= 0;
+}
+
+/** Adds a triangle to the last run, or starts another. */
+function keep(search: d.ref<Search>, triangle: Triangle, seen: Box): void {
+  'use gpu';
   const isInner = middleOf(std.max(seen.max, std.neg(seen.min)) - search.$.inner) < 0;
   if (search.$.runCount === 0 || (triangle.index - search.$.run.first) >>> search.$.shift >= 32) {
     search.$.run = Run({ first: triangle.index, found: 0, inner: 0 });
@@ -150,15 +160,16 @@ function walkWith(writes: boolean): (at: number, isSensing: number, first: numbe
   const walk = walkTreeWith<Search>(
     (search, bounds) => {
       'use gpu';
-      return overlaps(search.$.bounds, bounds);
+      return mayBeNear(search.$, bounds);
     },
     (search, triangle) => {
       'use gpu';
-      if (!isNear(search.$, triangle)) return;
+      const seen = boundsAlongAxes(search.$, triangle);
+      if (!isNear(search.$, triangle, seen)) return;
       if (writes) {
         Midphase.$.leaves[search.$.next].pair = search.$.pair;
         Midphase.$.leaves[search.$.next].triangle = triangle.index;
-      } else keep(search, triangle);
+      } else keep(search, triangle, seen);
       search.$.next++;
     },
     (search, _bounds) => {
