@@ -9,7 +9,7 @@ import { isDynamic } from '../../core/bodies/filter.ts';
 import { hasFlag } from '../../core/bodies/flags.ts';
 import { NONE } from '../../core/constants.ts';
 import { maxCounter } from '../../core/counters.ts';
-import { kernel } from '../../core/kernel.ts';
+import { kernel, wideKernel } from '../../core/kernel.ts';
 import { Core } from '../../core/state.ts';
 import { SLOP } from '../../core/tolerances.ts';
 import { Bidding, bidOf, hashOfPair, hasWon, placeBid } from './bids.ts';
@@ -48,7 +48,7 @@ export const resetNodes = kernel((slot) => {
 /**
  * One pair: releases its colour if it no longer touches. If it needs one, it is appended atomically to `uncoloured`.
  */
-export const admitContacts = kernel((index) => {
+export const admitContacts = wideKernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
@@ -104,7 +104,7 @@ export const colourContacts = kernel((at, round) => {
 });
 
 /** One pair: writes its own sort key, the bucket that it is solved in. One with no colour joins the overflow. */
-export const keyContacts = kernel((index) => {
+export const keyContacts = wideKernel((index) => {
   'use gpu';
   const pair = Pairs.$.pairs[index];
   if (Pairs.$.keys[index] === INACTIVE) return;
