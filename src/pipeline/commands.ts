@@ -27,15 +27,24 @@ export function run(kernel: KernelName, over: Range | number, argument = 0): Dis
   return { kind: 'dispatch', kernel, over, argument };
 }
 
+/** A step has thousands of commands, and spreading them takes twice as long as this. */
+function changed(command: Command, changes: Pick<Command, 'guard' | 'stage'>): Command {
+  return Object.assign({}, command, changes);
+}
+
 /** Unrolls a loop. A round runs only if it is below a counter, which the rounds before it may raise. */
 function unroll(
-  loop: Pick<Guard, 'counter' | 'minRounds' | 'isOccasional' | 'isPlain'>,
+  { counter, minRounds, isOccasional, isPlain }: Pick<Guard, 'counter' | 'minRounds' | 'isOccasional' | 'isPlain'>,
   rounds: Command[][],
 ): Command[] {
-  const shared = { ...loop, maxRounds: rounds.length, pass: 0 };
+  const maxRounds = rounds.length;
   let rest = rounds.flat().length;
   return rounds.flatMap((commands, round) =>
-    commands.map((command): Command => ({ ...command, guard: { ...shared, round, rest: --rest } })),
+    commands.map((command): Command =>
+      changed(command, {
+        guard: { counter, minRounds, maxRounds, isOccasional, isPlain, pass: 0, round, rest: --rest },
+      }),
+    ),
   );
 }
 
@@ -84,11 +93,13 @@ export type Stage =
   | 'gameplay';
 
 export function inStage(stage: Stage, commands: readonly Command[]): Command[] {
-  return commands.map((command) => ({ ...command, stage }));
+  return commands.map((command) => changed(command, { stage }));
 }
 
 export function inPass(pass: number, commands: readonly Command[]): Command[] {
-  return commands.map((command) => (command.guard ? { ...command, guard: { ...command.guard, pass } } : command));
+  return commands.map((command) =>
+    command.guard && command.guard.pass !== pass ? changed(command, { guard: { ...command.guard, pass } }) : command,
+  );
 }
 
 /** A range that skips no blocks while a counter is not 0. */

@@ -37,7 +37,11 @@ function furthestBy(measure: (point: d.v3f, given: d.v3f) => number): (cluster: 
     for (let at = d.u32(cluster.first); at !== NONE; at = Midphase.$.leaves[at].next) {
       for (const k of tgpu.unroll(std.range(4))) {
         const point = d.vec4f(Midphase.$.leaves[at].points[k]);
-        const score = std.select(-FAR, measure(point.xyz, given) - point.w * cluster.gapWeight, point.w <= cluster.ceiling);
+        const score = std.select(
+          -FAR,
+          measure(point.xyz, given) - point.w * cluster.gapWeight,
+          point.w <= cluster.ceiling,
+        );
         if (score > greatest) {
           best = d.vec4f(point);
           greatest = score;

@@ -25,13 +25,14 @@ import { backToAxis, closingBound, idleSpinsOf, ontoIdleAxes, timeToClose, turni
 export const MAX_ADVANCES = 6;
 const MAX_TURNING_ADVANCES = 48;
 
-/** How fast the bodies close at a point, given from A's centre. `arm` leads from B's centre to A's. */
+/**
+ * How fast the bodies close at a point, given from A's centre. `arm` leads from B's centre to A's. Points that have one normal
+ * share all but the last product.
+ */
 export function closingSpeed(velocities: Velocities, normal: d.v3f, arm: d.v3f, point: d.v3f): number {
   'use gpu';
-  return std.dot(
-    normal,
-    velocities.linear + std.cross(velocities.spinA, point) - std.cross(velocities.spinB, arm + point),
-  );
+  const atCentre = std.dot(normal, velocities.linear - std.cross(velocities.spinB, arm));
+  return atCentre + std.dot(std.cross(normal, velocities.spinA - velocities.spinB), point);
 }
 
 /** `collide` need give only the closest points, if `toManifold` makes a manifold of them. */
@@ -64,6 +65,17 @@ export function advanceWith({
   const usesGjk = toManifold !== undefined;
   const hasSides = sideOf !== undefined;
   const pointsFound = usesGjk ? 1 : maxPoints;
+
+  /** Along B's axes at the start of the step, for points that were found once it had turned and A had swung. */
+  function atStart(found: ContactPoints, turnB: d.v4f, swingA: d.v3f): ContactPoints {
+    'use gpu';
+    const result = ContactPoints(found);
+    result.normal = rotate(turnB, found.normal);
+    for (const k of tgpu.unroll(std.range(maxPoints)))
+      result.points[k] = d.vec4f(rotate(turnB, found.points[k].xyz) + swingA, found.points[k].w);
+    return result;
+  }
+
   return (index, given, isSensing) => {
     'use gpu';
     const pair = Pairs.$.pairs[index];
@@ -120,9 +132,10 @@ export function advanceWith({
         if (stride < 0) break;
         // A top turns about its momentum and not its spin, so its pose later in the step would be guessed wrong.
         if (turning.isFast !== 0 && gap <= SLOP) break;
+        let seen = ContactPoints(result);
+        if (time > 0) seen = atStart(result, turnB, swingA);
         for (const k of tgpu.unroll(std.range(pointsFound))) {
-          const point = rotate(turnB, result.points[k].xyz);
-          const speed = closingSpeed(now, rotate(turnB, result.normal), arm, point + swingA);
+          const speed = closingSpeed(now, seen.normal, arm, seen.points[k].xyz);
           timeToImpact = std.min(timeToImpact, (result.points[k].w + overshoot) / std.max(speed, MIN_CLOSING_SPEED));
         }
         const isSlow = timeToImpact * sweep < FACE_BIAS_SHARE * margin * timeStep;
@@ -163,9 +176,7 @@ export function advanceWith({
         result = toManifold(input, result);
       }
 
-      result.normal = rotate(turnB, result.normal);
-      for (const k of tgpu.unroll(std.range(maxPoints)))
-        result.points[k] = d.vec4f(rotate(turnB, result.points[k].xyz) + swingA, result.points[k].w);
+      if (time > 0) result = atStart(result, turnB, swingA);
       if (std.min(backA.w, backB.w) < 1) {
         const onB = rotate(backB, result.points[0].xyz + arm + turning.leverB) - turning.leverB;
         for (const k of tgpu.unroll(std.range(maxPoints)))

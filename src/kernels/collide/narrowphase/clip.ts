@@ -47,13 +47,10 @@ function overCorner(face: Face, corner: d.v2f): d.v3f {
   return std.select(NO_CANDIDATE, d.vec3f(corner, height), std.max(std.abs(at.x), std.abs(at.y)) <= 1);
 }
 
-/**
- * `best` is a point with its score in w. A candidate must beat it, and lie no higher than `ceiling`. There is no `&&`
- * here because it is a branch, and dozens of them inside a loop take SwiftShader minutes to compile.
- */
-function better(best: d.v4f, candidate: d.v3f, score: number, ceiling: number): d.v4f {
+/** `best` is a point with its score in w, which a candidate must beat. */
+function better(best: d.v4f, candidate: d.v3f, score: number): d.v4f {
   'use gpu';
-  return std.select(best, d.vec4f(candidate, score), std.select(-FAR, score, candidate.z <= ceiling) > best.w);
+  return std.select(best, d.vec4f(candidate, score), score > best.w);
 }
 
 /**
@@ -62,32 +59,36 @@ function better(best: d.v4f, candidate: d.v3f, score: number, ceiling: number): 
  */
 function pickFour(candidates: d.v3f[], reach: number, band: number, weldDistance: number): d.v3f[] {
   'use gpu';
-  let a = d.vec4f(NO_CANDIDATE, -FAR);
-  for (const k of tgpu.unroll(std.range(CANDIDATES))) a = better(a, candidates[k], -candidates[k].z, d.f32(FAR / 2));
+  let a = d.vec3f(NO_CANDIDATE);
+  for (const k of tgpu.unroll(std.range(CANDIDATES))) a = std.select(a, candidates[k], candidates[k].z < a.z);
 
   const weights = d.arrayOf(d.f32, CANDIDATES)();
-  for (const k of tgpu.unroll(std.range(CANDIDATES)))
-    weights[k] = std.max(band / (band + std.max(candidates[k].z - std.max(a.z, 0), 0)), MIN_PROXIMITY);
+  for (const k of tgpu.unroll(std.range(CANDIDATES))) {
+    const proximity = band / std.max(candidates[k].z + (band - std.max(a.z, 0)), band);
+    weights[k] = std.select(0, std.max(proximity, MIN_PROXIMITY), candidates[k].z <= reach);
+  }
 
   let b = d.vec4f(NO_CANDIDATE, weldDistance * weldDistance);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
     const offset = (candidates[k].xy - a.xy) * weights[k];
-    b = better(b, candidates[k], std.dot(offset, offset), reach);
+    b = better(b, candidates[k], std.dot(offset, offset));
   }
 
   const ab = b.xy - a.xy;
   const least = std.select(d.f32(FAR), weldDistance * std.length(ab) * MIN_PROXIMITY, b.z < FAR / 2);
   let c = d.vec4f(NO_CANDIDATE, least);
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
-    c = better(c, candidates[k], std.abs(cross2(ab, candidates[k].xy - a.xy)) * weights[k], reach);
+    c = better(c, candidates[k], std.abs(cross2(ab, candidates[k].xy - a.xy)) * weights[k]);
   }
 
   const outward = -side(cross2(ab, c.xy - a.xy));
+  const area = cross2(ab, c.xy - a.xy) * outward;
   let e = d.vec4f(NO_CANDIDATE, std.select(d.f32(FAR), least, c.z < FAR / 2));
   for (const k of tgpu.unroll(std.range(CANDIDATES))) {
-    const p = candidates[k].xy;
-    const areas = d.vec3f(cross2(ab, p - a.xy), cross2(c.xy - b.xy, p - b.xy), cross2(a.xy - c.xy, p - c.xy)) * outward;
-    e = better(e, candidates[k], std.max(std.max(areas.x, areas.y), areas.z) * weights[k], reach);
+    // The signed areas over the triangle's three sides sum to its own.
+    const first = cross2(ab, candidates[k].xy - a.xy) * outward;
+    const last = cross2(candidates[k].xy - a.xy, (c.xy - a.xy) * outward);
+    e = better(e, candidates[k], std.max(std.max(first, last), area - first - last) * weights[k]);
   }
   return Corners([a.xyz, b.xyz, c.xyz, e.xyz]);
 }
