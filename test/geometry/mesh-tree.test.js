@@ -4,6 +4,7 @@ import { hills } from '../../scenes/terrain.ts';
 import { Link } from '../../src/kernels/shapes/storage/constants.ts';
 import { buildTree } from '../../src/shapes/meshes/tree.ts';
 import { add, expectNear, randomVector, range, scale, unit } from '../support/maths.js';
+import { gridMesh, trianglesOf } from '../support/meshes.js';
 import { rayTriangleOracle } from '../support/ray-oracle.js';
 import { onBothBackends } from '../support/worlds.js';
 
@@ -78,6 +79,19 @@ test.each([1, 2, 3])("a level's nodes have under two thirds of the area that med
   const triangles = level(seededRandom(seed));
   const areas = nodesOf(triangles.flat(2)).map(({ numbers }) => areaOf(numbers.map((at) => triangles[at])));
   expect(areas.reduce((sum, area) => sum + area) / areaByMedians(triangles)).toBeLessThan(2 / 3);
+});
+
+test('rails that cross a fine floor are kept apart from it, so they widen none of its nodes', () => {
+  const floor = trianglesOf(gridMesh(20, 40));
+  const rails = range(12).map((at) => [
+    [-30, 0, 3 * at - 18],
+    [30, 0, 3 * at - 18],
+    [30, 0.1, 3 * at - 18],
+  ]);
+  const mixed = nodesOf([...floor, ...rails].flat(2)).filter(
+    ({ numbers }) => numbers.some((at) => at < floor.length) && numbers.some((at) => at >= floor.length),
+  );
+  expect(mixed.map(({ depth }) => depth)).toEqual([0]);
 });
 
 onBothBackends('a mesh of large and small triangles', (makeWorld) => {

@@ -18,6 +18,8 @@ export interface Split {
   axis: number;
   limit: number;
   cost: number;
+  /** Of the triangles' centres, along their widest axis. */
+  readonly span: number;
 }
 
 /** Twice a box's centre. */
@@ -94,10 +96,10 @@ export function splitOf(boxes: Float32Array, order: Uint32Array, from: number, t
     lows[axis] = low;
     ranges[axis] = high - low;
   }
-  const narrowest = NARROWEST * Math.max(ranges[0], ranges[1], ranges[2]);
-  const best = { axis: 0, limit: 0, cost: Infinity };
+  const widest = Math.max(ranges[0], ranges[1], ranges[2]);
+  const best = { axis: 0, limit: 0, cost: Infinity, span: widest / 2 };
   for (let axis = 0; axis < 3; axis++) {
-    if (ranges[axis] <= narrowest) continue;
+    if (ranges[axis] <= NARROWEST * widest) continue;
     fillBins(boxes, count, stride, axis);
     addCosts(0, 1);
     addCosts(BINS - 1, -1);

@@ -4,6 +4,8 @@ import { BOX_WORDS, keyOf, splitOf } from './split.ts';
 
 /** How many exponents an f32 has. */
 const EXPONENTS = 256;
+/** A node is split by size only if under this share of its triangles are wide. */
+const MOST_WIDE = 1 / 8;
 
 /** Node 1 is the root. Siblings are 2n and 2n + 1, and come after their parent. */
 export interface Tree {
@@ -27,17 +29,18 @@ function boxesOf(vertices: Float32Array, corners: Uint32Array): Float32Array {
   return boxes;
 }
 
+function widthOf(boxes: Float32Array, triangle: number): number {
+  const box = BOX_WORDS * triangle;
+  return Math.max(boxes[box + 3] - boxes[box], boxes[box + 4] - boxes[box + 1], boxes[box + 5] - boxes[box + 2]);
+}
+
 /** A counting sort, by the exponent of each box's greatest width. */
 function largestFirst(boxes: Float32Array): Uint32Array {
   const widths = new Float32Array(boxes.length / BOX_WORDS);
   const bits = new Uint32Array(widths.buffer);
   const ends = new Uint32Array(EXPONENTS);
-  for (let triangle = 0, box = 0; triangle < widths.length; triangle++, box += BOX_WORDS) {
-    widths[triangle] = Math.max(
-      boxes[box + 3] - boxes[box],
-      boxes[box + 4] - boxes[box + 1],
-      boxes[box + 5] - boxes[box + 2],
-    );
+  for (let triangle = 0; triangle < widths.length; triangle++) {
+    widths[triangle] = widthOf(boxes, triangle);
     ends[bits[triangle] >>> 23]++;
   }
   for (let exponent = EXPONENTS - 1; exponent > 0; exponent--) ends[exponent - 1] += ends[exponent];
@@ -64,16 +67,28 @@ export function buildTree(vertices: Float32Array, corners: Uint32Array): Tree {
     return middle;
   }
 
+  /**
+   * How many triangles at the start of a range are wider than its centres' span, or 0 if those are many. They get a child of
+   * their own: they would widen any that they joined, level after level, which the cost of one split does not show.
+   */
+  function countWider(from: number, to: number, span: number): number {
+    for (let count = 0; count < MOST_WIDE * (to - from); count++)
+      if (widthOf(boxes, order[from + count]) <= span) return count;
+    return 0;
+  }
+
   function build(node: number, from: number, to: number): void {
     if (to - from <= Link.leafSize) {
       links[node] = (from << Link.shift) | Link.leaf | (to - from - 1);
       return;
     }
-    const { axis, limit, cost } = splitOf(boxes, order, from, to);
-    const middle = cost < Infinity ? partition(from, to, axis, limit) : (from + to) >> 1;
+    const { axis, limit, cost, span } = splitOf(boxes, order, from, to);
+    const wide = countWider(from, to, span);
+    let middle = from + wide;
+    if (wide === 0) middle = cost < Infinity ? partition(from, to, axis, limit) : (from + to) >> 1;
     const first = nodes;
     nodes += 2;
-    links[node] = (first << Link.shift) | axis;
+    links[node] = (first << Link.shift) | (wide > 0 ? Link.bySize : axis);
     build(first, from, middle);
     build(first + 1, middle, to);
   }

@@ -4,9 +4,9 @@ export const TRIANGLE_ROWS = 4;
 
 /**
  * A link in a mesh's tree is a node's number or a triangle's row, shifted. Below that is the bit of a leaf, and a detail: the
- * axis of a split, or one less than a leaf's number of triangles.
+ * axis of a split, `bySize` if its first child has the wide triangles, or one less than a leaf's number of triangles.
  */
-export const Link = { shift: 3, leaf: 4, detail: 3, leafSize: 4 } as const;
+export const Link = { shift: 3, leaf: 4, detail: 3, bySize: 3, leafSize: 4 } as const;
 
 /** Words of a mesh's header: the row of its particle grid, its scale, and the row of the mesh that it is a copy of. */
 export const MeshWord = { cells: 2, scale: 4, original: 7 } as const;
