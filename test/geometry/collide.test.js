@@ -36,7 +36,7 @@ onBothBackends('collide', (makeWorld) => {
   const suites = [
     ...KINDS_OF_PAIR.map(([a, b]) => [a, b, () => casesOf(a, b, CASES)]),
     ...VARIANTS.map((a) => [a, 'every shape', () => ALL.flatMap((b) => casesOf(a, b, Math.ceil(CASES / 60)))]),
-    ...['sphere', 'box', 'capsule'].map((a) => [a, 'triangle', () => casesOf(a, 'triangle', 2 * CASES)]),
+    ...['sphere', 'box', 'capsule', 'cylinder'].map((a) => [a, 'triangle', () => casesOf(a, 'triangle', 2 * CASES)]),
   ];
   test.each(suites)('%s against %s matches the oracle to a thousandth of their size', async (_a, _b, makeCases) => {
     const world = await makeWorld();

@@ -17,7 +17,7 @@ import { worldExtents } from '../../shapes/convex.ts';
 import { isRounded, swingRadius } from '../../shapes/kinds.ts';
 import { Kind } from '../../shapes/registry.ts';
 import { indexShiftOf, walkTreeWith } from '../../shapes/storage/meshes.ts';
-import { boundsOfTriangle, type Triangle } from '../../shapes/storage/triangles.ts';
+import { boundsOfTriangle, triangleIn, type Triangle } from '../../shapes/storage/triangles.ts';
 import { JOINT_FILTERED, SENSOR } from '../pairs/constants.ts';
 import {
   leverOf,
@@ -100,34 +100,46 @@ function searchOf(index: number, isSensing: number): Search {
   });
 }
 
-/** A triangle's bounds along the shape's own axes, from the search's centre. */
-function boundsAlongAxes(search: Search, triangle: Triangle): Box {
+/** Whether an axis across the edge from `a` to `b`, and across one of a box's own, parts the box from the triangle. */
+function isPastEdge(a: d.v3f, b: d.v3f, c: d.v3f, extents: d.v3f): boolean {
   'use gpu';
-  const a = (triangle.a - search.centre) * search.axes;
-  const b = (triangle.b - search.centre) * search.axes;
-  const c = (triangle.c - search.centre) * search.axes;
-  return Box({ min: std.min(std.min(a, b), c), max: std.max(std.max(a, b), c) });
+  const along = b - a;
+  const near = std.cross(along, a);
+  const far = std.cross(along, c);
+  const widths = extents.yzx * std.abs(along.zxy) + extents.zxy * std.abs(along.yzx);
+  return largest(std.max(std.min(near, far), std.neg(std.max(near, far))) - widths) > 0;
 }
 
 /** A separating axis test. The axis leads to the triangle from about the nearest point of the box that is rounded. */
 function isPastRounding(search: Search, triangle: Triangle): boolean {
   'use gpu';
   const core = search.extents - d.vec3f(search.rounding);
-  const from = std.clamp(vectorToTriangle(search.centre, triangle) * search.axes, std.neg(core), core);
+  let from = d.vec3f();
+  if (4 * largest(core) > search.rounding)
+    from = std.clamp(vectorToTriangle(search.centre, triangle) * search.axes, std.neg(core), core);
   const axis = vectorToTriangle(search.centre + search.axes * from, triangle) * search.axes;
   return std.dot(from + axis, axis) > std.dot(std.abs(axis), core) + search.rounding * std.length(axis);
 }
 
-/** `seen` is the triangle's `boundsAlongAxes`. */
-function isNear(search: Search, triangle: Triangle, seen: Box): boolean {
+/** `seen` is the triangle along the shape's own axes, from the search's centre. */
+function isNear(search: Search, triangle: Triangle, seen: Triangle): boolean {
   'use gpu';
-  if (largest(std.max(seen.min, std.neg(seen.max)) - search.extents) > 0) return false;
+  const own = boundsOfTriangle(seen);
+  if (largest(std.max(own.min, std.neg(own.max)) - search.extents) > 0) return false;
   const bounds = boundsOfTriangle(triangle);
   const inMesh = std.max(bounds.min - search.bounds.max, search.bounds.min - bounds.max);
-  const width = std.dot(std.abs(triangle.normal * search.axes), search.extents);
+  const width = std.dot(std.abs(seen.normal), search.extents);
   const acrossPlane = std.abs(std.dot(triangle.a - search.centre, triangle.normal)) - width;
   if (std.max(largest(inMesh), acrossPlane) > 0) return false;
-  return search.rounding === 0 || !isPastRounding(search, triangle);
+  if (search.rounding > 0) return !isPastRounding(search, triangle);
+  // A small triangle fills enough of its bounds.
+  if (largest(own.max - own.min) < largest(search.extents)) return true;
+  const extents = search.extents;
+  return !(
+    isPastEdge(seen.a, seen.b, seen.c, extents) ||
+    isPastEdge(seen.b, seen.c, seen.a, extents) ||
+    isPastEdge(seen.c, seen.a, seen.b, extents)
+  );
 }
 
 /** Only a node that is small beside the shape is worth testing along the shape's own axes too. */
@@ -164,12 +176,12 @@ function walkWith(writes: boolean): (at: number, isSensing: number, first: numbe
     },
     (search, triangle) => {
       'use gpu';
-      const seen = boundsAlongAxes(search.$, triangle);
+      const seen = triangleIn(triangle, search.$.centre, search.$.axes);
       if (!isNear(search.$, triangle, seen)) return;
       if (writes) {
         Midphase.$.leaves[search.$.next].pair = search.$.pair;
         Midphase.$.leaves[search.$.next].triangle = triangle.index;
-      } else keep(search, triangle, seen);
+      } else keep(search, triangle, boundsOfTriangle(seen));
       search.$.next++;
     },
     (search, _bounds) => {

@@ -4,9 +4,10 @@ import { TINY } from '../../core/math/vector.ts';
 import { CORE_CLEAR_SHARE } from '../../core/tolerances.ts';
 import { roundingOf } from '../../shapes/convex.ts';
 import { Kind } from '../../shapes/registry.ts';
-import { singlePoint, type ContactPoints } from '../reduce/points.ts';
+import { isPoint, singlePoint, type ContactPoints } from '../reduce/points.ts';
 import { boxTriangle } from './box-triangle-distance.ts';
 import type { CollisionInput } from './input.ts';
+import { onFace } from './on-face.ts';
 import { roundedToSolid, roundedToTriangle, type Closest } from './rounded.ts';
 
 type Collide = (input: CollisionInput) => ContactPoints;
@@ -23,8 +24,19 @@ function roundedOr(closestOf: (input: CollisionInput) => Closest, collide: Colli
   };
 }
 
+function onFaceOr(collide: Collide): Collide {
+  return (input) => {
+    'use gpu';
+    if (input.b.kind === Kind.box || input.b.kind === Kind.triangle) {
+      const found = onFace(input);
+      if (isPoint(found.points[0])) return found;
+    }
+    return collide(input);
+  };
+}
+
 /** For a B that is no triangle. */
-export const withSolidForms = (collide: Collide): Collide => roundedOr(roundedToSolid, collide);
+export const withSolidForms = (collide: Collide): Collide => roundedOr(roundedToSolid, onFaceOr(collide));
 
 /** For a B that may be one. */
 export function withTriangleForms(collide: Collide): Collide {
@@ -32,7 +44,7 @@ export function withTriangleForms(collide: Collide): Collide {
     'use gpu';
     if (input.b.kind === Kind.triangle) return roundedToTriangle(input);
     return roundedToSolid(input);
-  }, collide);
+  }, onFaceOr(collide));
   return (input) => {
     'use gpu';
     if (input.a.kind === Kind.box && input.b.kind === Kind.triangle) return boxTriangle(input);

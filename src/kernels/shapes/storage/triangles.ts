@@ -21,3 +21,14 @@ export function boundsOfTriangle(triangle: Triangle): Box {
     max: std.max(std.max(triangle.a, triangle.b), triangle.c),
   });
 }
+
+/** A triangle from another origin, along other axes. */
+export function triangleIn(triangle: Triangle, origin: d.v3f, axes: d.m3x3f): Triangle {
+  'use gpu';
+  const seen = Triangle(triangle);
+  seen.a = (triangle.a - origin) * axes;
+  seen.b = (triangle.b - origin) * axes;
+  seen.c = (triangle.c - origin) * axes;
+  seen.normal = triangle.normal * axes;
+  return seen;
+}
