@@ -68,8 +68,7 @@ export function schedule(commands: readonly Command[], first: number, conditions
       rounds = roundsOf(commands.slice(at, loopEnd + 1), mayHalt, conditions);
     }
     if (!guard || guard.round < rounds) {
-      if ('series' in command)
-        launches.push(...seriesLaunchesOf(command, withSpare(budgets.rangesOf(command)), capacityOf));
+      if ('series' in command) launches.push(...seriesLaunchesOf(command, budgets.rangesOf(command), capacityOf));
       else launches.push(...launchesOf(command, capacityOf));
       continue;
     }
