@@ -6,7 +6,7 @@ import { kernel } from '../../core/kernel.ts';
 import { squared, TINY } from '../../core/math/vector.ts';
 import { Core } from '../../core/state.ts';
 import { pressingSpeedOf } from '../contacts/velocities.ts';
-import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf } from './graph.ts';
+import { bodyOpposite, endAfter, firstEndOf, MAX_ENDS, rootOf, slotOpposite } from './graph.ts';
 import { Extreme } from './schemas.ts';
 import { Clusters } from './state.ts';
 import { stackOn } from './stiffness.ts';
@@ -63,7 +63,8 @@ export const measureIslands = kernel((slot) => {
   raise(root, Extreme.spinning, squared(Core.$.motions[slot].spin) * body.radius);
   for (let end = firstEndOf(slot); end !== NONE; end = endAfter(end)) {
     if (bodyOpposite(end) !== NONE) continue;
-    raise(root, Extreme.pressing, pressingSpeedOf(end >>> 1));
+    if (hasFlag(Core.$.bodies[slotOpposite(end)].flags, Flag.dynamic | Flag.kinematic))
+      raise(root, Extreme.pressing, pressingSpeedOf(end >>> 1));
     const stack = stackOn(slot, end);
     raise(root, Extreme.stiffness, stack.stiffness);
     raise(root, Extreme.height, stack.height);
