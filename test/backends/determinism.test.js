@@ -25,7 +25,7 @@ test('the CPU gives the same bits with any number of threads', async () => {
 
 /** It changes with any change to the physics. That it is the same on every machine is the point. */
 test('the CPU gives the same bits on every machine', async () => {
-  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"47b52c6835016d4e"`);
+  expect(await hashAfterSteps(await openScene('cpu', busyScene(300)))).toMatchInlineSnapshot(`"7575aa29591f14d5"`);
 });
 
 test('results depend neither on the order of invocations nor on what new memory holds', async () => {

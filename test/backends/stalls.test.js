@@ -78,6 +78,19 @@ test('once a GPU world is compiled, a bullet that wakes a laden tray takes one s
   expect([halts.mock.calls.length, compiles.mock.calls.length]).toEqual([0, 0]);
 });
 
+test('a calm pile of 1,000 takes at most 120 dispatches on the GPU, and more only to check for sleep', async () => {
+  const { scene, settleSteps } = SCENES.get('box-pile')(1000, 1);
+  const settled = await openScene('cpu', scene);
+  settled.step(settleSteps);
+  const world = await makeWorld('gpu', { snapshot: settled.snapshot() });
+  await world.compile();
+  const counts = [];
+  for (const _ of range(18)) counts.push((await world.profileStep()).dispatches);
+  const period = counts.slice(3);
+  expect(period.filter((count) => count <= 120)).toHaveLength(14);
+  expect(Math.max(...period)).toBeLessThanOrEqual(200);
+});
+
 test('stacks that are put down at rest are seeded and coloured with no halt, as on the CPU', async () => {
   const stacks = range(400).map((at) => ({
     shape: box(0.5),

@@ -257,6 +257,19 @@ test.each(integerCases)('the compiler agrees with Dawn on %s in %s', async (_, s
   expect(await runRewritten(wgsl, [integers, untouched], RANGE)).toEqual(expected);
 });
 
+test('a division by a constant is correctly rounded, whether or not it becomes a product', () => {
+  const divisors = [2, -0.25, 1024, 3, 0.1, -7, 2 ** 127, 2 ** -100];
+  const wgsl = program('f32', each(...divisors.map((divisor) => `a / ${divisor.toExponential()}f`)));
+  const inputs = new Float32Array(floats.buffer);
+  for (const lanes of [1, 4]) {
+    const outputs = new Float32Array(runCompiled(wgsl, [floats, untouched], { ...RANGE, lanes })[1].buffer);
+    for (let i = RANGE.begin; i < RANGE.end; i++)
+      expect(divisors.map((_, at) => outputs[i * WORDS + 4 * at])).toEqual(
+        divisors.map((divisor) => Math.fround(inputs[i * WORDS] / Math.fround(divisor))),
+      );
+  }
+});
+
 test('atomics agree with Dawn when every invocation meets at the same words', async () => {
   const wgsl = `
     @group(0) @binding(0) var<storage, read_write> inputs: array<u32>;
