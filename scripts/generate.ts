@@ -1,6 +1,6 @@
 /** Turns the kernels into `src/generated/`: WGSL for the GPU, WebAssembly for the CPU, and layouts for the host. */
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { tgpu, d, type TgpuFn } from 'typegpu';
 import type { Deflated } from '../src/api/inflate.ts';
@@ -14,6 +14,13 @@ import { Kind } from '../src/kernels/shapes/registry.ts';
 
 /** WebGPU's default limit. */
 const MAX_STORAGE_BUFFERS = 8;
+
+// This runs as one bundle, which holds the kernels and the compiler. So it and the lock file are all of its input.
+const inputs = createHash('sha256')
+  .update(readFileSync(new URL(import.meta.url)))
+  .update(readFileSync('package-lock.json'));
+const STAMP = `src/generated/${inputs.digest('hex')}.stamp`;
+if (existsSync(STAMP)) process.exit();
 
 const { buffers, counters, counterWords } = LAYOUT;
 const names = buffers.map(({ name }) => name);
@@ -83,7 +90,8 @@ const shaders = sources.map((source, at) => [
   },
 ]);
 
-mkdirSync('src/generated', { recursive: true });
+rmSync('src/generated', { recursive: true, force: true });
+mkdirSync('src/generated');
 writeModule('cpu', { MODULE: deflated(packWasm(wasm)) });
 writeModule('gpu', { SHADERS: deflated(Buffer.from(JSON.stringify(packWgsl(Object.fromEntries(shaders))))) });
 writeFileSync(
@@ -119,3 +127,4 @@ writeModule(
   },
   ' as const',
 );
+writeFileSync(STAMP, '');
