@@ -12,6 +12,7 @@ import {
   setRestitution,
 } from '../kernels/features/gameplay/contact-actions.ts';
 import { begin, finish } from '../kernels/features/gameplay/invocation.ts';
+import * as neighbours from '../kernels/features/gameplay/neighbours.ts';
 import * as senses from '../kernels/features/gameplay/queries.ts';
 import { PendingContact } from '../kernels/features/gameplay/schemas.ts';
 import { headerWord } from '../kernels/features/gameplay/store.ts';
@@ -63,7 +64,7 @@ const SUBJECTS = {
 } as const;
 
 type SubjectName = keyof typeof SUBJECTS;
-const BUILT_IN = { ...accessors, ...actions, ...senses, dropContact, setFriction, setRestitution };
+const BUILT_IN = { ...accessors, ...actions, ...neighbours, ...senses, dropContact, setFriction, setRestitution };
 
 function functionOf(
   { run, wgsl, uses }: KernelOptions<d.WgslStruct, never>,

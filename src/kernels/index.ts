@@ -13,7 +13,14 @@ export { discardInactiveGrid } from './core/bodies/active-blocks.ts';
 export { readBodies, readFlags, writePoses } from './features/edits/read.ts';
 export { castFastBodies, findFastBodies, clampMotion } from './dynamics/ccd/clamp.ts';
 export { sweepFastBodies } from './dynamics/ccd/sweep.ts';
-export { countCells, fillCells, saveInactiveGrid, reportFatBounds, clearGrid } from './collide/broadphase/grid.ts';
+export {
+  countCells,
+  fillCells,
+  rankCells,
+  saveInactiveGrid,
+  reportFatBounds,
+  clearGrid,
+} from './collide/broadphase/grid.ts';
 export { addPairs, countPairs, dropPairs } from './collide/broadphase/pairs.ts';
 export { allocatePairs } from './collide/pairs/slots.ts';
 export { updateFatBounds } from './collide/broadphase/bounds.ts';

@@ -14,6 +14,7 @@ import {
   placeParts,
   run,
   scanCells,
+  when,
 } from './commands.ts';
 import { fitTouches } from './events.ts';
 import { queryGridCommands } from './queries.ts';
@@ -36,24 +37,33 @@ const MEMBERS: Range = { ...ACTORS, activeBlocks: { ...ACTIVE_ACTORS.activeBlock
 const EDITED_PAIRS: Range = { to: Counter.activePairs, pool: 'pairs' };
 const CHARACTERS: Range = { to: Counter.drivenCharacters, pool: 'characters' };
 
-/** Neighbours come in the grid's order, which must not depend on which blocks are active. So one grid holds all bodies. */
+/** Neighbours come in the grids' order, so each bucket is sorted. The grid of active bodies serves rays too. */
 function neighbourGridCommands(kinds: number, level: number): Command[] {
+  const fillSorted = (fill: keyof typeof GridFill, over: Range): Command[] => [
+    run('boundActors', over, level),
+    ...fillGrid(fill),
+    run('rankCells', over, GridFill[fill]),
+    run('fillCells', over, GridFill[fill]),
+  ];
   return [
-    clearGrid('allBounds'),
+    ...when(Counter.fillSortedGrid, 'common', [
+      clearGrid('inactiveBounds'),
+      ...fillSorted('inactiveBounds', BODIES),
+      run('saveInactiveGrid', scanCells.over, GridFill.inactiveBounds),
+    ]),
+    clearGrid('bounds'),
     ...placeParts(kinds),
-    run('boundActors', BODIES, level),
-    ...fillGrid('allBounds'),
-    run('rankCells', BODIES),
-    run('fillCells', BODIES, GridFill.allBounds),
+    ...fillSorted('bounds', BODIES_IN_ACTIVE_BLOCKS),
   ];
 }
 
-export function gameplayCommands({ name, headerIndex, when, uses, level }: UserKernel, kinds: number): Command[] {
+export function gameplayCommands(kernel: UserKernel, kinds: number): Command[] {
+  const { name, headerIndex, uses, level } = kernel;
   const given = (use: number, ...commands: Command[]): Command[] => (uses & use ? commands : []);
-  const over = when === 'contact' ? EDITED_PAIRS : MEMBERS;
+  const over = kernel.when === 'contact' ? EDITED_PAIRS : MEMBERS;
   const own = (argument: number): Command => ({ kind: 'dispatch', kernel: name, over, argument });
   return [
-    run('beginKernel', 1),
+    run('beginKernel', 1, uses & Use.neighbours ? level + 1 : 0),
     run('prepareActors', ACTIVE_ACTORS, headerIndex),
     ...given(Use.grounds, run('showGrounds', CHARACTERS)),
     ...given(
@@ -74,18 +84,18 @@ export function gameplayCommands({ name, headerIndex, when, uses, level }: UserK
     ),
     ...given(
       Use.spawns,
-      clearGrid('allBounds'),
-      run('countSpawns', BODIES, headerIndex),
-      scanCells,
-      run('spawnBodies', BODIES),
+      ...when(Counter.anySpawn, 'common', [
+        // This kind of grid has two cells for every slot.
+        clearGrid('inactiveBounds'),
+        run('countSpawns', BODIES, headerIndex),
+        scanCells,
+        run('spawnBodies', BODIES),
+      ]),
     ),
     ...given(Use.characters, run('driveCharacters', CHARACTERS)),
     ...given(Use.vehicles, run('driveVehicles', { to: Counter.drivenVehicles, pool: 'vehicles' })),
     ...given(Use.motors, run('driveMotors', { to: Counter.drivenJoints, pool: 'joints' })),
-    ...given(
-      Use.acts | Use.setsData,
-      run('applyActions', uses & (Use.pushesOthers | Use.motors) ? ACTORS : MEMBERS, headerIndex),
-    ),
+    ...given(Use.acts | Use.setsData, run('applyActions', MEMBERS, headerIndex)),
   ];
 }
 

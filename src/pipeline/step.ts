@@ -51,6 +51,7 @@ import { attractionCommands } from './gravity.ts';
 import { jointStages, type JointContents } from './joints.ts';
 import { hasMeshes, meshCommands } from './meshes.ts';
 import { particleCommands, type ParticleContents } from './particles.ts';
+import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { queryGridCommands } from './queries.ts';
 import { convexRoutinesFor, kernelOf, pairsOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';
@@ -87,7 +88,7 @@ function fillInactiveGrid(kinds: number): Command[] {
     ...(hasCompounds(kinds)
       ? [run('boundBodies', BODIES), ...fillGrid('inactiveWithParts')]
       : fillGrid('inactiveFatBounds')),
-    run('saveInactiveGrid', scanCells.over),
+    run('saveInactiveGrid', scanCells.over, GridFill.inactiveFatBounds),
     clearGrid('fatBounds'),
   ]);
 }

@@ -7,7 +7,8 @@ import { defineData, defineKernel } from '../../src/gameplay/index.ts';
 import { ACTIVE_PAIRS } from '../../src/pipeline/commands.ts';
 import { box, sphere } from '../support/bodies.js';
 import { engineOf, hashOf, wordsOf, worldOn } from '../support/engines.js';
-import { range } from '../support/maths.js';
+import { norm, range, sub, sum } from '../support/maths.js';
+import { statesOf } from '../support/worlds.js';
 
 const SIDE = 40;
 const placeOf = (at, y) => [2 * (at % SIDE) - SIDE, y, 2 * (Math.floor(at / SIDE) % SIDE) - SIDE];
@@ -128,6 +129,75 @@ test.each(['cpu', 'gpu'])(
     expect(inactiveGridSteps).toBeGreaterThan(190);
   },
 );
+
+const Near = d.struct({ order: d.u32, count: d.u32, sum: d.u32 });
+const Nearby = defineData(Near);
+/** `order` is a hash of every neighbour so far, in turn. On one step it pushes them, and spawns. */
+const survey = defineKernel({
+  params: d.struct({ radius: d.f32 }),
+  uses: { Nearby, Near },
+  wgsl: `var near = Near(Nearby.get(body).order, 0, 0);
+         let here = positionOf(body);
+         for (var other = firstNeighbour(here, params.radius, 0xffffffff); other != 0; other = nextNeighbour()) {
+           near = Near(31 * near.order + other, near.count + 1, near.sum + other);
+           if (stepCount() == 88) { applyImpulseTo(other, vec3f(0, 20, 0), positionOf(other)); }
+         }
+         if (stepCount() == 88) { spawn(here + vec3f(0, 9, 0), vec4f(0, 0, 0, 1), vec3f()); }
+         Nearby.set(near);`,
+});
+
+test.each([
+  ['cpu', 'one reach', [5], 300],
+  ['cpu', 'a reach of a tenth of the radius', [0.5], 95],
+  ['cpu', 'two reaches', [2, 8], 95],
+  ['gpu', 'one reach', [5], 95],
+])('neighbours come in one order with and without the inactive grid (%s, %s)', async (backend, _, reaches, steps) => {
+  const engines = [await engineOf(backend), await engineOf(backend)];
+  const scene = yard(true);
+  const members = [500, 900, 1610, 1700, 1730, 1731];
+  for (const at of members) scene.bodies[at].group = 2;
+  scene.bodies.splice(1200, 0, { shape: sphere(0.2), group: 4, enabled: false });
+  const worlds = engines.map((engine) => worldOn(engine, scene));
+  const [ids, watchers] = [worlds[0].bodiesIn(), worlds[0].bodiesIn(2)];
+  const radius = 5.1;
+  const changes = {
+    70: async (world) => {
+      for (const reach of reaches) await world.addKernel(survey, { group: 2, spawns: 4, reach, params: { radius } });
+    },
+    74: (world) => world.setBody(ids[100], { position: [-1.3, 0.3, -15] }),
+    78: (world) => world.removeBody(ids[540]),
+    82: (world) => world.setBody(ids[860], { enabled: false }),
+  };
+  const absent = new Set();
+  let inactiveGridSteps = 0;
+  for (let step = 0; step < steps; step++) {
+    for (const world of worlds) await changes[step]?.(world);
+    if (step === 82) absent.add(ids[860]);
+    const before = step >= 70 && step !== 88 && (await statesOf(worlds[0], worlds[0].bodiesIn()));
+    for (const world of worlds) world.step();
+    if (step % 10 === 9) worlds[1].restore(await worlds[1].snapshot());
+    if (!before) continue;
+    inactiveGridSteps += (await wordsOf(engines[0].backend, 'counters')).counters[Counter.hasInactiveGrid];
+    const [split, plain] = await Promise.all(worlds.map((world) => world.readData(Nearby, watchers)));
+    expect(split).toEqual(plain);
+    // A pillar's centre of mass is above its position.
+    const centres = before
+      .filter(({ id }) => !absent.has(id) && (id !== ids[1200] || step > 88))
+      .map(({ id, position }) => {
+        const isPillar = scene.bodies[ids.indexOf(id)].shape === PILLAR;
+        return { id, centre: position.with(1, position[1] + (isPillar ? 0.5 : 0)) };
+      });
+    const expected = Array.from(watchers, (watcher) => {
+      const own = centres.find(({ id }) => id === watcher).centre;
+      return centres.filter(({ id, centre }) => id !== watcher && norm(sub(centre, own)) <= radius).map(({ id }) => id);
+    });
+    expect([...split.count]).toEqual(expected.map((near) => near.length));
+    expect([...split.sum]).toEqual(expected.map((near) => sum(near) >>> 0));
+  }
+  expect(await hashOf(worlds[0])).toBe(await hashOf(worlds[1]));
+  expect((await statesOf(worlds[0], [ids[1200]]))[0].position).not.toEqual([0, 0, 0]);
+  expect(inactiveGridSteps).toBeGreaterThan(20);
+});
 
 test('skipping the pairs of sleeping bodies changes no result and no event', async () => {
   const engines = [await engineOf('cpu'), await engineOf('cpu')];

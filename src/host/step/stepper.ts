@@ -5,6 +5,7 @@ import { ActiveBlocks, SUBSTEPS, Trait } from '../../kernels/core/constants.ts';
 import { SLEEP_CHECK_PERIOD } from '../../kernels/core/tolerances.ts';
 import { FEW_COLLIDERS } from '../../kernels/features/particles/constants.ts';
 import { length, tripleAt, ZERO } from '../../math/algebra.ts';
+import { Use } from '../../kernels/features/gameplay/constants.ts';
 import { run } from '../../pipeline/commands.ts';
 import { levelsFor } from '../../pipeline/gravity.ts';
 import { allColliderCommands, type ParticleContents } from '../../pipeline/particles.ts';
@@ -98,13 +99,19 @@ export class Stepper {
     const { params } = this;
     const cellCount = Math.max(2 << (32 - Math.clz32(ids.slotCount)), MIN_CELLS);
     if (cellCount !== params.words[Params.cellCount]) {
-      this.backend.reserve('cells', 2 * (cellCount + 1));
-      this.backend.reserve('entries', cellCount);
+      this.reserveGrids(2, cellCount, cellCount / 2);
       this.discardInactiveGrid();
     }
     params.words[Params.bodyCount] = ids.slotCount;
     params.words[Params.cellCount] = cellCount;
     return params;
+  }
+
+  /** Makes room for so many of the `Grids`, with so many entries in the last. */
+  private reserveGrids(grids: number, cellCount: number, entries: number): void {
+    const starts = cellCount + 1;
+    this.backend.reserve('cells', grids * starts);
+    this.backend.reserve('entries', (((grids - 1) * starts) >>> 1) + entries);
   }
 
   /** Call when the grid's size changes, or the bodies' records are overwritten. */
@@ -138,6 +145,8 @@ export class Stepper {
     };
     if (contents.hasCharacters || contents.hasVehicles) this.backend.reserve('pushes', bodies.ids.slotCount);
     if (contents.traits & Trait.fluid) this.backend.reserve('floating', bodies.ids.slotCount);
+    if (contents.gameplay.some(({ uses }) => uses & Use.neighbours))
+      this.reserveGrids(3, params.words[Params.cellCount], bodies.ids.slotCount);
     params.words[Params.characterCount] = characters.count;
     params.words[Params.vehicleCount] = vehicles.ids.slotCount;
     params.words[Params.wheelCount] = vehicles.regions.end;

@@ -3,7 +3,7 @@
  * whose cells are wider than it, in the cell floor(min / cell width). Cells hash to buckets, and entries are sorted by
  * bucket.
  *
- * This file reads a grid. Grid 0 is the one last filled; grid 1 holds inactive bodies, further on in the same buffers.
+ * This file reads a grid. The `Grids` lie one after another in the same buffers.
  */
 import { d, std } from 'typegpu';
 import { counter } from '../../core/counters.ts';
@@ -28,10 +28,15 @@ export const Grid = d.struct({
 });
 export type Grid = d.Infer<typeof Grid>;
 
+export function firstCellOf(which: number): number {
+  'use gpu';
+  return d.u32(which) * (Core.$.params.cellCount + 1);
+}
+
 export function gridOf(which: number): Grid {
   'use gpu';
   const firstCounter = d.u32(which) * GRID_COUNTERS;
-  const firstCell = d.u32(which) * (Core.$.params.cellCount + 1);
+  const firstCell = firstCellOf(which);
   const cellCount = counter(firstCounter + Broadphase.counters.cells);
   return Grid({
     firstCounter,

@@ -11,9 +11,18 @@ export const CROWDING_SAMPLE = 17;
 
 /**
  * Which bodies a grid is filled with, and by which boxes: fat bounds for the step, and tight bounds for queries. Both
- * use the grid of inactive bodies, so the last adds to that the tight bounds of compounds' parts.
+ * use the grid of inactive bodies, so `inactiveWithParts` adds to that the tight bounds of compounds' parts.
  */
-export const GridFill = { fatBounds: 0, bounds: 1, allBounds: 2, inactiveFatBounds: 3, inactiveWithParts: 4 } as const;
+export const GridFill = {
+  fatBounds: 0,
+  bounds: 1,
+  inactiveFatBounds: 2,
+  inactiveWithParts: 3,
+  inactiveBounds: 4,
+} as const;
 
-/** How many counters describe a grid. Those of the grid of inactive bodies lie that much further on. */
+/** The grid last filled; that of inactive bodies; and theirs by tight bounds and in order, for neighbour searches. */
+export const Grids = { active: 0, inactive: 1, sorted: 2 } as const;
+
+/** How many counters describe a grid. Those of the next grid lie that much further on. */
 export const GRID_COUNTERS = 3 + 7 * LEVELS;

@@ -10,8 +10,8 @@ import { TINY } from '../../core/math/vector.ts';
 import { orderedBits } from '../../core/math/ordered-bits.ts';
 import { Core } from '../../core/state.ts';
 import { levelOf, Tag, widthOf } from './bounds.ts';
-import { bucketOf, cellAt, densityOf } from './cells.ts';
-import { CROWDING_SAMPLE, GRID_COUNTERS, GridFill, LEVELS } from './constants.ts';
+import { bucketOf, cellAt, densityOf, firstCellOf } from './cells.ts';
+import { CROWDING_SAMPLE, GRID_COUNTERS, GridFill, Grids, LEVELS } from './constants.ts';
 import { FatBounds, FatBoundsReport } from './schemas.ts';
 import { Broadphase } from './state.ts';
 
@@ -21,16 +21,20 @@ export const LEVELS_DOWN = 2;
 /** log2 of the number of slots that the active-block bits cover. Beyond that, blocks share bits. */
 const WRAP_SHIFT = ActiveBlocks.shift + 5 + ceilLog2(ActiveBlocks.words);
 
+/** No row of a neighbour search is this long, so none meets a bucket twice. */
+const MIN_SPLIT_CELLS = 512;
+
 /** Empties the grid, and sizes it to the bodies that it will hold. */
 export function resetGrid(fill: number): void {
   'use gpu';
   const params = Core.$.params;
-  const isSplit = counter(Core.counters.hasInactiveGrid) !== 0 && fill < GridFill.allBounds;
+  const isSplit = counter(Core.counters.hasInactiveGrid) !== 0 && fill < GridFill.inactiveFatBounds;
   const wraps = (params.bodyCount >>> WRAP_SHIFT) + 1;
   const fitting =
     d.u32(2 << ActiveBlocks.shift) << (32 - std.countLeadingZeros(counter(Core.counters.activeBlockCount) * wraps));
   setCounter(Core.counters.bodies, params.bodyCount);
-  setCounter(Broadphase.counters.cells, std.select(params.cellCount, std.min(fitting, params.cellCount), isSplit));
+  const cells = std.min(std.max(fitting, MIN_SPLIT_CELLS), params.cellCount);
+  setCounter(Broadphase.counters.cells, std.select(params.cellCount, cells, isSplit));
   setCounter(Broadphase.counters.grids, 1 + d.u32(isSplit));
   setCounter(Broadphase.counters.levelsUsed, 0);
   setCounter(Broadphase.counters.levelsMoved, 0);
@@ -59,11 +63,22 @@ export function gridBoundsOf(slot: number): FatBounds {
 /** A slot's grid entry. It lacks `Tag.present` if the slot does not belong in this grid. */
 function entryOf(slot: number, fill: number): FatBounds {
   'use gpu';
-  if (fill !== GridFill.allBounds && isBlockActive(slot) === fill >= GridFill.inactiveFatBounds) return FatBounds();
+  if (isBlockActive(slot) === fill >= GridFill.inactiveFatBounds) return FatBounds();
   const isPart = fill === GridFill.inactiveWithParts && !hasFlag(Broadphase.$.proxies[slot].fatBounds.tag, Tag.present);
-  if (fill === GridFill.bounds || fill === GridFill.allBounds || isPart)
+  if (fill === GridFill.bounds || fill === GridFill.inactiveBounds || isPart)
     return FatBounds(Broadphase.$.proxies[slot].bounds);
   return gridBoundsOf(slot);
+}
+
+function gridFor(fill: number): number {
+  'use gpu';
+  const saved = std.select(d.u32(Grids.inactive), d.u32(Grids.sorted), fill === GridFill.inactiveBounds);
+  return std.select(d.u32(Grids.active), saved, fill >= GridFill.inactiveFatBounds);
+}
+
+function firstEntryFor(fill: number): number {
+  'use gpu';
+  return firstCellOf(gridFor(fill)) >>> 1;
 }
 
 function recordMovedLevel(level: number): void {
@@ -104,19 +119,33 @@ export const fillCells = kernel((slot, fill) => {
   'use gpu';
   const proxy = Broadphase.$.proxies[slot];
   const fatBounds = entryOf(slot, fill);
-  const first = std.select(d.u32(0), Core.$.params.cellCount >>> 1, fill >= GridFill.inactiveFatBounds);
+  const first = firstEntryFor(fill);
   if (hasFlag(fatBounds.tag, Tag.present))
     Broadphase.$.entries[first + Broadphase.$.cellStarts[proxy.cell] + proxy.rankInCell] = FatBounds(fatBounds);
 });
 
-/** One cell, which copies only its own words: saves the grid just filled as the grid of inactive bodies. */
-export const saveInactiveGrid = kernel((cell) => {
+/** One body: finds its own rank in its bucket by slot. Filling the cells again then sorts them. */
+export const rankCells = kernel((slot, fill) => {
+  'use gpu';
+  if (!hasFlag(entryOf(slot, fill).tag, Tag.present)) return;
+  const proxy = Broadphase.$.proxies[slot];
+  let rank = d.u32(0);
+  for (let at = Broadphase.$.cellStarts[proxy.cell]; at < Broadphase.$.cellStarts[proxy.cell + 1]; at++)
+    rank += d.u32((Broadphase.$.entries[firstEntryFor(fill) + at].tag & Tag.slot) < slot);
+  proxy.rankInCell = rank;
+});
+
+/** One cell, which copies only its own words: saves the grid just filled as a grid of inactive bodies. */
+export const saveInactiveGrid = kernel((cell, fill) => {
   'use gpu';
   const cellCount = Core.$.params.cellCount;
-  Broadphase.$.cellStarts[cellCount + 1 + cell] = Broadphase.$.cellStarts[cell];
-  if (cell === 0) Broadphase.$.cellStarts[2 * cellCount + 1] = Broadphase.$.cellStarts[cellCount];
+  const which = gridFor(fill);
+  Broadphase.$.cellStarts[firstCellOf(which) + cell] = Broadphase.$.cellStarts[cell];
   if (cell < GRID_COUNTERS)
-    setCounter(Broadphase.counters.inactiveGrid + cell, counter(Broadphase.counters.cells + cell));
+    setCounter(Broadphase.counters.cells + which * GRID_COUNTERS + cell, counter(Broadphase.counters.cells + cell));
+  if (cell > 0) return;
+  Broadphase.$.cellStarts[firstCellOf(which) + cellCount] = Broadphase.$.cellStarts[cellCount];
+  if (which === Grids.inactive) setCounter(Broadphase.counters.sortedLevel, 0);
 });
 
 /** One slot: writes its own report. */

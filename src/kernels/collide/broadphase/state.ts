@@ -21,8 +21,10 @@ export const Broadphase = defineStage({
     /** Per level, the bits of the greatest width of an entry; and for queries, the box around its entries. */
     levelWidths: { words: LEVELS },
     levelBounds: { words: 6 * LEVELS },
-    /** The same for the grid of inactive bodies. */
-    inactiveGrid: { words: GRID_COUNTERS },
+    /** The same for the other two `Grids`. */
+    savedGrids: { words: 2 * GRID_COUNTERS },
+    /** One more than the finest level of the sorted grid, or 0 if that is stale. */
+    sortedLevel: {},
     /** How many grids a search must look in. */
     grids: {},
     /** 1 if a body left its fat bounds in this pass; 1 if one did that is so large that inactive bodies must search for it. */

@@ -3,7 +3,7 @@ import { tgpu, d, std } from 'typegpu';
 import { isFiniteVector } from '../../core/bodies/faults.ts';
 import { slotOfId } from '../../core/bodies/flags.ts';
 import { between, locationAt, locationOf } from '../../core/bodies/locations.ts';
-import { addToCounter } from '../../core/counters.ts';
+import { maxCounter, addToCounter } from '../../core/counters.ts';
 import { orderedBits } from '../../core/math/ordered-bits.ts';
 import { SpatialVector } from '../../core/math/spatial.ts';
 import { largest, squared } from '../../core/math/vector.ts';
@@ -11,13 +11,12 @@ import { Frame } from '../../core/schemas.ts';
 import { Core } from '../../core/state.ts';
 import { exists } from './accessors.ts';
 import { TALLIES } from './constants.ts';
-import { actorSums, isReplay, ownSlot, slotFor } from './invocation.ts';
+import { pushActor, isReplay, ownSlot, slotFor } from './invocation.ts';
 import { Action } from './schemas.ts';
 import { Gameplay } from './state.ts';
 
 const action = tgpu.fn([d.vec3f]);
 const actionAt = tgpu.fn([d.vec3f, d.vec3f]);
-const { addPush } = actorSums;
 
 /** Adds to one of the world's 16 totals, which `readTallies` gives. */
 export const addToTally = tgpu.fn([d.u32, d.i32])((tally, amount) => {
@@ -80,7 +79,7 @@ export const applyImpulseTo = tgpu.fn([d.u32, d.vec3f, d.vec3f])((id, impulse, p
   'use gpu';
   if (!request(0, impulse) || !request(0, point) || !exists(id) || squared(impulse) === 0) return;
   const linear = impulse / Core.$.params.massUnit;
-  addPush(slotFor(id), SpatialVector({ linear, angular: torqueAbout(slotFor(id), point, linear) }));
+  pushActor(slotFor(id), SpatialVector({ linear, angular: torqueAbout(slotFor(id), point, linear) }));
 });
 
 function requestPose(bit: number, position: d.v3f, rotation: d.v4f): void {
@@ -159,6 +158,7 @@ export const spawn = tgpu.fn([d.vec3f, d.vec4f, d.vec3f])((position, rotation, v
   if (!request(Action.spawn, position + velocity + d.vec3f(squared(turn.xyz) + turn.w))) return;
   Gameplay.$.actors[ownSlot.$].spawnPose = Frame({ position, rotation: turn });
   Gameplay.$.actors[ownSlot.$].spawnVelocity = d.vec3f(velocity);
+  maxCounter(Gameplay.counters.anySpawn, 1);
 });
 
 /** Disables the kernel's own body, which can then be spawned again. */

@@ -1,6 +1,5 @@
 /** Prepares the state that a user's kernel reads. */
 import { d, std } from 'typegpu';
-import { Tag } from '../../collide/broadphase/bounds.ts';
 import { Broadphase } from '../../collide/broadphase/state.ts';
 import { Pairs } from '../../collide/pairs/state.ts';
 import { markBlock } from '../../core/bodies/active-blocks.ts';
@@ -19,8 +18,11 @@ import { Ground } from './schemas.ts';
 import { Gameplay } from './state.ts';
 import { dataAt, entryWord, headerWord, isInGroups, isMember, renewData, renewLife } from './store.ts';
 
-/** One invocation: sets the ranges of the kernels around a user's, and starts its appended records. */
-export const beginKernel = kernel(() => {
+/**
+ * One invocation: sets the ranges of the kernels around a user's, and starts its appended records. `level` is one more than
+ * the finest level of its neighbour searches, or 0 if it has none.
+ */
+export const beginKernel = kernel((_index, level) => {
   'use gpu';
   const params = Core.$.params;
   setCounter(Gameplay.counters.actorCount, params.bodyCount);
@@ -30,6 +32,11 @@ export const beginKernel = kernel(() => {
   setCounter(Gameplay.counters.appendedEnd, Gameplay.$.gameplay[Directory.end]);
   const isEmpty = counter(Gameplay.counters.lists + ListCounter.needed) === 0;
   setCounter(Gameplay.counters.listRuns, std.select(counter(Gameplay.counters.listRuns) + 1, d.u32(0), isEmpty));
+  setCounter(Gameplay.counters.anySpawn, 0);
+  if (level === 0) return;
+  const isStale = counter(Core.counters.hasInactiveGrid) !== 0 && counter(Broadphase.counters.sortedLevel) !== level;
+  setCounter(Gameplay.counters.fillSortedGrid, d.u32(isStale));
+  setCounter(Broadphase.counters.sortedLevel, level);
 });
 
 /**
@@ -135,15 +142,4 @@ export const boundActors = kernel((slot, leastLevel) => {
   'use gpu';
   const flags = Core.$.bodies[slot].flags;
   enterBounds(slot, tightBoundsOf(slot), isPresent(flags) && !hasFlag(flags, Flag.wall), leastLevel);
-});
-
-/** One body: finds its rank in its cell by slot, so that neighbours come in the same order every time. */
-export const rankCells = kernel((slot) => {
-  'use gpu';
-  const proxy = Broadphase.$.proxies[slot];
-  if (!hasFlag(proxy.bounds.tag, Tag.present)) return;
-  let rank = d.u32(0);
-  for (let at = Broadphase.$.cellStarts[proxy.cell]; at < Broadphase.$.cellStarts[proxy.cell + 1]; at++)
-    rank += d.u32((Broadphase.$.entries[at].tag & Tag.slot) < slot);
-  proxy.rankInCell = rank;
 });

@@ -14,11 +14,9 @@ import { Characters } from '../characters/state.ts';
 import { setControls } from '../vehicles/access.ts';
 import { Vehicles } from '../vehicles/state.ts';
 import { chassisOf } from '../vehicles/wheels.ts';
-import { actorSums } from './invocation.ts';
+import { pushActor } from './invocation.ts';
 import { Action } from './schemas.ts';
 import { Gameplay } from './state.ts';
-
-const { addPush } = actorSums;
 
 /** One character, which writes only its own record and body. */
 export const driveCharacters = kernel((index) => {
@@ -57,8 +55,8 @@ export const driveMotors = kernel((index) => {
   );
   const step = counter(Core.counters.steps);
   if (joint.commandedStep < step || !std.allEq(joint.command, command)) {
-    addPush(spec.b, SpatialVector());
-    if (spec.a !== NONE) addPush(spec.a, SpatialVector());
+    pushActor(spec.b, SpatialVector());
+    if (spec.a !== NONE) pushActor(spec.a, SpatialVector());
   }
   joint.command = d.vec2f(command);
   joint.commandedStep = step + 1;

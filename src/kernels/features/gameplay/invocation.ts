@@ -1,9 +1,11 @@
 /** Per-invocation state of a user's kernel, and its access to data, tables and lists. A store is named by its place in the header. */
 import { tgpu, d, std } from 'typegpu';
+import { markBlock } from '../../core/bodies/active-blocks.ts';
 import { slotOfId } from '../../core/bodies/flags.ts';
 import { ListCounter } from '../../core/constants.ts';
 import { addToCounter, counter } from '../../core/counters.ts';
 import { scramble } from '../../core/math/random.ts';
+import type { SpatialVector } from '../../core/math/spatial.ts';
 import { Core } from '../../core/state.ts';
 import { sumsIn } from '../pushes/sums.ts';
 import { Appended, Data, Entry, MAX_KERNELS, REPLAY } from './constants.ts';
@@ -25,6 +27,14 @@ export const actorSums = sumsIn({
     return Gameplay.$.actors;
   },
 });
+const { addPush } = actorSums;
+
+/** Gives a body an impulse, and sees that `applyActions` visits it. */
+export function pushActor(slot: number, impulse: SpatialVector): void {
+  'use gpu';
+  addPush(slot, impulse);
+  markBlock(Gameplay.counters.memberBlocks, slot);
+}
 
 export function start(slot: number, argument: number, key: number): void {
   'use gpu';

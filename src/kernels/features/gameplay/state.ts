@@ -22,8 +22,11 @@ export const Gameplay = defineStage({
     drivenCharacters: {},
     drivenVehicles: {},
     drivenJoints: {},
-    /** A bit for each block of slots that has had a body in some kernel's groups. */
+    /** A bit for each block of slots that has had a body in some kernel's groups, or one that a kernel pushed. */
     memberBlocks: { words: ActiveBlocks.words },
+    /** 1 if the kernel in hand must first refill the sorted grid; 1 if it has asked for a spawn. */
+    fillSortedGrid: {},
+    anySpawn: {},
     /** In words. `appendedEnd` is in `gameplay`. `listRuns` counts the runs of kernels since the lists were empty. */
     lists: { words: ListCounter.words },
     appendedEnd: {},

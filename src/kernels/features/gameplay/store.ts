@@ -38,9 +38,14 @@ export function isInGroups(slot: number, groups: number): boolean {
   );
 }
 
+export function isPresentIn(slot: number, groups: number): boolean {
+  'use gpu';
+  return isInGroups(slot, groups) && isPresent(Core.$.bodies[slot].flags);
+}
+
 export function isMember(slot: number, kernelIndex: number): boolean {
   'use gpu';
-  return isInGroups(slot, headerWord(kernelIndex, Header.group)) && isPresent(Core.$.bodies[slot].flags);
+  return isPresentIn(slot, headerWord(kernelIndex, Header.group));
 }
 
 /** A new body does not inherit the life of the last one in its slot. */
