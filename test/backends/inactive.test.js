@@ -124,7 +124,7 @@ test.each(['cpu', 'gpu'])(
       worlds.map((world) => Promise.all([world.readParticles(1), world.readData(Memory, world.bodiesIn(2))])),
     );
     expect(split).toEqual(plain);
-    expect(split[1].sum.filter((sum) => sum !== 0)).toHaveLength(7);
+    expect(split[1].sum.filter((total) => total !== 0)).toHaveLength(7);
     expect(split[0].positions.filter((y, at) => at % 3 === 1 && y < 0)).toHaveLength(0);
     expect(inactiveGridSteps).toBeGreaterThan(190);
   },
