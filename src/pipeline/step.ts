@@ -16,6 +16,7 @@
  */
 import type { Command, Range } from '../backends/backend.ts';
 import { Counter } from '../generated/layout.ts';
+import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { ROUTINE_BUCKETS, Routine } from '../kernels/collide/pairs/constants.ts';
 import { Trait } from '../kernels/core/constants.ts';
 import { Stretch } from '../kernels/dynamics/ccd/constants.ts';
@@ -51,7 +52,6 @@ import { attractionCommands } from './gravity.ts';
 import { jointStages, type JointContents } from './joints.ts';
 import { hasMeshes, meshCommands } from './meshes.ts';
 import { particleCommands, type ParticleContents } from './particles.ts';
-import { GridFill } from '../kernels/collide/broadphase/constants.ts';
 import { queryGridCommands } from './queries.ts';
 import { convexRoutinesFor, kernelOf, pairsOf } from './routines.ts';
 import { sleepCommands, wakeCommands, wakeEditedCommands } from './sleep.ts';

@@ -28,23 +28,39 @@ export const Grid = d.struct({
 });
 export type Grid = d.Infer<typeof Grid>;
 
+export function firstCounterOf(which: number): number {
+  'use gpu';
+  return d.u32(which) * GRID_COUNTERS;
+}
+
 export function firstCellOf(which: number): number {
   'use gpu';
   return d.u32(which) * (Core.$.params.cellCount + 1);
 }
 
+export function firstEntryOf(which: number): number {
+  'use gpu';
+  return firstCellOf(which) >>> 1;
+}
+
+/** Bit mask of the levels of a grid that hold a body. */
+export function levelsOf(which: number): number {
+  'use gpu';
+  return counter(firstCounterOf(which) + Broadphase.counters.levelsUsed);
+}
+
 export function gridOf(which: number): Grid {
   'use gpu';
-  const firstCounter = d.u32(which) * GRID_COUNTERS;
+  const firstCounter = firstCounterOf(which);
   const firstCell = firstCellOf(which);
   const cellCount = counter(firstCounter + Broadphase.counters.cells);
   return Grid({
     firstCounter,
     firstCell,
-    firstEntry: firstCell >>> 1,
+    firstEntry: firstEntryOf(which),
     cellCount,
     entryCount: Broadphase.$.cellStarts[firstCell + cellCount],
-    levels: counter(firstCounter + Broadphase.counters.levelsUsed),
+    levels: levelsOf(which),
   });
 }
 

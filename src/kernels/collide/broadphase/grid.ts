@@ -10,7 +10,7 @@ import { TINY } from '../../core/math/vector.ts';
 import { orderedBits } from '../../core/math/ordered-bits.ts';
 import { Core } from '../../core/state.ts';
 import { levelOf, Tag, widthOf } from './bounds.ts';
-import { bucketOf, cellAt, densityOf, firstCellOf } from './cells.ts';
+import { bucketOf, cellAt, densityOf, firstCellOf, firstCounterOf, firstEntryOf, levelsOf } from './cells.ts';
 import { CROWDING_SAMPLE, GRID_COUNTERS, GridFill, Grids, LEVELS } from './constants.ts';
 import { FatBounds, FatBoundsReport } from './schemas.ts';
 import { Broadphase } from './state.ts';
@@ -76,15 +76,10 @@ function gridFor(fill: number): number {
   return std.select(d.u32(Grids.active), saved, fill >= GridFill.inactiveFatBounds);
 }
 
-function firstEntryFor(fill: number): number {
-  'use gpu';
-  return firstCellOf(gridFor(fill)) >>> 1;
-}
-
 function recordMovedLevel(level: number): void {
   'use gpu';
   setCounterBit(Broadphase.counters.levelsMoved, d.u32(1) << level);
-  if (level > std.countTrailingZeros(counter(GRID_COUNTERS + Broadphase.counters.levelsUsed)) + LEVELS_DOWN)
+  if (level > std.countTrailingZeros(levelsOf(Grids.inactive)) + LEVELS_DOWN)
     maxCounter(Broadphase.counters.largeBodyMoved, 1);
 }
 
@@ -119,7 +114,7 @@ export const fillCells = kernel((slot, fill) => {
   'use gpu';
   const proxy = Broadphase.$.proxies[slot];
   const fatBounds = entryOf(slot, fill);
-  const first = firstEntryFor(fill);
+  const first = firstEntryOf(gridFor(fill));
   if (hasFlag(fatBounds.tag, Tag.present))
     Broadphase.$.entries[first + Broadphase.$.cellStarts[proxy.cell] + proxy.rankInCell] = FatBounds(fatBounds);
 });
@@ -129,9 +124,10 @@ export const rankCells = kernel((slot, fill) => {
   'use gpu';
   if (!hasFlag(entryOf(slot, fill).tag, Tag.present)) return;
   const proxy = Broadphase.$.proxies[slot];
+  const first = firstEntryOf(gridFor(fill));
   let rank = d.u32(0);
   for (let at = Broadphase.$.cellStarts[proxy.cell]; at < Broadphase.$.cellStarts[proxy.cell + 1]; at++)
-    rank += d.u32((Broadphase.$.entries[firstEntryFor(fill) + at].tag & Tag.slot) < slot);
+    rank += d.u32((Broadphase.$.entries[first + at].tag & Tag.slot) < slot);
   proxy.rankInCell = rank;
 });
 
@@ -142,7 +138,7 @@ export const saveInactiveGrid = kernel((cell, fill) => {
   const which = gridFor(fill);
   Broadphase.$.cellStarts[firstCellOf(which) + cell] = Broadphase.$.cellStarts[cell];
   if (cell < GRID_COUNTERS)
-    setCounter(Broadphase.counters.cells + which * GRID_COUNTERS + cell, counter(Broadphase.counters.cells + cell));
+    setCounter(Broadphase.counters.cells + firstCounterOf(which) + cell, counter(Broadphase.counters.cells + cell));
   if (cell > 0) return;
   Broadphase.$.cellStarts[firstCellOf(which) + cellCount] = Broadphase.$.cellStarts[cellCount];
   if (which === Grids.inactive) setCounter(Broadphase.counters.sortedLevel, 0);

@@ -10,10 +10,11 @@ import {
   densityOf,
   entryAt,
   gridOf,
+  levelsOf,
   runOf,
   widthOfLevel,
 } from '../../collide/broadphase/cells.ts';
-import { GRID_COUNTERS, Grids } from '../../collide/broadphase/constants.ts';
+import { Grids } from '../../collide/broadphase/constants.ts';
 import { CellRange, clippedCellRangeOf, isInRow, rowAfter } from '../../collide/broadphase/rows.ts';
 import { Broadphase } from '../../collide/broadphase/state.ts';
 import { isBlockActive } from '../../core/bodies/active-blocks.ts';
@@ -64,7 +65,7 @@ function reachOfSearch(): d.v3f {
 function levelsIn(which: number): number {
   'use gpu';
   const isFilled = which === Grids.active || counter(Core.counters.hasInactiveGrid) !== 0;
-  return std.select(d.u32(0), counter(Broadphase.counters.levelsUsed + d.u32(which) * GRID_COUNTERS), isFilled);
+  return std.select(d.u32(0), levelsOf(which), isFilled);
 }
 
 function hasLevel(which: number): boolean {
